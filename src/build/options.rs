@@ -1,0 +1,71 @@
+//! What a caller may choose for one run.
+
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, quoted};
+
+/// The render options that the HTTP query and the command line share. They are stored with a queued job.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// Empty leaves it to the template's `Outputs`.
+    pub outputs: Vec<OutputKind>,
+    /// Column and value. It narrows the template's `Filter`.
+    pub filter: Vec<(String, String)>,
+    /// Empty is every deck.
+    pub decks: Vec<String>,
+    pub dpi: Option<f64>,
+    /// A name such as `Letter`.
+    pub paper: Option<String>,
+    pub constants: Vec<(String, String)>,
+    /// Warnings fail the run.
+    pub strict: bool,
+    /// Where the images of a tabletop export will be uploaded.
+    pub base_url: Option<String>,
+}
+
+impl Options {
+    /// Whether the outputs are those that the project itself asks for.
+    pub fn is_full(&self) -> bool {
+        *self == Self { strict: self.strict, ..Self::default() }
+    }
+}
+
+/// Splits the `Name:Value` of a `filter` or `const` option.
+pub fn name_and_value(typed: &str) -> Result<(String, String), Diagnostic> {
+    let (name, value) = typed.split_once(':').filter(|(name, _)| !name.trim().is_empty()).ok_or_else(|| {
+        Diagnostic::error("OPTION_INVALID", format!("{} is not a name and a value.", quoted(typed)))
+            .hint("Put a colon between them, as in Set:Core.")
+    })?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OutputKind {
+    /// `items.json`, which is always written.
+    Items,
+    Png,
+    Pdf,
+    Tts,
+    Screentop,
+    PlayingCards,
+    Foundry,
+    GameCrafter,
+    Mpc,
+    DriveThru,
+}
+
+impl FromStr for OutputKind {
+    type Err = Diagnostic;
+
+    fn from_str(typed: &str) -> Result<Self, Diagnostic> {
+        crate::json::read(typed.into(), &Default::default()).map_err(|faults| Diagnostic {
+            hint: faults.first().and_then(|fault| fault.hint.clone()),
+            ..Diagnostic::error("OPTION_INVALID", format!("{} is not a kind of output.", quoted(typed)))
+        })
+    }
+}

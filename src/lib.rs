@@ -1,0 +1,25 @@
+//! Deckpress turns a template and a spreadsheet into a tabletop game.
+//!
+//! `docs/architecture.md` shows how the modules fit together.
+
+pub mod build;
+pub mod cli;
+pub mod content;
+pub mod diagnostic;
+pub mod export;
+pub mod fetch;
+pub mod http;
+pub mod items;
+pub mod jobs;
+pub mod json;
+pub mod limits;
+pub mod output;
+pub mod play;
+pub mod project;
+pub mod remote;
+pub mod scene;
+pub mod settings;
+pub mod sheet;
+pub mod starter;
+pub mod store;
+pub mod units;

@@ -1,0 +1,65 @@
+//! Where a scene's nodes lie.
+
+use kurbo::{Affine, Rect, Shape as _};
+use skrifa::instance::Size;
+use skrifa::{GlyphId, MetadataProvider};
+
+use super::{GlyphRun, Node, ShapeStyle};
+
+/// A box around all that `nodes` paint.
+pub fn bounds(nodes: &[Node]) -> Option<Rect> {
+    nodes.iter().filter_map(Node::bounds).reduce(|all, one| all.union(one))
+}
+
+/// Calls `see` with each shape, text and image, and the transform from its space to that of `nodes`.
+pub fn visit<'a>(nodes: &'a [Node], transform: Affine, see: &mut impl FnMut(&'a Node, Affine)) {
+    for node in nodes {
+        match node {
+            Node::Group(group) => visit(&group.nodes, transform * group.transform, see),
+            Node::Drawing(drawing) => visit(&drawing.nodes, transform, see),
+            leaf => see(leaf, transform),
+        }
+    }
+}
+
+impl Node {
+    pub fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Shape(shape) => {
+                let reach = match &shape.style {
+                    ShapeStyle::Fill(_) => 0.0,
+                    ShapeStyle::Stroke(stroke) if stroke.join == kurbo::Join::Miter => {
+                        stroke.width / 2.0 * stroke.miter_limit.max(1.0)
+                    }
+                    ShapeStyle::Stroke(stroke) => stroke.width / 2.0,
+                };
+                (!shape.path.is_empty()).then(|| shape.path.bounding_box().inflate(reach, reach))
+            }
+            Self::Text(run) => run.ink(),
+            Self::Image(image) => Some(image.visible),
+            Self::Drawing(drawing) => Some(drawing.bounds),
+            Self::Group(group) => {
+                let inner = bounds(&group.nodes)?;
+                let shown = group.clip.as_ref().map_or(inner, |(clip, _)| inner.intersect(clip.bounding_box()));
+                Some(group.transform.transform_rect_bbox(shown))
+            }
+        }
+    }
+}
+
+impl GlyphRun {
+    /// A box around the glyphs' outlines.
+    pub fn ink(&self) -> Option<Rect> {
+        let face = self.font.face()?;
+        let metrics = face.glyph_metrics(Size::new(1000.0), self.font.location());
+        let scale = self.size_mm / 1000.0;
+        let reach = self.outline.map_or(0.0, |(_, width)| width / 2.0);
+        let boxes = self.glyphs.iter().filter_map(|glyph| {
+            let ink = metrics.bounds(GlyphId::new(glyph.id)).filter(|ink| ink.x_min < ink.x_max)?;
+            let ink = Rect::new(ink.x_min.into(), ink.y_min.into(), ink.x_max.into(), ink.y_max.into());
+            let place = Affine::new([scale, 0.0, self.slant * scale, -scale, glyph.x.into(), glyph.y.into()]);
+            Some(place.transform_rect_bbox(ink))
+        });
+        boxes.reduce(|all, one| all.union(one)).map(|ink| ink.inflate(reach, reach))
+    }
+}

@@ -1,0 +1,80 @@
+//! Whatever a scene shows as pixels.
+
+use std::sync::Arc;
+
+use image::metadata::Orientation;
+use kurbo::{Affine, Rect};
+use resvg::usvg;
+
+use super::{Color, Node, digest};
+use crate::content::{Content, Hash};
+use crate::units::SizePx;
+
+#[derive(Debug)]
+pub struct Picture {
+    /// Of all that decides its pixels.
+    pub hash: Hash,
+    pub source: PictureSource,
+}
+
+#[derive(Debug)]
+pub enum PictureSource {
+    Bitmap(Bitmap),
+    /// The `area` of an SVG node that a scene cannot express, such as one with a filter, after `transform`.
+    Svg {
+        node: Box<usvg::Node>,
+        transform: Affine,
+        area: Rect,
+    },
+    /// The `area` of some nodes, with an effect applied.
+    Effect {
+        nodes: Vec<Node>,
+        area: Rect,
+        effect: Effect,
+    },
+}
+
+/// An image file.
+#[derive(Clone, Debug)]
+pub struct Bitmap {
+    /// For messages.
+    pub name: String,
+    pub content: Content,
+    /// Once upright.
+    pub size: SizePx,
+    /// What turns the stored pixels upright.
+    pub orientation: Orientation,
+    /// Set when a PDF can hold the file unchanged.
+    pub jpeg: Option<Jpeg>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jpeg {
+    Gray,
+    Rgb,
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    /// The nodes as they are. Colour glyphs reach a PDF this way.
+    Flatten,
+    /// Their silhouette in one colour, blurred with this standard deviation.
+    Shadow { color: Color, sigma_mm: f64 },
+    /// Moved towards a colour by an amount from 0 to 1.
+    Tint { color: Color, amount: f64 },
+    /// Shown only where these nodes are opaque. If they are opaque everywhere, where they are light.
+    Mask(Vec<Node>),
+}
+
+impl Picture {
+    pub fn bitmap(bitmap: Bitmap) -> Arc<Self> {
+        Arc::new(Self { hash: bitmap.content.hash, source: PictureSource::Bitmap(bitmap) })
+    }
+
+    /// An image of `area` that shows `nodes` with an effect.
+    pub fn effect(nodes: Vec<Node>, area: Rect, effect: Effect) -> Node {
+        let hash = digest::of_effect(&nodes, area, &effect);
+        let picture = Arc::new(Self { hash, source: PictureSource::Effect { nodes, area, effect } });
+        Node::Image(super::Image { picture, rect: area, visible: area })
+    }
+}

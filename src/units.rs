@@ -1,0 +1,74 @@
+//! Millimetres on the card, points for type, pixels in the output.
+
+use serde::{Deserialize, Serialize};
+
+pub const MM_PER_INCH: f64 = 25.4;
+pub const MM_PER_PT: f64 = MM_PER_INCH / 72.0;
+
+/// Written as `[width, height]`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 2]", into = "[f64; 2]")]
+pub struct SizeMm {
+    pub width: f64,
+    pub height: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SizePx {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl SizeMm {
+    pub const fn new(width: f64, height: f64) -> Self {
+        Self { width, height }
+    }
+
+    /// The one place where a size is rounded to pixels.
+    pub fn at_dpi(self, dpi: f64) -> SizePx {
+        let pixels = |mm: f64| (mm * dpi / MM_PER_INCH).round().max(1.0) as u32;
+        SizePx { width: pixels(self.width), height: pixels(self.height) }
+    }
+
+    pub fn rect(self) -> kurbo::Rect {
+        kurbo::Rect::new(0.0, 0.0, self.width, self.height)
+    }
+
+    /// A standard size by its name in any letter case.
+    pub fn preset(name: &str) -> Option<Self> {
+        SIZE_PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).map(|&(_, size)| size)
+    }
+}
+
+impl SizePx {
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+}
+
+impl From<[f64; 2]> for SizeMm {
+    fn from([width, height]: [f64; 2]) -> Self {
+        Self { width, height }
+    }
+}
+
+impl From<SizeMm> for [f64; 2] {
+    fn from(size: SizeMm) -> Self {
+        [size.width, size.height]
+    }
+}
+
+pub const SIZE_PRESETS: &[(&str, SizeMm)] = &[
+    ("poker", SizeMm::new(63.0, 88.0)),
+    ("mini", SizeMm::new(44.0, 67.0)),
+    ("tarot", SizeMm::new(70.0, 120.0)),
+    ("bridge", SizeMm::new(56.0, 87.0)),
+    ("euro", SizeMm::new(59.0, 92.0)),
+    ("asia", SizeMm::new(57.5, 89.0)),
+    ("minieuro", SizeMm::new(45.0, 68.0)),
+    ("miniasia", SizeMm::new(43.0, 65.0)),
+    ("miniusa", SizeMm::new(41.0, 63.0)),
+    ("dixit", SizeMm::new(80.0, 120.0)),
+    ("square", SizeMm::new(70.0, 70.0)),
+    ("creditcard", SizeMm::new(54.0, 85.6)),
+];

@@ -1,0 +1,9 @@
+//! The integration tests are one binary, because each further one would link the whole renderer again.
+
+mod client;
+mod data;
+mod play;
+mod print;
+mod server;
+mod support;
+mod templates;
