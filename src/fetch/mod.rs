@@ -1,1 +1,57 @@
+//! All that reaches the network: sheets, images, Google Drive and callbacks.
+//!
+//! A [`Fetcher`] lasts as long as the process and holds the connections. A [`Session`] lasts for one run, answers the
+//! engine's [`Remote`](crate::remote::Remote) calls, and fetches nothing twice.
 
+mod cache;
+mod google;
+mod guard;
+mod session;
+mod settings;
+mod transport;
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use reqwest::StatusCode;
+use reqwest::header::HeaderMap;
+
+pub use self::cache::{Cache, Cached, NoCache};
+pub use self::session::Session;
+pub use self::settings::{FetchSettings, GoogleSettings};
+use self::transport::Transport;
+pub use self::transport::client_builder;
+use crate::diagnostic::Diagnostic;
+use crate::limits::Limits;
+use crate::output::Monitor;
+
+/// Cheap to make and to clone: certificates and key files are read at the first request that needs them.
+#[derive(Clone)]
+pub struct Fetcher {
+    transport: Arc<Transport>,
+    google: Arc<google::Account>,
+}
+
+impl Fetcher {
+    pub fn new(fetch: &FetchSettings, google: &GoogleSettings, limits: &Limits) -> Self {
+        Self {
+            transport: Arc::new(Transport::new(fetch.clone(), limits.fetch_bytes)),
+            google: Arc::new(google::Account::new(google.clone())),
+        }
+    }
+
+    /// One run's view of the network. Make it inside the tokio runtime, and use it on threads outside of it.
+    pub fn remote(&self, cache: Arc<dyn Cache>, monitor: Arc<Monitor>) -> Session {
+        Session::new(self.clone(), cache, monitor)
+    }
+
+    /// Refuses a URL that [`Fetcher::post`] would refuse before it looks up the host's name.
+    pub fn check_url(&self, url: &str) -> Result<(), Diagnostic> {
+        self.transport.route(&guard::parse_url(url)?).map(drop)
+    }
+
+    /// Sends one POST through the guard. It is not retried, and a redirect is not followed.
+    pub async fn post(&self, url: &str, headers: HeaderMap, body: Bytes) -> Result<StatusCode, Diagnostic> {
+        self.transport.post(&guard::parse_url(url)?, headers, body).await
+    }
+}

@@ -1,0 +1,127 @@
+//! Files and folders in Google Drive.
+
+use std::collections::HashSet;
+
+use reqwest::StatusCode;
+use serde::Deserialize;
+
+use super::link::folder_id;
+use super::needs_sign_in;
+use crate::content::Hash;
+use crate::diagnostic::Diagnostic;
+use crate::fetch::session::{Fetched, Session, lock};
+use crate::fetch::transport::Request;
+use crate::remote::{DriveFile, Link};
+
+const LISTED_FIELDS: &str =
+    "nextPageToken,files(id,name,mimeType,md5Checksum,shortcutDetails(targetId,targetMimeType))";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Page {
+    #[serde(default)]
+    files: Vec<Entry>,
+    next_page_token: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    id: String,
+    name: String,
+    #[serde(default)]
+    mime_type: String,
+    md5_checksum: Option<String>,
+    shortcut_details: Option<Shortcut>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Shortcut {
+    target_id: String,
+    #[serde(default)]
+    target_mime_type: String,
+}
+
+impl Session {
+    pub(in crate::fetch) fn drive_file(&self, id: &str) -> Fetched {
+        if self.account().has_credentials() {
+            return self.api_file(id);
+        }
+        let request = Request::under(&self.account().settings.download_url, &["download"]);
+        // Without `confirm`, a large file gives a page about virus scanning.
+        let request = request.query("id", id).query("export", "download").query("confirm", "t");
+        self.revalidate(request, |reply, url| match reply.status {
+            _ if needs_sign_in(reply) => Err(self.out_of_reach("file", id)),
+            StatusCode::OK => Ok(true),
+            _ if reply.is_absent() => Ok(false),
+            _ => Err(reply.unexpected(url)),
+        })
+    }
+
+    fn api_file(&self, id: &str) -> Fetched {
+        let key = Hash::of_parts(["drive", id]);
+        let checksum = lock(&self.google.checksums).get(id).cloned();
+        if let Some(cached) = self.cached(&key)?.filter(|cached| Some(&cached.validator) == checksum.as_ref()) {
+            return Ok(Some(cached.content));
+        }
+        let request = Request::under(&self.account().settings.drive_url, &["drive", "v3", "files", id]);
+        let (reply, url) = self.call_api(request.query("alt", "media").query("supportsAllDrives", "true"))?;
+        match reply.status {
+            StatusCode::OK => self.keep(&key, &checksum.unwrap_or_default(), reply),
+            // Drive answers the same for a private file as for none, and a private one must not become a placeholder.
+            StatusCode::NOT_FOUND => Err(self.out_of_reach("file", id)),
+            _ => Err(self.api_failed(&reply, &url)),
+        }
+    }
+
+    pub(in crate::fetch) fn list_drive_folder(&self, folder: &str) -> Result<Vec<DriveFile>, Diagnostic> {
+        let folder = folder_id(folder)?;
+        if !self.account().has_credentials() {
+            return Err(Diagnostic::error("GOOGLE_CREDENTIALS", "Google lists a Drive folder only with credentials.")
+                .hint("Set google.api_key or google.service_account, or put each image's own link in the sheet."));
+        }
+        let mut page = self.folder_page(&folder, None)?;
+        let mut entries = std::mem::take(&mut page.files);
+        while let Some(token) = page.next_page_token {
+            page = self.folder_page(&folder, Some(&token))?;
+            entries.append(&mut page.files);
+        }
+        if entries.is_empty() {
+            let message = format!("The Drive folder {folder} is empty, or is not shared with Deckpress.");
+            self.warn(Diagnostic::warning("FOLDER_EMPTY", message).hint(self.account().how_to_share()));
+        }
+        let mut seen = HashSet::new();
+        let mut files = Vec::new();
+        for Entry { id, name, mime_type, md5_checksum, shortcut_details } in entries {
+            let (id, kind) = shortcut_details.map_or((id, mime_type), |to| (to.target_id, to.target_mime_type));
+            lock(&self.google.checksums).extend(md5_checksum.map(|checksum| (id.clone(), checksum)));
+            // Folders and Google's own documents have no bytes, and a shortcut beside its target is no second file.
+            if !kind.starts_with("application/vnd.google-apps.") && seen.insert((name.clone(), id.clone())) {
+                files.push(DriveFile { name, link: Link::Drive(id) });
+            }
+        }
+        files.sort_by(|a, b| (&a.name, &a.link).cmp(&(&b.name, &b.link)));
+        Ok(files)
+    }
+
+    fn folder_page(&self, folder: &str, token: Option<&str>) -> Result<Page, Diagnostic> {
+        let request = Request::under(&self.account().settings.drive_url, &["drive", "v3", "files"])
+            .query("q", &format!("'{folder}' in parents and trashed=false"))
+            .query("fields", LISTED_FIELDS)
+            .query("pageSize", "1000")
+            .query("supportsAllDrives", "true")
+            .query("includeItemsFromAllDrives", "true");
+        let (reply, url) =
+            self.call_api(token.iter().fold(request, |request, token| request.query("pageToken", token)))?;
+        match reply.status {
+            StatusCode::FORBIDDEN | StatusCode::NOT_FOUND => Err(self.out_of_reach("folder", folder)),
+            _ => self.api_json(&reply, &url),
+        }
+    }
+
+    fn out_of_reach(&self, kind: &str, id: &str) -> Diagnostic {
+        let message = format!("The Drive {kind} {id} is not shared with Deckpress, or does not exist.");
+        Diagnostic::error("FILE_NOT_SHARED", message).hint(self.account().how_to_share())
+    }
+}

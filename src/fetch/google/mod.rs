@@ -1,0 +1,89 @@
+//! Google Sheets and Drive. With credentials they are read through the APIs, and without through the download
+//! addresses that a browser uses.
+
+mod account;
+mod drive;
+mod link;
+mod sheets;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use bytes::Bytes;
+use reqwest::StatusCode;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use url::Url;
+
+pub use self::account::Account;
+pub use self::link::{GoogleLink, file_id};
+use super::session::{Memo, Session};
+use super::transport::{Reply, Request, failed};
+use crate::diagnostic::Diagnostic;
+
+/// What one run has learnt, so that all its tabs come from one download and cost few requests.
+#[derive(Default)]
+pub struct Seen {
+    workbooks: Memo<Url, Result<Option<Bytes>, Diagnostic>>,
+    tabs: Memo<String, Result<Option<Arc<[sheets::TabInfo]>>, Diagnostic>>,
+    /// By file id, from the folders that were listed.
+    checksums: Mutex<HashMap<String, String>>,
+}
+
+/// The body of an API's refusal.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Refusal {
+    message: String,
+    status: String,
+}
+
+impl Refusal {
+    fn of(reply: &Reply) -> Self {
+        #[derive(Deserialize)]
+        struct Envelope {
+            error: Refusal,
+        }
+        serde_json::from_slice(&reply.body).map(|Envelope { error }| error).unwrap_or_default()
+    }
+}
+
+impl Session {
+    fn account(&self) -> &Account {
+        &self.fetcher.google
+    }
+
+    /// Calls an API with the credentials. A fault in them is an error here; any other answer is the caller's to judge.
+    fn call_api(&self, request: Request) -> Result<(Reply, Url), Diagnostic> {
+        let request = self.wait(self.account().authorize(request, self.fetcher.transport.timeout()))?;
+        let reply = self.get(&request)?;
+        if reply.status.is_client_error() {
+            let Refusal { message, .. } = Refusal::of(&reply);
+            let details = String::from_utf8_lossy(&reply.body);
+            let reasons = ["API_KEY_", "API key", "SERVICE_DISABLED", "accessNotConfigured"];
+            if reply.status == StatusCode::UNAUTHORIZED || reasons.iter().any(|reason| details.contains(reason)) {
+                return Err(self.account().refused(&message));
+            }
+        }
+        Ok((reply, request.url))
+    }
+
+    /// The error for an API's answer that nothing else explains.
+    fn api_failed(&self, reply: &Reply, url: &Url) -> Diagnostic {
+        let message = self.account().without_key(&Refusal::of(reply).message);
+        failed(url, format!("Google answered {}. {message}", reply.status).trim_end_matches(['.', ' ']))
+    }
+
+    fn api_json<T: DeserializeOwned>(&self, reply: &Reply, url: &Url) -> Result<T, Diagnostic> {
+        if reply.status != StatusCode::OK {
+            return Err(self.api_failed(reply, url));
+        }
+        serde_json::from_slice(&reply.body).map_err(|_| failed(url, "the answer is not what Google's API sends"))
+    }
+}
+
+/// Whether a request with no credentials was turned away, or led to a sign-in page.
+fn needs_sign_in(reply: &Reply) -> bool {
+    matches!(reply.status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN)
+        || (reply.status == StatusCode::OK && reply.is_web_page())
+}

@@ -1,0 +1,218 @@
+//! One tab of a Google Sheet.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use reqwest::StatusCode;
+use serde::Deserialize;
+
+use super::{GoogleLink, Refusal, needs_sign_in};
+use crate::diagnostic::{Diagnostic, listing, quoted};
+use crate::fetch::session::Session;
+use crate::fetch::transport::{Reply, Request};
+use crate::remote::{Link, Remote, RemoteSheet, Tab};
+
+/// A workbook's tab titles are at most this long, so Google cuts them in an export.
+const WORKBOOK_TITLE_CHARS: usize = 31;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TabInfo {
+    #[serde(default)]
+    sheet_id: u64,
+    #[serde(default)]
+    index: usize,
+    title: String,
+}
+
+impl Session {
+    /// A `tab` from the template wins over the `gid` of a link, which every copied link has.
+    pub(in crate::fetch) fn google_sheet(
+        &self,
+        link: GoogleLink,
+        tab: Option<&Tab>,
+    ) -> Result<RemoteSheet, Diagnostic> {
+        let (id, gid) = match link {
+            GoogleLink::Id(id) | GoogleLink::File(id) if self.account().has_credentials() => (id, None),
+            GoogleLink::File(id) => return self.uploaded_sheet(&id, tab),
+            GoogleLink::Id(id) => (id, None),
+            GoogleLink::Sheet { id, gid } => (id, gid),
+            GoogleLink::Published { id, gid } => return self.published_sheet(&id, gid, tab),
+            GoogleLink::Folder(id) => {
+                return Err(Diagnostic::error("URL_INVALID", format!("{id} is a Drive folder, not a sheet."))
+                    .hint("Open the sheet, and copy its address."));
+            }
+        };
+        let native = if self.account().has_credentials() {
+            self.api_sheet(&id, gid, tab)?
+        } else {
+            let base = &self.account().settings.docs_url;
+            let export =
+                |format: &str| Request::under(base, &["spreadsheets", "d", &id, "export"]).query("format", format);
+            self.exported_sheet(&id, gid, tab, export)?
+        };
+        native.map_or_else(|| self.uploaded_sheet(&id, tab), Ok)
+    }
+
+    /// A CSV or Excel file that lies in Drive as it was uploaded.
+    fn uploaded_sheet(&self, id: &str, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
+        let content = match self.file(&Link::Drive(id.to_owned())) {
+            Err(fault) if fault.code == "FILE_MISSING" => Err(not_found(id)),
+            Err(fault) if fault.code == "FILE_NOT_SHARED" => Err(self.not_shared(id)),
+            other => other,
+        }?;
+        Ok(RemoteSheet::File { name: id.to_owned(), bytes: crate::project::read(&content, id)?, tab: tab.cloned() })
+    }
+
+    fn published_sheet(&self, id: &str, gid: Option<u64>, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
+        if self.follows_an_edit {
+            let message = "A \"Publish to web\" link lags up to five minutes, so this deck may lack the last edit.";
+            let hint = "Share the sheet by link, and use the address from the browser's bar.";
+            self.warn(Diagnostic::warning("SHEET_STALE", message).hint(hint).in_file(id));
+        }
+        let base = &self.account().settings.docs_url;
+        let export =
+            |format: &str| Request::under(base, &["spreadsheets", "d", "e", id, "pub"]).query("output", format);
+        self.exported_sheet(id, gid, tab, export)?.ok_or_else(|| not_found(id))
+    }
+
+    /// With no credentials, CSV gives one tab by its gid, and only the whole workbook gives one by position or title.
+    fn exported_sheet(
+        &self,
+        id: &str,
+        gid: Option<u64>,
+        tab: Option<&Tab>,
+        export: impl Fn(&str) -> Request,
+    ) -> Result<Option<RemoteSheet>, Diagnostic> {
+        let tab = match (tab, gid) {
+            (Some(Tab::Title(title)), _) => Tab::Title(workbook_title(title)),
+            (Some(position), _) => position.clone(),
+            (None, _) => {
+                let request = gid.iter().fold(export("csv"), |request, gid| request.query("gid", &gid.to_string()));
+                match (self.get(&request)?, gid) {
+                    // No title has a colon, so the workbook's reader will refuse this one and list those that it has.
+                    (reply, Some(gid)) if reply.status == StatusCode::BAD_REQUEST => Tab::Title(format!("gid: {gid}")),
+                    (reply, _) => {
+                        let cells =
+                            |csv: Bytes| RemoteSheet::Cells { name: id.into(), tab: "".into(), rows: rows(&csv) };
+                        return Ok(self.export_body(id, reply, &request)?.map(cells));
+                    }
+                }
+            }
+        };
+        let request = export("xlsx");
+        let download = || self.export_body(id, self.get(&request)?, &request);
+        let workbook = self.google.workbooks.get(request.url.clone(), download)?;
+        Ok(workbook.map(|bytes| RemoteSheet::File { name: id.to_owned(), bytes, tab: Some(tab) }))
+    }
+
+    /// `None` if the id is not that of a Google Sheet.
+    fn export_body(&self, id: &str, reply: Reply, request: &Request) -> Result<Option<Bytes>, Diagnostic> {
+        match reply.status {
+            _ if needs_sign_in(&reply) => Err(self.not_shared(id)),
+            StatusCode::OK => Ok(Some(reply.body)),
+            StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND | StatusCode::GONE => Ok(None),
+            _ => Err(reply.unexpected(&request.url)),
+        }
+    }
+
+    fn api_sheet(&self, id: &str, gid: Option<u64>, tab: Option<&Tab>) -> Result<Option<RemoteSheet>, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Range {
+            #[serde(default)]
+            values: Vec<Vec<String>>,
+        }
+        let Some(tabs) = self.google.tabs.get(id.to_owned(), || self.api_tabs(id))? else { return Ok(None) };
+        let title = &pick(&tabs, gid, tab).map_err(|fault| fault.in_file(id))?.title;
+        let range = format!("'{}'", title.replace('\'', "''"));
+        let request =
+            Request::under(&self.account().settings.sheets_url, &["v4", "spreadsheets", id, "values", &range]);
+        let (reply, url) = self.call_api(request)?;
+        let Range { values } = self.api_json(&reply, &url)?;
+        Ok(Some(RemoteSheet::Cells { name: id.to_owned(), tab: title.clone(), rows: values }))
+    }
+
+    /// `None` if the id is that of an uploaded file.
+    fn api_tabs(&self, id: &str) -> Result<Option<Arc<[TabInfo]>>, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Spreadsheet {
+            sheets: Vec<Entry>,
+        }
+        #[derive(Deserialize)]
+        struct Entry {
+            properties: TabInfo,
+        }
+        let request = Request::under(&self.account().settings.sheets_url, &["v4", "spreadsheets", id]);
+        let (reply, url) = self.call_api(request.query("fields", "sheets.properties"))?;
+        match reply.status {
+            StatusCode::FORBIDDEN => Err(self.not_shared(id)),
+            StatusCode::NOT_FOUND => Err(not_found(id)),
+            StatusCode::BAD_REQUEST
+                if matches!(&*Refusal::of(&reply).status, "FAILED_PRECONDITION" | "INVALID_ARGUMENT") =>
+            {
+                Ok(None)
+            }
+            _ => {
+                let Spreadsheet { mut sheets } = self.api_json(&reply, &url)?;
+                sheets.sort_by_key(|entry| entry.properties.index);
+                Ok(Some(sheets.into_iter().map(|entry| entry.properties).collect()))
+            }
+        }
+    }
+
+    fn not_shared(&self, id: &str) -> Diagnostic {
+        Diagnostic::error("SHEET_NOT_SHARED", format!("The Google Sheet {id} is not shared with Deckpress."))
+            .hint(self.account().how_to_share())
+    }
+}
+
+fn not_found(id: &str) -> Diagnostic {
+    Diagnostic::error("FILE_MISSING", format!("Google has no sheet with the id {id}."))
+        .hint("Open the sheet, and copy the whole address from the browser's bar.")
+}
+
+fn pick<'a>(tabs: &'a [TabInfo], gid: Option<u64>, tab: Option<&Tab>) -> Result<&'a TabInfo, Diagnostic> {
+    let (found, wanted) = match (tab, gid) {
+        (Some(Tab::Title(title)), _) => {
+            let alike = |tab: &&TabInfo| tab.title.trim().to_lowercase() == title.trim().to_lowercase();
+            (tabs.iter().find(|tab| tab.title == *title).or_else(|| tabs.iter().find(alike)), quoted(title))
+        }
+        (Some(&Tab::Position(position)), _) => (tabs.get(position), format!("{position}, counting from 0")),
+        (None, Some(gid)) => (tabs.iter().find(|tab| tab.sheet_id == gid), format!("with the link's gid {gid}")),
+        (None, None) => (tabs.first(), "at all".into()),
+    };
+    found.ok_or_else(|| {
+        let titles: Vec<&str> = tabs.iter().map(|tab| tab.title.as_str()).collect();
+        Diagnostic::error("TAB_UNKNOWN", format!("The sheet has no tab {wanted}."))
+            .hint(format!("Its tabs are {}.", listing(&titles)))
+    })
+}
+
+/// What a tab is called in an exported workbook, whose titles are short and lack some punctuation.
+fn workbook_title(title: &str) -> String {
+    title.chars().filter(|&c| !r"[]:*?/\".contains(c)).take(WORKBOOK_TITLE_CHARS).collect()
+}
+
+/// Google's CSV is always UTF-8 with commas, so nothing is guessed, and the cells equal those that the API gives.
+fn rows(export: &[u8]) -> Vec<Vec<String>> {
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(export);
+    let mut rows = Vec::new();
+    // Reading bytes from memory, with rows of any length, cannot fail.
+    for record in reader.byte_records().flatten() {
+        // The reader skips the empty lines of a one-column sheet, which would shift the addresses below them.
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let breaks = export[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
+        rows.extend(breaks.filter(|&&byte| byte == b'\r').map(|_| Vec::new()));
+        rows.push(record.iter().map(|cell| String::from_utf8_lossy(cell).into_owned()).collect());
+    }
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_export_keeps_its_empty_rows_and_loses_its_byte_order_mark() {
+        let rows = super::rows("\u{feff}Text\r\n\"a;b\nc\"\r\n\r\n\r\nd;e".as_bytes());
+        assert_eq!(rows, [vec!["Text"], vec!["a;b\nc"], vec![], vec![], vec!["d;e"]]);
+    }
+}

@@ -1,0 +1,228 @@
+//! One run's requests, as blocking calls.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use reqwest::StatusCode;
+use reqwest::header::{CACHE_CONTROL, DATE, ETAG, HeaderValue, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
+use tokio::runtime::Handle;
+use url::{Origin, Url};
+
+use super::google::{self, GoogleLink};
+use super::transport::{Reply, Request, shown};
+use super::{Cache, Cached, Fetcher, guard};
+use crate::content::{Content, Hash};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::output::Monitor;
+use crate::remote::{DriveFile, Link, Remote, RemoteSheet, Tab};
+
+/// Files in flight at once: enough to hide the round trips, and few enough not to be throttled.
+const SIDE_BY_SIDE: usize = 16;
+const CANCEL_CHECK: Duration = Duration::from_millis(50);
+
+/// Answers that are worked out once, however many threads ask.
+pub(super) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + std::hash::Hash, V: Clone> Memo<K, V> {
+    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        let slot = lock(&self.0).entry(key).or_default().clone();
+        slot.get_or_init(make).clone()
+    }
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A file, or `None` for one that is really absent.
+pub(super) type Fetched = Result<Option<Content>, Diagnostic>;
+
+/// The network as one run sees it.
+pub struct Session {
+    pub(super) fetcher: Fetcher,
+    pub(super) google: google::Seen,
+    pub(super) follows_an_edit: bool,
+    cache: Arc<dyn Cache>,
+    monitor: Arc<Monitor>,
+    runtime: Handle,
+    files: Memo<Link, Fetched>,
+    /// Servers that have used up their retries. The run has failed, so its other files there fail at once.
+    down: Mutex<HashMap<Origin, Diagnostic>>,
+    warnings: Mutex<Vec<Diagnostic>>,
+}
+
+impl Session {
+    pub(super) fn new(fetcher: Fetcher, cache: Arc<dyn Cache>, monitor: Arc<Monitor>) -> Self {
+        Self {
+            fetcher,
+            google: Default::default(),
+            follows_an_edit: false,
+            cache,
+            monitor,
+            runtime: Handle::current(),
+            files: Default::default(),
+            down: Default::default(),
+            warnings: Default::default(),
+        }
+    }
+
+    /// Says whether a webhook started this run. If so, a source that lags behind its edits gives a warning.
+    pub fn for_webhook(self, follows_an_edit: bool) -> Self {
+        Self { follows_an_edit, ..self }
+    }
+
+    pub(super) fn warn(&self, warning: Diagnostic) {
+        lock(&self.warnings).push(warning);
+    }
+
+    /// Waits for `work`, unless the run is cancelled or out of time first.
+    pub(super) fn wait<T>(&self, work: impl Future<Output = Result<T, Diagnostic>>) -> Result<T, Diagnostic> {
+        self.runtime.block_on(async {
+            let mut work = std::pin::pin!(work);
+            loop {
+                self.monitor.proceed()?;
+                if let Ok(result) = tokio::time::timeout(CANCEL_CHECK, &mut work).await {
+                    return result;
+                }
+            }
+        })
+    }
+
+    pub(super) fn get(&self, request: &Request) -> Result<Reply, Diagnostic> {
+        let origin = request.url.origin();
+        if let Some(fault) = lock(&self.down).get(&origin) {
+            return Err(fault.clone());
+        }
+        self.wait(self.fetcher.transport.get(request)).inspect_err(|fault| {
+            if fault.code == "FETCH_FAILED" {
+                lock(&self.down).entry(origin).or_insert_with(|| fault.clone());
+            }
+        })
+    }
+
+    pub(super) fn cached(&self, key: &Hash) -> Result<Option<Cached>, Diagnostic> {
+        self.cache.get(key).map_err(cache_failed)
+    }
+
+    pub(super) fn keep(&self, key: &Hash, validator: &str, reply: Reply) -> Fetched {
+        self.cache.keep(key, validator, reply.body).map(Some).map_err(cache_failed)
+    }
+
+    /// Fetches a file unless the cached copy is current. `judge` sees any other answer, and says if it is the file.
+    pub(super) fn revalidate(
+        &self,
+        mut request: Request,
+        judge: impl FnOnce(&Reply, &Url) -> Result<bool, Diagnostic>,
+    ) -> Fetched {
+        let key = Hash::of(request.url.as_str().as_bytes());
+        let cached = self.cached(&key)?.filter(|cached| !cached.validator.is_empty());
+        if let Some(Cached { validator, .. }) = &cached {
+            // An entity tag ends in a quote, and a date does not.
+            let condition = if validator.ends_with('"') { IF_NONE_MATCH } else { IF_MODIFIED_SINCE };
+            request.headers.extend(HeaderValue::from_str(validator).ok().map(|value| (condition, value)));
+        }
+        let reply = self.get(&request)?;
+        match cached {
+            Some(cached) if reply.status == StatusCode::NOT_MODIFIED => Ok(Some(cached.content)),
+            _ if judge(&reply, &request.url)? => self.keep(&key, &validator(&reply), reply),
+            _ => Ok(None),
+        }
+    }
+
+    fn fetch(&self, link: &Link) -> Fetched {
+        let plain = |reply: &Reply, url: &Url| match reply.status {
+            StatusCode::OK => Ok(true),
+            _ if reply.is_absent() => Ok(false),
+            _ => Err(reply.unexpected(url)),
+        };
+        match link {
+            Link::Url(url) => match GoogleLink::parse(url) {
+                Some(GoogleLink::File(id)) => self.drive_file(&id),
+                _ => self.revalidate(Request::new(guard::parse_url(url)?), plain),
+            },
+            Link::Drive(source) => self.drive_file(&google::file_id(source)?),
+            Link::Icon(icon) => self.revalidate(self.icon_request(icon)?, plain),
+        }
+    }
+
+    fn icon_request(&self, icon: &str) -> Result<Request, Diagnostic> {
+        let is_name = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        let lower = icon.trim().to_ascii_lowercase();
+        match lower.split_once(['/', ':']).filter(|(set, name)| is_name(set) && is_name(name)) {
+            Some((set, name)) => {
+                Ok(Request::under(&self.fetcher.transport.settings.iconify_url, &[set, &format!("{name}.svg")]))
+            }
+            None => Err(Diagnostic::error("URL_INVALID", format!("{} is not an Iconify icon.", quoted(icon)))
+                .hint("Give the set and the name, as in game-icons/dragon-head.")),
+        }
+    }
+
+    /// A sheet is read anew each time: a validator that counts in seconds would miss a quick edit.
+    fn web_sheet(&self, url: Url, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
+        let name = shown(&url);
+        let mut request = Request::new(url);
+        request.headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+        let reply = self.get(&request)?;
+        if reply.is_absent() {
+            Err(Diagnostic::error("FILE_MISSING", format!("There is no sheet at {name}.")).hint("Check the address."))
+        } else if reply.status != StatusCode::OK {
+            Err(reply.unexpected(&request.url))
+        } else if reply.is_web_page() && reply.body.trim_ascii_start().starts_with(b"<") {
+            Err(Diagnostic::error("SHEET_INVALID", format!("{name} is a web page, not a sheet."))
+                .hint("Use the address that downloads the file itself, with no sign-in."))
+        } else {
+            Ok(RemoteSheet::File { name, bytes: reply.body, tab: tab.cloned() })
+        }
+    }
+}
+
+impl Remote for Session {
+    fn sheet(&self, source: &str, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
+        match GoogleLink::parse(source) {
+            Some(link) => self.google_sheet(link, tab),
+            None => self.web_sheet(guard::parse_url(source)?, tab),
+        }
+    }
+
+    fn files(&self, links: &[Link]) -> Vec<Fetched> {
+        let once = |link: &Link| self.files.get(link.clone(), || self.fetch(link));
+        let distinct = Vec::from_iter(BTreeSet::from_iter(links));
+        if distinct.len() > 1 {
+            // These threads mostly wait, so they are not taken from the pool that renders.
+            let next = AtomicUsize::new(0);
+            let queue = || std::iter::from_fn(|| distinct.get(next.fetch_add(1, Relaxed)));
+            std::thread::scope(|scope| {
+                for _ in 0..distinct.len().min(SIDE_BY_SIDE) {
+                    scope.spawn(|| queue().for_each(|link| drop(once(link))));
+                }
+            });
+        }
+        links.iter().map(once).collect()
+    }
+
+    fn drive_folder(&self, folder: &str) -> Result<Vec<DriveFile>, Diagnostic> {
+        self.list_drive_folder(folder)
+    }
+
+    fn take_warnings(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut lock(&self.warnings))
+    }
+}
+
+/// The answer's `ETag`, else its `Last-Modified`, unless the file could still change within that same second.
+fn validator(reply: &Reply) -> String {
+    let modified = reply.header(LAST_MODIFIED).filter(|&modified| Some(modified) != reply.header(DATE));
+    reply.header(ETAG).filter(|tag| tag.ends_with('"')).or(modified).unwrap_or_default().to_owned()
+}
+
+fn cache_failed(error: std::io::Error) -> Diagnostic {
+    Diagnostic::error("OUTPUT_FAILED", format!("A fetched file could not be kept: {error}."))
+}

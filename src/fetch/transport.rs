@@ -1,0 +1,263 @@
+//! One HTTP exchange: the guard at every hop, a bound on the size, and retries.
+
+use std::error::Error;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use bytes::Bytes;
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, LOCATION, RETRY_AFTER};
+use reqwest::{Client, ClientBuilder, StatusCode};
+use url::{Position, Url};
+
+use super::FetchSettings;
+use super::guard::{self, PublicResolver, ResolveError};
+use crate::diagnostic::Diagnostic;
+use crate::limits::within;
+
+const MOST_REDIRECTS: usize = 10;
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// Google counts requests by the minute. With these further tries, the default pauses add up to one.
+const EXTRA_THROTTLED_RETRIES: u32 = 3;
+
+/// The start of every HTTP client in the program.
+pub fn client_builder() -> ClientBuilder {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds with no tool beyond a C compiler")]
+    let provider = rustls::crypto::ring::default_provider();
+    // This fails only when a provider is installed already.
+    provider.install_default().ok();
+    Client::builder().user_agent(concat!("deckpress/", env!("CARGO_PKG_VERSION")))
+}
+
+/// A GET.
+pub struct Request {
+    pub url: Url,
+    /// The URL was made from a base in the settings, so its origin passes the guard.
+    pub trusted: bool,
+    pub headers: HeaderMap,
+    /// Goes only to the origin of `url`.
+    pub bearer: Option<String>,
+}
+
+impl Request {
+    /// To a URL that a user gave.
+    pub fn new(url: Url) -> Self {
+        Self { url, trusted: false, headers: HeaderMap::new(), bearer: None }
+    }
+
+    /// To a path under a base from the settings. Each segment is escaped, so that none can lead out of it.
+    pub fn under(base: &Url, segments: &[&str]) -> Self {
+        let mut url = base.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(segments);
+        }
+        Self { trusted: true, ..Self::new(url) }
+    }
+
+    pub fn query(mut self, name: &str, value: &str) -> Self {
+        self.url.query_pairs_mut().append_pair(name, value);
+        self
+    }
+}
+
+pub struct Reply {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: Bytes,
+}
+
+impl Reply {
+    pub fn header(&self, name: HeaderName) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// Whether this is a page for people, such as a sign-in form, rather than a file.
+    pub fn is_web_page(&self) -> bool {
+        self.header(CONTENT_TYPE).is_some_and(|kind| kind.to_ascii_lowercase().starts_with("text/html"))
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self.status, StatusCode::NOT_FOUND | StatusCode::GONE)
+    }
+
+    /// Drive throttles with a 403 whose reason is `rateLimitExceeded` or `userRateLimitExceeded`.
+    fn is_throttled(&self) -> bool {
+        let names_a_rate_limit = || String::from_utf8_lossy(&self.body).to_lowercase().contains("ratelimitexceeded");
+        self.status == StatusCode::TOO_MANY_REQUESTS || (self.status == StatusCode::FORBIDDEN && names_a_rate_limit())
+    }
+
+    /// The error for a status that the caller has no better words for.
+    pub fn unexpected(&self, url: &Url) -> Diagnostic {
+        failed(url, &format!("the answer was {}", self.status))
+    }
+}
+
+/// Why a try failed, and whether another may do better.
+enum Failure {
+    Passing(Diagnostic),
+    Lasting(Diagnostic),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Lasting(fault)
+    }
+}
+
+impl Failure {
+    fn of(error: reqwest::Error, url: &Url) -> Self {
+        // The URL may hold a key, and the message must not.
+        let error = error.without_url();
+        let causes = || std::iter::successors(Some(&error as &(dyn Error + 'static)), |&cause| cause.source());
+        match causes().find_map(|cause| cause.downcast_ref::<ResolveError>()) {
+            Some(ResolveError::NotPublic) => Self::Lasting(guard::blocked(url)),
+            Some(unknown) => Self::Lasting(failed(url, &unknown.to_string())),
+            None if error.is_timeout() => Self::Lasting(failed(url, "it timed out (fetch.timeout_seconds)")),
+            None => Self::Passing(failed(url, &causes().last().unwrap_or(&error).to_string())),
+        }
+    }
+
+    fn into_diagnostic(self) -> Diagnostic {
+        let (Self::Passing(fault) | Self::Lasting(fault)) = self;
+        fault
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Route {
+    /// To wherever the name leads.
+    Trusted,
+    Guarded,
+}
+
+pub struct Transport {
+    pub settings: FetchSettings,
+    most_bytes: u64,
+    /// By [`Route`]. They share no connection.
+    clients: [OnceLock<Result<Client, Diagnostic>>; 2],
+}
+
+impl Transport {
+    pub fn new(settings: FetchSettings, most_bytes: u64) -> Self {
+        Self { settings, most_bytes, clients: Default::default() }
+    }
+
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.settings.timeout_seconds)
+    }
+
+    pub fn route(&self, url: &Url) -> Result<Route, Diagnostic> {
+        if !matches!(url.scheme(), "http" | "https") {
+            let message = format!("Only http and https addresses can be used, not {}.", url.scheme());
+            Err(Diagnostic::error("URL_INVALID", message))
+        } else if guard::is_allowed(url, &self.settings.allow_hosts) {
+            Ok(Route::Trusted)
+        } else if guard::is_inner_literal(url) {
+            Err(guard::blocked(url))
+        } else {
+            Ok(Route::Guarded)
+        }
+    }
+
+    fn client(&self, route: Route) -> Result<&Client, Diagnostic> {
+        let build = || {
+            // A proxy would look names up itself, out of the guard's sight, so none is used.
+            let builder = client_builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+            let builder = builder.connect_timeout(self.timeout()).read_timeout(self.timeout());
+            let builder = if let Route::Guarded = route { builder.dns_resolver(PublicResolver) } else { builder };
+            builder.build().map_err(|error| {
+                let cause = error.source().unwrap_or(&error).to_string();
+                Diagnostic::error("FETCH_FAILED", format!("The HTTP client could not start: {cause}."))
+                    .hint("Check that the system's CA certificates are installed.")
+            })
+        };
+        self.clients[route as usize].get_or_init(build).as_ref().map_err(Clone::clone)
+    }
+
+    pub async fn post(&self, url: &Url, headers: HeaderMap, body: Bytes) -> Result<StatusCode, Diagnostic> {
+        let request = self.client(self.route(url)?)?.post(url.clone()).headers(headers).body(body);
+        let response = request.timeout(self.timeout()).send().await;
+        response.map(|response| response.status()).map_err(|error| Failure::of(error, url).into_diagnostic())
+    }
+
+    /// The first answer that is neither a redirect, throttling nor a 5xx.
+    pub async fn get(&self, request: &Request) -> Result<Reply, Diagnostic> {
+        let mut backoff = Duration::from_millis(self.settings.retry_milliseconds);
+        let mut retries = 0;
+        loop {
+            let mut allowed = self.settings.retries;
+            let mut asked = None;
+            let fault = match self.follow(request).await {
+                Ok(reply) if reply.is_throttled() || reply.status.is_server_error() => {
+                    asked = reply.header(RETRY_AFTER).and_then(|seconds| seconds.parse().ok());
+                    if reply.is_throttled() {
+                        allowed = allowed.saturating_add(EXTRA_THROTTLED_RETRIES);
+                        failed(&request.url, "the server says that it gets too many requests")
+                    } else {
+                        reply.unexpected(&request.url)
+                    }
+                }
+                Ok(reply) => return Ok(reply),
+                Err(Failure::Passing(fault)) => fault,
+                Err(Failure::Lasting(fault)) => return Err(fault),
+            };
+            if retries >= allowed {
+                return Err(fault);
+            }
+            let pause = asked.map_or(backoff, Duration::from_secs).min(LONGEST_PAUSE);
+            tokio::time::sleep(pause.mul_f64(rand::random_range(1.0..1.25))).await;
+            backoff = backoff.saturating_mul(2);
+            retries += 1;
+        }
+    }
+
+    async fn follow(&self, request: &Request) -> Result<Reply, Failure> {
+        let mut url = request.url.clone();
+        for _ in 0..=MOST_REDIRECTS {
+            let same_origin = url.origin() == request.url.origin();
+            let route = if request.trusted && same_origin { Route::Trusted } else { self.route(&url)? };
+            let mut builder = self.client(route)?.get(url.clone()).headers(request.headers.clone());
+            if let Some(token) = request.bearer.as_ref().filter(|_| same_origin) {
+                builder = builder.bearer_auth(token);
+            }
+            let response = builder.send().await.map_err(|error| Failure::of(error, &url))?;
+            let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+            match location.and_then(|location| url.join(&String::from_utf8_lossy(location.as_bytes())).ok()) {
+                Some(next) if is_google_sign_in(&next) => {
+                    return Ok(Reply {
+                        status: StatusCode::UNAUTHORIZED,
+                        headers: HeaderMap::new(),
+                        body: Bytes::new(),
+                    });
+                }
+                Some(next) => url = next,
+                None => return self.read(response, &url).await,
+            }
+        }
+        Err(failed(&request.url, &format!("it redirects more than {MOST_REDIRECTS} times")).into())
+    }
+
+    async fn read(&self, mut response: reqwest::Response, url: &Url) -> Result<Reply, Failure> {
+        let bounded = |size| within(size, "fetch_bytes", self.most_bytes, &format!("bytes in {}", shown(url)));
+        bounded(response.content_length().unwrap_or(0))?;
+        let mut body = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(|error| Failure::of(error, url))? {
+            bounded((body.len() + chunk.len()) as u64)?;
+            body.extend_from_slice(&chunk);
+        }
+        Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body: body.into() })
+    }
+}
+
+fn is_google_sign_in(url: &Url) -> bool {
+    url.host_str() == Some("accounts.google.com") || url.path() == "/ServiceLogin"
+}
+
+/// A URL for a message: without the password and the query, which may hold secrets.
+pub fn shown(url: &Url) -> String {
+    format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath])
+}
+
+pub fn failed(url: &Url, cause: &str) -> Diagnostic {
+    Diagnostic::error("FETCH_FAILED", format!("{} could not be fetched: {cause}.", shown(url)))
+        .hint("Check that the address opens in a private browser window, or try again later.")
+}
