@@ -16,6 +16,7 @@ pub mod limits;
 pub mod output;
 pub mod play;
 pub mod project;
+pub mod raster;
 pub mod remote;
 pub mod scene;
 pub mod settings;

@@ -30,7 +30,8 @@ impl<'a> Walk<'a> {
     fn value(&mut self, value: &mut Value, schema: &'a Value, pointer: &Pointer) {
         let forms = self.forms(schema);
         if !forms.iter().any(|form| allows(form, value)) {
-            match converted(value).find(|other| forms.iter().any(|form| allows(form, other))) {
+            let fitting = converted(value).find(|other| forms.iter().any(|form| allows(form, other)));
+            match fitting {
                 Some(other) => *value = other,
                 None => return self.faults.push(wrong_type(value, &forms).at(pointer)),
             }

@@ -55,8 +55,14 @@ impl GlyphRun {
         let scale = self.size_mm / 1000.0;
         let reach = self.outline.map_or(0.0, |(_, width)| width / 2.0);
         let boxes = self.glyphs.iter().filter_map(|glyph| {
-            let ink = metrics.bounds(GlyphId::new(glyph.id)).filter(|ink| ink.x_min < ink.x_max)?;
-            let ink = Rect::new(ink.x_min.into(), ink.y_min.into(), ink.x_max.into(), ink.y_max.into());
+            let id = GlyphId::new(glyph.id);
+            let ink = if self.font.is_color {
+                // A picture has no outline to measure.
+                Rect::new(-100.0, -400.0, f64::from(metrics.advance_width(id)?) + 100.0, 1100.0)
+            } else {
+                let ink = metrics.bounds(id).filter(|ink| ink.x_min < ink.x_max)?;
+                Rect::new(ink.x_min.into(), ink.y_min.into(), ink.x_max.into(), ink.y_max.into())
+            };
             let place = Affine::new([scale, 0.0, self.slant * scale, -scale, glyph.x.into(), glyph.y.into()]);
             Some(place.transform_rect_bbox(ink))
         });

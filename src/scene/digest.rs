@@ -29,7 +29,7 @@ pub fn of_effect(nodes: &[Node], area: Rect, effect: &Effect) -> Hash {
         Effect::Flatten => digest.tag(b'f'),
         Effect::Shadow { color, sigma_mm } => digest.tag(b's').color(*color).numbers(&[*sigma_mm]),
         Effect::Tint { color, amount } => digest.tag(b't').color(*color).numbers(&[*amount]),
-        Effect::Mask(mask) => digest.tag(b'm').nodes(mask),
+        Effect::Mask { mask, by_lightness } => digest.raw(&[b'm', (*by_lightness).into()]).nodes(mask),
     };
     Hash::of(&digest.bytes)
 }

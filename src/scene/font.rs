@@ -15,6 +15,8 @@ pub struct Font {
     pub variations: Vec<([u8; 4], f32)>,
     /// The same setting in the font's own normalised form.
     pub coords: Vec<i16>,
+    /// Its glyphs are pictures, as emoji are.
+    pub is_color: bool,
 }
 
 impl Font {
@@ -23,7 +25,8 @@ impl Font {
         let location = FontRef::from_index(data.data.data(), data.index).map(|face| face.axes().location(settings));
         let coords: Vec<i16> = location.unwrap_or_default().coords().iter().map(|coord| coord.to_bits()).collect();
         let hash = Hash::of_parts([file.as_ref(), &data.index.to_le_bytes(), bytemuck::cast_slice(&coords)]);
-        Self { hash, data, variations, coords }
+        let is_color = FontRef::from_index(data.data.data(), data.index).is_ok_and(|face| has_color_glyphs(&face));
+        Self { hash, data, variations, coords, is_color }
     }
 
     /// The font's tables. Text was shaped with this font, so they are missing only if the file has since changed.
@@ -34,4 +37,8 @@ impl Font {
     pub fn location(&self) -> skrifa::instance::LocationRef<'_> {
         skrifa::instance::LocationRef::new(bytemuck::cast_slice(&self.coords))
     }
+}
+
+fn has_color_glyphs(face: &FontRef<'_>) -> bool {
+    [b"COLR", b"CBDT", b"sbix"].into_iter().any(|table| face.table_data(Tag::new(table)).is_some())
 }

@@ -62,8 +62,8 @@ pub enum Effect {
     Shadow { color: Color, sigma_mm: f64 },
     /// Moved towards a colour by an amount from 0 to 1.
     Tint { color: Color, amount: f64 },
-    /// Shown only where these nodes are opaque. If they are opaque everywhere, where they are light.
-    Mask(Vec<Node>),
+    /// Shown only where the mask is opaque, or where it is light.
+    Mask { mask: Vec<Node>, by_lightness: bool },
 }
 
 impl Picture {

@@ -1,0 +1,153 @@
+//! Image files: what they are, and their pixels at the size that is needed.
+
+use std::io::Cursor;
+
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use kurbo::Rect;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use super::pixels::scaled;
+use super::{Pixels, budget};
+use crate::content::Content;
+use crate::diagnostic::Diagnostic;
+use crate::project;
+use crate::scene::{Bitmap, Jpeg};
+use crate::units::SizePx;
+
+type Failure = Box<dyn std::error::Error>;
+
+/// Reads the header of `bytes`, which are those of `content`.
+pub fn inspect(name: &str, content: &Content, bytes: &[u8]) -> Result<Bitmap, Diagnostic> {
+    let (stored, orientation, jpeg) = header(bytes).map_err(|cause| invalid(name, &cause))?;
+    let turned = matches!(orientation.to_exif(), 5..=8);
+    let size = if turned { SizePx { width: stored.height, height: stored.width } } else { stored };
+    Ok(Bitmap { name: name.to_owned(), content: content.clone(), size, orientation, jpeg })
+}
+
+fn header(bytes: &[u8]) -> Result<(SizePx, Orientation, Option<Jpeg>), Failure> {
+    if !is_jpeg(bytes) {
+        let mut decoder = any_decoder(bytes)?;
+        let (width, height) = decoder.dimensions();
+        if width == 0 || height == 0 {
+            return Err("it has no pixels".into());
+        }
+        return Ok((SizePx { width, height }, decoder.orientation()?, None));
+    }
+    let mut decoder = jpeg_decoder(bytes);
+    decoder.decode_headers()?;
+    let info = decoder.info().ok_or("it has no header")?;
+    if is_cut_short(bytes) {
+        return Err("it is cut short".into());
+    }
+    let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
+    let jpeg = match decoder.input_colorspace() {
+        Some(ColorSpace::YCbCr) => Some(Jpeg::Rgb),
+        Some(ColorSpace::Luma) => Some(Jpeg::Gray),
+        _ => None,
+    };
+    let size = SizePx { width: info.width.into(), height: info.height.into() };
+    Ok((size, orientation.unwrap_or(Orientation::NoTransforms), jpeg))
+}
+
+/// A decoder paints the rest of such a JPEG grey, and a PDF holds it without decoding it. So the end marker must follow
+/// the first scan of the picture itself, which is found by stepping over the segments before it, thumbnails included.
+fn is_cut_short(jpeg: &[u8]) -> bool {
+    let mut rest = &jpeg[2..];
+    while let [0xff, marker, high, low, ..] = *rest
+        && marker != 0xda
+    {
+        let length = if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9])
+}
+
+/// The `part` of the upright image, in fractions of its sides, scaled to `size`.
+pub fn pixels(bitmap: &Bitmap, part: Rect, size: SizePx) -> Result<Pixels, Diagnostic> {
+    let _permit = budget::DECODING.reserve(bitmap.size);
+    let bytes = project::read(&bitmap.content, &bitmap.name)?;
+    decode(bitmap, &bytes).and_then(|whole| resize(whole, part, size)).map_err(|cause| invalid(&bitmap.name, &cause))
+}
+
+fn decode(bitmap: &Bitmap, bytes: &[u8]) -> Result<Pixels, Failure> {
+    let (mut image, may_be_clear) = if bitmap.jpeg == Some(Jpeg::Rgb) {
+        // Straight to four bytes a pixel, which both the decoder and the scaler have their fastest code for.
+        let mut decoder = jpeg_decoder(bytes);
+        let data = decoder.decode()?;
+        let info = decoder.info().ok_or("it has no header")?;
+        let image = RgbaImage::from_raw(info.width.into(), info.height.into(), data).ok_or("its size is wrong")?;
+        (DynamicImage::from(image), false)
+    } else {
+        let image = DynamicImage::from_decoder(any_decoder(bytes)?)?;
+        let has_alpha = image.has_alpha();
+        (image, has_alpha)
+    };
+    image.apply_orientation(bitmap.orientation);
+    let size = SizePx { width: image.width(), height: image.height() };
+    let mut pixels = Pixels { size, data: image.into_rgba8().into_raw(), opaque: true };
+    if may_be_clear {
+        let mut opaque = true;
+        for pixel in pixels.pixels_mut().iter_mut().filter(|pixel| pixel[3] != 255) {
+            *pixel = scaled([pixel[0], pixel[1], pixel[2], 255], pixel[3]);
+            opaque = false;
+        }
+        pixels.opaque = opaque;
+    }
+    Ok(pixels)
+}
+
+fn resize(whole: Pixels, part: Rect, size: SizePx) -> Result<Pixels, Failure> {
+    if size == whole.size && part == Rect::new(0.0, 0.0, 1.0, 1.0) {
+        return Ok(whole);
+    }
+    let (width, height) = (f64::from(whole.size.width), f64::from(whole.size.height));
+    let (left, top) = (part.x0 * width, part.y0 * height);
+    // Rounding must not carry the far edge outside the image.
+    let span = |fraction: f64, whole: f64, start: f64| (fraction * whole).min((whole - start).next_down());
+    // Lanczos keeps the most detail when shrinking, but rings when enlarging.
+    let shrinks = part.width() * width > f64::from(size.width);
+    let options = ResizeOptions::new()
+        .resize_alg(ResizeAlg::Convolution(if shrinks { FilterType::Lanczos3 } else { FilterType::CatmullRom }))
+        .crop(left, top, span(part.width(), width, left), span(part.height(), height, top))
+        .use_alpha(false);
+    let source = ImageRef::new(whole.size.width, whole.size.height, &whole.data, PixelType::U8x4)?;
+    let mut target = Image::new(size.width, size.height, PixelType::U8x4);
+    Resizer::new().resize(&source, &mut target, &options)?;
+    let mut pixels = Pixels { size, data: target.into_vec(), opaque: whole.opaque };
+    if !pixels.opaque {
+        // The filter overshoots at sharp edges, and no premultiplied channel may pass its alpha.
+        pixels.pixels_mut().iter_mut().for_each(|pixel| *pixel = pixel.map(|channel| channel.min(pixel[3])));
+    }
+    Ok(pixels)
+}
+
+fn is_jpeg(bytes: &[u8]) -> bool {
+    image::guess_format(bytes).is_ok_and(|format| format == ImageFormat::Jpeg)
+}
+
+fn jpeg_decoder(bytes: &[u8]) -> JpegDecoder<ZCursor<&[u8]>> {
+    let options = DecoderOptions::new_fast().jpeg_set_out_colorspace(ColorSpace::RGBA).set_strict_mode(false);
+    JpegDecoder::new_with_options(ZCursor::new(bytes), options.set_max_width(usize::MAX).set_max_height(usize::MAX))
+}
+
+/// The size is checked against `limits.megapixels` before any pixel is decoded, so the library's own cap is off.
+fn any_decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Failure> {
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    reader.no_limits();
+    Ok(reader.into_decoder()?)
+}
+
+fn invalid(name: &str, cause: &Failure) -> Diagnostic {
+    let cause = cause.to_string();
+    Diagnostic::error(
+        "IMAGE_INVALID",
+        format!("The image {name} cannot be read: {}.", cause.trim_end_matches(['.', '\n'])),
+    )
+    .hint("Save it again as PNG, JPEG, WebP, GIF or SVG.")
+}
