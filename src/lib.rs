@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` shows how the modules fit together.
 
+pub mod assets;
 pub mod build;
 pub mod cli;
 pub mod content;
@@ -23,4 +24,6 @@ pub mod settings;
 pub mod sheet;
 pub mod starter;
 pub mod store;
+pub mod svg;
+pub mod text;
 pub mod units;

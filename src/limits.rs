@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 pub struct Limits {
     pub upload_bytes: u64,
     pub unzipped_bytes: u64,
+    pub files: u64,
     pub fetch_bytes: u64,
     pub cells: u64,
     pub items: u64,

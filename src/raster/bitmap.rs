@@ -71,24 +71,32 @@ fn is_cut_short(jpeg: &[u8]) -> bool {
 /// The `part` of the upright image, in fractions of its sides, scaled to `size`.
 pub fn pixels(bitmap: &Bitmap, part: Rect, size: SizePx) -> Result<Pixels, Diagnostic> {
     let _permit = budget::DECODING.reserve(bitmap.size);
-    let bytes = project::read(&bitmap.content, &bitmap.name)?;
-    decode(bitmap, &bytes).and_then(|whole| resize(whole, part, size)).map_err(|cause| invalid(&bitmap.name, &cause))
+    let image = decode(bitmap)?;
+    let may_be_clear = bitmap.jpeg.is_none() && image.has_alpha();
+    resize(premultiplied(image, may_be_clear), part, size).map_err(|cause| invalid(&bitmap.name, &cause))
 }
 
-fn decode(bitmap: &Bitmap, bytes: &[u8]) -> Result<Pixels, Failure> {
-    let (mut image, may_be_clear) = if bitmap.jpeg == Some(Jpeg::Rgb) {
+/// The whole upright image in its own colour type, not premultiplied.
+pub fn decode(bitmap: &Bitmap) -> Result<DynamicImage, Diagnostic> {
+    let bytes = project::read(&bitmap.content, &bitmap.name)?;
+    upright(bitmap, &bytes).map_err(|cause| invalid(&bitmap.name, &cause))
+}
+
+fn upright(bitmap: &Bitmap, bytes: &[u8]) -> Result<DynamicImage, Failure> {
+    let mut image = if bitmap.jpeg == Some(Jpeg::Rgb) {
         // Straight to four bytes a pixel, which both the decoder and the scaler have their fastest code for.
         let mut decoder = jpeg_decoder(bytes);
         let data = decoder.decode()?;
         let info = decoder.info().ok_or("it has no header")?;
-        let image = RgbaImage::from_raw(info.width.into(), info.height.into(), data).ok_or("its size is wrong")?;
-        (DynamicImage::from(image), false)
+        RgbaImage::from_raw(info.width.into(), info.height.into(), data).ok_or("its size is wrong")?.into()
     } else {
-        let image = DynamicImage::from_decoder(any_decoder(bytes)?)?;
-        let has_alpha = image.has_alpha();
-        (image, has_alpha)
+        DynamicImage::from_decoder(any_decoder(bytes)?)?
     };
     image.apply_orientation(bitmap.orientation);
+    Ok(image)
+}
+
+fn premultiplied(image: DynamicImage, may_be_clear: bool) -> Pixels {
     let size = SizePx { width: image.width(), height: image.height() };
     let mut pixels = Pixels { size, data: image.into_rgba8().into_raw(), opaque: true };
     if may_be_clear {
@@ -99,7 +107,7 @@ fn decode(bitmap: &Bitmap, bytes: &[u8]) -> Result<Pixels, Failure> {
         }
         pixels.opaque = opaque;
     }
-    Ok(pixels)
+    pixels
 }
 
 fn resize(whole: Pixels, part: Rect, size: SizePx) -> Result<Pixels, Failure> {

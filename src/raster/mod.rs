@@ -14,7 +14,7 @@ mod vector;
 
 use kurbo::{Affine, Rect};
 
-pub use self::bitmap::inspect;
+pub use self::bitmap::{decode, inspect};
 pub use self::budget::{Permit, reserve};
 use self::canvas::Canvas;
 pub use self::pixels::Pixels;

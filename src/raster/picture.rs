@@ -48,9 +48,7 @@ impl Painter {
         };
         match &picture.source {
             PictureSource::Bitmap(file) => bitmap::pixels(file, part, size),
-            PictureSource::Svg { node, transform, area } => {
-                Ok(svg(node, onto_pixels(of(area), size) * *transform, size))
-            }
+            PictureSource::Svg { node, area } => Ok(svg(node, onto_pixels(of(area), size), size)),
             PictureSource::Effect { nodes, area, effect } => self.effect(nodes, of(area), effect, size),
         }
     }

@@ -51,8 +51,7 @@ impl GlyphRun {
     /// A box around the glyphs' outlines.
     pub fn ink(&self) -> Option<Rect> {
         let face = self.font.face()?;
-        let metrics = face.glyph_metrics(Size::new(1000.0), self.font.location());
-        let scale = self.size_mm / 1000.0;
+        let metrics = face.glyph_metrics(Size::new(super::outline::EM), self.font.location());
         let reach = self.outline.map_or(0.0, |(_, width)| width / 2.0);
         let boxes = self.glyphs.iter().filter_map(|glyph| {
             let id = GlyphId::new(glyph.id);
@@ -63,8 +62,7 @@ impl GlyphRun {
                 let ink = metrics.bounds(id).filter(|ink| ink.x_min < ink.x_max)?;
                 Rect::new(ink.x_min.into(), ink.y_min.into(), ink.x_max.into(), ink.y_max.into())
             };
-            let place = Affine::new([scale, 0.0, self.slant * scale, -scale, glyph.x.into(), glyph.y.into()]);
-            Some(place.transform_rect_bbox(ink))
+            Some(self.place(glyph).transform_rect_bbox(ink))
         });
         boxes.reduce(|all, one| all.union(one)).map(|ink| ink.inflate(reach, reach))
     }

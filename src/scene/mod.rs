@@ -7,6 +7,7 @@
 mod bounds;
 mod digest;
 mod font;
+mod outline;
 mod picture;
 
 use std::ops::Range;
@@ -103,6 +104,22 @@ pub struct Gradient {
     pub transform: Affine,
     /// At least two, with offsets that rise from 0 to 1 and may repeat.
     pub stops: Vec<(f32, Color)>,
+}
+
+impl Gradient {
+    /// The paint for rising `stops` between 0 and 1, which need not reach either end.
+    pub fn paint(geometry: GradientGeometry, transform: Affine, mut stops: Vec<(f32, Color)>) -> Paint {
+        let (Some(&first), Some(&last)) = (stops.first(), stops.last()) else {
+            return Paint::Solid(Color::TRANSPARENT);
+        };
+        if first.0 > 0.0 {
+            stops.insert(0, (0.0, first.1));
+        }
+        if last.0 < 1.0 {
+            stops.push((1.0, last.1));
+        }
+        Paint::Gradient(Box::new(Self { geometry, transform, stops }))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use image::metadata::Orientation;
-use kurbo::{Affine, Rect};
+use kurbo::Rect;
 use resvg::usvg;
 
 use super::{Color, Node, digest};
@@ -20,10 +20,9 @@ pub struct Picture {
 #[derive(Debug)]
 pub enum PictureSource {
     Bitmap(Bitmap),
-    /// The `area` of an SVG node that a scene cannot express, such as one with a filter, after `transform`.
+    /// The `area` of an SVG node that a scene cannot express, such as one with a filter, in its parent's space.
     Svg {
         node: Box<usvg::Node>,
-        transform: Affine,
         area: Rect,
     },
     /// The `area` of some nodes, with an effect applied.

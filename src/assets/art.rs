@@ -1,0 +1,135 @@
+//! An image file, ready to be placed on faces.
+
+use std::sync::{Arc, LazyLock};
+
+use kurbo::{Affine, Rect, Shape as _};
+use moka::sync::Cache;
+
+use crate::content::{Content, Hash};
+use crate::diagnostic::Diagnostic;
+use crate::project;
+use crate::raster::{self, Painter};
+use crate::scene::{Bitmap, Color, Drawing, Effect, Group, Image, Node, Picture};
+use crate::svg::{self, Document, Links};
+use crate::text::Fonts;
+use crate::units::SizePx;
+
+/// What was learnt from each file, so that a second render need not read it again.
+static HEADERS: LazyLock<Cache<Hash, Bitmap>> = LazyLock::new(|| Cache::new(50_000));
+static DOCUMENTS: LazyLock<Cache<Hash, (Arc<Document>, u64)>> = LazyLock::new(|| {
+    // A parsed tree is a few times the size of its text.
+    let weight = |_: &Hash, (_, bytes): &(Arc<Document>, u64)| u32::try_from(bytes * 4 + 4096).unwrap_or(u32::MAX);
+    Cache::builder().max_capacity(64 << 20).weigher(weight).build()
+});
+
+#[derive(Clone, Debug)]
+pub struct Art {
+    pub look: Look,
+    /// Its box: in pixels for a bitmap, in mm for a drawing.
+    pub frame: Rect,
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Look {
+    Bitmap(Arc<Picture>, SizePx),
+    Drawing(Arc<Drawing>),
+}
+
+impl Art {
+    /// The art stretched over `rect`, of which `visible` shows.
+    pub fn placed(&self, rect: Rect, visible: Rect) -> Node {
+        let visible = visible.intersect(rect);
+        match &self.look {
+            Look::Bitmap(picture, _) => Node::Image(Image { picture: picture.clone(), rect, visible }),
+            Look::Drawing(drawing) => {
+                let transform = Affine::translate(rect.origin().to_vec2())
+                    * Affine::scale_non_uniform(rect.width() / self.frame.width(), rect.height() / self.frame.height())
+                    * Affine::translate(-self.frame.origin().to_vec2());
+                let node = Node::transformed(transform, vec![Node::Drawing(drawing.clone())]);
+                if visible.area() < rect.area() * 0.9999 {
+                    Node::clipped(visible.to_path(0.0), vec![node])
+                } else {
+                    node
+                }
+            }
+        }
+    }
+}
+
+impl Node {
+    /// Moved towards a colour by an amount from 0 to 1. What is vector stays vector.
+    pub fn tinted(self, color: Color, amount: f64) -> Self {
+        let all = |nodes: Vec<Self>| nodes.into_iter().map(|node| node.tinted(color, amount)).collect();
+        match self {
+            Self::Shape(mut shape) => {
+                shape.paint.map_colors(|own| own.tinted(color, amount));
+                Self::Shape(shape)
+            }
+            Self::Text(mut run) => {
+                run.color = run.color.tinted(color, amount);
+                run.outline = run.outline.map(|(own, width)| (own.tinted(color, amount), width));
+                Self::Text(run)
+            }
+            Self::Image(Image { visible, .. }) => Picture::effect(vec![self], visible, Effect::Tint { color, amount }),
+            Self::Group(group) => Self::Group(Group { nodes: all(group.nodes), ..group }),
+            Self::Drawing(drawing) => Self::Drawing(Drawing::new(all(drawing.nodes.clone()))),
+        }
+    }
+}
+
+pub struct File<'a> {
+    pub name: &'a str,
+    pub content: &'a Content,
+    /// The id of the one object of an SVG that is wanted.
+    pub object: Option<&'a str>,
+    pub recolor: &'a [(Color, Color)],
+}
+
+impl File<'_> {
+    pub fn load(&self, fonts: &Fonts, links: &Links<'_>, painter: &Painter) -> Result<Art, Diagnostic> {
+        if let Some(header) = HEADERS.get(&self.content.hash) {
+            return self.bitmap(header, painter);
+        }
+        let colors = self.recolor.iter().flat_map(|(from, to)| [from, to]).flat_map(|c| [c.r, c.g, c.b, c.a]);
+        let key = [self.content.hash.as_ref(), fonts.hash.as_ref(), self.name.as_bytes(), &colors.collect::<Vec<u8>>()]
+            .map(<[u8]>::to_vec);
+        let key = Hash::of_parts(key);
+        let is_current =
+            |link: &svg::Linked| links(&link.href).is_ok_and(|now| now.map(|file| file.hash) == link.found);
+        if let Some((document, _)) = DOCUMENTS.get(&key).filter(|(document, _)| document.links.iter().all(is_current)) {
+            return self.drawing(&document, painter);
+        }
+        let bytes = project::read(self.content, self.name)?;
+        if !svg::is_svg(&bytes) {
+            let header = raster::inspect(self.name, self.content, &bytes)?;
+            // Without its content, which may hold the bytes or a store.
+            HEADERS.insert(self.content.hash, Bitmap { content: Content::in_memory(""), ..header.clone() });
+            return self.bitmap(header, painter);
+        }
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let text = if self.recolor.is_empty() { text } else { svg::recolor(&text, self.recolor).into() };
+        let document = Arc::new(Document::parse(self.name, &text, fonts, links)?);
+        DOCUMENTS.insert(key, (document.clone(), self.content.size));
+        self.drawing(&document, painter)
+    }
+
+    fn bitmap(&self, header: Bitmap, painter: &Painter) -> Result<Art, Diagnostic> {
+        let size = header.size;
+        painter
+            .allow(size)
+            .map_err(|fault| Diagnostic { message: format!("{}: {}", self.name, fault.message), ..fault })?;
+        let picture = Picture::bitmap(Bitmap { name: self.name.to_owned(), content: self.content.clone(), ..header });
+        let frame = Rect::new(0.0, 0.0, size.width.into(), size.height.into());
+        let ignored = (!self.recolor.is_empty()).then(|| {
+            Diagnostic::warning("RECOLOR_IGNORED", format!("{} is not an SVG, so Recolor cannot change it.", self.name))
+                .hint("Use TintColor for a bitmap.")
+        });
+        Ok(Art { look: Look::Bitmap(picture, size), frame, warnings: ignored.into_iter().collect() })
+    }
+
+    fn drawing(&self, document: &Document, painter: &Painter) -> Result<Art, Diagnostic> {
+        let (drawing, frame) = self.object.map_or_else(|| document.page(painter), |id| document.object(id, painter))?;
+        Ok(Art { look: Look::Drawing(drawing), frame, warnings: document.warnings.clone() })
+    }
+}

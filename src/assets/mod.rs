@@ -1,0 +1,178 @@
+//! The art of one run, found by the names that templates and cells give it.
+//!
+//! Layout never waits for the network. It notes the links that it meets, [`Assets::fetch_wanted`] gets them side by
+//! side, and the faces that needed them are laid out again.
+
+mod art;
+mod index;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+pub use self::art::{Art, Look};
+pub use self::index::is_image;
+use self::index::{Entry, Index};
+use crate::content::Content;
+use crate::diagnostic::{Diagnostic, nearest, quoted};
+use crate::limits::Limits;
+use crate::project::{self, Project};
+use crate::raster::Painter;
+use crate::remote::{self, Link, Remote};
+use crate::scene::Color;
+use crate::text::Fonts;
+
+/// Why there is no art to draw.
+#[derive(Clone, Debug)]
+pub enum Miss {
+    /// Its link has been noted, and not yet fetched.
+    Pending,
+    /// A warning if it is absent, else an error.
+    Fault(Diagnostic),
+}
+
+impl From<Diagnostic> for Miss {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// A source, the file in which it is written, and a colour map.
+type Request = (String, String, Vec<(Color, Color)>);
+
+pub struct Assets<'a> {
+    pub fonts: Arc<Fonts>,
+    project: &'a Project,
+    remote: &'a dyn Remote,
+    painter: Painter,
+    index: Index,
+    loaded: RwLock<HashMap<Request, Result<Art, Diagnostic>>>,
+    fetched: RwLock<HashMap<Link, Result<Option<Content>, Diagnostic>>>,
+    wanted: Mutex<BTreeSet<Link>>,
+}
+
+impl<'a> Assets<'a> {
+    pub fn new(
+        project: &'a Project,
+        drive_folders: &[String],
+        remote: &'a dyn Remote,
+        limits: &Limits,
+    ) -> Result<Self, Diagnostic> {
+        let drive = drive_folders.iter().map(|folder| remote.drive_folder(folder)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Self {
+            fonts: Fonts::of(project)?,
+            project,
+            remote,
+            painter: Painter::new(limits),
+            index: Index::new(project, drive.into_iter().flatten()),
+            loaded: RwLock::default(),
+            fetched: RwLock::default(),
+            wanted: Mutex::default(),
+        })
+    }
+
+    /// The art that `source` names where it is written in the file `from`.
+    pub fn art(&self, source: &str, from: &str, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
+        let request = (source.to_owned(), from.to_owned(), recolor.to_vec());
+        if let Some(known) = self.loaded.read().unwrap_or_else(PoisonError::into_inner).get(&request) {
+            return Ok(known.clone()?);
+        }
+        let loaded = match self.load(source, from, recolor) {
+            Ok(art) => Ok(art),
+            Err(Miss::Fault(fault)) => Err(fault),
+            Err(Miss::Pending) => return Err(Miss::Pending),
+        };
+        self.loaded.write().unwrap_or_else(PoisonError::into_inner).insert(request, loaded.clone());
+        Ok(loaded?)
+    }
+
+    /// Whether the project or its Drive folders have an image of this name.
+    pub fn has(&self, name: &str) -> bool {
+        !self.index.matches(split_object(name).0).is_empty()
+    }
+
+    /// The images' names, without folders and extensions.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.index.stems()
+    }
+
+    /// Fetches the links that layout has met since the last call. False if there were none.
+    pub fn fetch_wanted(&self) -> bool {
+        let links: Vec<Link> =
+            std::mem::take(&mut *self.wanted.lock().unwrap_or_else(PoisonError::into_inner)).into_iter().collect();
+        if links.is_empty() {
+            return false;
+        }
+        let files = self.remote.files(&links);
+        self.fetched.write().unwrap_or_else(PoisonError::into_inner).extend(links.into_iter().zip(files));
+        true
+    }
+
+    /// The file behind a link, once it has been fetched.
+    pub fn linked(&self, link: &Link) -> Result<Option<Content>, Miss> {
+        if let Some(fetched) = self.fetched.read().unwrap_or_else(PoisonError::into_inner).get(link) {
+            return Ok(fetched.clone()?);
+        }
+        self.wanted.lock().unwrap_or_else(PoisonError::into_inner).insert(link.clone());
+        Err(Miss::Pending)
+    }
+
+    fn load(&self, source: &str, from: &str, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
+        let (name, object) = split_object(source);
+        let (path, content) = match self.entry(name, from)? {
+            Some(Entry::File(path)) => (path.clone(), self.project.get(&path).cloned()),
+            Some(Entry::Remote(_, link)) => (name.to_owned(), self.linked(&link)?),
+            None => (name.to_owned(), None),
+        };
+        let content = content.ok_or_else(|| self.missing(name))?;
+        let links = |href: &str| self.svg_link(href, &path);
+        let file = art::File { name: &path, content: &content, object, recolor };
+        Ok(file.load(&self.fonts, &links, &self.painter)?)
+    }
+
+    /// The file that the SVG at `from` links to. Such links are few, so they are fetched as they are met.
+    pub fn svg_link(&self, href: &str, from: &str) -> Result<Option<Content>, Diagnostic> {
+        if remote::is_url(href) {
+            return self.remote.files(&[Link::Url(href.to_owned())]).pop().unwrap_or(Ok(None));
+        }
+        let path = percent_encoding::percent_decode_str(href.trim_start_matches("file://")).decode_utf8_lossy();
+        Ok(self.project.find(&path, from)?.and_then(|path| self.project.get(path)).cloned())
+    }
+
+    fn entry(&self, name: &str, from: &str) -> Result<Option<Entry>, Diagnostic> {
+        if remote::is_url(name) {
+            return Ok(Some(Entry::Remote(name.to_owned(), Link::Url(name.to_owned()))));
+        }
+        if let Some(icon) = name.strip_prefix("icon://") {
+            return Ok(Some(Entry::Remote(name.to_owned(), Link::Icon(icon.to_owned()))));
+        }
+        let written = project::clean_path(name);
+        let beside = project::clean_path(&format!("./{}/{name}", project::folder(from)));
+        if let Err(outside) = &written
+            && (beside.is_err() || name.starts_with(['/', '\\']) || name.contains(':'))
+        {
+            return Err(outside.clone());
+        }
+        let paths = [beside, written].into_iter().flatten();
+        match paths.clone().find(|path| self.project.get(path).is_some()) {
+            Some(exact) => Ok(Some(Entry::File(exact))),
+            None => paths.map(|path| self.index.find(&path)).find_map(Result::transpose).transpose(),
+        }
+    }
+
+    fn missing(&self, name: &str) -> Diagnostic {
+        let hint = match nearest(project::stem(name), self.names()).map(|near| self.index.matches(near)) {
+            _ if remote::is_url(name) => "Check the address.".to_owned(),
+            Some(near) if !near.is_empty() => format!("Did you mean \"{}\"?", near[0].name()),
+            _ => "Add the file to the project.".to_owned(),
+        };
+        Diagnostic::warning("IMAGE_MISSING", format!("There is no image {}.", quoted(name))).hint(hint)
+    }
+}
+
+/// `icons.svg#coin` is the object `coin` of `icons.svg`.
+fn split_object(source: &str) -> (&str, Option<&str>) {
+    match source.rsplit_once('#') {
+        Some((file, object)) if project::extension(file) == "svg" => (file, Some(object)),
+        _ => (source, None),
+    }
+}

@@ -1,0 +1,99 @@
+//! SVG to scene nodes. usvg parses; what a scene cannot express stays a usvg node for resvg to paint.
+
+mod convert;
+mod recolor;
+mod resolve;
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect};
+use resvg::usvg;
+
+pub use self::recolor::recolor;
+pub use self::resolve::Linked;
+use crate::content::{Content, Hash};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::raster::Painter;
+use crate::scene::Drawing;
+use crate::text::Fonts;
+use crate::units::MM_PER_INCH;
+
+/// An SVG's own unit is the CSS pixel.
+pub const MM_PER_PX: f64 = MM_PER_INCH / 96.0;
+
+/// A parsed SVG file.
+pub struct Document {
+    tree: usvg::Tree,
+    /// Of the text, and of all that it drew on.
+    hash: Hash,
+    /// The images that it links to, with what was found for each.
+    pub links: Vec<Linked>,
+    /// Missing fonts and images.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Finds the file that an SVG links to.
+pub type Links<'a> = dyn Fn(&str) -> Result<Option<Content>, Diagnostic> + Sync + 'a;
+
+/// Whether a file that is no known bitmap should be read as SVG.
+pub fn is_svg(bytes: &[u8]) -> bool {
+    image::guess_format(bytes).is_err() && bytes.windows(4).take(1 << 16).any(|window| window == b"<svg")
+}
+
+impl Document {
+    pub fn parse(name: &str, text: &str, fonts: &Fonts, links: &Links<'_>) -> Result<Self, Diagnostic> {
+        let resolver = resolve::Resolver::new(fonts, links);
+        let options = usvg::Options { font_family: crate::text::DEFAULT_FONT.into(), ..usvg::Options::default() };
+        let tree = usvg::Tree::from_str(text, &options, &resolver.resolvers()).map_err(|error| {
+            Diagnostic::error("IMAGE_INVALID", format!("The drawing {name} cannot be read: {error}."))
+                .hint("Save it again as plain SVG.")
+        })?;
+        let found = resolver.finish();
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            found.faults.into_iter().map(|fault| fault.in_file(name)).partition(Diagnostic::is_error);
+        if let Some(error) = errors.into_iter().next() {
+            return Err(error);
+        }
+        let used = found.fonts.iter().map(|font| font.hash).chain(found.links.iter().filter_map(|link| link.found));
+        let hash = Hash::of_parts([Hash::of(text.as_bytes())].into_iter().chain(used));
+        Ok(Self { tree, hash, links: found.links, warnings })
+    }
+
+    /// The whole page in mm, and its box.
+    pub fn page(&self, painter: &Painter) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
+        let page = Rect::new(0.0, 0.0, self.tree.size().width().into(), self.tree.size().height().into());
+        let nodes = convert::Converter::new(self.hash, painter).page(&self.tree)?;
+        Ok(in_mm(nodes, page))
+    }
+
+    /// The object with this id, where it lies on the page, and the box around it.
+    pub fn object(&self, id: &str, painter: &Painter) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
+        let Some((node, bounds)) =
+            self.tree.node_by_id(id).and_then(|node| Some((node, node.abs_layer_bounding_box()?)))
+        else {
+            let fault = Diagnostic::warning("IMAGE_MISSING", format!("The drawing has no object {}.", quoted(id)));
+            return Err(fault.suggest(id, self.ids()));
+        };
+        let hash = Hash::of_parts([self.hash.as_ref(), id.as_bytes()]);
+        let nodes = convert::Converter::new(hash, painter).object(node)?;
+        let with_stroke = node.abs_stroke_bounding_box().filter(|_| !matches!(node, usvg::Node::Group(_)));
+        Ok(in_mm(nodes, convert::rect(with_stroke.unwrap_or(bounds.to_rect()))))
+    }
+
+    /// The ids of all that is drawn, in the document's order.
+    pub fn ids(&self) -> Vec<&str> {
+        let (mut ids, mut waiting) = (Vec::new(), self.tree.root().children().iter().rev().collect::<Vec<_>>());
+        while let Some(node) = waiting.pop() {
+            ids.extend(Some(node.id()).filter(|id| !id.is_empty()));
+            if let usvg::Node::Group(group) = node {
+                waiting.extend(group.children().iter().rev());
+            }
+        }
+        ids
+    }
+}
+
+fn in_mm(nodes: Vec<crate::scene::Node>, frame_px: Rect) -> (Arc<Drawing>, Rect) {
+    let scale = Affine::scale(MM_PER_PX);
+    (Drawing::new(vec![crate::scene::Node::transformed(scale, nodes)]), scale.transform_rect_bbox(frame_px))
+}

@@ -1,0 +1,124 @@
+//! The fonts and images that usvg asks for. Left to itself, it would read any file on the machine and only log a miss.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use image::ImageFormat;
+use resvg::usvg::{self, FontFamily, FontKey, FontStyle, ImageHrefResolver, ImageKind, Options, Resolvers};
+
+use super::Links;
+use crate::content::Hash;
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::project;
+use crate::scene::Font;
+use crate::text::{DEFAULT_FONT, Fonts};
+
+/// A link of an SVG, and the file that it led to.
+#[derive(Clone, Debug)]
+pub struct Linked {
+    pub href: String,
+    pub found: Option<Hash>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// By [`FontKey`].
+    pub fonts: Vec<Arc<Font>>,
+    pub links: Vec<Linked>,
+    pub faults: Vec<Diagnostic>,
+}
+
+pub struct Resolver<'a> {
+    fonts: &'a Fonts,
+    links: &'a Links<'a>,
+    found: Mutex<Found>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(fonts: &'a Fonts, links: &'a Links<'a>) -> Self {
+        Self { fonts, links, found: Mutex::default() }
+    }
+
+    pub fn resolvers(&self) -> Resolvers<'_> {
+        let resolve_data = Box::new(|_: &str, data, options: &Options, resolvers: &Resolvers<'_>| {
+            self.image("An embedded image", data, options, resolvers)
+        });
+        let resolve_string = Box::new(|href: &str, options: &Options, resolvers: &Resolvers<'_>| {
+            let data = self.linked(href).map_err(|fault| self.found().faults.push(fault)).ok()?;
+            self.image(href, data, options, resolvers)
+        });
+        Resolvers { image_href: ImageHrefResolver { resolve_data, resolve_string }, font: self }
+    }
+
+    pub fn finish(self) -> Found {
+        self.found.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn found(&self) -> MutexGuard<'_, Found> {
+        self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn linked(&self, href: &str) -> Result<Arc<Vec<u8>>, Diagnostic> {
+        let content = (self.links)(href)?;
+        self.found().links.push(Linked { href: href.to_owned(), found: content.as_ref().map(|content| content.hash) });
+        let content = content.ok_or_else(|| {
+            Diagnostic::warning("IMAGE_MISSING", format!("A drawing links to {}, which is missing.", quoted(href)))
+                .hint("Add the file to the project, or embed it in the drawing.")
+        })?;
+        Ok(Arc::new(project::read(&content, href)?.into()))
+    }
+
+    fn image(&self, name: &str, data: Arc<Vec<u8>>, options: &Options, resolvers: &Resolvers<'_>) -> Option<ImageKind> {
+        let kind = match image::guess_format(&data) {
+            Ok(ImageFormat::Png) => Some(ImageKind::PNG(data)),
+            Ok(ImageFormat::Jpeg) => Some(ImageKind::JPEG(data)),
+            Ok(ImageFormat::Gif) => Some(ImageKind::GIF(data)),
+            Ok(ImageFormat::WebP) => Some(ImageKind::WEBP(data)),
+            _ if super::is_svg(&data) => {
+                usvg::Tree::from_data_nested(&data, options, resolvers).ok().map(ImageKind::SVG)
+            }
+            _ => None,
+        };
+        if kind.is_none() {
+            let fault = Diagnostic::error("IMAGE_INVALID", format!("{name} in a drawing cannot be read."));
+            self.found().faults.push(fault.hint("Use PNG, JPEG, WebP, GIF or SVG."));
+        }
+        kind
+    }
+
+    fn key(&self, font: Arc<Font>) -> FontKey {
+        let fonts = &mut self.found().fonts;
+        let known = fonts.iter().position(|known| known.hash == font.hash);
+        FontKey(known.unwrap_or_else(|| {
+            fonts.push(font);
+            fonts.len() - 1
+        }) as u64)
+    }
+}
+
+impl usvg::FontResolver for Resolver<'_> {
+    fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
+        let select = |family: &str| self.fonts.select(family, font.weight().into(), font.style() != FontStyle::Normal);
+        let mut named = font.families().iter().filter_map(|family| match family {
+            FontFamily::Named(name) => Some(name.as_str()),
+            _ => None,
+        });
+        let face = named.clone().find_map(select).or_else(|| {
+            self.found().faults.extend(named.next().map(|family| self.fonts.missing(family)));
+            select(DEFAULT_FONT)
+        });
+        face.map(|face| self.key(face))
+    }
+
+    fn select_fallback(&self, letter: char, font: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
+        let face = self.fonts.fallback(letter, font.weight().into(), font.style() != FontStyle::Normal);
+        if face.is_none() {
+            self.found().faults.push(crate::text::no_glyph(letter));
+        }
+        face.map(|face| self.key(face)).filter(|key| !used.contains(key))
+    }
+
+    fn load(&self, key: FontKey) -> Option<usvg::FontData> {
+        let font = self.found().fonts.get(key.0 as usize)?.data.clone();
+        Some(usvg::FontData { data: Arc::new(font.data), index: font.index })
+    }
+}

@@ -1,0 +1,200 @@
+//! The fonts that a project can use: its own first, then the built-in ones, and the system's last.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use fontique::{Attributes, Blob, Collection, CollectionOptions, QueryStatus, SourceCache, Synthesis};
+use moka::sync::Cache;
+use parley::{FontContext, FontData, FontStyle, FontWeight, LayoutContext};
+
+use super::DEFAULT_FONT;
+use crate::content::Hash;
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::project::{self, Project};
+use crate::scene::Font;
+
+const BUILT_IN: [&[u8]; 7] = [
+    include_bytes!("../../assets/fonts/Lato-Regular.ttf"),
+    include_bytes!("../../assets/fonts/Lato-Italic.ttf"),
+    include_bytes!("../../assets/fonts/Lato-Bold.ttf"),
+    include_bytes!("../../assets/fonts/Lato-BoldItalic.ttf"),
+    include_bytes!("../../assets/fonts/Lato-Light.ttf"),
+    include_bytes!("../../assets/fonts/Lato-Black.ttf"),
+    include_bytes!("../../assets/fonts/DejaVuSans-Symbols.ttf"),
+];
+/// The name under which the symbols are registered, so that they do not hide a whole DejaVu Sans.
+const SYMBOLS: &str = "Deckpress Symbols";
+const CACHE_BYTES: u64 = 128 << 20;
+
+static BUILT_IN_BLOBS: LazyLock<[Blob<u8>; 7]> = LazyLock::new(|| BUILT_IN.map(|bytes| Blob::new(Arc::new(bytes))));
+static BUILT_IN_ALONE: LazyLock<Arc<Fonts>> = LazyLock::new(|| Arc::new(Fonts::new(Hash::of(&[]), Vec::new())));
+static BY_FILES: LazyLock<Cache<Hash, Arc<Fonts>>> = LazyLock::new(|| {
+    let weight = |_: &Hash, fonts: &Arc<Fonts>| u32::try_from(fonts.bytes + (1 << 20)).unwrap_or(u32::MAX);
+    Cache::builder().max_capacity(CACHE_BYTES).weigher(weight).build()
+});
+
+pub struct Fonts {
+    /// Of the project's font files.
+    pub hash: Hash,
+    /// A warning for each font file that holds no font.
+    pub unreadable: Vec<Diagnostic>,
+    bytes: usize,
+    own: FontContext,
+    /// `own` with the system's fonts behind it. Listing those is slow, so it waits until a text needs it.
+    with_system: Mutex<Option<FontContext>>,
+    /// The families in which a missing letter is sought, and those in which an emoji is sought before them.
+    pub(super) fallbacks: Vec<String>,
+    pub(super) emoji: Vec<String>,
+    /// By blob id.
+    file_hashes: Mutex<HashMap<u64, Hash>>,
+    faces: Mutex<HashMap<(u64, u32, Vec<([u8; 4], u32)>), Arc<Font>>>,
+    idle: Mutex<Vec<Shaper>>,
+}
+
+/// What one thread needs to shape text.
+pub(super) struct Shaper {
+    pub layouts: LayoutContext<u32>,
+    pub own: FontContext,
+    pub with_system: Option<FontContext>,
+}
+
+impl Fonts {
+    pub fn built_in() -> Arc<Self> {
+        BUILT_IN_ALONE.clone()
+    }
+
+    pub fn of(project: &Project) -> Result<Arc<Self>, Diagnostic> {
+        let is_font = |path: &str| matches!(&*project::extension(path), "ttf" | "otf" | "ttc" | "otc");
+        let files: Vec<_> = project.files().filter(|(path, _)| is_font(path)).collect();
+        if files.is_empty() {
+            return Ok(Self::built_in());
+        }
+        let hash = Hash::of_parts(files.iter().flat_map(|(path, content)| [path.as_bytes(), content.hash.as_ref()]));
+        let load = || {
+            let read = files
+                .iter()
+                .map(|&(path, content)| Ok((path, content.hash, Blob::new(Arc::new(project::read(content, path)?)))));
+            Ok(Arc::new(Self::new(hash, read.collect::<Result<_, Diagnostic>>()?)))
+        };
+        BY_FILES.try_get_with(hash, load).map_err(Arc::unwrap_or_clone)
+    }
+
+    fn new(hash: Hash, files: Vec<(&str, Hash, Blob<u8>)>) -> Self {
+        let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let (mut fallbacks, mut emoji, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
+        for (path, file_hash, blob) in &files {
+            let mut families = collection.register_fonts(blob.clone(), None);
+            if families.is_empty() {
+                let fault = Diagnostic::warning("FONT_INVALID", format!("{path} is not a font that can be read."));
+                unreadable.push(fault.hint("Use a TrueType or OpenType file.").in_file(path));
+            }
+            families.sort_by_key(|(_, faces)| faces.iter().map(fontique::FontInfo::index).min());
+            let is_color = Font::new(*file_hash, FontData::new(blob.clone(), 0), Vec::new()).is_color;
+            let list: &mut Vec<String> = if is_color { &mut emoji } else { &mut fallbacks };
+            for (family, _) in families {
+                let name = collection.family_name(family).map(str::to_owned);
+                list.extend(name.filter(|name| !list.contains(name)));
+            }
+        }
+        let [lato @ .., symbols] = &*BUILT_IN_BLOBS;
+        for blob in lato {
+            // Of two equal faces the first is taken, so a project's own Lato wins.
+            collection.register_fonts(blob.clone(), None);
+        }
+        let renamed = fontique::FontInfoOverride { family_name: Some(SYMBOLS), ..Default::default() };
+        collection.register_fonts(symbols.clone(), Some(renamed));
+        fallbacks.extend([DEFAULT_FONT, SYMBOLS].map(str::to_owned));
+        Self {
+            hash,
+            unreadable,
+            bytes: files.iter().map(|(_, _, blob)| blob.len()).sum(),
+            own: FontContext { collection, source_cache: SourceCache::new_shared() },
+            with_system: Mutex::default(),
+            fallbacks,
+            emoji,
+            file_hashes: Mutex::new(files.iter().map(|(_, hash, blob)| (blob.id(), *hash)).collect()),
+            faces: Mutex::default(),
+            idle: Mutex::default(),
+        }
+    }
+
+    pub(super) fn with_shaper<T>(&self, work: impl FnOnce(&mut Shaper) -> T) -> T {
+        let idle = locked(&self.idle).pop();
+        let mut shaper =
+            idle.unwrap_or_else(|| Shaper { layouts: LayoutContext::new(), own: self.own.clone(), with_system: None });
+        let result = work(&mut shaper);
+        locked(&self.idle).push(shaper);
+        result
+    }
+
+    pub(super) fn system<'a>(&self, slot: &'a mut Option<FontContext>) -> &'a mut FontContext {
+        slot.get_or_insert_with(|| {
+            let load = || {
+                let mut context = self.own.clone();
+                context.collection.load_system_fonts();
+                context
+            };
+            locked(&self.with_system).get_or_insert_with(load).clone()
+        })
+    }
+
+    /// The scene's font for a face that parley chose.
+    pub(super) fn face(&self, data: &FontData, synthesis: &Synthesis) -> Arc<Font> {
+        let variations = synthesis.variation_settings().iter().map(|(tag, value)| (tag.to_be_bytes(), *value));
+        let key = (data.data.id(), data.index, variations.clone().map(|(tag, value)| (tag, value.to_bits())).collect());
+        let mut faces = locked(&self.faces);
+        let face = faces.entry(key).or_insert_with(|| {
+            let file = *locked(&self.file_hashes).entry(data.data.id()).or_insert_with(|| Hash::of(data.data.data()));
+            Arc::new(Font::new(file, data.clone(), variations.collect()))
+        });
+        face.clone()
+    }
+
+    /// The face of a family that comes nearest to a weight and slope.
+    pub fn select(&self, family: &str, weight: f32, italic: bool) -> Option<Arc<Font>> {
+        self.query(&[family], weight, italic, None)
+    }
+
+    /// A face that has `letter`, for text that is not shaped here.
+    pub fn fallback(&self, letter: char, weight: f32, italic: bool) -> Option<Arc<Font>> {
+        let families: Vec<&str> = self.fallbacks.iter().chain(&self.emoji).map(String::as_str).collect();
+        self.query(&families, weight, italic, Some(letter))
+    }
+
+    fn query(&self, families: &[&str], weight: f32, italic: bool, letter: Option<char>) -> Option<Arc<Font>> {
+        let style = if italic { FontStyle::Italic } else { FontStyle::Normal };
+        let search = |context: &mut FontContext| {
+            let mut query = context.collection.query(&mut context.source_cache);
+            query.set_families(families.iter().copied());
+            query.set_attributes(Attributes { weight: FontWeight::new(weight), style, ..Attributes::default() });
+            let mut found = None;
+            query.matches_with(|font| {
+                if letter.is_some_and(|letter| font.charmap().and_then(|map| map.map(letter)).unwrap_or(0) == 0) {
+                    return QueryStatus::Continue;
+                }
+                found = Some(self.face(&FontData::new(font.blob.clone(), font.index), &font.synthesis));
+                QueryStatus::Stop
+            });
+            found
+        };
+        self.with_shaper(|shaper| search(&mut shaper.own).or_else(|| search(self.system(&mut shaper.with_system))))
+    }
+
+    /// The warning for a family that is nowhere to be found.
+    pub fn missing(&self, family: &str) -> Diagnostic {
+        let known = self.fallbacks.iter().chain(&self.emoji).filter(|name| *name != SYMBOLS).map(String::as_str);
+        let hint = match crate::diagnostic::nearest(family, known.clone()) {
+            Some(near) => format!("Did you mean \"{near}\"?"),
+            None => format!(
+                "Put its .ttf or .otf file in the project, which has {}.",
+                crate::diagnostic::listing(&known.collect::<Vec<_>>())
+            ),
+        };
+        let message = format!("There is no font {}, so {DEFAULT_FONT} stands in.", quoted(family));
+        Diagnostic::warning("FONT_MISSING", message).hint(hint)
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
