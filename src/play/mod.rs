@@ -1,9 +1,12 @@
-//! The rules of play: dice, Frameworks, Frames and campaigns.
+//! The rules of play: dice, Frameworks, Frames and campaigns. Chance and the time are handed in from outside.
 
-use crate::diagnostic::Diagnostics;
-use crate::project::Project;
+pub mod dice;
+mod expression;
+pub mod frame;
+pub mod framework;
+mod phrase;
+mod rules;
+mod value;
 
-/// Every fault in a project's Frameworks and Frames.
-pub fn check(_project: &Project) -> Diagnostics {
-    Diagnostics::default()
-}
+pub use self::rules::{Rules, check, has_frameworks};
+pub use self::value::{Kind, Value, Values};

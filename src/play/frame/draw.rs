@@ -1,0 +1,173 @@
+//! Draws a filled Frame by handing the card engine a template of it.
+
+use std::io;
+use std::sync::{Mutex, PoisonError};
+
+use bytes::Bytes;
+use serde_json::{Value as Json, json};
+
+use super::file::{BoxStyle, Colour, Direction, Layout, Slant, TextStyle};
+use super::view::{FrameView, NodeView, PartView};
+use crate::build::{Build, Options, OutputKind, Past, Pick};
+use crate::content::{Content, Hash};
+use crate::diagnostic::Diagnostics;
+use crate::output::{OutputFile, Sink};
+use crate::project::Project;
+
+/// A Frame's lengths are CSS pixels, 96 to the inch.
+const MM_PER_PX: f64 = 25.4 / 96.0;
+const PT_PER_PX: f64 = 0.75;
+const WIDTH_MM: f64 = 360.0 * MM_PER_PX;
+/// The height of the face on which the content is measured.
+const TALLEST_MM: f64 = 3000.0;
+const MEASURING_DPI: f64 = 10.0;
+const FONT_SIZE_PX: f64 = 14.0;
+const GAP_PX: f64 = 8.0;
+const OUTER_PADDING_PX: f64 = 16.0;
+const INK: &str = "#1f2430";
+const ACCENT: &str = "#2f5d8a";
+
+impl FrameView {
+    /// `build` gives the limits and the monitor. Its project and options are not used.
+    pub fn png(&self, build: Build) -> Result<Bytes, Diagnostics> {
+        let project = self.project(self.height_mm(build)?);
+        Ok(Build { project: &project, options: &Options::default(), ..build }.preview(&Pick::default())?.png)
+    }
+
+    /// One page of the Frame's own size.
+    pub fn pdf(&self, build: Build) -> Result<Bytes, Diagnostics> {
+        let project = self.project(self.height_mm(build)?);
+        let (options, sink) = (Options { outputs: vec![OutputKind::Pdf], ..Options::default() }, PdfSink::default());
+        Build { project: &project, options: &options, ..build }.render(&Past::default(), &sink)?;
+        Ok(sink.0.into_inner().unwrap_or_else(PoisonError::into_inner).into())
+    }
+
+    fn height_mm(&self, build: Build) -> Result<f64, Diagnostics> {
+        let (project, options) = (self.project(TALLEST_MM), Options { dpi: Some(MEASURING_DPI), ..Options::default() });
+        let preview = Build { project: &project, options: &options, ..build }.preview(&Pick::default())?;
+        let content = preview.elements.iter().find(|element| element.pointer == "/Children/0");
+        Ok(content.map_or(TALLEST_MM, |content| content.box_mm[3].ceil().max(10.0)))
+    }
+
+    fn project(&self, height_mm: f64) -> Project {
+        let (content, background) = match &self.layout {
+            NodeView::Container { layout, style, children } => {
+                let layout = Layout { padding: layout.padding.or(Some(OUTER_PADDING_PX)), ..*layout };
+                // The face itself takes the background, so that it reaches every edge.
+                let inner = BoxStyle { background: None, ..style.clone() };
+                (container(&layout, &inner, children, INK), colour(&style.background, "white"))
+            }
+            single => {
+                let layout = Layout { padding: Some(OUTER_PADDING_PX), ..Layout::default() };
+                (container(&layout, &BoxStyle::default(), std::slice::from_ref(single), INK), "white")
+            }
+        };
+        let template = json!({
+            "SizeMM": [WIDTH_MM, height_mm], "Background": background, "Pdf": {"Paper": "Card"},
+            "Mode": "Column", "Children": [sized(content, Direction::Column)],
+        });
+        Project::from_iter([("frame.deck.json".to_owned(), Content::in_memory(template.to_string()))])
+    }
+}
+
+fn element(node: &NodeView, ink: &str) -> Json {
+    match node {
+        NodeView::Container { layout, style, children } => container(layout, style, children, ink),
+        NodeView::Text { parts, style, .. } => match &parts[..] {
+            [PartView::Dice { .. }] => json!({"Mode": "Row", "Children": [badge(parts, style)]}),
+            [words @ .., PartView::Dice { .. }] => json!({
+                "Mode": "Row", "Spacing": GAP_PX * MM_PER_PX,
+                "Children": [sized(text(&plain(words), style, ink), Direction::Row), badge(&parts[words.len()..], style)],
+            }),
+            _ => text(&plain(parts), style, ink),
+        },
+        NodeView::Button { label, style, .. } => {
+            let label = text(label, &TextStyle::default(), colour(&style.color, "white"));
+            pill(label, colour(&style.background, ACCENT), style.border_radius.unwrap_or(6.0), 8.0)
+        }
+    }
+}
+
+fn container(layout: &Layout, style: &BoxStyle, children: &[NodeView], ink: &str) -> Json {
+    let ink = colour(&style.color, ink);
+    json!({
+        "Type": "Rectangle", "FillColor": colour(&style.background, "transparent"), "Bleed": false,
+        "CornerRadius": style.border_radius.unwrap_or(0.0) * MM_PER_PX,
+        "Mode": layout.direction,
+        "Spacing": layout.gap.unwrap_or(GAP_PX) * MM_PER_PX,
+        "Padding": layout.padding.unwrap_or(0.0) * MM_PER_PX,
+        "Children": children.iter().map(|child| sized(element(child, ink), layout.direction)).collect::<Json>(),
+    })
+}
+
+/// The children of a column are as tall as their content, and those of a row are equally wide.
+fn sized(mut element: Json, direction: Direction) -> Json {
+    match direction {
+        Direction::Column => element["AutoWeight"] = true.into(),
+        Direction::Row => element["RelativeWeight"] = 1.into(),
+    }
+    element
+}
+
+fn text(words: &str, style: &TextStyle, ink: &str) -> Json {
+    json!({
+        "Type": "Text", "Source": words, "RawText": true, "Color": colour(&style.color, ink), "VAlign": "Middle",
+        "FontSize": style.font_size.unwrap_or(FONT_SIZE_PX) * PT_PER_PX,
+        "FontWeight": style.font_weight.map_or(400, |weight| weight.number()),
+        "Style": if style.font_style == Some(Slant::Italic) { "Italic" } else { "Normal" },
+        "Align": style.text_align.map_or(json!("Left"), |align| json!(align)),
+    })
+}
+
+/// Dice within a sentence flow with it, behind a die symbol.
+fn plain(parts: &[PartView]) -> String {
+    let piece = |part: &PartView| match part {
+        PartView::Text { text } => text.clone(),
+        PartView::Dice { formula } => format!("⚄\u{a0}{formula}"),
+    };
+    parts.iter().map(piece).collect()
+}
+
+fn badge(dice: &[PartView], style: &TextStyle) -> Json {
+    let label = text(&plain(dice), &TextStyle { font_size: style.font_size, ..TextStyle::default() }, INK);
+    sized(pill(label, "#f6e3b4", 12.0, 3.0), Direction::Column)
+}
+
+fn pill(mut label: Json, fill: &str, radius_px: f64, padding_px: f64) -> Json {
+    (label["Align"], label["FontWeight"]) = ("Center".into(), 700.into());
+    json!({
+        "Type": "Rectangle", "FillColor": fill, "CornerRadius": radius_px * MM_PER_PX, "Mode": "Column",
+        "Padding": [padding_px * MM_PER_PX, 10.0 * MM_PER_PX], "Children": [label],
+    })
+}
+
+fn colour<'a>(chosen: &'a Option<Colour>, otherwise: &'a str) -> &'a str {
+    chosen.as_ref().map_or(otherwise, |Colour(hex)| hex)
+}
+
+/// Keeps the PDF of a render, and drops its other files.
+#[derive(Default)]
+struct PdfSink(Mutex<Vec<u8>>);
+
+impl Sink for PdfSink {
+    fn reuse(&self, _: &str, _: &Hash) -> io::Result<bool> {
+        Ok(false)
+    }
+
+    fn create(&self, path: &str, _: Option<Hash>) -> io::Result<Box<dyn OutputFile + '_>> {
+        Ok(Box::new((path == "print.pdf").then_some(self)))
+    }
+}
+
+impl OutputFile for Option<&PdfSink> {
+    fn write(&mut self, part: Bytes) -> io::Result<()> {
+        if let Some(sink) = self {
+            sink.0.lock().unwrap_or_else(PoisonError::into_inner).extend(part);
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        Ok(())
+    }
+}
