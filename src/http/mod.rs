@@ -1,1 +1,67 @@
+//! The HTTP front. Handlers parse a request, make a call or two on [`Jobs`] or [`Store`], and shape the answer.
 
+mod access;
+mod archive;
+mod demo;
+mod docs;
+pub mod download;
+pub mod extract;
+mod files;
+mod hooks;
+mod jobs;
+mod metrics;
+mod options;
+mod problem;
+mod projects;
+mod render;
+mod routes;
+mod server;
+mod session;
+mod upload;
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+pub use self::problem::Problem;
+pub use self::render::FileParts;
+pub use self::routes::openapi_yaml;
+pub use self::server::{Server, serve};
+use crate::jobs::Jobs;
+use crate::settings::Settings;
+use crate::store::Store;
+
+type Result<T, E = Problem> = std::result::Result<T, E>;
+
+/// What every handler has. Cheap to clone.
+#[derive(Clone)]
+pub struct App(Arc<AppState>);
+
+pub struct AppState {
+    pub settings: Arc<Settings>,
+    pub store: Store,
+    pub jobs: Jobs,
+    /// Cancelled when the server begins to stop. Long answers end on it.
+    pub stopping: CancellationToken,
+    /// Bytes of request bodies that may be in memory. The rest waits on disk.
+    upload_memory: Arc<Semaphore>,
+    requests: metrics::Requests,
+}
+
+impl Deref for App {
+    type Target = AppState;
+
+    fn deref(&self) -> &AppState {
+        &self.0
+    }
+}
+
+impl AppState {
+    /// How long a client may send or read nothing.
+    fn stall(&self) -> Duration {
+        Duration::from_secs(self.settings.server.stall_seconds.get())
+    }
+}

@@ -1,1 +1,146 @@
+//! One SQLite file that holds everything, and all the SQL that reaches it.
+//!
+//! There is one writing connection and a pool of readers. File contents are blobs, named by hash. They are written
+//! through a [`Lease`], which keeps them from the collector until a row refers to them.
 
+mod blobs;
+mod callbacks;
+mod collect;
+mod columns;
+mod download;
+mod fetched;
+mod hooks;
+mod jobs;
+mod lease;
+mod open;
+mod outputs;
+mod projects;
+mod queue;
+mod versions;
+mod writer;
+
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use sqlx::{Sqlite, SqlitePool};
+use tokio::runtime::Handle;
+
+pub use self::blobs::{Blob, BlobWriter};
+pub use self::callbacks::DueCallback;
+pub use self::columns::Time;
+pub use self::download::Download;
+pub use self::fetched::FetchCache;
+pub use self::hooks::HookCall;
+pub use self::jobs::{CallbackState, CallbackStatus, Cause, Job, JobFile, Progress, Request, Status};
+pub use self::lease::Lease;
+pub use self::outputs::{Outputs, Publisher};
+pub use self::projects::{FileChange, Polled, ProjectPast, ProjectSummary, Snapshot};
+pub use self::queue::{Admission, Claim, Ending, NewJob, Success};
+pub use self::versions::{Files, pin, unpin};
+
+pub type Transaction = sqlx::Transaction<'static, Sqlite>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the disk is full, or nearly so (store.min_free_bytes)")]
+    Full,
+    #[error("another server is using it")]
+    Locked,
+    #[error("a newer release of Deckpress wrote it")]
+    Newer,
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        const SQLITE_FULL: &str = "13";
+        match error.as_database_error().and_then(|error| error.code()) {
+            Some(code) if code == SQLITE_FULL => Self::Full,
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full,
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        Self::new(if matches!(error, Error::Full) { io::ErrorKind::StorageFull } else { io::ErrorKind::Other }, error)
+    }
+}
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    folder: PathBuf,
+    min_free_bytes: u64,
+    readers: SqlitePool,
+    writer: SqlitePool,
+    blob_queue: writer::Queue,
+    memory: blobs::Memory,
+    pins: Arc<lease::Pins>,
+    /// Render threads are outside the runtime, and reach the database through this.
+    runtime: Handle,
+    /// Keeps a second server off the folder.
+    lock: File,
+}
+
+impl Store {
+    pub fn readers(&self) -> &SqlitePool {
+        &self.0.readers
+    }
+
+    /// Takes the one writer. When the commit returns, it and all commits before it are on disk.
+    pub async fn write(&self) -> Result<Transaction> {
+        Ok(self.0.writer.begin_with("PRAGMA synchronous = FULL; BEGIN IMMEDIATE").await?)
+    }
+
+    /// For what nobody has been promised yet. A power cut may undo it, until the next [`Store::write`] commits.
+    async fn write_unsynced(&self) -> Result<Transaction> {
+        writer::begin_unsynced(&self.0.writer).await
+    }
+
+    /// Refuses new work of about this size when it would leave too little disk for the work already accepted.
+    pub fn ensure_room(&self, bytes: u64) -> Result<()> {
+        let free = fs4::available_space(&self.0.folder)?;
+        if free < self.0.min_free_bytes.saturating_add(bytes) { Err(Error::Full) } else { Ok(()) }
+    }
+
+    /// A file with no name on the store's disk. The system's temporary folder may be memory.
+    pub fn scratch_file(&self) -> io::Result<File> {
+        tempfile::tempfile_in(&self.0.folder)
+    }
+
+    /// Runs a query from a thread outside the runtime.
+    fn block_on<T>(&self, query: impl Future<Output = Result<T>>) -> io::Result<T> {
+        Ok(self.0.runtime.block_on(query)?)
+    }
+}
+
+/// Milliseconds since 1970.
+pub fn now() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}
+
+/// 128 secure random bits, in hex.
+pub fn new_id() -> String {
+    format!("{:032x}", rand::random::<u128>())
+}
+
+/// Locks state that no panic can leave half changed, so that one failed job does not fail the next.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

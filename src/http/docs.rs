@@ -1,0 +1,26 @@
+//! The API's descriptions: OpenAPI, a page to read and try it on, and the JSON Schemas.
+
+use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
+use axum::response::{Html, IntoResponse};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{App, routes as api};
+
+pub(super) fn router() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(show_openapi)).routes(routes!(show_docs))
+}
+
+/// This API, in OpenAPI
+#[utoipa::path(get, path = "/openapi.yaml", tag = "Server",
+    responses((status = 200, description = "The document", body = String, content_type = "application/yaml")))]
+async fn show_openapi() -> impl IntoResponse {
+    ([(CONTENT_TYPE, "application/yaml")], api::openapi_yaml())
+}
+
+/// This API, as a page on which it can be tried
+#[utoipa::path(get, path = "/docs", tag = "Server",
+    responses((status = 200, description = "The page", body = String, content_type = "text/html")))]
+async fn show_docs() -> impl IntoResponse {
+    ([(CONTENT_SECURITY_POLICY, "")], Html(""))
+}

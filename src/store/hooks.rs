@@ -1,0 +1,63 @@
+//! Webhook secrets, the calls received, and the jobs that changes to a project's sources start.
+
+use serde::Serialize;
+use sqlx::FromRow;
+use utoipa::ToSchema;
+
+use super::projects::commit_if;
+use super::queue::join_or_queue;
+use super::{Admission, Cause, Result, Store, Time, now};
+
+#[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
+pub struct HookCall {
+    /// Its `webhook-id`.
+    pub id: String,
+    /// The job that it started or joined.
+    pub job: String,
+    pub at: Time,
+}
+
+impl Store {
+    pub async fn webhook_secret(&self, project: &str) -> Result<Option<String>> {
+        let query =
+            sqlx::query_scalar("SELECT webhook_secret FROM projects WHERE name = ? AND webhook_secret NOT NULL");
+        Ok(query.bind(project).fetch_optional(self.readers()).await?)
+    }
+
+    /// False if there is no such project.
+    pub async fn set_webhook_secret(&self, project: &str, secret: Option<&str>) -> Result<bool> {
+        let mut tx = self.write().await?;
+        let update = sqlx::query("UPDATE projects SET webhook_secret = ? WHERE name = ?").bind(secret).bind(project);
+        let updated = update.execute(&mut *tx).await?;
+        commit_if(tx, updated.rows_affected()).await
+    }
+
+    /// Newest first.
+    pub async fn hook_calls(&self, project: &str, most: u32) -> Result<Vec<HookCall>> {
+        let query = sqlx::query_as("SELECT id, job, at FROM hook_calls WHERE project = ? ORDER BY at DESC LIMIT ?");
+        Ok(query.bind(project).bind(most).fetch_all(self.readers()).await?)
+    }
+
+    /// Notes that a project's sources have changed, as the webhook call `call` or else polling says. Gives the job
+    /// that will show it.
+    pub async fn sources_changed(
+        &self,
+        project: &str,
+        call: Option<&str>,
+        most_queued: u64,
+    ) -> Result<Result<String, Admission>> {
+        let mut tx = self.write().await?;
+        let earlier = sqlx::query_scalar("SELECT job FROM hook_calls WHERE project = ? AND id = ?");
+        if let Some(job) = earlier.bind(project).bind(call).fetch_optional(&mut *tx).await? {
+            return Ok(Ok(job));
+        }
+        let cause = if call.is_some() { Cause::Hook } else { Cause::Poll };
+        let job = join_or_queue(&mut tx, project, cause, most_queued).await?;
+        if let (Ok(job), Some(call)) = (&job, call) {
+            let insert = sqlx::query("INSERT INTO hook_calls (project, id, job, at) VALUES (?, ?, ?, ?)");
+            insert.bind(project).bind(call).bind(job).bind(now()).execute(&mut *tx).await?;
+        }
+        tx.commit().await?;
+        Ok(job)
+    }
+}

@@ -1,0 +1,132 @@
+//! Opening, closing and copying the database.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use sqlx::migrate::Migrator;
+use sqlx::sqlite::{SqliteAutoVacuum, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
+use sqlx::{ConnectOptions, Connection};
+
+use super::{Error, Result, Shared, Store, blobs, writer};
+use crate::settings::StoreSettings;
+
+const DATABASE: &str = "deckpress.db";
+const READERS: u32 = 8;
+/// 256 MiB. The log is normally folded into the database when the store falls quiet, off any job's path.
+const MOST_LOG_PAGES: &str = "4096";
+
+static MIGRATIONS: Migrator = sqlx::migrate!();
+
+impl Store {
+    /// Makes the store if there is none, and brings an older one up to date.
+    pub async fn open(settings: &StoreSettings) -> Result<Self> {
+        let folder = settings.data.clone();
+        create_private_folder(&folder)?;
+        let lock = File::create(folder.join("deckpress.lock"))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => Error::Locked,
+            TryLockError::Error(error) => error.into(),
+        })?;
+        if folder.join(DATABASE).exists() {
+            refuse_newer(&folder).await?;
+        }
+
+        let writing = options(&folder)
+            .create_if_missing(true)
+            .page_size(65536)
+            .auto_vacuum(SqliteAutoVacuum::Incremental)
+            .journal_mode(SqliteJournalMode::Wal)
+            .pragma("wal_autocheckpoint", MOST_LOG_PAGES)
+            // In KiB. A batch of chunks must fit, or SQLite writes its pages twice.
+            .pragma("cache_size", "-12288");
+        let writer = pool(1).connect_with(writing).await?;
+        MIGRATIONS.run(&writer).await.map_err(|error| Error::Failed(error.to_string()))?;
+        let readers =
+            pool(READERS).min_connections(2).connect_with(options(&folder).pragma("query_only", "ON")).await?;
+
+        Ok(Self(Arc::new(Shared {
+            blob_queue: writer::Queue::start(writer.clone(), log_path(&folder)),
+            memory: blobs::memory(),
+            pins: Arc::default(),
+            runtime: tokio::runtime::Handle::current(),
+            min_free_bytes: settings.min_free_bytes,
+            folder,
+            readers,
+            writer,
+            lock,
+        })))
+    }
+
+    /// Leaves the database as one file, free for the next server.
+    pub async fn close(&self) -> Result<()> {
+        self.0.readers.close().await;
+        self.0.writer.close().await;
+        Ok(self.0.lock.unlock()?)
+    }
+
+    /// Copies the store in `folder`, which may be in use, to the new file `to`.
+    pub async fn backup(folder: &Path, to: &Path) -> Result<()> {
+        if !folder.join(DATABASE).exists() {
+            return Err(Error::Failed(format!("there is no store in {}", folder.display())));
+        }
+        if to.exists() {
+            return Err(Error::Failed(format!("{} exists already", to.display())));
+        }
+        // The copy gets its name only when it is whole.
+        let to = std::path::absolute(to)?;
+        let copy = tempfile::NamedTempFile::new_in(to.parent().unwrap_or(&to))?;
+        let mut source = options(folder).read_only(true).connect().await?;
+        sqlx::query("VACUUM INTO ?").bind(copy.path().to_string_lossy().as_ref()).execute(&mut source).await?;
+        source.close().await?;
+        copy.as_file().sync_all()?;
+        copy.persist_noclobber(to).map_err(|failure| failure.error)?;
+        Ok(())
+    }
+
+    /// The bytes that the database and its log take on disk.
+    pub fn size_on_disk(&self) -> u64 {
+        let files = [self.0.folder.join(DATABASE), log_path(&self.0.folder)];
+        files.iter().filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum()
+    }
+}
+
+pub(super) fn log_path(folder: &Path) -> PathBuf {
+    folder.join(format!("{DATABASE}-wal"))
+}
+
+pub(super) fn options(folder: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new()
+        .filename(folder.join(DATABASE))
+        .busy_timeout(Duration::from_secs(30))
+        .pragma("temp_store", "MEMORY")
+        .disable_statement_logging()
+}
+
+fn pool(connections: u32) -> SqlitePoolOptions {
+    SqlitePoolOptions::new()
+        .max_connections(connections)
+        .test_before_acquire(false)
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .acquire_timeout(Duration::from_secs(300))
+}
+
+/// The store holds webhook secrets and unpublished games.
+fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Looks through a connection that cannot write, since merely opening the writer changes the file.
+async fn refuse_newer(folder: &Path) -> Result<()> {
+    let mut connection = options(folder).read_only(true).connect().await?;
+    // A first start that was cut short has no such table. Any other failure shows again when the writer opens.
+    let applied = sqlx::query_scalar("SELECT version FROM _sqlx_migrations").fetch_all(&mut connection).await;
+    connection.close().await?;
+    let applied: Vec<i64> = applied.unwrap_or_default();
+    if applied.into_iter().all(|version| MIGRATIONS.version_exists(version)) { Ok(()) } else { Err(Error::Newer) }
+}

@@ -1,0 +1,157 @@
+//! The task that writes blobs in batches, while their makers go on working.
+//!
+//! Its commits do not wait for the disk. A second task keeps pushing the log out instead, so that the commit which
+//! acknowledges the work finds little left to sync.
+
+use std::fs::OpenOptions;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use sqlx::types::Json;
+use sqlx::{QueryBuilder, SqlitePool};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+
+use super::blobs::Segment;
+use super::lease::Holding;
+use super::{Error, Result, Transaction};
+use crate::content::Hash;
+
+/// With this much waiting to be written, its makers wait too.
+const QUEUE_BYTES: usize = 48 << 20;
+/// What a queued row counts as at least, which bounds the number of rows in the queue and in a statement.
+const ROW_BYTES: usize = 4 << 10;
+/// Some milliseconds of writing: other writes get their turn between two batches.
+const BATCH_BYTES: usize = 4 << 20;
+const STATEMENT_BYTES: usize = 1 << 20;
+
+pub(super) enum Row {
+    Chunk { blob: Hash, seq: i64, data: Bytes },
+    Segments { blob: Hash, segments: Vec<Segment> },
+}
+
+impl Row {
+    fn weight(&self) -> usize {
+        match self {
+            Self::Chunk { data, .. } => data.len().max(ROW_BYTES),
+            Self::Segments { .. } => ROW_BYTES,
+        }
+    }
+}
+
+enum Message {
+    Write { row: Row, holding: Arc<Holding>, _room: OwnedSemaphorePermit },
+    Flush(oneshot::Sender<()>),
+}
+
+pub(super) struct Queue {
+    messages: mpsc::UnboundedSender<Message>,
+    room: Arc<Semaphore>,
+}
+
+impl Queue {
+    pub fn start(writer: SqlitePool, log: PathBuf) -> Self {
+        let (messages, inbox) = mpsc::unbounded_channel();
+        let (written, to_sync) = mpsc::channel(1);
+        tokio::spawn(write_batches(writer, inbox, written));
+        tokio::spawn(sync_log(log, to_sync));
+        Self { messages, room: Arc::new(Semaphore::new(QUEUE_BYTES)) }
+    }
+
+    /// A failure to write the row is told to `holding`.
+    pub async fn push(&self, row: Row, holding: Arc<Holding>) -> Result<()> {
+        let _room = self.room.clone().acquire_many_owned(row.weight() as u32).await.map_err(closed)?;
+        self.messages.send(Message::Write { row, holding, _room }).map_err(closed)
+    }
+
+    /// Waits until all rows pushed so far are committed, or have failed.
+    pub async fn flush(&self) -> Result<()> {
+        let (done, flushed) = oneshot::channel();
+        self.messages.send(Message::Flush(done)).map_err(closed)?;
+        flushed.await.map_err(closed)
+    }
+}
+
+fn closed<E>(_: E) -> Error {
+    Error::Failed("the store is closed".into())
+}
+
+pub(super) async fn begin_unsynced(writer: &SqlitePool) -> Result<Transaction> {
+    Ok(writer.begin_with("PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE").await?)
+}
+
+async fn write_batches(writer: SqlitePool, mut inbox: mpsc::UnboundedReceiver<Message>, written: mpsc::Sender<()>) {
+    while let Some(first) = inbox.recv().await {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        for message in std::iter::once(first).chain(std::iter::from_fn(|| inbox.try_recv().ok())) {
+            if let Message::Write { row, .. } = &message {
+                bytes += row.weight();
+            }
+            batch.push(message);
+            if bytes >= BATCH_BYTES {
+                break;
+            }
+        }
+        let result = if bytes > 0 { commit(&writer, &batch).await } else { Ok(()) };
+        // A full channel means that a sync is already due.
+        written.try_send(()).ok();
+        for message in batch {
+            match (message, &result) {
+                (Message::Write { holding, .. }, Err(error)) => holding.fail(error),
+                (Message::Write { .. }, Ok(())) => {}
+                (Message::Flush(done), _) => drop(done.send(())),
+            }
+        }
+    }
+}
+
+async fn commit(writer: &SqlitePool, batch: &[Message]) -> Result<()> {
+    let mut tx = begin_unsynced(writer).await?;
+    let (mut chunks, mut bytes) = (Vec::new(), 0);
+    for message in batch {
+        let Message::Write { row, .. } = message else { continue };
+        match row {
+            Row::Chunk { blob, seq, data } => {
+                chunks.push((*blob, *seq, &data[..]));
+                bytes += row.weight();
+                if bytes >= STATEMENT_BYTES {
+                    insert_chunks(&mut tx, std::mem::take(&mut chunks)).await?;
+                    bytes = 0;
+                }
+            }
+            Row::Segments { blob, segments } => {
+                sqlx::query(
+                    "INSERT OR IGNORE INTO segments
+                     SELECT ?, key, value ->> 'part', value ->> 'start', value ->> 'size' FROM json_each(?)",
+                )
+                .bind(blob)
+                .bind(Json(segments))
+                .execute(&mut *tx)
+                .await?;
+            }
+        }
+    }
+    insert_chunks(&mut tx, chunks).await?;
+    Ok(tx.commit().await?)
+}
+
+async fn insert_chunks(tx: &mut Transaction, chunks: Vec<(Hash, i64, &[u8])>) -> Result<()> {
+    if !chunks.is_empty() {
+        let mut insert = QueryBuilder::new("INSERT OR IGNORE INTO chunks (blob, seq, data) ");
+        insert.push_values(chunks, |mut values, (blob, seq, data)| {
+            values.push_bind(blob).push_bind(seq).push_bind(data);
+        });
+        // A kept statement would keep its copy of the chunks.
+        insert.build().persistent(false).execute(&mut **tx).await?;
+    }
+    Ok(())
+}
+
+/// Only a head start: the next durable commit syncs the log itself, and reports what goes wrong. SQLite holds no lock
+/// on this file, so closing it here releases none.
+async fn sync_log(log: PathBuf, mut written: mpsc::Receiver<()>) {
+    while written.recv().await.is_some() {
+        let log = log.clone();
+        tokio::task::spawn_blocking(move || OpenOptions::new().write(true).open(log)?.sync_data()).await.ok();
+    }
+}
