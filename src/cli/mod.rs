@@ -1,1 +1,104 @@
+//! The command line: a thin front over the same build that the server runs.
 
+mod check;
+mod local;
+mod push;
+mod render;
+mod report;
+mod roll;
+mod serve;
+mod watch;
+mod workspace;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use tokio::runtime::Runtime;
+
+use self::report::Report;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::settings::Settings;
+
+/// Turns a template and a spreadsheet into a tabletop game: card PNGs, print-ready PDFs and game data.
+#[derive(Parser)]
+#[command(name = "deckpress", version, after_help = "To begin:\n  deckpress new my-game\n  deckpress render my-game")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// A TOML file of settings. DECKPRESS_SECTION__KEY variables override it
+    #[arg(long, global = true, value_name = "FILE", display_order = 100)]
+    config: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a project's PNGs, PDF and other outputs
+    Render(render::Render),
+    /// Report all that a render would find wrong, and write nothing
+    Check(check::Check),
+    /// Roll dice, or work out their odds
+    Roll(roll::Roll),
+    /// Run the HTTP service
+    Serve(serve::Serve),
+    /// Store a folder on a server as a project, sending only what changed
+    Push(push::Push),
+    /// Copy a server's store to one file, even while it runs
+    Backup(serve::Backup),
+    /// Print a script that completes these commands in your shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// A command that has failed and has already said why.
+struct Failed;
+
+impl From<Diagnostics> for Failed {
+    fn from(faults: Diagnostics) -> Self {
+        Report::default().print(&faults);
+        Self
+    }
+}
+
+impl From<Diagnostic> for Failed {
+    fn from(fault: Diagnostic) -> Self {
+        Diagnostics::from(fault).into()
+    }
+}
+
+/// Runs the command in the process's arguments. It exits with 1 if the command fails, and with 2 if they are wrong.
+pub fn main() -> ExitCode {
+    run(Arguments::parse()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(Arguments { command, config }: Arguments) -> Result<(), Failed> {
+    let settings = Settings::load(config.as_deref())?;
+    match command {
+        Command::Render(render) => render.run(settings),
+        Command::Check(check) => check.run(settings),
+        Command::Roll(dice) => Ok(roll::run(&dice)?),
+        Command::Serve(serve) => serve.run(settings),
+        Command::Push(push) => push.run(settings),
+        Command::Backup(backup) => backup.run(settings),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "deckpress", &mut script);
+            say(String::from_utf8_lossy(&script).trim_end());
+            Ok(())
+        }
+    }
+}
+
+fn runtime() -> Result<Runtime, Diagnostic> {
+    Runtime::new().map_err(|error| Diagnostic::error("INTERNAL", format!("No threads could be started: {error}.")))
+}
+
+/// Prints a line of a command's answer. Unlike `println!`, it does not panic once `head` has closed the pipe.
+fn say(line: impl std::fmt::Display) {
+    writeln!(std::io::stdout(), "{line}").ok();
+}
+
+/// `1 item` or `2 items`.
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

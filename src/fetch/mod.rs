@@ -20,7 +20,7 @@ pub use self::cache::{Cache, Cached, NoCache};
 pub use self::session::Session;
 pub use self::settings::{FetchSettings, GoogleSettings};
 use self::transport::Transport;
-pub use self::transport::client_builder;
+pub use self::transport::{client_builder, root_cause};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use crate::output::Monitor;

@@ -28,6 +28,15 @@ pub fn client_builder() -> ClientBuilder {
     Client::builder().user_agent(concat!("deckpress/", env!("CARGO_PKG_VERSION")))
 }
 
+fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)> {
+    std::iter::successors(Some(error as &(dyn Error + 'static)), |&cause| cause.source())
+}
+
+/// What went wrong at the bottom, such as "Connection refused". The layers above it only say that a request failed.
+pub fn root_cause(error: &reqwest::Error) -> String {
+    causes(error).last().unwrap_or(error).to_string()
+}
+
 /// A GET.
 pub struct Request {
     pub url: Url,
@@ -107,12 +116,11 @@ impl Failure {
     fn of(error: reqwest::Error, url: &Url) -> Self {
         // The URL may hold a key, and the message must not.
         let error = error.without_url();
-        let causes = || std::iter::successors(Some(&error as &(dyn Error + 'static)), |&cause| cause.source());
-        match causes().find_map(|cause| cause.downcast_ref::<ResolveError>()) {
+        match causes(&error).find_map(|cause| cause.downcast_ref::<ResolveError>()) {
             Some(ResolveError::NotPublic) => Self::Lasting(guard::blocked(url)),
             Some(unknown) => Self::Lasting(failed(url, &unknown.to_string())),
             None if error.is_timeout() => Self::Lasting(failed(url, "it timed out (fetch.timeout_seconds)")),
-            None => Self::Passing(failed(url, &causes().last().unwrap_or(&error).to_string())),
+            None => Self::Passing(failed(url, &root_cause(&error))),
         }
     }
 
@@ -165,7 +173,7 @@ impl Transport {
             let builder = builder.connect_timeout(self.timeout()).read_timeout(self.timeout());
             let builder = if let Route::Guarded = route { builder.dns_resolver(PublicResolver) } else { builder };
             builder.build().map_err(|error| {
-                let cause = error.source().unwrap_or(&error).to_string();
+                let cause = root_cause(&error);
                 Diagnostic::error("FETCH_FAILED", format!("The HTTP client could not start: {cause}."))
                     .hint("Check that the system's CA certificates are installed.")
             })

@@ -1,0 +1,48 @@
+//! `deckpress check`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::workspace::{OptionFlags, Workspace};
+use super::{Failed, counted, say};
+use crate::diagnostic::Diagnostics;
+use crate::fetch::NoCache;
+use crate::play;
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// A project's folder, or one template
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    #[command(flatten)]
+    options: OptionFlags,
+    /// Print the diagnostics as JSON, as the /check route gives them
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub fn run(self, settings: Settings) -> Result<(), Failed> {
+        let workspace = Workspace::open(&self.path, None, self.options.into(), settings)?;
+        let mut found = Diagnostics::default();
+        let project = found.keep(workspace.read());
+        if let Some(project) = &project {
+            workspace.build(project, Arc::new(NoCache), |build| {
+                let has_no_deck = || build.templates().is_ok_and(|templates| templates.decks.is_empty());
+                if !(play::has_frameworks(project) && has_no_deck()) {
+                    found.extend(build.check());
+                }
+            });
+            found.extend(play::check(project));
+        }
+        if self.json {
+            say(format_args!("{:#}", serde_json::json!({ "diagnostics": found })));
+        } else {
+            workspace.report(&project.unwrap_or_default()).print_all(&found);
+            let errors = found.iter().filter(|diagnostic| diagnostic.is_error()).count() as u64;
+            say(format_args!("{}, {}", counted(errors, "error"), counted(found.len() as u64 - errors, "warning")));
+        }
+        if found.has_errors() { Err(Failed) } else { Ok(()) }
+    }
+}

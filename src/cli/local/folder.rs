@@ -1,0 +1,177 @@
+//! Reads a folder as a project.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
+
+use super::manifest::Manifest;
+use super::{file_content, unreadable};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::limits::within;
+use crate::project::{Project, clean_path, extension, is_ignored, stem};
+use crate::settings::Settings;
+
+const DECK_SUFFIX: &str = ".deck.json";
+
+/// Kinds of file that no template can use. They are often huge, or hold settings that must not be pushed.
+const UNUSED_EXTENSIONS: [&str; 17] = [
+    "afdesign",
+    "afphoto",
+    "ai",
+    "blend",
+    "clip",
+    "db",
+    "db-shm",
+    "db-wal",
+    "indd",
+    "kra",
+    "pdf",
+    "procreate",
+    "psb",
+    "psd",
+    "toml",
+    "xcf",
+    "zip",
+];
+
+/// Where a project is.
+pub struct Folder {
+    /// As it was typed, for messages. Empty for the current folder.
+    pub shown: PathBuf,
+    /// With every link resolved.
+    pub root: PathBuf,
+    /// The one template to use, when the path named a file.
+    template: Option<String>,
+}
+
+impl Folder {
+    /// `path` is a project's folder, or one template in it.
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        let (shown, template) = if path.metadata().map_err(|error| unreadable(path, error))?.is_dir() {
+            (path.strip_prefix(".").unwrap_or(path), None)
+        } else {
+            let name = clean_path(&path.file_name().unwrap_or_default().to_string_lossy())?;
+            if !matches!(&*extension(&name), "json" | "svg") {
+                return Err(Diagnostic::error("OPTION_INVALID", format!("{} is not a template.", quoted(&name)))
+                    .hint(format!("To start from a sheet: deckpress new my-game --from {}", path.display())));
+            }
+            (path.parent().unwrap_or(Path::new("")), Some(name).filter(|name| name != "project.json"))
+        };
+        let root = Path::new(".").join(shown).canonicalize().map_err(|error| unreadable(path, error))?;
+        Ok(Self { shown: shown.to_owned(), root, template })
+    }
+
+    pub fn default_output(&self) -> PathBuf {
+        self.shown.join("out")
+    }
+
+    /// The deck of the one template that the path named.
+    pub fn only_deck(&self) -> Option<&str> {
+        self.template.as_deref().map(|file| file.strip_suffix(DECK_SUFFIX).unwrap_or(stem(file)))
+    }
+
+    /// The named template's file, and the path that makes it a deck of the project.
+    fn renamed(&self) -> Option<(&str, String)> {
+        let file = self.template.as_deref().filter(|file| extension(file) == "json")?;
+        Some((file, format!("{}{DECK_SUFFIX}", self.only_deck()?)))
+    }
+
+    /// Where a user finds a file of the project.
+    pub fn locate(&self, path: &str) -> PathBuf {
+        self.shown.join(self.renamed().filter(|(_, deck)| deck == path).map_or(path, |(file, _)| file))
+    }
+
+    /// Every file but hidden ones, the outputs of earlier renders, and all that is in `output`.
+    pub fn read(&self, output: &Path, settings: &Settings) -> Result<Project, Diagnostic> {
+        let mut files = self.list(output, settings)?;
+        if self.template.is_some() {
+            let chosen = self.renamed().and_then(|(file, deck)| Some((deck, files.remove(file)?)));
+            files.retain(|path, _| !path.to_ascii_lowercase().ends_with(DECK_SUFFIX));
+            files.extend(chosen);
+        }
+        let hashed = files.into_par_iter().map(|(path, file)| match file_content(&file) {
+            Ok(content) => Ok((path, content)),
+            Err(error) => Err(unreadable(&self.locate(&path), error)),
+        });
+        Ok(hashed.collect::<Result<Vec<_>, _>>()?.into_iter().collect())
+    }
+
+    fn list(&self, output: &Path, settings: &Settings) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
+        let output = output.canonicalize().ok();
+        let mut left_out: HashSet<PathBuf> = output.iter().flat_map(|folder| Manifest::files_in(folder)).collect();
+        left_out.extend(output);
+        left_out.extend(settings.google.service_account.canonicalize());
+
+        let mut files = BTreeMap::new();
+        let mut bytes = 0;
+        let mut walk = WalkDir::new(&self.root).follow_links(true).into_iter();
+        while let Some(entry) = walk.next() {
+            let Some(entry) = self.reachable(entry)? else { continue };
+            let is_folder = entry.file_type().is_dir();
+            if entry.depth() > 0
+                && (is_clutter(&entry) || left_out.contains(entry.path()) || self.leads_to(&entry, &left_out)?)
+            {
+                if is_folder {
+                    walk.skip_current_dir();
+                }
+            } else if is_folder {
+                left_out.extend(Manifest::files_in(entry.path()));
+            } else if entry.file_type().is_file() {
+                bytes += entry.metadata().map_or(0, |metadata| metadata.len());
+                within(bytes, "unzipped_bytes", settings.limits.unzipped_bytes, "bytes in the project's folder")?;
+                files.insert(clean_path(&self.relative(entry.path()).unwrap_or_default())?, entry.into_path());
+            }
+        }
+        Ok(files)
+    }
+
+    /// `None` for a link that leads nowhere or in a circle, and for a file that has just been removed.
+    fn reachable(&self, entry: walkdir::Result<DirEntry>) -> Result<Option<DirEntry>, Diagnostic> {
+        let error = match entry {
+            Ok(entry) => return Ok(Some(entry)),
+            Err(error) => error,
+        };
+        let path = error.path().unwrap_or(&self.root).to_owned();
+        match error.into_io_error() {
+            Some(error) if path == self.root || path.exists() => Err(unreadable(&path, error)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether the entry is a link to one of `left_out`. A link to anything else that is no part of the project is
+    /// refused.
+    fn leads_to(&self, entry: &DirEntry, left_out: &HashSet<PathBuf>) -> Result<bool, Diagnostic> {
+        if !entry.path_is_symlink() {
+            return Ok(false);
+        }
+        let target = entry.path().canonicalize().map_err(|error| unreadable(entry.path(), error))?;
+        if left_out.contains(&target) {
+            return Ok(true);
+        }
+        if self.relative(&target).is_some_and(|path| !is_ignored(&path)) {
+            return Ok(false);
+        }
+        let link = self.relative(entry.path()).unwrap_or_default();
+        Err(Diagnostic::error("PATH_OUTSIDE_PROJECT", format!("{} is a link that leaves the project.", quoted(&link)))
+            .hint("Put a copy of what it points to in its place.")
+            .in_file(&link))
+    }
+
+    /// The path from the project's top, if it is inside.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let parts = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy());
+        Some(parts.collect::<Vec<_>>().join("/"))
+    }
+}
+
+fn is_clutter(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    // macOS keeps a folder's icon in a file whose name ends in a carriage return.
+    is_ignored(&name)
+        || name.contains(char::is_control)
+        || name.ends_with('~')
+        || name == "node_modules"
+        || (entry.file_type().is_file() && UNUSED_EXTENSIONS.contains(&&*extension(&name)))
+}

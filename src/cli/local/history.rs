@@ -1,0 +1,65 @@
+//! What a folder remembers of its renders: the items' uids, and snapshots. Both are kept with the project, because
+//! they cannot be made again as the outputs can.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::{Folder, STATE_FOLDER, if_present, replace_file, unreadable, unwritable};
+use crate::build::Past;
+use crate::diagnostic::{Diagnostic, quoted};
+
+pub const IDS_FILE: &str = "ids.json";
+
+/// A snapshot's name is its file's, so it holds nothing that a file system treats specially.
+pub fn snapshot_name(typed: &str) -> Result<String, &'static str> {
+    let is_plain = typed.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
+    if is_plain && typed.len() <= 100 && typed.starts_with(char::is_alphanumeric) {
+        Ok(typed.to_owned())
+    } else {
+        Err("use letters, digits, - and _, as in \"printed\" or \"v1-2\"")
+    }
+}
+
+impl Folder {
+    pub fn past(&self, changed_since: Option<&str>) -> Result<Past, Diagnostic> {
+        let owned = changed_since.map(|name| self.snapshot(name)).transpose()?;
+        Ok(Past { uids: Some(self.uids()?.into()), owned: owned.map(Into::into) })
+    }
+
+    fn uids(&self) -> Result<Vec<u8>, Diagnostic> {
+        let file = self.shown.join(IDS_FILE);
+        Ok(if_present(fs::read(&file)).map_err(|error| unreadable(&file, error))?.unwrap_or_default())
+    }
+
+    pub fn keep_uids(&self, uids: &[u8]) -> Result<(), Diagnostic> {
+        if self.uids()? == uids {
+            return Ok(());
+        }
+        replace_file(&self.root.join(IDS_FILE), uids).map_err(|error| {
+            let file = self.shown.join(IDS_FILE);
+            Diagnostic::warning("UIDS_NOT_KEPT", format!("{} cannot be written: {error}.", file.display()))
+                .hint("Until it can, new items may get other uids at each render.")
+        })
+    }
+
+    fn snapshots(&self) -> PathBuf {
+        self.shown.join(STATE_FOLDER).join("snapshots")
+    }
+
+    fn snapshot(&self, name: &str) -> Result<Vec<u8>, Diagnostic> {
+        let file = self.snapshots().join(name);
+        if_present(fs::read(&file)).map_err(|error| unreadable(&file, error))?.ok_or_else(|| {
+            let entries = fs::read_dir(self.snapshots()).into_iter().flatten().flatten();
+            let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+            names.sort();
+            Diagnostic::error("SNAPSHOT_UNKNOWN", format!("The project has no snapshot {}.", quoted(name)))
+                .hint(format!("Take it when you print, with --snapshot {name}."))
+                .suggest(name, names)
+        })
+    }
+
+    pub fn keep_snapshot(&self, name: &str, pieces: &[u8]) -> Result<(), Diagnostic> {
+        let file = self.snapshots().join(name);
+        replace_file(&file, pieces).map_err(|error| unwritable(&file, error))
+    }
+}

@@ -1,0 +1,212 @@
+//! `deckpress push`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use reqwest::multipart::{Form, Part};
+use reqwest::{Body, Client, Method, RequestBuilder, Response, StatusCode};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use url::Url;
+
+use super::local::Folder;
+use super::render::summary;
+use super::report::Report;
+use super::{Failed, counted, runtime, say};
+use crate::build::Stats;
+use crate::content::{Content, Hash};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::project::Project;
+use crate::settings::{Secret, Settings};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+pub struct Push {
+    /// A project's folder
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// The server. Its key is read from DECKPRESS_SERVER__API_KEY [default: where `serve` listens]
+    #[arg(long, value_name = "URL", value_parser = server_url)]
+    server: Option<Url>,
+    /// The project's name on the server [default: the folder's]
+    #[arg(long)]
+    name: Option<String>,
+    /// Render it there too, and wait for the result
+    #[arg(long)]
+    render: bool,
+}
+
+fn server_url(typed: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(typed).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("give a whole address, such as http://127.0.0.1:8080")
+}
+
+impl Push {
+    pub fn run(self, settings: Settings) -> Result<(), Failed> {
+        let folder = Folder::open(&self.path)?;
+        let project = folder.read(&folder.default_output(), &settings)?;
+        // The stored project becomes this one, so a slip in the path must not empty it.
+        let holds_a_game =
+            |(path, _): (&str, _)| path.ends_with(".deck.json") || (!path.contains('/') && path.ends_with(".svg"));
+        if folder.only_deck().is_some() || !(project.files().any(holds_a_game) || crate::play::has_frameworks(&project))
+        {
+            let message = format!("{} is not a folder with a deck in it.", self.path.display());
+            return Err(Diagnostic::error("OPTION_INVALID", message)
+                .hint("Give the folder that holds NAME.deck.json.")
+                .into());
+        }
+        let folder_name = || project_name(&folder.root.file_name().unwrap_or_default().to_string_lossy());
+        let name = self.name.unwrap_or_else(folder_name);
+        let server = Server::new(self.server, &settings)?;
+        let report = Report::of(&folder, &project, &settings.limits);
+        let work = async {
+            server.store(&name, &project).await?;
+            if self.render {
+                report.print(&server.render(&name).await?);
+            }
+            Ok(())
+        };
+        runtime()?.block_on(work).map_err(|faults: Diagnostics| report.failure(&faults))
+    }
+}
+
+/// `my-game` of `My Game`.
+fn project_name(folder: &str) -> String {
+    let words = folder.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_lowercase()
+}
+
+struct Server {
+    client: Client,
+    base: Url,
+    api_key: Secret,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    files: Vec<StoredFile>,
+}
+
+#[derive(Deserialize)]
+struct StoredFile {
+    path: String,
+    hash: Hash,
+}
+
+#[derive(Deserialize)]
+struct Job {
+    id: String,
+    status: String,
+    stats: Option<Stats>,
+    diagnostics: Diagnostics,
+}
+
+#[derive(Deserialize)]
+struct Problem {
+    code: String,
+    detail: String,
+    #[serde(default)]
+    diagnostics: Diagnostics,
+}
+
+impl Server {
+    fn new(base: Option<Url>, settings: &Settings) -> Result<Self, Diagnostic> {
+        let unusable = |cause: String| Diagnostic::error("PUSH_FAILED", format!("No request can be made: {cause}."));
+        let listening = || Url::parse(&format!("http://{}", settings.server.listen));
+        let base = base.map_or_else(listening, Ok).map_err(|error| unusable(error.to_string()))?;
+        let client = crate::fetch::client_builder().connect_timeout(CONNECT_TIMEOUT).build();
+        let client = client.map_err(|error| unusable(error.to_string()))?;
+        Ok(Self { client, base, api_key: settings.server.api_key.clone() })
+    }
+
+    /// Makes the stored project equal to `project`, in one request, so that no render sees half of the change.
+    async fn store(&self, name: &str, project: &Project) -> Result<(), Diagnostics> {
+        let route = ["projects", name];
+        let response = self.send(self.request(Method::GET, &route)).await?;
+        let is_new = response.status() == StatusCode::NOT_FOUND;
+        let files = if is_new { Vec::new() } else { self.answer::<Stored>(response).await?.files };
+        let stored: BTreeMap<String, Hash> = files.into_iter().map(|file| (file.path, file.hash)).collect();
+
+        let changed: Vec<_> = project.files().filter(|&(path, new)| stored.get(path) != Some(&new.hash)).collect();
+        let removed: Vec<_> =
+            stored.keys().filter(|path| project.get(path).is_none()).map(|path| ("remove", path)).collect();
+        if is_new || !changed.is_empty() || !removed.is_empty() {
+            let mut request = self.request(if is_new { Method::PUT } else { Method::PATCH }, &route).query(&removed);
+            if !changed.is_empty() {
+                let form =
+                    changed.iter().fold(Form::new(), |form, (path, content)| form.part("file", part(path, content)));
+                request = request.multipart(form);
+            }
+            self.answer::<serde::de::IgnoredAny>(self.send(request).await?).await?;
+        }
+        let (sent, same) = (changed.len() as u64, project.files().count() - changed.len());
+        let (sent, removed, url) = (counted(sent, "file"), removed.len(), self.url(&route));
+        say(format_args!("Sent {sent} to {url} ({same} unchanged, {removed} removed)"));
+        Ok(())
+    }
+
+    /// Gives the warnings of a render that succeeds.
+    async fn render(&self, name: &str) -> Result<Diagnostics, Diagnostics> {
+        let mut job: Job =
+            self.answer(self.send(self.request(Method::POST, &["projects", name, "render"])).await?).await?;
+        while matches!(&*job.status, "queued" | "running") {
+            let wait = self.request(Method::GET, &["jobs", &job.id]).query(&[("wait", 10)]);
+            job = self.answer(self.send(wait).await?).await?;
+        }
+        if job.status != "succeeded" {
+            if !job.diagnostics.has_errors() {
+                job.diagnostics.push(Diagnostic::error("PUSH_FAILED", format!("The render was {}.", job.status)));
+            }
+            return Err(job.diagnostics);
+        }
+        let latest = self.url(&["projects", name, "latest", ""]);
+        say(format_args!("Rendered {} to {latest}", summary(job.stats.unwrap_or_default())));
+        Ok(job.diagnostics)
+    }
+
+    fn url(&self, route: &[&str]) -> Url {
+        let mut url = self.base.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(route);
+        }
+        url
+    }
+
+    fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
+        let request = self.client.request(method, self.url(route));
+        self.api_key.get().into_iter().fold(request, RequestBuilder::bearer_auth)
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Response, Diagnostic> {
+        request.send().await.map_err(|error| self.failed(&crate::fetch::root_cause(&error)))
+    }
+
+    async fn answer<T: DeserializeOwned>(&self, response: Response) -> Result<T, Diagnostics> {
+        let status = response.status();
+        let foreign = |_| self.failed(&format!("the answer ({status}) is not that of a Deckpress server"));
+        if status.is_success() {
+            return Ok(response.json().await.map_err(foreign)?);
+        }
+        let Problem { code, detail, diagnostics } = response.json().await.map_err(foreign)?;
+        let refusal = Diagnostic { code: code.into(), ..Diagnostic::error("PUSH_FAILED", detail) };
+        Err(match status {
+            StatusCode::UNAUTHORIZED => refusal.hint("Set DECKPRESS_SERVER__API_KEY to the server's key.").into(),
+            _ if diagnostics.is_empty() => refusal.into(),
+            _ => diagnostics,
+        })
+    }
+
+    fn failed(&self, cause: &str) -> Diagnostic {
+        Diagnostic::error("PUSH_FAILED", format!("The request to {} failed: {cause}.", self.base))
+            .hint("Start the server with `deckpress serve`, or name it with --server.")
+    }
+}
+
+/// A file that is read only when its turn comes, so that one is in memory at a time.
+fn part(path: &str, content: &Content) -> Part {
+    let (size, content) = (content.size, content.clone());
+    let body = Body::wrap_stream(futures_util::stream::once(async move { content.read() }));
+    Part::stream_with_length(body, size).file_name(path.to_owned())
+}

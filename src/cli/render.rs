@@ -1,0 +1,122 @@
+//! `deckpress render`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::local::{FolderCache, FolderSink, snapshot_name};
+use super::workspace::{OptionFlags, Workspace};
+use super::{Failed, counted, say, watch};
+use crate::build::{Outcome, Sources, Stats};
+use crate::diagnostic::Diagnostics;
+use crate::output::Monitor;
+use crate::project::Project;
+use crate::settings::Settings;
+
+const PROGRESS_TICK: Duration = Duration::from_millis(80);
+
+#[derive(clap::Args)]
+pub struct Render {
+    /// A project's folder, or one template
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Where the outputs go [default: "out" in the project's folder]
+    #[arg(short, long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Render again whenever a file changes, or a sheet that has PollSeconds
+    #[arg(short, long, conflicts_with = "snapshot")]
+    watch: bool,
+    #[command(flatten)]
+    options: OptionFlags,
+    /// Remember this render under a name, such as "printed"
+    #[arg(long, value_name = "NAME", value_parser = snapshot_name)]
+    snapshot: Option<String>,
+    /// Put in the PDF only what the owner of that snapshot lacks, and list in discard.csv what to take out
+    #[arg(long, value_name = "NAME", value_parser = snapshot_name)]
+    changed_since: Option<String>,
+}
+
+impl Render {
+    pub fn run(self, settings: Settings) -> Result<(), Failed> {
+        let workspace = Workspace::open(&self.path, self.out, self.options.into(), settings)?;
+        let renderer = Renderer { workspace, snapshot: self.snapshot, changed_since: self.changed_since };
+        if self.watch {
+            return watch::run(&renderer);
+        }
+        let started = Instant::now();
+        let project = renderer.workspace.read()?;
+        renderer.tell(&project, renderer.render(&project), started).map(drop)
+    }
+}
+
+pub struct Renderer {
+    pub workspace: Workspace,
+    snapshot: Option<String>,
+    changed_since: Option<String>,
+}
+
+impl Renderer {
+    pub fn render(&self, project: &Project) -> Result<Outcome, Diagnostics> {
+        let Workspace { folder, output, .. } = &self.workspace;
+        let sink = FolderSink::open(output)?;
+        let past = folder.past(self.changed_since.as_deref())?;
+        let cache = Arc::new(FolderCache::new(output));
+        let mut outcome = self
+            .workspace
+            .build(project, cache.clone(), |build| with_progress_bar(build.monitor, || build.render(&past, &sink)))?;
+        sink.commit()?;
+        if self.workspace.is_full && self.changed_since.is_none() {
+            outcome.warnings.extend(outcome.uids.as_ref().and_then(|uids| folder.keep_uids(uids).err()));
+            cache.forget_unused();
+        }
+        if let Some(name) = &self.snapshot {
+            folder.keep_snapshot(name, &outcome.pieces)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Prints how a render ended.
+    pub fn tell(
+        &self,
+        project: &Project,
+        result: Result<Outcome, Diagnostics>,
+        started: Instant,
+    ) -> Result<Sources, Failed> {
+        let seconds = started.elapsed().as_secs_f64();
+        let report = self.workspace.report(project);
+        let Outcome { stats, warnings, sources, .. } = result.map_err(|faults| report.failure(&faults))?;
+        report.print(&warnings);
+        say(format_args!("Wrote {} to {} in {seconds:.2} s", summary(stats), self.workspace.output.display()));
+        Ok(sources)
+    }
+}
+
+pub fn summary(Stats { items, copies, rendered, reused }: Stats) -> String {
+    let faces = format!("; {} rendered, {reused} reused", counted(rendered, "face"));
+    let faces = if rendered + reused > 0 { faces.as_str() } else { "" };
+    format!("{} ({}{faces})", counted(items, "item"), counted(copies, "piece"))
+}
+
+/// The bar is drawn only on a terminal, and only once `work` has taken long enough for somebody to wait.
+fn with_progress_bar<T>(monitor: &Monitor, work: impl FnOnce() -> T) -> T {
+    let style = ProgressStyle::with_template("{spinner} [{bar:40}] {pos}/{len} items, {elapsed}");
+    let bar = ProgressBar::new(0).with_style(style.expect("the template is valid").progress_chars("=> "));
+    let (working, ended) = channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(PROGRESS_TICK) == Err(RecvTimeoutError::Timeout) {
+                let (done, total) = monitor.progress();
+                bar.update(|state| {
+                    state.set_len(total);
+                    state.set_pos(done);
+                });
+            }
+            bar.finish_and_clear();
+        });
+        let _working = working;
+        work()
+    })
+}

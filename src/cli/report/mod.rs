@@ -1,0 +1,93 @@
+//! Diagnostics for a terminal, each with the line or the cell that it is about.
+
+mod excerpt;
+
+use std::io::{IsTerminal, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use self::excerpt::{Excerpt, Excerpts};
+use super::local::Folder;
+use super::{Failed, counted};
+use crate::diagnostic::Diagnostic;
+use crate::limits::Limits;
+use crate::project::Project;
+
+/// A render prints no more warnings than this, so that they do not bury its result.
+const MOST_WARNINGS: usize = 12;
+
+/// The default has no project to quote from.
+#[derive(Default)]
+pub struct Report<'a> {
+    source: Option<(&'a Folder, &'a Project, &'a Limits)>,
+}
+
+impl<'a> Report<'a> {
+    pub fn of(folder: &'a Folder, project: &'a Project, limits: &'a Limits) -> Self {
+        Self { source: Some((folder, project, limits)) }
+    }
+
+    pub fn failure(&self, faults: &[Diagnostic]) -> Failed {
+        self.print(faults);
+        Failed
+    }
+
+    pub fn print(&self, diagnostics: &[Diagnostic]) {
+        self.print_up_to(MOST_WARNINGS, diagnostics);
+    }
+
+    pub fn print_all(&self, diagnostics: &[Diagnostic]) {
+        self.print_up_to(usize::MAX, diagnostics);
+    }
+
+    /// Errors come last, where the eye lands.
+    fn print_up_to(&self, most_warnings: usize, diagnostics: &[Diagnostic]) {
+        let in_colour =
+            std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
+        let mut excerpts = self.source.map(|(_, project, limits)| Excerpts::new(project, limits));
+        let mut text = |diagnostic: &Diagnostic| {
+            let found = excerpts.as_mut().map(|excerpts| excerpts.of(&diagnostic.place)).unwrap_or_default();
+            renderer.render(&[self.group(diagnostic, &found)]) + "\n\n"
+        };
+        let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|diagnostic| diagnostic.is_error());
+        let mut all: String = warnings.iter().take(most_warnings).map(|warning| text(warning)).collect();
+        if let more @ 1.. = warnings.len().saturating_sub(most_warnings) {
+            all += &format!("`deckpress check` shows {}.\n\n", counted(more as u64, "more warning"));
+        }
+        all.extend(errors.into_iter().map(text));
+        std::io::stderr().write_all(all.as_bytes()).ok();
+    }
+
+    fn group<'d>(&self, diagnostic: &'d Diagnostic, excerpts: &'d [Excerpt]) -> Group<'d> {
+        let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(&*diagnostic.code));
+        for (position, excerpt) in excerpts.iter().enumerate() {
+            let path = self.locate(&excerpt.file);
+            let kind = if position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            group = match &excerpt.quote {
+                Some(quote) => {
+                    let mark =
+                        kind.span(quote.span.clone()).label(Some(&*excerpt.label).filter(|label| !label.is_empty()));
+                    group.element(Snippet::source(&quote.text).path(path).line_start(quote.line).annotation(mark))
+                }
+                None => group.element(Origin::path(format!("{path} {}", excerpt.label).trim_end().to_owned())),
+            };
+        }
+        let item = diagnostic.place.item.as_ref().map(|item| format!("on the item {item}"));
+        let count = diagnostic.count.map(|count| format!("this is the first of {count} like it"));
+        let note = item.into_iter().chain(count).collect::<Vec<_>>().join("; ");
+        let notes = [(Level::NOTE, note), (Level::HELP, diagnostic.hint.clone().unwrap_or_default())];
+        let notes = notes.into_iter().filter(|(_, text)| !text.is_empty());
+        // Unlike a title's, a note's control characters would reach the terminal.
+        group.elements(notes.map(|(level, text)| level.message(text.replace(char::is_control, " "))))
+    }
+
+    /// A path that a terminal can open, for a file of the project.
+    fn locate(&self, file: &str) -> String {
+        match self.source {
+            Some((folder, project, _)) if project.get(file).is_some() => folder.locate(file).display().to_string(),
+            _ => file.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What the commands that build a local project share: its folder, the options, and the way to the network.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tokio::runtime::Runtime;
+
+use super::local::Folder;
+use super::report::Report;
+use crate::build::{Build, Options, OutputKind, name_and_value};
+use crate::diagnostic::Diagnostic;
+use crate::fetch::{Cache, Fetcher, Session};
+use crate::output::Monitor;
+use crate::project::Project;
+use crate::settings::Settings;
+
+/// The query options of a render, as flags.
+#[derive(clap::Args)]
+pub struct OptionFlags {
+    /// What to make, in place of the template's Outputs: png, pdf, items, tts, screentop, playingcards, foundry,
+    /// gamecrafter, mpc, drivethru
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = output_kind)]
+    outputs: Vec<OutputKind>,
+    /// Keep only the items with this value. Repeatable
+    #[arg(long, value_name = "COLUMN:VALUE", value_parser = pair)]
+    filter: Vec<(String, String)>,
+    /// Keep only this deck. Repeatable
+    #[arg(long, value_name = "NAME")]
+    deck: Vec<String>,
+    /// The resolution of the PNGs, in place of the template's OutputDPI
+    #[arg(long, value_name = "N")]
+    dpi: Option<f64>,
+    /// The paper of the PDF, such as A4 or Letter
+    #[arg(long, value_name = "NAME")]
+    paper: Option<String>,
+    /// Set a constant. Repeatable
+    #[arg(long = "const", value_name = "NAME:VALUE", value_parser = pair)]
+    constants: Vec<(String, String)>,
+    /// Where you will upload the images of a tabletop export
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    /// Fail on warnings
+    #[arg(long)]
+    strict: bool,
+}
+
+impl From<OptionFlags> for Options {
+    fn from(flags: OptionFlags) -> Self {
+        let OptionFlags { outputs, filter, deck, dpi, paper, constants, base_url, strict } = flags;
+        Self { outputs, filter, decks: deck, dpi, paper, constants, strict, base_url }
+    }
+}
+
+fn output_kind(typed: &str) -> Result<OutputKind, String> {
+    typed.trim().parse().map_err(usage)
+}
+
+fn pair(typed: &str) -> Result<(String, String), String> {
+    name_and_value(typed).map_err(usage)
+}
+
+fn usage(fault: Diagnostic) -> String {
+    format!("{} {}", fault.message, fault.hint.unwrap_or_default())
+}
+
+/// The network, for a command that is not itself asynchronous.
+pub struct Network {
+    fetcher: Fetcher,
+    runtime: Runtime,
+}
+
+impl Network {
+    pub fn new(settings: &Settings) -> Result<Self, Diagnostic> {
+        let fetcher = Fetcher::new(&settings.fetch, &settings.google, &settings.limits);
+        Ok(Self { fetcher, runtime: super::runtime()? })
+    }
+
+    pub fn session(&self, cache: Arc<dyn Cache>, monitor: Arc<Monitor>) -> Session {
+        let _inside = self.runtime.enter();
+        self.fetcher.remote(cache, monitor)
+    }
+}
+
+pub struct Workspace {
+    pub folder: Folder,
+    pub output: PathBuf,
+    /// Whether the flags leave the outputs as the project asks for them.
+    pub is_full: bool,
+    options: Options,
+    settings: Settings,
+    network: Network,
+}
+
+impl Workspace {
+    pub fn open(
+        path: &Path,
+        output: Option<PathBuf>,
+        mut options: Options,
+        settings: Settings,
+    ) -> Result<Self, Diagnostic> {
+        let folder = Folder::open(path)?;
+        let is_full = options.is_full();
+        if options.decks.is_empty() {
+            options.decks.extend(folder.only_deck().map(str::to_owned));
+        }
+        let output = output.unwrap_or_else(|| folder.default_output());
+        Ok(Self { folder, output, is_full, options, network: Network::new(&settings)?, settings })
+    }
+
+    pub fn read(&self) -> Result<Project, Diagnostic> {
+        self.folder.read(&self.output, &self.settings)
+    }
+
+    /// Runs `work` on a build of `project`, with a fresh view of the network.
+    pub fn build<T>(&self, project: &Project, cache: Arc<dyn Cache>, work: impl FnOnce(Build) -> T) -> T {
+        let limits = &self.settings.limits;
+        let monitor = Arc::new(Monitor::with_time_limit("job_seconds", limits.job_seconds));
+        let remote = self.network.session(cache, monitor.clone());
+        work(Build { project, options: &self.options, limits, remote: &remote, monitor: &monitor })
+    }
+
+    pub fn report<'a>(&'a self, project: &'a Project) -> Report<'a> {
+        Report::of(&self.folder, project, &self.settings.limits)
+    }
+}
