@@ -1,0 +1,116 @@
+//! A header and its data rows.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::columns::{self, Column, Core};
+use crate::diagnostic::Diagnostics;
+use crate::items::settings::Dialect;
+use crate::items::values::{Fields, tree};
+use crate::limits::Limits;
+use crate::sheet::{DecimalStyle, Headers, Row, Sheet};
+
+/// A plain sheet is one dataset. A PnPInk sheet starts another at each `{{…}}` in column A.
+#[derive(Debug)]
+pub struct Dataset {
+    /// With the position of the header in it.
+    sheet: Option<(Arc<Sheet>, usize)>,
+    pub(in crate::items) rows: Vec<usize>,
+    pub(in crate::items) is_pnpink: bool,
+    pub(in crate::items) index: Headers,
+    pub(in crate::items) columns: Vec<Column>,
+    pub(in crate::items) core: Core,
+    /// The column of each property, by folded path.
+    by_label: HashMap<String, usize>,
+    /// Every property that a header or a field provides for, as null. A path means the same for all items, whichever
+    /// of their cells are blank.
+    pub(in crate::items) shape: Map<String, Value>,
+    pub(in crate::items) fields: Arc<Fields>,
+    pub(in crate::items) limits: Limits,
+}
+
+/// A row as one item has it.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub position: usize,
+    /// The value that each iterator of the row has in this variant, ordered by column.
+    pub choices: Vec<(usize, String)>,
+}
+
+impl Line {
+    pub fn chosen(&self, column: usize) -> Option<&str> {
+        self.choices.binary_search_by_key(&column, |(column, _)| *column).ok().map(|at| self.choices[at].1.as_str())
+    }
+}
+
+impl Dataset {
+    pub(in crate::items) fn without_rows(fields: &Arc<Fields>, limits: &Limits) -> Self {
+        let mut shape = Map::new();
+        for declared in fields.of_items() {
+            tree::entry(&mut shape, &declared.steps);
+        }
+        Self {
+            sheet: None,
+            rows: Vec::new(),
+            is_pnpink: false,
+            index: Headers::default(),
+            columns: Vec::new(),
+            core: Core::default(),
+            by_label: HashMap::new(),
+            shape,
+            fields: fields.clone(),
+            limits: *limits,
+        }
+    }
+
+    pub(super) fn with_rows(
+        mut self,
+        sheet: Arc<Sheet>,
+        header: Row,
+        rows: Vec<usize>,
+        dialect: Dialect,
+        has_prefabs: bool,
+        faults: &mut Diagnostics,
+    ) -> Self {
+        self.is_pnpink = dialect == Dialect::PnPInk;
+        self.index = Headers::new(header, usize::from(self.is_pnpink));
+        let data = rows.iter().map(|&position| sheet.row(position));
+        faults.extend(data.clone().filter_map(|row| self.index.overflow(header, row)));
+        let width = data.filter_map(|row| row.filled().next_back()).map(|(last, _)| last + 1).max().unwrap_or(0);
+        (self.columns, self.core) = columns::classify(&self.index, width, &self.fields, has_prefabs, faults);
+        self.by_label = columns::lay_out(&self.columns, &self.index, header, &mut self.shape, faults);
+        Self { sheet: Some((sheet, header.position())), rows, ..self }
+    }
+
+    /// By column. Column A of a PnPInk dataset has an empty one.
+    pub fn headers(&self) -> &[String] {
+        self.index.names()
+    }
+
+    /// The header row as typed, with column A.
+    pub fn header(&self) -> Option<Row<'_>> {
+        self.sheet.as_ref().map(|(sheet, header)| sheet.row(*header))
+    }
+
+    pub(in crate::items) fn row_at(&self, position: usize) -> Option<Row<'_>> {
+        self.sheet.as_ref().map(|(sheet, _)| sheet.row(position))
+    }
+
+    pub(in crate::items) fn row(&self, line: &Line) -> Option<Row<'_>> {
+        self.row_at(line.position)
+    }
+
+    pub(in crate::items) fn text<'a>(&'a self, line: &'a Line, column: usize) -> &'a str {
+        line.chosen(column).or_else(|| self.row(line).map(|row| row.text(column))).unwrap_or_default()
+    }
+
+    pub(in crate::items) fn decimals(&self) -> DecimalStyle {
+        self.sheet.as_ref().map(|(sheet, _)| sheet.decimals()).unwrap_or_default()
+    }
+
+    pub(in crate::items) fn column_of(&self, label: &str) -> Option<usize> {
+        self.by_label.get(label).copied()
+    }
+}

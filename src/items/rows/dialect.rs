@@ -1,0 +1,91 @@
+//! Where the headers and the data rows of a sheet are, in either dialect.
+
+use std::sync::Arc;
+
+use super::dataset::Dataset;
+use super::source;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::items::settings::Dialect;
+use crate::items::values::Fields;
+use crate::items::{DeckSpec, filter};
+use crate::limits::Limits;
+use crate::sheet::{HEADER_SEARCH_ROWS, Loader, Row, Sheet, Table, is_error_value};
+
+/// The datasets of a deck's sheet. A template with no sheet has none.
+pub fn datasets(
+    spec: &DeckSpec,
+    fields: &Arc<Fields>,
+    loader: &Loader,
+    limits: &Limits,
+    faults: &mut Diagnostics,
+) -> Result<Vec<Arc<Dataset>>, Diagnostic> {
+    let Some(sheet) = source::load(spec, loader, limits)? else { return Ok(Vec::new()) };
+    let is_inline = matches!(source::chosen_key(spec)?, Some(("Rows", _)));
+    let header_row = if is_inline { sheet.rows().next().map(|_| 1) } else { spec.settings.header_row };
+    let table = Table::new(sheet.clone(), &wanted_columns(spec), header_row)?;
+    let header = table.header();
+
+    let first_header = match header_row {
+        Some(_) => Some(header),
+        None => sheet.rows().find(|&row| !is_comment(row)),
+    };
+    // A title may stand above a PnPInk header, but a `{{…}}` further down can as well be a plain cell.
+    let mut top = sheet.rows().take(HEADER_SEARCH_ROWS).filter(|_| header_row.is_none());
+    let marked = first_header
+        .filter(|&row| starts_dataset(row))
+        .or_else(|| top.find(|&row| is_card_bbox(row)))
+        .or(Some(header).filter(|&row| starts_dataset(row)));
+    let detected = if spec.svg || marked.is_some() { Dialect::PnPInk } else { Dialect::Plain };
+    let dialect = spec.settings.dialect.unwrap_or(detected);
+    let sections = match dialect {
+        Dialect::Plain => vec![(header, table.rows().map(Row::position).collect())],
+        Dialect::PnPInk => marked.or(first_header).map(|header| sections(&sheet, header)).unwrap_or_default(),
+    };
+    if sections.iter().all(|(_, rows)| rows.is_empty()) {
+        let fault = Diagnostic::error("SHEET_EMPTY", "The sheet has no rows below its header.");
+        return Err(fault
+            .hint("Add a row for each card. HeaderRow says which row is the header.")
+            .at_cell(&header.cell(0)));
+    }
+    let has_prefabs = spec.settings.prefabs.is_some();
+    let dataset = |(header, rows)| {
+        let blank = Dataset::without_rows(fields, limits);
+        Arc::new(blank.with_rows(sheet.clone(), header, rows, dialect, has_prefabs, faults))
+    };
+    Ok(sections.into_iter().map(dataset).collect())
+}
+
+fn wanted_columns(spec: &DeckSpec) -> Vec<String> {
+    let mut wanted = spec.used_columns.to_vec();
+    wanted.extend(spec.settings.merge_rows.clone());
+    wanted.extend(filter::of_template(spec.settings).into_iter().map(|(column, _)| column));
+    wanted
+}
+
+/// Each PnPInk header from `first` on, with the positions of its data rows.
+fn sections<'a>(sheet: &'a Sheet, first: Row<'a>) -> Vec<(Row<'a>, Vec<usize>)> {
+    let mut sections = Vec::new();
+    let mut current = (first, Vec::new());
+    for row in sheet.rows().skip(first.position() + 1).filter(|&row| !is_comment(row)) {
+        if starts_dataset(row) {
+            sections.push(std::mem::replace(&mut current, (row, Vec::new())));
+        } else if row.filled().any(|(column, _)| column > 0) {
+            current.1.push(row.position());
+        }
+    }
+    sections.push(current);
+    sections
+}
+
+/// A count whose formula failed starts with `#` too, and must not hide its row.
+fn is_comment(row: Row) -> bool {
+    row.text(0).starts_with('#') && !is_error_value(row.text(0))
+}
+
+fn is_card_bbox(row: Row) -> bool {
+    row.text(0).eq_ignore_ascii_case("card_bbox")
+}
+
+fn starts_dataset(row: Row) -> bool {
+    is_card_bbox(row) || (row.text(0).starts_with("{{") && row.text(0).ends_with("}}"))
+}

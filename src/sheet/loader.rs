@@ -1,0 +1,130 @@
+//! Finds the sheets that a run names, and reads each once.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use bytes::Bytes;
+use moka::sync::Cache;
+
+use super::grid::Sheet;
+use super::inline::from_cells;
+use crate::content::Hash;
+use crate::diagnostic::Diagnostic;
+use crate::limits::Limits;
+use crate::project::{self, Project};
+use crate::remote::{Link, Remote, RemoteSheet, Tab, is_google_id, is_url};
+
+const CACHE_BYTES: u64 = 64 << 20;
+
+/// Sheets by the hash of their file and of how it was read, so that a preview does not parse again.
+static PARSED: LazyLock<Cache<Hash, Arc<Sheet>>> = LazyLock::new(|| {
+    let weigh = |_: &Hash, sheet: &Arc<Sheet>| u32::try_from(sheet.bytes_held() + 1024).unwrap_or(u32::MAX);
+    Cache::builder().max_capacity(CACHE_BYTES).weigher(weigh).build()
+});
+
+type Loaded = Result<Arc<Sheet>, Diagnostic>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Request {
+    origin: Origin,
+    tab: Option<Tab>,
+    separator: Option<char>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Origin {
+    Project(String),
+    Remote(String),
+    Drive(String),
+}
+
+pub struct Loader<'a> {
+    project: &'a Project,
+    remote: &'a dyn Remote,
+    limits: &'a Limits,
+    loaded: Mutex<HashMap<Request, Arc<OnceLock<Loaded>>>>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(project: &'a Project, remote: &'a dyn Remote, limits: &'a Limits) -> Self {
+        Self { project, remote, limits, loaded: Mutex::default() }
+    }
+
+    pub fn project(&self) -> &'a Project {
+        self.project
+    }
+
+    /// The sheet that `source` means in the file `from_file`: a project file, else a URL or a Google Sheet.
+    pub fn load(&self, source: &str, from_file: &str, tab: Option<&Tab>, separator: Option<char>) -> Loaded {
+        self.once(Request { origin: self.origin(source.trim(), from_file)?, tab: tab.cloned(), separator })
+    }
+
+    /// As [`Self::load`], but a Google id is that of a file in Drive.
+    pub fn load_file(&self, source: &str, from_file: &str, tab: Option<&Tab>, separator: Option<char>) -> Loaded {
+        let origin = match self.origin(source.trim(), from_file)? {
+            Origin::Remote(id) if is_google_id(&id) => Origin::Drive(id),
+            other => other,
+        };
+        self.once(Request { origin, tab: tab.cloned(), separator })
+    }
+
+    /// Of all cells loaded so far, whatever the order of loading.
+    pub fn hash(&self) -> Hash {
+        let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let of_sheet = |(request, slot): (&Request, &Arc<OnceLock<Loaded>>)| {
+            let sheet = slot.get()?.as_ref().ok()?;
+            Some(Hash::of_parts([format!("{request:?}").as_bytes(), &sheet.hash().0]))
+        };
+        let mut hashes: Vec<Hash> = loaded.iter().filter_map(of_sheet).collect();
+        hashes.sort_unstable();
+        Hash::of_parts(hashes)
+    }
+
+    fn origin(&self, source: &str, from_file: &str) -> Result<Origin, Diagnostic> {
+        if is_url(source) {
+            return Ok(Origin::Remote(source.to_owned()));
+        }
+        match self.project.find(source, from_file)? {
+            Some(path) => Ok(Origin::Project(path.to_owned())),
+            None if is_google_id(source) => Ok(Origin::Remote(source.to_owned())),
+            None => Err(self.project.missing(source)),
+        }
+    }
+
+    fn once(&self, request: Request) -> Loaded {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = loaded.entry(request.clone()).or_default().clone();
+        drop(loaded);
+        slot.get_or_init(|| self.fetch(&request)).clone()
+    }
+
+    fn fetch(&self, Request { origin, tab, separator }: &Request) -> Loaded {
+        let (name, content) = match origin {
+            Origin::Project(path) => (path, self.project.get(path).cloned().ok_or_else(|| self.project.missing(path))?),
+            Origin::Drive(id) => (id, self.remote.file(&Link::Drive(id.clone()))?),
+            Origin::Remote(source) => {
+                return match self.remote.sheet(source, tab.as_ref())? {
+                    RemoteSheet::Cells { name, tab, rows } => from_cells(&name, &tab, &rows, self.limits).map(Arc::new),
+                    RemoteSheet::File { name, bytes, tab } => {
+                        self.parse(&name, Hash::of(&bytes), tab.as_ref(), *separator, || Ok(bytes))
+                    }
+                };
+            }
+        };
+        self.parse(name, content.hash, tab.as_ref(), *separator, || project::read(&content, name))
+    }
+
+    fn parse(
+        &self,
+        name: &str,
+        content: Hash,
+        tab: Option<&Tab>,
+        separator: Option<char>,
+        bytes: impl FnOnce() -> Result<Bytes, Diagnostic>,
+    ) -> Loaded {
+        let key = Hash::of_parts([&content.0, format!("{:?}", (name, tab, separator, self.limits)).as_bytes()]);
+        let sheet =
+            PARSED.try_get_with(key, || super::read(name, &bytes()?, tab, separator, self.limits).map(Arc::new));
+        sheet.map_err(Arc::unwrap_or_clone)
+    }
+}
