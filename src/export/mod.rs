@@ -1,1 +1,128 @@
+//! From scenes to what a designer prints, orders or plays online.
+//!
+//! Each entry takes a [`Run`], writes its files to the run's sink and gives its warnings.
 
+pub mod settings;
+
+use std::sync::Arc;
+
+pub use self::settings::Settings;
+use crate::content::Hash;
+use crate::diagnostic::{Diagnostic, Diagnostics, Pointer};
+use crate::items::Item;
+use crate::limits::Limits;
+use crate::output::{Monitor, Sink};
+use crate::raster::Painter;
+use crate::scene::Scene;
+use crate::units::SizeMm;
+
+/// What every export works from. Paths in the sink are from the top of the outputs.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub decks: &'a [Deck<'a>],
+    pub sink: &'a dyn Sink,
+    pub monitor: &'a Monitor,
+    pub limits: &'a Limits,
+    pub painter: &'a Painter,
+    /// Overrides every deck's `Paper`.
+    pub paper: Option<&'a str>,
+    /// Where the images of a tabletop export will be uploaded.
+    pub base_url: Option<&'a str>,
+    /// What layout found. A vendor's export is refused for some of them.
+    pub warnings: &'a [Diagnostic],
+}
+
+pub struct Deck<'a> {
+    /// Safe as the name of a folder.
+    pub name: &'a str,
+    pub settings: &'a Settings,
+    /// The place of a Root key.
+    pub pointer_of: &'a (dyn Fn(&str) -> Pointer + Sync),
+    pub size: SizeMm,
+    pub dpi: f64,
+    pub pieces: Vec<Piece<'a>>,
+}
+
+#[derive(Clone)]
+pub struct Piece<'a> {
+    pub item: &'a Item,
+    /// Safe on every file system, and unique in its folder.
+    pub file_stem: String,
+    pub group_folder: Option<String>,
+    pub copies: u32,
+    pub front: Face<'a>,
+    pub back: Option<Face<'a>>,
+    /// The deck's `Tts` patterns, filled in for this item.
+    pub nickname: Option<String>,
+    pub description: Option<String>,
+}
+
+pub type MakeScene<'a> = Arc<dyn Fn() -> Result<Arc<Scene>, Diagnostic> + Send + Sync + 'a>;
+
+/// A scene that is made when it is needed, so that a deck's scenes are never all in memory.
+#[derive(Clone)]
+pub struct Face<'a> {
+    /// Equal for faces that paint the same.
+    pub hash: Hash,
+    make: MakeScene<'a>,
+}
+
+impl<'a> Face<'a> {
+    pub fn new(hash: Hash, make: MakeScene<'a>) -> Self {
+        Self { hash, make }
+    }
+
+    pub fn scene(&self) -> Result<Arc<Scene>, Diagnostic> {
+        (self.make)()
+    }
+}
+
+/// An export's warnings, or why it failed.
+pub type Exported = Result<Diagnostics, Diagnostics>;
+
+/// Writes `print.pdf`, and a PDF for each group.
+pub fn pdf(_run: &Run) -> Exported {
+    unimplemented!()
+}
+
+/// What [`pdf`] would say of the decks' settings and sizes. The decks need no pieces.
+pub fn check_pdf(_decks: &[Deck], _paper: Option<&str>) -> Diagnostics {
+    unimplemented!()
+}
+
+/// `BLEED_EMPTY`, if the scene has bleed and its art stops at the trim. The caller adds the place.
+pub fn empty_bleed(_scene: &Scene) -> Option<Diagnostic> {
+    unimplemented!()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vendor {
+    GameCrafter,
+    Mpc,
+    DriveThru,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tabletop {
+    Tts,
+    Screentop,
+    PlayingCards,
+    Foundry,
+}
+
+impl Vendor {
+    pub fn export(self, _run: &Run) -> Exported {
+        unimplemented!()
+    }
+
+    /// What [`Self::export`] would say, with nothing written.
+    pub fn check(self, _decks: &[Deck], _warnings: &[Diagnostic]) -> Diagnostics {
+        unimplemented!()
+    }
+}
+
+impl Tabletop {
+    pub fn export(self, _run: &Run) -> Exported {
+        unimplemented!()
+    }
+}

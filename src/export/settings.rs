@@ -1,0 +1,161 @@
+//! The Root's `Pdf` and `Tts` keys, as a designer types them.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use svgtypes::LengthUnit;
+
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::units::{MM_PER_INCH, MM_PER_PT, SizeMm};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "PascalCase")]
+#[schemars(rename = "ExportSettings")]
+pub struct Settings {
+    /// How the pieces lie on the sheets of `print.pdf`.
+    pub pdf: PdfSettings,
+    /// What Tabletop Simulator calls each piece.
+    pub tts: TtsSettings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "PascalCase")]
+pub struct PdfSettings {
+    /// A name, `[width, height]`, or `Card` for one face a page. A4 by default.
+    pub paper: Option<Paper>,
+    /// By default, whichever holds more pieces.
+    pub orientation: Option<Orientation>,
+    /// The least distance from a piece to the paper's edge. 5 mm by default.
+    pub margin: Option<Length>,
+    /// The gap between pieces: one length, or `[across, down]`. 0 by default.
+    pub spacing: Option<Spacing>,
+    /// By default, as many as fit.
+    pub columns: Option<u32>,
+    /// By default, as many as fit.
+    pub rows: Option<u32>,
+    /// What shows where to cut. `Crop` by default.
+    pub marks: Option<Marks>,
+    /// How backs get behind their fronts. `LongEdge` by default.
+    pub backs: Option<Backs>,
+    /// Moves every back page `[right, down]`, to correct a printer's drift.
+    pub back_offset: Option<[Length; 2]>,
+    /// Adds a sheet that measures `BackOffset`.
+    pub calibration: bool,
+    /// How far the art continues around each piece. It stops halfway to a neighbour. 0 by default.
+    pub bleed: Option<Length>,
+    /// A line in the margin. It may hold `{Page}`, `{Pages}`, `{Sheet}`, `{Sheets}`, `{Side}` and `{File}`.
+    pub page_text: Option<String>,
+    /// Leaves out raster art and backgrounds, and darkens light text.
+    pub ink_saver: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "PascalCase")]
+pub struct TtsSettings {
+    /// The name that players see and search, such as `{{Name}} ({{Cost}})`. By default the item's name.
+    pub nickname: Option<String>,
+    /// The text of the tooltip, such as `{{Rules}}`.
+    pub description: Option<String>,
+}
+
+/// Millimetres, or text with a unit such as `"0.25in"`.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(rename = "PaperLength")]
+pub enum Length {
+    Mm(f64),
+    WithUnit(String),
+}
+
+impl Length {
+    pub fn mm(&self) -> Result<f64, Diagnostic> {
+        let typed = match self {
+            Self::Mm(mm) => return Ok(*mm),
+            Self::WithUnit(typed) => typed,
+        };
+        let length = typed.to_lowercase().replace(' ', "").parse::<svgtypes::Length>().ok();
+        let mm = length.and_then(|length| match length.unit {
+            LengthUnit::None | LengthUnit::Mm => Some(length.number),
+            LengthUnit::Cm => Some(length.number * 10.0),
+            LengthUnit::In => Some(length.number * MM_PER_INCH),
+            LengthUnit::Pt => Some(length.number * MM_PER_PT),
+            _ => None,
+        });
+        mm.ok_or_else(|| {
+            Diagnostic::error("VALUE_INVALID", format!("{} is not a length.", quoted(typed)))
+                .hint("Write millimetres, such as 2.5, or add a unit, such as \"0.25in\".")
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(rename = "PaperSpacing")]
+pub enum Spacing {
+    Even(Length),
+    AcrossAndDown([Length; 2]),
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Paper {
+    Named(PaperName),
+    Size([Length; 2]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+pub enum PaperName {
+    A3,
+    A4,
+    A5,
+    Letter,
+    Legal,
+    Tabloid,
+    Card,
+}
+
+impl PaperName {
+    /// None for a page that takes its size from the piece.
+    pub fn size(self) -> Option<SizeMm> {
+        let size = match self {
+            Self::A3 => [297.0, 420.0],
+            Self::A4 => [210.0, 297.0],
+            Self::A5 => [148.0, 210.0],
+            Self::Letter => [215.9, 279.4],
+            Self::Legal => [215.9, 355.6],
+            Self::Tabloid => [279.4, 431.8],
+            Self::Card => return None,
+        };
+        Some(size.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[schemars(rename = "PaperOrientation")]
+pub enum Orientation {
+    Portrait,
+    Landscape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+pub enum Marks {
+    /// Short lines in the margins.
+    Crop,
+    /// Lines across the whole page.
+    Lines,
+    /// A line around each piece, which follows its shape.
+    Outline,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+pub enum Backs {
+    /// For two-sided printing that flips on the paper's long edge.
+    LongEdge,
+    /// For two-sided printing that flips on the paper's short edge.
+    ShortEdge,
+    /// Fronts and backs on one side of the paper, to be folded and glued.
+    Fold,
+    /// The backs in a file of their own, for feeding the sheets again by hand.
+    Separate,
+    None,
+}
