@@ -1,0 +1,238 @@
+//! Nodes as the operators of a content stream.
+
+use kurbo::{Affine, BezPath, Cap, Join, PathEl, Point, QuadBez, Rect, Stroke, StrokeOpts};
+use pdf_writer::types::{LineCapStyle, LineJoinStyle};
+use pdf_writer::{Content, Ref};
+
+use super::file::{COMPACT, deflate};
+use super::form::{Form, Label, Uses, fraction, real, roomy};
+use super::survey::Survey;
+use super::{Page, gradients, images, to_points};
+use crate::scene::{Color, FillRule, Gradient, Group, Image, Mix, Node, Paint, Shape, ShapeStyle, bounds};
+
+/// Between nodes the graphics state is the initial one, but for the fill colour and the font.
+pub struct Canvas<'a> {
+    pub survey: &'a Survey,
+    pub content: Content,
+    pub uses: Uses,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn form(survey: &'a Survey, nodes: &[Node], area: Rect) -> Form {
+        let mut canvas = Self::new(survey);
+        canvas.nodes(nodes);
+        canvas.finish(area)
+    }
+
+    pub fn page(survey: &'a Survey, page: &Page) -> Form {
+        let mut canvas = Self::new(survey);
+        canvas.transform(to_points(page.size));
+        for placement in &page.placements {
+            canvas.apart(|canvas| {
+                canvas.transform(placement.transform);
+                if let Some(window) = placement.window {
+                    canvas.clip_to_rect(window);
+                }
+                canvas.object(placement.artwork.0);
+            });
+        }
+        canvas.nodes(&page.marks);
+        canvas.finish(page.size.rect())
+    }
+
+    fn new(survey: &'a Survey) -> Self {
+        Self { survey, content: Content::with_settings_and_capacity(COMPACT, 4096), uses: Uses::default() }
+    }
+
+    fn finish(self, area: Rect) -> Form {
+        Form { content: deflate(self.content.as_bytes()), area, uses: self.uses, isolated: false }
+    }
+
+    pub fn nodes(&mut self, nodes: &[Node]) {
+        for node in nodes {
+            match node {
+                Node::Shape(shape) => self.shape(shape),
+                Node::Text(run) => self.text(run),
+                Node::Image(image) => self.image(image),
+                Node::Group(group) => self.group(group),
+                Node::Drawing(drawing) => self.object(self.survey.drawing(drawing)),
+            }
+        }
+    }
+
+    /// Whatever `paint` does to the graphics state ends with it.
+    pub fn apart(&mut self, paint: impl FnOnce(&mut Self)) {
+        self.content.save_state();
+        paint(self);
+        self.content.restore_state();
+    }
+
+    /// Calls `paint` with the fill colour set.
+    pub fn filling(&mut self, color: Color, paint: impl FnOnce(&mut Self)) {
+        self.content.set_fill_rgb(fraction(color.r), fraction(color.g), fraction(color.b));
+        if color.a == u8::MAX {
+            return paint(self);
+        }
+        self.apart(|canvas| {
+            canvas.state(color.a, Mix::Normal);
+            paint(canvas);
+        });
+    }
+
+    pub fn pen(&mut self, color: Color, stroke: &Stroke) {
+        self.state(color.a, Mix::Normal);
+        self.content.set_stroke_rgb(fraction(color.r), fraction(color.g), fraction(color.b));
+        self.content.set_line_width(real(stroke.width));
+        match stroke.join {
+            Join::Miter => self.content.set_miter_limit(real(stroke.miter_limit.max(1.0))),
+            Join::Round => self.content.set_line_join(LineJoinStyle::RoundJoin),
+            Join::Bevel => self.content.set_line_join(LineJoinStyle::BevelJoin),
+        };
+        match stroke.start_cap {
+            Cap::Butt => {}
+            Cap::Round => _ = self.content.set_line_cap(LineCapStyle::RoundCap),
+            Cap::Square => _ = self.content.set_line_cap(LineCapStyle::ProjectingSquareCap),
+        }
+        if stroke.dash_pattern.iter().sum::<f64>() > 0.0 {
+            let dashes = stroke.dash_pattern.iter().map(|&length| real(length));
+            self.content.set_dash_pattern(dashes, real(stroke.dash_offset));
+        }
+    }
+
+    fn shape(&mut self, shape: &Shape) {
+        match (&shape.paint, &shape.style) {
+            _ if shape.path.is_empty() => {}
+            // To a PDF, a width of 0 means the thinnest line that can be seen.
+            (_, ShapeStyle::Stroke(stroke)) if stroke.width <= 0.0 => {}
+            (Paint::Solid(color), _) if color.a == 0 => {}
+            (Paint::Solid(color), ShapeStyle::Fill(rule)) => self.filling(*color, |canvas| {
+                canvas.path(&shape.path);
+                match rule {
+                    FillRule::NonZero => canvas.content.fill_nonzero(),
+                    FillRule::EvenOdd => canvas.content.fill_even_odd(),
+                };
+            }),
+            (Paint::Solid(color), ShapeStyle::Stroke(stroke)) => self.apart(|canvas| {
+                canvas.pen(*color, stroke);
+                canvas.path(&shape.path);
+                canvas.content.stroke();
+            }),
+            (Paint::Gradient(gradient), ShapeStyle::Fill(rule)) => self.gradient(gradient, &shape.path, *rule),
+            (Paint::Gradient(gradient), ShapeStyle::Stroke(stroke)) => {
+                let band = kurbo::stroke(&shape.path, stroke, &StrokeOpts::default(), stroke.width / 200.0);
+                self.gradient(gradient, &band, FillRule::NonZero);
+            }
+        }
+    }
+
+    fn gradient(&mut self, gradient: &Gradient, path: &BezPath, rule: FillRule) {
+        let ids = self.survey.gradients.get(gradient);
+        self.apart(|canvas| {
+            canvas.clip(path, rule);
+            canvas.transform(gradients::placement(gradient));
+            match ids.mask {
+                Some(mask) => {
+                    canvas.uses.masks.insert(mask);
+                    canvas.content.set_parameters(Label::object(mask).name());
+                }
+                None => canvas.state(gradient.stops[0].1.a, Mix::Normal),
+            }
+            canvas.uses.shadings.insert(ids.shading);
+            canvas.content.shading(Label::object(ids.shading).name());
+        });
+    }
+
+    fn image(&mut self, image: &Image) {
+        if image.visible.is_zero_area() {
+            return;
+        }
+        self.apart(|canvas| {
+            if !image.visible.inflate(1e-6, 1e-6).contains_rect(image.rect) {
+                canvas.clip_to_rect(image.visible);
+            }
+            canvas.transform(images::placement(image));
+            canvas.object(canvas.survey.images.get(&image.picture));
+        });
+    }
+
+    fn group(&mut self, group: &Group) {
+        let alpha = (group.opacity * 255.0).round() as u8;
+        if alpha == 0 || !group.transform.determinant().is_normal() {
+            return;
+        }
+        self.apart(|canvas| {
+            canvas.transform(group.transform);
+            if let Some((path, rule)) = &group.clip {
+                canvas.clip(path, *rule);
+            }
+            if alpha == u8::MAX && group.blend == Mix::Normal {
+                canvas.nodes(&group.nodes);
+            } else if let Some(area) = bounds(&group.nodes) {
+                canvas.state(alpha, group.blend);
+                canvas.content.x_object(Label::layer(canvas.uses.layers.len()).name());
+                let layer = Self::form(canvas.survey, &group.nodes, roomy(area));
+                canvas.uses.layers.push(Form { isolated: true, ..layer });
+            }
+        });
+    }
+
+    fn object(&mut self, id: Ref) {
+        self.uses.objects.insert(id);
+        self.content.x_object(Label::object(id).name());
+    }
+
+    fn state(&mut self, alpha: u8, blend: Mix) {
+        if (alpha, blend) != (u8::MAX, Mix::Normal) {
+            if !self.uses.states.contains(&(alpha, blend)) {
+                self.uses.states.push((alpha, blend));
+            }
+            self.content.set_parameters(Label::state(alpha, blend).name());
+        }
+    }
+
+    fn transform(&mut self, transform: Affine) {
+        if transform != Affine::IDENTITY {
+            self.content.transform(transform.as_coeffs().map(real));
+        }
+    }
+
+    fn clip(&mut self, path: &BezPath, rule: FillRule) {
+        if path.is_empty() {
+            return self.clip_to_rect(Rect::ZERO);
+        }
+        self.path(path);
+        match rule {
+            FillRule::NonZero => self.content.clip_nonzero().end_path(),
+            FillRule::EvenOdd => self.content.clip_even_odd().end_path(),
+        };
+    }
+
+    fn clip_to_rect(&mut self, area: Rect) {
+        self.content.rect(real(area.x0), real(area.y0), real(area.width()), real(area.height()));
+        self.content.clip_nonzero().end_path();
+    }
+
+    fn path(&mut self, path: &BezPath) {
+        let (mut start, mut last) = (Point::ZERO, Point::ZERO);
+        for element in path.iter() {
+            match element {
+                PathEl::MoveTo(to) => {
+                    start = to;
+                    self.content.move_to(real(to.x), real(to.y));
+                }
+                PathEl::LineTo(to) => _ = self.content.line_to(real(to.x), real(to.y)),
+                PathEl::QuadTo(control, to) => {
+                    let cubic = QuadBez::new(last, control, to).raise();
+                    self.curve([cubic.p1, cubic.p2, to]);
+                }
+                PathEl::CurveTo(first, second, to) => self.curve([first, second, to]),
+                PathEl::ClosePath => _ = self.content.close_path(),
+            }
+            last = element.end_point().unwrap_or(start);
+        }
+    }
+
+    fn curve(&mut self, points: [Point; 3]) {
+        self.content.op("c").operands(points.iter().flat_map(|point| [real(point.x), real(point.y)]));
+    }
+}

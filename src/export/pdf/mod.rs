@@ -1,0 +1,188 @@
+//! Scene nodes as a vector PDF. It knows nothing of cards or paper: `print` decides what goes where.
+//!
+//! A document is written in batches, so that its size does not decide the memory it takes. Each batch is first
+//! surveyed in order, which numbers its glyphs, images, drawings and gradients. It is then painted in parallel, with
+//! those numbers fixed, and written in order. So the bytes never depend on which thread came first.
+//!
+//! Content streams keep the scene's space, millimetres with y down. Only a page turns that into points.
+
+mod canvas;
+mod file;
+mod fonts;
+mod form;
+mod gradients;
+mod images;
+mod raster;
+mod survey;
+mod text;
+
+use std::collections::HashMap;
+
+use kurbo::{Affine, Rect};
+use pdf_writer::writers::{Catalog, DocumentInfo, Pages};
+use pdf_writer::{Name, Ref, TextStr};
+use rayon::prelude::*;
+
+use self::canvas::Canvas;
+use self::file::File;
+use self::survey::Survey;
+pub use self::text::as_shapes;
+use crate::content::Hash;
+use crate::diagnostic::Diagnostic;
+use crate::output::{Monitor, OutputFile, write_failed};
+use crate::raster::Painter;
+use crate::scene::Node;
+use crate::units::{MM_PER_PT, SizeMm};
+
+/// What a document holds once and shows any number of times.
+pub struct Artwork {
+    pub nodes: Vec<Node>,
+    /// Nothing shows outside this.
+    pub area: Rect,
+    /// For whatever has to become pixels.
+    pub dpi: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct ArtworkId(Ref);
+
+pub struct Placement {
+    pub artwork: ArtworkId,
+    pub transform: Affine,
+    /// The part of the artwork that shows, if not all of it.
+    pub window: Option<Rect>,
+}
+
+pub struct Page {
+    pub size: SizeMm,
+    pub placements: Vec<Placement>,
+    /// Marks and text, painted over the placements.
+    pub marks: Vec<Node>,
+    /// The trim box and the bleed box.
+    pub boxes: Option<[Rect; 2]>,
+}
+
+/// What the print dialog is asked to choose.
+#[derive(Clone, Copy)]
+pub enum Duplex {
+    Simplex,
+    LongEdge,
+    ShortEdge,
+}
+
+pub struct Document<'a> {
+    file: File<'a>,
+    painter: &'a Painter,
+    monitor: &'a Monitor,
+    survey: Survey,
+    page_tree: Ref,
+    pages: Vec<Ref>,
+    /// The content streams of pages, so that pages which look alike share one.
+    contents: HashMap<Hash, Ref>,
+}
+
+/// Marks and page text hold no pictures, so any resolution does for them.
+const MARKS_DPI: f64 = 300.0;
+
+impl<'a> Document<'a> {
+    pub fn new(output: Box<dyn OutputFile + 'a>, painter: &'a Painter, monitor: &'a Monitor) -> Self {
+        let mut file = File::new(output);
+        let page_tree = file.ids.fresh();
+        Self { file, painter, monitor, survey: Survey::default(), page_tree, pages: vec![], contents: HashMap::new() }
+    }
+
+    pub fn add_artworks(&mut self, batch: &[&Artwork]) -> Result<Vec<ArtworkId>, Diagnostic> {
+        for artwork in batch {
+            self.survey.add(&artwork.nodes, artwork.dpi, &mut self.file.ids);
+        }
+        let ids: Vec<Ref> = batch.iter().map(|_| self.file.ids.fresh()).collect();
+        let (drawings, images) = (self.survey.take_new_drawings(), self.survey.images.take_settled());
+        let faces = ids.iter().zip(batch).map(|(&id, artwork)| (id, &artwork.nodes, artwork.area));
+        let shared = drawings.iter().map(|(id, drawing)| (*id, &drawing.nodes, form::roomy(drawing.bounds)));
+        let wanted: Vec<_> = faces.chain(shared).collect();
+        let survey = &self.survey;
+        // Decoding one large image can take as long as all the faces, so it starts first.
+        let (written, forms) = rayon::join(
+            || images::write(&images, &mut self.file, self.painter, self.monitor),
+            || wanted.par_iter().map(|(_, nodes, area)| Canvas::form(survey, nodes, *area)).collect::<Vec<_>>(),
+        );
+        written?;
+        for ((id, ..), form) in wanted.iter().zip(forms) {
+            form.write(*id, &mut self.file).map_err(write_failed)?;
+        }
+        Ok(ids.into_iter().map(ArtworkId).collect())
+    }
+
+    pub fn add_pages(&mut self, batch: &[Page]) -> Result<(), Diagnostic> {
+        for page in batch {
+            self.survey.add(&page.marks, MARKS_DPI, &mut self.file.ids);
+        }
+        let survey = &self.survey;
+        let painted: Vec<_> = batch.par_iter().map(|page| Canvas::page(survey, page)).collect();
+        batch.iter().zip(painted).try_for_each(|(page, form)| self.write_page(page, form)).map_err(write_failed)
+    }
+
+    fn write_page(&mut self, page: &Page, mut form: form::Form) -> std::io::Result<()> {
+        let layers = form.write_layers(&mut self.file)?;
+        let hash = Hash::of(&form.content);
+        let content = match self.contents.get(&hash) {
+            Some(&id) => id,
+            None => {
+                let id = self.file.ids.fresh();
+                self.file.deflated(id, form.content, |_| {})?;
+                *self.contents.entry(hash).or_insert(id)
+            }
+        };
+        let id = self.file.ids.fresh();
+        self.pages.push(id);
+        let in_points = |area: Rect| form::rect(to_points(page.size).transform_rect_bbox(area));
+        self.file.packed(id, |object| {
+            let mut entry = object.start::<pdf_writer::writers::Page>();
+            entry.parent(self.page_tree).media_box(in_points(page.size.rect())).contents(content);
+            if let Some([trim, bleed]) = page.boxes {
+                entry.trim_box(in_points(trim)).bleed_box(in_points(bleed));
+            }
+            // Without this, some viewers blend translucent colours as CMYK.
+            entry.group().transparency().color_space().device_rgb();
+            form.uses.write(&layers, entry.resources());
+        })
+    }
+
+    pub fn finish(mut self, title: &str, duplex: Option<Duplex>) -> Result<(), Diagnostic> {
+        let (images, fonts) = (self.survey.images.take_rest(), &self.survey.fonts);
+        let (written, subsets) =
+            rayon::join(|| images::write(&images, &mut self.file, self.painter, self.monitor), || fonts.subsets());
+        written?;
+        for subset in subsets? {
+            subset.write(&mut self.file).map_err(write_failed)?;
+        }
+        self.survey.gradients.write(&mut self.file).map_err(write_failed)?;
+
+        self.file.object(self.page_tree, |object| {
+            object.start::<Pages>().count(self.pages.len() as i32).kids(self.pages.iter().copied());
+        });
+        let (catalog, info) = (self.file.ids.fresh(), self.file.ids.fresh());
+        self.file.object(catalog, |object| {
+            let mut catalog = object.start::<Catalog>();
+            let mut preferences = catalog.pages(self.page_tree).viewer_preferences();
+            preferences.pair(Name(b"PrintScaling"), Name(b"None"));
+            if let Some(duplex) = duplex {
+                let name: &[u8] = match duplex {
+                    Duplex::Simplex => b"Simplex",
+                    Duplex::LongEdge => b"DuplexFlipLongEdge",
+                    Duplex::ShortEdge => b"DuplexFlipShortEdge",
+                };
+                preferences.pair(Name(b"Duplex"), Name(name));
+            }
+        });
+        self.file.object(info, |object| {
+            object.start::<DocumentInfo>().title(TextStr(title)).producer(TextStr("Deckpress"));
+        });
+        self.file.finish(catalog, info).map_err(write_failed)
+    }
+}
+
+/// From millimetres down from a page's top to points up from its bottom.
+fn to_points(page: SizeMm) -> Affine {
+    Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, page.height]).then_scale(1.0 / MM_PER_PT)
+}
