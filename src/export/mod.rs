@@ -2,10 +2,15 @@
 //!
 //! Each entry takes a [`Run`], writes its files to the run's sink and gives its warnings.
 
+mod bleed;
+mod pdf;
+mod print;
 pub mod settings;
 
 use std::sync::Arc;
 
+pub use self::bleed::empty_bleed;
+pub use self::print::{check_pdf, pdf};
 pub use self::settings::Settings;
 use crate::content::Hash;
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer};
@@ -80,19 +85,19 @@ impl<'a> Face<'a> {
 /// An export's warnings, or why it failed.
 pub type Exported = Result<Diagnostics, Diagnostics>;
 
-/// Writes `print.pdf`, and a PDF for each group.
-pub fn pdf(_run: &Run) -> Exported {
-    unimplemented!()
+/// Raised whenever the same faces and settings would give other bytes, so that no older file is reused.
+const VERSION: u32 = 1;
+
+/// The key under which a later build can reuse a file of this `kind` that is made of these `parts`.
+fn reuse_key(kind: &str, parts: impl IntoIterator<Item = Hash>) -> Hash {
+    let versions = format!("{kind} {VERSION} {} {}", crate::raster::VERSION, env!("CARGO_PKG_VERSION"));
+    Hash::of_parts([Hash::of(versions.as_bytes())].into_iter().chain(parts))
 }
 
-/// What [`pdf`] would say of the decks' settings and sizes. The decks need no pieces.
-pub fn check_pdf(_decks: &[Deck], _paper: Option<&str>) -> Diagnostics {
-    unimplemented!()
-}
-
-/// `BLEED_EMPTY`, if the scene has bleed and its art stops at the trim. The caller adds the place.
-pub fn empty_bleed(_scene: &Scene) -> Option<Diagnostic> {
-    unimplemented!()
+/// Such as `63.5 x 88.9 mm`.
+fn size_text(size: SizeMm) -> String {
+    let short = |mm: f64| (mm * 100.0).round() / 100.0;
+    format!("{} x {} mm", short(size.width), short(size.height))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,7 +18,8 @@ use super::file::{File, Ids, deflate};
 use super::text::{Cluster, clusters};
 use crate::content::Hash;
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::scene::{Color, Font, GlyphRun, Node};
+use crate::scene::{Font, GlyphRun};
+use crate::text;
 
 /// A PDF measures glyphs in thousandths of an em.
 pub const EM: f32 = 1000.0;
@@ -90,7 +91,7 @@ impl Fonts {
         let used: Vec<&Used> = self.used.values().flatten().collect();
         let mut subsets: Vec<_> = used.par_iter().map(|used| used.subset()).collect();
         if let Some((id, texts)) = &self.unseen
-            && let Some(font) = any_font()
+            && let Some(font) = text::Fonts::built_in().select(text::DEFAULT_FONT, 400.0, false)
         {
             let code = |(text, cid): (&String, u16)| Code { cid, width: UNSEEN_WIDTH, text: text.clone(), sure: true };
             let codes = texts.iter().zip(1..=u16::MAX).map(code).collect();
@@ -98,16 +99,6 @@ impl Fonts {
         }
         subsets.into_iter().collect()
     }
-}
-
-fn any_font() -> Option<Arc<Font>> {
-    let mut font = None;
-    crate::scene::visit(&crate::text::label("x", 10.0, Color::BLACK).0, kurbo::Affine::IDENTITY, &mut |node, _| {
-        if let Node::Text(run) = node {
-            font = Some(run.font.clone());
-        }
-    });
-    font
 }
 
 impl Used {

@@ -91,7 +91,7 @@ impl<'a> Document<'a> {
         Self { file, painter, monitor, survey: Survey::default(), page_tree, pages: vec![], contents: HashMap::new() }
     }
 
-    pub fn add_artworks(&mut self, batch: &[&Artwork]) -> Result<Vec<ArtworkId>, Diagnostic> {
+    pub fn add_artworks(&mut self, batch: &[Artwork]) -> Result<Vec<ArtworkId>, Diagnostic> {
         for artwork in batch {
             self.survey.add(&artwork.nodes, artwork.dpi, &mut self.file.ids);
         }

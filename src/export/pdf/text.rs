@@ -4,12 +4,9 @@
 //! or one glyph has two meanings, the text is given beside the glyphs. What cannot be shown as glyphs at all is drawn
 //! as shapes, under unseen text.
 
-use kurbo::{Affine, BezPath, Join, Stroke};
+use kurbo::{Join, Stroke};
 use pdf_writer::types::TextRenderingMode;
 use pdf_writer::{Name, Ref, Str, TextStr};
-use skrifa::instance::Size;
-use skrifa::outline::{DrawSettings, OutlinePen};
-use skrifa::{GlyphId, MetadataProvider};
 
 use super::canvas::Canvas;
 use super::fonts::{EM, UNSEEN_WIDTH, Used, advance};
@@ -61,11 +58,10 @@ impl Canvas<'_> {
         // An outline in the text's own colour only thickens it, which a PDF can do to real text.
         let thickening = run.outline.filter(|&(color, _)| color == run.color && color.a == u8::MAX);
         if thickening.is_none() {
-            self.nodes(outline(run, &run.glyphs).as_slice());
+            self.nodes(outline(run).as_slice());
         }
         for cluster in drawn.iter().filter(|_| run.color.a > 0) {
-            self.nodes(thickening.and_then(|_| outline(run, cluster.glyphs)).as_slice());
-            self.nodes(&[Node::fill(glyph_path(run, cluster.glyphs), Paint::Solid(run.color))]);
+            self.nodes(&as_shapes(&GlyphRun { glyphs: cluster.glyphs.to_vec(), outline: thickening, ..run.clone() }));
         }
         let show = |canvas: &mut Self, mode| {
             canvas.content.begin_text();
@@ -148,49 +144,10 @@ impl Canvas<'_> {
 
 /// What the run looks like, with no text to be found.
 pub fn as_shapes(run: &GlyphRun) -> Vec<Node> {
-    let letters = Node::fill(glyph_path(run, &run.glyphs), Paint::Solid(run.color));
-    outline(run, &run.glyphs).into_iter().chain([letters]).collect()
+    outline(run).into_iter().chain([Node::fill(run.path(), Paint::Solid(run.color))]).collect()
 }
 
-fn outline(run: &GlyphRun, glyphs: &[Glyph]) -> Option<Node> {
+fn outline(run: &GlyphRun) -> Option<Node> {
     let (color, width) = run.outline?;
-    Some(Node::stroke(glyph_path(run, glyphs), Paint::Solid(color), Stroke::new(width).with_join(Join::Round)))
-}
-
-fn glyph_path(run: &GlyphRun, glyphs: &[Glyph]) -> BezPath {
-    let mut path = BezPath::new();
-    let Some(outlines) = run.font.face().map(|face| face.outline_glyphs()) else { return path };
-    let scale = run.size_mm / f64::from(EM);
-    for glyph in glyphs {
-        let mut pen = Pen(BezPath::new());
-        let settings = DrawSettings::unhinted(Size::new(EM), run.font.location());
-        if outlines.get(GlyphId::new(glyph.id)).is_some_and(|outline| outline.draw(settings, &mut pen).is_ok()) {
-            path.extend(Affine::new([scale, 0.0, run.slant * scale, -scale, glyph.x.into(), glyph.y.into()]) * pen.0);
-        }
-    }
-    path
-}
-
-struct Pen(BezPath);
-
-impl OutlinePen for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to((x, y));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to((x, y));
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to((x1, y1), (x, y));
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.curve_to((x1, y1), (x2, y2), (x, y));
-    }
-
-    fn close(&mut self) {
-        self.0.close_path();
-    }
+    Some(Node::stroke(run.path(), Paint::Solid(color), Stroke::new(width).with_join(Join::Round)))
 }

@@ -1,0 +1,143 @@
+//! A picture's pixels as a PDF holds them without loss: colour and alpha apart, each compressed as in a PNG.
+
+use std::sync::{Arc, LazyLock};
+
+use bytes::Bytes;
+use image::DynamicImage;
+use image::metadata::Orientation;
+use kurbo::Rect;
+use moka::sync::Cache;
+use png::{ColorType, DeflateCompression, Encoder, Filter};
+
+use crate::content::{Content, Hash};
+use crate::diagnostic::Diagnostic;
+use crate::project;
+use crate::raster::{self, Painter};
+use crate::scene::{Bitmap, Picture, PictureSource};
+use crate::units::SizePx;
+
+/// Each group's PDF, and the next render, show the same frames again.
+const CACHE_BYTES: u64 = 64 << 20;
+
+static ENCODED: LazyLock<Cache<(Hash, SizePx), Raster>> = LazyLock::new(|| {
+    let weight = |raster: &Raster| raster.color.rows.len() + raster.alpha.as_ref().map_or(0, |alpha| alpha.rows.len());
+    let weigher = move |_: &_, raster: &Raster| u32::try_from(weight(raster) + 256).unwrap_or(u32::MAX);
+    Cache::builder().max_capacity(CACHE_BYTES).weigher(weigher).build()
+});
+
+#[derive(Clone)]
+pub struct Raster {
+    pub color: Plane,
+    pub alpha: Option<Plane>,
+}
+
+#[derive(Clone)]
+pub struct Plane {
+    /// Filtered and deflated.
+    pub rows: Bytes,
+    pub gray: bool,
+}
+
+pub fn of(picture: &Picture, size: SizePx, painter: &Painter) -> Result<Raster, Diagnostic> {
+    if let Some(known) = ENCODED.get(&(picture.hash, size)) {
+        return Ok(known);
+    }
+    let raster = match &picture.source {
+        PictureSource::Bitmap(bitmap) if bitmap.size == size => whole(bitmap)?,
+        _ => split(&painter.picture(picture, Rect::new(0.0, 0.0, 1.0, 1.0), size)?.rgba(), size),
+    };
+    ENCODED.insert((picture.hash, size), raster.clone());
+    ENCODED.run_pending_tasks();
+    Ok(raster)
+}
+
+fn whole(bitmap: &Bitmap) -> Result<Raster, Diagnostic> {
+    let file = project::read(&bitmap.content, &bitmap.name)?;
+    if let Some(color) = plane_of_png(&file).filter(|_| bitmap.orientation == Orientation::NoTransforms) {
+        return Ok(Raster { color, alpha: None });
+    }
+    let in_memory = Content::new(bitmap.content.hash, bitmap.content.size, Arc::new(file));
+    Ok(match raster::decode(&Bitmap { content: in_memory, ..bitmap.clone() })? {
+        DynamicImage::ImageLuma8(gray) => Raster { color: encode(&gray, bitmap.size, true), alpha: None },
+        image if image.has_alpha() => split(&image.into_rgba8(), bitmap.size),
+        image => Raster { color: encode(&image.into_rgb8(), bitmap.size, false), alpha: None },
+    })
+}
+
+fn split(rgba: &[u8], size: SizePx) -> Raster {
+    let pixels = rgba.as_chunks::<4>().0;
+    let (color, alpha) = rayon::join(
+        || encode(colors(pixels, size.width as usize).as_flattened(), size, false),
+        || {
+            let alphas: Vec<u8> = pixels.iter().map(|pixel| pixel[3]).collect();
+            (alphas.iter().fold(u8::MAX, |all, alpha| all & alpha) != u8::MAX).then(|| encode(&alphas, size, true))
+        },
+    );
+    Raster { color, alpha }
+}
+
+/// A viewer scales colour and alpha apart, so the colour of unseen pixels, often black, would show as a fringe. They
+/// take the colour of the nearest pixel in their row that is seen, and an unseen row takes that of a neighbour.
+fn colors(pixels: &[[u8; 4]], width: usize) -> Vec<[u8; 3]> {
+    let mut colors: Vec<[u8; 3]> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    let mut seen_a_row = false;
+    for (start, row) in (0..).step_by(width).zip(pixels.chunks(width)) {
+        if row.iter().all(|pixel| pixel[3] == 0) {
+            if seen_a_row {
+                colors.copy_within(start - width..start, start);
+            }
+            continue;
+        }
+        let mut from = 0;
+        while let Some(gap) = row[from..].iter().position(|pixel| pixel[3] == 0).map(|offset| from + offset) {
+            from = row[gap..].iter().position(|pixel| pixel[3] != 0).map_or(width, |offset| gap + offset);
+            let line = &mut colors[start..start + width];
+            let left = line[gap.checked_sub(1).unwrap_or(from)];
+            let right = line.get(from).copied().unwrap_or(left);
+            line[gap..gap.midpoint(from)].fill(left);
+            line[gap.midpoint(from)..from].fill(right);
+        }
+        if !std::mem::replace(&mut seen_a_row, true) {
+            (0..start).step_by(width).for_each(|above| colors.copy_within(start..start + width, above));
+        }
+    }
+    colors
+}
+
+fn encode(samples: &[u8], size: SizePx, gray: bool) -> Plane {
+    let with = |compression| {
+        let mut file = Vec::new();
+        let mut encoder = Encoder::new(&mut file, size.width, size.height);
+        encoder.set_color(if gray { ColorType::Grayscale } else { ColorType::Rgb });
+        encoder.set_deflate_compression(compression);
+        encoder.set_filter(Filter::Paeth);
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples));
+        written.ok().and_then(|()| plane_of_png(&file)).expect("pixels of their stated size can be written to memory")
+    };
+    // The fast coder does nearly as well as any on painted art. On flat art a real search is quick, and gains much.
+    let fast = with(DeflateCompression::FdeflateUltraFast);
+    let is_flat = (4096..samples.len() / 8).contains(&fast.rows.len());
+    if is_flat { with(DeflateCompression::Level(2)) } else { fast }
+}
+
+/// The compressed rows of a sound PNG of plain 8-bit grey or colour, which a PDF can hold as they are.
+fn plane_of_png(file: &[u8]) -> Option<Plane> {
+    let mut rest = file.strip_prefix(b"\x89PNG\r\n\x1a\n")?;
+    let (mut rows, mut gray) = (Vec::with_capacity(file.len()), false);
+    loop {
+        let (length, after) = rest.split_first_chunk()?;
+        let (chunk, after) = after.split_at_checked(4 + u32::from_be_bytes(*length) as usize)?;
+        let (checksum, after) = after.split_first_chunk()?;
+        let mut crc = flate2::Crc::new();
+        crc.update(chunk);
+        match chunk.split_first_chunk()? {
+            _ if crc.sum() != u32::from_be_bytes(*checksum) => return None,
+            (b"IHDR", &[.., 8, kind @ (0 | 2), 0, 0, 0]) => gray = kind == 0,
+            (b"IHDR" | b"tRNS", _) => return None,
+            (b"IDAT", data) => rows.extend(data),
+            (b"IEND", _) => return Some(Plane { rows: rows.into(), gray }),
+            _ => {}
+        }
+        rest = after;
+    }
+}

@@ -1,0 +1,148 @@
+//! A face for a draft: its words, icons and lines on bare paper.
+//!
+//! Whatever is large, or lies beneath text, is a background. A picture that is one is left out, and a shape keeps only
+//! its outline. So all text lies on white, and is darkened until it can be read there.
+
+use kurbo::{Affine, Rect, Shape as _, Stroke};
+
+use super::marks::GUIDE;
+use crate::scene::{
+    Color, Drawing, Effect, GlyphRun, Group, Image, Node, Paint, PictureSource, Scene, Shape, ShapeStyle, visit,
+};
+
+/// Art of a larger area is a background.
+const ICON_MM2: f64 = 150.0;
+const THICKEST_LINE_MM: f64 = 0.3;
+const OUTLINE_MM: f64 = 0.15;
+/// The luminance that has a contrast of 4.5 to 1 with white, which is WCAG's least for small text.
+const LIGHTEST_TEXT: f64 = 0.18;
+/// Art that is lighter all over would be lost on white.
+const LIGHTEST_ART: f64 = 0.6;
+
+pub fn save_ink(scene: &Scene) -> Scene {
+    let mut texts = Vec::new();
+    visit(&scene.nodes, Affine::IDENTITY, &mut |node, transform| {
+        if let Node::Text(run) = node {
+            texts.extend(run.ink().map(|ink| transform.transform_rect_bbox(ink)));
+        }
+    });
+    let mut draft = Draft { trim: scene.size.rect(), texts, left_out: vec![(scene.size.rect(), scene.background)] };
+    let nodes = draft.nodes(&scene.nodes, Affine::IDENTITY);
+    Scene { nodes, background: Color::TRANSPARENT, outline: scene.outline.clone(), ..*scene }
+}
+
+struct Draft {
+    trim: Rect,
+    texts: Vec<Rect>,
+    /// The backgrounds so far, each with a colour that stands for it.
+    left_out: Vec<(Rect, Color)>,
+}
+
+impl Draft {
+    fn nodes(&mut self, nodes: &[Node], transform: Affine) -> Vec<Node> {
+        nodes.iter().flat_map(|node| self.node(node, transform)).collect()
+    }
+
+    fn node(&mut self, node: &Node, transform: Affine) -> Vec<Node> {
+        let place = transform.transform_rect_bbox(node.bounds().unwrap_or_default());
+        let is_background = place.area() > ICON_MM2 || self.texts.iter().any(|text| lies_on(*text, place));
+        let unit = transform.determinant().abs().sqrt().recip();
+        match node {
+            Node::Text(run) => {
+                let color = legible(run.color);
+                let outline = run.outline.filter(|outline| outline.0 == run.color).map(|(_, width)| (color, width));
+                vec![Node::Text(GlyphRun { color, outline, ..run.clone() })]
+            }
+            Node::Group(group) => {
+                let nodes = self.nodes(&group.nodes, transform * group.transform);
+                vec![Node::Group(Group { transform: group.transform, clip: group.clip.clone(), ..Group::of(nodes) })]
+            }
+            Node::Drawing(drawing) if is_background => self.nodes(&drawing.nodes, transform),
+            Node::Drawing(drawing) if is_light(&drawing.nodes) => {
+                vec![Node::Drawing(Drawing::new(self.nodes(&drawing.nodes, transform)))]
+            }
+            Node::Drawing(_) => vec![node.clone()],
+            Node::Image(image) => self.image(image, place, is_background, transform),
+            Node::Shape(shape) => self.shape(shape, place, is_background, unit).into_iter().collect(),
+        }
+    }
+
+    /// `unit` is a millimetre in the shape's space.
+    fn shape(&mut self, shape: &Shape, place: Rect, is_background: bool, unit: f64) -> Option<Node> {
+        let (path, color) = (shape.path.clone(), typical(&shape.paint));
+        match &shape.style {
+            _ if color.a == 0 => None,
+            ShapeStyle::Stroke(_) if self.texts.iter().any(|text| is_outline_of(*text, place)) => None,
+            ShapeStyle::Stroke(stroke) => {
+                let width = stroke.width.min(THICKEST_LINE_MM * unit);
+                Some(Node::stroke(path, Paint::Solid(legible(color)), Stroke { width, ..(**stroke).clone() }))
+            }
+            ShapeStyle::Fill(_) if is_background => {
+                self.left_out.push((place, color));
+                let outline = Node::stroke(path, Paint::Solid(GUIDE), Stroke::new(OUTLINE_MM * unit));
+                (!place.inflate(0.5, 0.5).contains_rect(self.trim)).then_some(outline)
+            }
+            ShapeStyle::Fill(_) if luminance(color) > LIGHTEST_ART => {
+                let outline = Node::stroke(path, Paint::Solid(Color::BLACK), Stroke::new(OUTLINE_MM * unit));
+                Some(Node::Group(Group::of(vec![Node::Shape(shape.clone()), outline])))
+            }
+            ShapeStyle::Fill(_) => Some(Node::Shape(shape.clone())),
+        }
+    }
+
+    fn image(&mut self, image: &Image, place: Rect, is_background: bool, transform: Affine) -> Vec<Node> {
+        match &image.picture.source {
+            PictureSource::Effect { effect: Effect::Shadow { .. }, .. } => Vec::new(),
+            // Words under a tint or a mask are still words.
+            PictureSource::Effect { nodes, .. } if is_background => self.nodes(nodes, transform),
+            _ if is_background => Vec::new(),
+            _ => {
+                // A bitmap icon on a dark ground may be white, so it keeps a patch of that ground.
+                let ground = self.left_out.iter().rev().find(|(area, _)| area.contains(place.center()));
+                let dark = ground.filter(|(_, color)| color.a > 127 && luminance(*color) < LIGHTEST_TEXT);
+                let patch = dark.map(|_| Node::fill(image.visible.to_path(0.0), Paint::Solid(GUIDE)));
+                patch.into_iter().chain([Node::Image(image.clone())]).collect()
+            }
+        }
+    }
+}
+
+/// An icon within a line lies in the text's box too, but covers little of it.
+fn lies_on(text: Rect, art: Rect) -> bool {
+    text.intersect(art).area() > text.area() / 2.0
+}
+
+fn is_outline_of(text: Rect, stroke: Rect) -> bool {
+    let reach = text.size().min_side() / 4.0;
+    stroke.contains_rect(text) && text.inflate(reach, reach).contains_rect(stroke)
+}
+
+fn is_light(nodes: &[Node]) -> bool {
+    let mut light = true;
+    visit(nodes, Affine::IDENTITY, &mut |node, _| {
+        light &= matches!(node, Node::Shape(shape) if luminance(typical(&shape.paint)) > LIGHTEST_ART);
+    });
+    light
+}
+
+fn typical(paint: &Paint) -> Color {
+    match paint {
+        Paint::Solid(color) => *color,
+        Paint::Gradient(gradient) => {
+            gradient.stops.iter().map(|stop| stop.1).max_by_key(|color| color.a).unwrap_or(Color::TRANSPARENT)
+        }
+    }
+}
+
+/// The same hue, dark enough to be read on white. What was nearly white becomes black.
+fn legible(color: Color) -> Color {
+    let solid = Color { a: if color.a == 0 { 0 } else { u8::MAX }, ..color };
+    let amounts = if color.r.min(color.g).min(color.b) > 190 { 10..=10 } else { 0..=10 };
+    let mut darker = amounts.map(|tenths| solid.tinted(Color::BLACK, f64::from(tenths) / 10.0));
+    darker.find(|&color| luminance(color) <= LIGHTEST_TEXT).unwrap_or(Color::BLACK)
+}
+
+fn luminance(color: Color) -> f64 {
+    let linear = |channel: u8| (f64::from(channel) / 255.0).powf(2.2);
+    0.2126 * linear(color.r) + 0.7152 * linear(color.g) + 0.0722 * linear(color.b)
+}

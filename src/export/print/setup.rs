@@ -1,0 +1,169 @@
+//! The `Pdf` keys, checked and with their defaults filled in.
+
+use std::ops::RangeInclusive;
+
+use kurbo::Vec2;
+
+use super::page_text::PageText;
+use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
+use crate::export::Deck;
+use crate::export::settings::{Backs, Length, Marks, Orientation, Paper, PaperName, Spacing};
+use crate::units::SizeMm;
+
+const DEFAULT_MARGIN_MM: f64 = 5.0;
+/// A PDF's page is at most 200 inches long.
+const PAPER_MM: RangeInclusive<f64> = 10.0..=5080.0;
+const GAP_MM: RangeInclusive<f64> = 0.0..=5080.0;
+const BLEED_MM: RangeInclusive<f64> = 0.0..=25.0;
+const OFFSET_MM: RangeInclusive<f64> = -25.0..=25.0;
+
+/// What every sheet of a file has in common.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stock {
+    /// None for a page that takes its size from the piece.
+    pub paper: Option<SizeMm>,
+    /// None leaves it to the default, which is a flip on the long edge.
+    pub backs: Option<Backs>,
+}
+
+/// How one deck lies on its sheets. Decks with equal setups share sheets.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setup {
+    pub size: SizeMm,
+    pub orientation: Option<Orientation>,
+    pub margin: f64,
+    pub spacing: Vec2,
+    pub columns: Option<u32>,
+    pub rows: Option<u32>,
+    pub marks: Marks,
+    pub back_offset: Vec2,
+    pub calibration: bool,
+    pub bleed: f64,
+    pub page_text: Option<PageText>,
+}
+
+impl Stock {
+    pub fn of(decks: &[Deck], paper: Option<&str>, faults: &mut Diagnostics) -> Self {
+        let paper = match paper {
+            Some(typed) => faults.keep(paper_option(typed)),
+            None => {
+                let sizes = decks.iter().filter_map(|deck| {
+                    let size = paper_size(deck.settings.pdf.paper.as_ref()?);
+                    Some((deck, faults.keep(size.map_err(|fault| fault.at(&key(deck, "Paper"))))?))
+                });
+                let sizes: Vec<_> = sizes.collect();
+                agreed("Paper", sizes, faults)
+            }
+        };
+        let backs = decks.iter().filter_map(|deck| Some((deck, deck.settings.pdf.backs?)));
+        Self { paper: paper.unwrap_or(PaperName::A4.size()), backs: agreed("Backs", backs.collect(), faults) }
+    }
+
+    /// Whether backs are printed on the other side of the paper.
+    pub fn is_two_sided(&self) -> bool {
+        !matches!(self.backs, Some(Backs::Fold | Backs::None))
+    }
+}
+
+/// The value of a key that holds for the whole file. A deck that does not set it follows those that do.
+fn agreed<T: Copy + PartialEq>(name: &str, chosen: Vec<(&Deck, T)>, faults: &mut Diagnostics) -> Option<T> {
+    let &(first, value) = chosen.first()?;
+    if let Some((other, _)) = chosen.iter().find(|(_, other)| *other != value) {
+        let (first_name, other_name) = (quoted(first.name), quoted(other.name));
+        let message = format!(
+            "The decks {first_name} and {other_name} share print.pdf but differ in {name}, which belongs in project.json."
+        );
+        let hint = format!("Set \"Pdf\": {{\"{name}\": …}} once in project.json, and take it out of the decks.");
+        faults.push(Diagnostic::error("PDF_SETTINGS_CONFLICT", message).hint(hint).at(&key(other, name)));
+    }
+    Some(value)
+}
+
+/// A name, or a size such as `200x300`.
+fn paper_option(typed: &str) -> Result<Option<SizeMm>, Diagnostic> {
+    let value = match typed.split_once(['x', 'X', ',']) {
+        Some((width, height)) => serde_json::json!([width, height]),
+        None => typed.into(),
+    };
+    let paper = crate::json::read(value, &Pointer::default()).ok().and_then(|paper| paper_size(&paper).ok());
+    paper.ok_or_else(|| {
+        Diagnostic::error("OPTION_INVALID", format!("{} is not a kind of paper.", quoted(typed)))
+            .hint("Choose from A3, A4, A5, Letter, Legal, Tabloid and Card, or give millimetres, as in 200x300.")
+    })
+}
+
+fn paper_size(paper: &Paper) -> Result<Option<SizeMm>, Diagnostic> {
+    match paper {
+        Paper::Named(name) => Ok(name.size()),
+        Paper::Size([width, height]) => Ok(Some(SizeMm::new(mm(width, &PAPER_MM)?, mm(height, &PAPER_MM)?))),
+    }
+}
+
+fn mm(length: &Length, range: &RangeInclusive<f64>) -> Result<f64, Diagnostic> {
+    match length.mm()? {
+        mm if range.contains(&mm) => Ok(mm),
+        mm => Err(Diagnostic::error("VALUE_INVALID", format!("{mm} mm is out of range here."))
+            .hint(format!("Give a length from {} to {} mm.", range.start(), range.end()))),
+    }
+}
+
+pub fn key(deck: &Deck, name: &str) -> Pointer {
+    (deck.pointer_of)("Pdf").join(name)
+}
+
+impl Setup {
+    pub fn of(deck: &Deck, stock: Stock, faults: &mut Diagnostics) -> Self {
+        let typed = &deck.settings.pdf;
+        let mut length = |name: &str, length: Option<&Length>, range: RangeInclusive<f64>| {
+            faults.keep(mm(length?, &range).map_err(|fault| fault.at(&key(deck, name))))
+        };
+        let [across, down] = match &typed.spacing {
+            Some(Spacing::Even(gap)) => [Some(gap); 2],
+            Some(Spacing::AcrossAndDown(gaps)) => gaps.each_ref().map(Some),
+            None => [None; 2],
+        };
+        let [across, down] = [across, down].map(|gap| length("Spacing", gap, GAP_MM).unwrap_or(0.0));
+        let offset = typed.back_offset.as_ref().map_or([None; 2], |offset| offset.each_ref().map(Some));
+        let [right, lower] = offset.map(|part| length("BackOffset", part, OFFSET_MM).unwrap_or(0.0));
+        let bleed = length("Bleed", typed.bleed.as_ref(), BLEED_MM).unwrap_or(0.0);
+        // A page of one face is for a print shop, which wants nothing around it unless it says so.
+        let on_paper = stock.paper.is_some();
+        let marks = typed.marks.unwrap_or(if on_paper { Marks::Crop } else { Marks::None });
+        let needs_margin = on_paper || matches!(marks, Marks::Crop | Marks::Lines);
+        let margin = length("Margin", typed.margin.as_ref(), GAP_MM);
+
+        for (name, count) in [("Columns", typed.columns), ("Rows", typed.rows)] {
+            if count == Some(0) {
+                let fault = Diagnostic::error("VALUE_INVALID", format!("{name} cannot be 0."));
+                faults.push(fault.hint("Leave it out to get as many as fit.").at(&key(deck, name)));
+            }
+        }
+        let page_text = typed.page_text.as_deref().filter(|text| !text.trim().is_empty()).and_then(|text| {
+            faults.keep(PageText::parse(text).map_err(|fault| fault.at(&key(deck, "PageText"))))
+        });
+        let mut unless = |name: &str, is_set: bool, applies: bool, reason: &str| {
+            if is_set && !applies {
+                let fault = Diagnostic::warning("PDF_KEY_UNUSED", format!("{name} has no effect {reason}."));
+                faults.push(fault.hint(format!("Take {name} out.")).at(&key(deck, name)));
+            }
+            is_set && applies
+        };
+        let (one_side, one_face) = ("when nothing is printed on the reverse", "when Paper is Card");
+        let shifts = unless("BackOffset", (right, lower) != (0.0, 0.0), stock.is_two_sided(), one_side);
+        let calibration = unless("Calibration", typed.calibration, stock.is_two_sided(), one_side);
+        let calibration = unless("Calibration", calibration, on_paper, one_face);
+        Self {
+            size: deck.size,
+            orientation: typed.orientation.filter(|_| on_paper),
+            margin: margin.unwrap_or(if needs_margin { DEFAULT_MARGIN_MM } else { 0.0 }),
+            spacing: Vec2::new(across, down),
+            columns: typed.columns,
+            rows: typed.rows,
+            marks,
+            back_offset: if shifts { Vec2::new(right, lower) } else { Vec2::ZERO },
+            calibration,
+            bleed,
+            page_text,
+        }
+    }
+}

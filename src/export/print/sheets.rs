@@ -1,0 +1,112 @@
+//! Pieces dealt onto sheets, and each side of a sheet as a page.
+
+use kurbo::{Affine, BezPath, Rect, Shape as _};
+
+use super::faces::Written;
+use super::grid::{Grid, mirror};
+use super::marks;
+use super::page_text::Position;
+use super::setup::Setup;
+use crate::export::pdf::{Page, Placement};
+use crate::export::settings::Marks;
+use crate::scene::Node;
+
+/// One copy of a piece, by the positions of those of its faces that the file holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    pub front: Option<usize>,
+    pub back: Option<usize>,
+}
+
+/// Pieces that share sheets.
+#[derive(Debug)]
+pub struct Section<'a> {
+    pub setup: &'a Setup,
+    pub grid: Grid,
+    pub copies: Vec<Pair>,
+    /// Each page is one face, and says where its trim and bleed lie.
+    pub has_boxes: bool,
+}
+
+/// The cells of one side of a sheet.
+#[derive(Default)]
+struct Side {
+    placements: Vec<Placement>,
+    cells: Vec<Rect>,
+    outlines: BezPath,
+}
+
+impl Section<'_> {
+    pub fn sheets(&self) -> usize {
+        (self.copies.len() * self.grid.tiles_a_piece()).div_ceil(self.grid.capacity())
+    }
+
+    pub fn page(&self, sheet: usize, position: &Position, faces: &[Written]) -> Page {
+        let (grid, setup, is_back) = (&self.grid, self.setup, position.is_back);
+        let Side { mut placements, mut cells, outlines } = self.side(sheet, is_back, faces);
+        let mut block = if is_back { self.behind().transform_rect_bbox(grid.block()) } else { grid.block() };
+        if grid.folded {
+            let backs = self.side(sheet, true, faces);
+            placements.extend(backs.placements);
+            cells.extend(backs.cells);
+            block = block.union(grid.behind().transform_rect_bbox(block));
+        }
+        let art = block.inflate(grid.reach, grid.reach);
+
+        let (mut nodes, mut room) = (Vec::new(), grid.page.rect());
+        if let Some(pattern) = &setup.page_text {
+            let (text, rest) = marks::page_text(&pattern.fill(position), grid.page, art);
+            nodes.push(text);
+            room = rest;
+        }
+        let is_tiled = grid.tiles_a_piece() > 1;
+        // The cut is made from the front. A line on the back would only show where the printer drifts.
+        match setup.marks {
+            Marks::Crop => nodes.push(marks::crop(&cells, art, room)),
+            Marks::Lines if !is_back => nodes.push(marks::across(&cells, room)),
+            Marks::Outline if !is_back && is_tiled => {
+                let line = marks::hairline(outlines, marks::GUIDE);
+                nodes.push(Node::clipped(art.to_path(0.0), vec![line]));
+                nodes.push(marks::crop(&cells, art, room));
+            }
+            Marks::Outline if !is_back => nodes.push(marks::hairline(outlines, marks::GUIDE)),
+            _ => {}
+        }
+        if grid.folded {
+            nodes.push(marks::fold(grid, room));
+        }
+        if is_tiled && !is_back && setup.marks != Marks::None {
+            nodes.extend(marks::joins(grid, sheet % grid.tiles_a_piece()));
+        }
+        let boxes = self.has_boxes.then(|| [block, art].map(|area| area.intersect(grid.page.rect())));
+        Page { size: grid.page, placements, marks: nodes, boxes }
+    }
+
+    fn behind(&self) -> Affine {
+        self.grid.behind().then_translate(self.setup.back_offset)
+    }
+
+    fn side(&self, sheet: usize, is_back: bool, faces: &[Written]) -> Side {
+        let (grid, tiles) = (&self.grid, self.grid.tiles_a_piece());
+        let first = sheet * grid.capacity();
+        let filled = grid.capacity().min(self.copies.len() * tiles - first);
+        let mut side = Side::default();
+        for index in 0..filled {
+            let (copy, tile) = (self.copies[(first + index) / tiles], grid.tile((first + index) % tiles));
+            let Some(face) = if is_back { copy.back } else { copy.front }.map(|face| &faces[face]) else {
+                continue;
+            };
+            let cell = grid.cell(index);
+            let as_front = Affine::translate(cell.origin() - tile.origin());
+            // A back's own left edge lies behind its front's right edge, so the two mirrors cancel.
+            let (onto_page, from_face) =
+                if is_back { (self.behind(), mirror(self.setup.size.width)) } else { Default::default() };
+            let transform = onto_page * as_front * from_face;
+            let shown = (as_front * from_face).inverse().transform_rect_bbox(grid.cell_with_bleed(index, filled));
+            side.placements.push(Placement { artwork: face.id, transform, window: (grid.reach > 0.0).then_some(shown) });
+            side.cells.push(onto_page.transform_rect_bbox(cell));
+            side.outlines.extend(face.outline.iter().flat_map(|outline| transform * outline));
+        }
+        side
+    }
+}
