@@ -14,7 +14,7 @@ use crate::export::settings::Backs;
 use crate::export::{Piece, Run, reuse_key};
 use crate::limits::within;
 use crate::output::write_failed;
-use crate::project::path::file_name;
+use crate::project::file_name;
 
 const PAGE_BATCH: usize = 256;
 
