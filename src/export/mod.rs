@@ -6,19 +6,24 @@ mod bleed;
 mod pdf;
 mod print;
 pub mod settings;
+mod tabletop;
+mod vendor;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use self::bleed::empty_bleed;
 pub use self::print::{check_pdf, pdf};
 pub use self::settings::Settings;
+pub use self::tabletop::{Tabletop, check_base_url};
+pub use self::vendor::Vendor;
 use crate::content::Hash;
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer};
 use crate::items::Item;
 use crate::limits::Limits;
 use crate::output::{Monitor, Sink};
 use crate::raster::Painter;
-use crate::scene::Scene;
+use crate::scene::{Color, Scene};
 use crate::units::SizeMm;
 
 /// What every export works from. Paths in the sink are from the top of the outputs.
@@ -85,6 +90,10 @@ impl<'a> Face<'a> {
 /// An export's warnings, or why it failed.
 pub type Exported = Result<Diagnostics, Diagnostics>;
 
+fn finished(found: Diagnostics) -> Exported {
+    if found.has_errors() { Err(found) } else { Ok(found) }
+}
+
 /// Raised whenever the same faces and settings would give other bytes, so that no older file is reused.
 const VERSION: u32 = 1;
 
@@ -100,34 +109,13 @@ fn size_text(size: SizeMm) -> String {
     format!("{} x {} mm", short(size.width), short(size.height))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Vendor {
-    GameCrafter,
-    Mpc,
-    DriveThru,
+/// A background as it looks on white card.
+fn on_white(background: Color) -> Color {
+    Color::WHITE.tinted(background, 1.0)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tabletop {
-    Tts,
-    Screentop,
-    PlayingCards,
-    Foundry,
-}
-
-impl Vendor {
-    pub fn export(self, _run: &Run) -> Exported {
-        unimplemented!()
-    }
-
-    /// What [`Self::export`] would say, with nothing written.
-    pub fn check(self, _decks: &[Deck], _warnings: &[Diagnostic]) -> Diagnostics {
-        unimplemented!()
-    }
-}
-
-impl Tabletop {
-    pub fn export(self, _run: &Run) -> Exported {
-        unimplemented!()
-    }
+/// Text that a spreadsheet which opens a CSV file will not run as a formula.
+pub fn as_spreadsheet_text(text: &str) -> Cow<'_, str> {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    if is_formula { format!("'{text}").into() } else { text.into() }
 }

@@ -18,7 +18,7 @@ use self::booklet::{Booklet, Sides};
 use self::grid::Grid;
 use self::setup::{Setup, Stock};
 use super::settings::Backs;
-use super::{Deck, Exported, Piece, Run};
+use super::{Deck, Exported, Piece, Run, finished};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::units::SizeMm;
 
@@ -47,7 +47,7 @@ pub fn pdf(run: &Run) -> Exported {
     let mut taken: HashSet<String> = files.keys().map(|stem| stem.to_lowercase()).collect();
     let written = files.iter().try_for_each(|(stem, pieces)| write(stem, pieces, stock, &mut taken, run));
     found.keep(written);
-    if found.has_errors() { Err(found) } else { Ok(found) }
+    finished(found)
 }
 
 /// What [`pdf`] would say of the decks' settings and sizes. The decks need no pieces.

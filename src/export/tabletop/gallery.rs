@@ -1,0 +1,138 @@
+//! The images of a tabletop export, each painted once and named for what it shows.
+//!
+//! A tabletop keeps an image by its URL for ever, so an image that changes must get another name.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use crate::content::Hash;
+use crate::diagnostic::Diagnostic;
+use crate::export::{Deck, Face, Run, on_white, reuse_key};
+use crate::output::write_failed;
+use crate::raster::Pixels;
+use crate::scene::Color;
+use crate::units::{MM_PER_INCH, SizePx};
+
+/// The largest texture that every graphics card takes.
+pub const LONGEST_SIDE_PX: u32 = 4096;
+/// The back of a piece that has none.
+const PLAIN_BACK: Color = Color::rgb(58, 63, 74);
+/// A full sheet takes over 100 MB while it is made, so only this many are made at once, each on several threads.
+const SHEETS_AT_ONCE: usize = 2;
+
+/// What becomes of the corners of a piece that is not a rectangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Corners {
+    /// They keep their art, for a tabletop that cuts the shape itself. The image has no alpha.
+    Kept,
+    Clear,
+}
+
+/// A gapless grid of faces. A single face is a grid of one.
+pub struct Image<'a> {
+    pub file: String,
+    pub columns: u32,
+    pub rows: u32,
+    pub cell: SizePx,
+    /// None is a plain back.
+    faces: Vec<Option<&'a Face<'a>>>,
+    dpi: f64,
+    corners: Corners,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ImageId(pub usize);
+
+#[derive(Default)]
+pub struct Gallery<'a>(IndexMap<Hash, Image<'a>>);
+
+/// The deck's own resolution, unless one face would then be too large.
+fn dpi(deck: &Deck) -> f64 {
+    deck.dpi.min(f64::from(LONGEST_SIDE_PX) * MM_PER_INCH / deck.size.width.max(deck.size.height))
+}
+
+/// The columns and rows of a full sheet. Cells are never shrunk to make more of them fit.
+pub fn full_grid(deck: &Deck, most: (u32, u32)) -> (u32, u32) {
+    let cell = deck.size.at_dpi(dpi(deck));
+    ((LONGEST_SIDE_PX / cell.width).clamp(1, most.0), (LONGEST_SIDE_PX / cell.height).clamp(1, most.1))
+}
+
+impl<'a> Gallery<'a> {
+    pub fn single(&mut self, deck: &Deck, face: Option<&'a Face<'a>>, corners: Corners) -> ImageId {
+        self.sheet(deck, vec![face], 1, corners)
+    }
+
+    /// A sheet that is no larger than its faces need.
+    pub fn sheet(&mut self, deck: &Deck, faces: Vec<Option<&'a Face<'a>>>, columns: u32, corners: Corners) -> ImageId {
+        let rows = (faces.len() as u32).div_ceil(columns);
+        let (columns, dpi) = ((faces.len() as u32).div_ceil(rows), dpi(deck));
+        let cell = deck.size.at_dpi(dpi);
+        let hashes = faces.iter().map(|face| face.map_or(Hash([0; 32]), |face| face.hash));
+        let key = reuse_key(&format!("sheet {columns} {cell:?} {dpi} {corners:?}"), hashes);
+        // Only letters that no URL and no upload form changes.
+        let name: String = deck.name.chars().filter(|c| c.is_ascii_alphanumeric() || "-_".contains(*c)).collect();
+        let file = format!("{}-{key:.12}.png", if name.is_empty() { "deck" } else { &name });
+        let entry = self.0.entry(key);
+        let id = ImageId(entry.index());
+        entry.or_insert(Image { file, columns, rows, cell, faces, dpi, corners });
+        id
+    }
+
+    pub fn get(&self, id: ImageId) -> &Image<'a> {
+        &self.0[id.0]
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.0.values().map(|image| image.file.as_str())
+    }
+
+    pub fn write(&self, folder: &str, run: &Run) -> Result<(), Diagnostic> {
+        let write = |&(key, image): &(&Hash, &Image)| {
+            let path = format!("{folder}/{}", image.file);
+            if run.sink.reuse(&path, key).map_err(write_failed)? {
+                return Ok(());
+            }
+            run.sink.put(&path, Some(*key), image.paint(run)?.png(image.dpi)).map_err(write_failed)
+        };
+        let (singles, sheets): (Vec<_>, Vec<_>) = self.0.iter().partition(|(_, image)| image.faces.len() == 1);
+        for together in sheets.chunks(SHEETS_AT_ONCE).chain([&singles[..]]) {
+            together.par_iter().map(write).collect::<Vec<_>>().into_iter().collect::<Result<(), _>>()?;
+        }
+        Ok(())
+    }
+}
+
+impl Image<'_> {
+    fn paint(&self, run: &Run) -> Result<Pixels, Diagnostic> {
+        if let [face] = self.faces[..] {
+            return self.face(face, run);
+        }
+        let size = SizePx { width: self.columns * self.cell.width, height: self.rows * self.cell.height };
+        let mut sheet = Pixels::filled(size, Color::WHITE);
+        let (line, cell_line) = (size.width as usize * 4, self.cell.width as usize * 4);
+        let bands = sheet.data.par_chunks_mut(line * self.cell.height as usize);
+        let painted = bands.zip(self.faces.par_chunks(self.columns as usize)).map(|(band, faces)| {
+            faces.iter().enumerate().try_fold(true, |opaque, (column, face)| {
+                let cell = self.face(*face, run)?;
+                for (to, from) in band.chunks_exact_mut(line).zip(cell.data.chunks_exact(cell_line)) {
+                    to[column * cell_line..][..cell_line].copy_from_slice(from);
+                }
+                Ok(opaque && cell.opaque)
+            })
+        });
+        for opaque in painted.collect::<Vec<Result<bool, Diagnostic>>>() {
+            sheet.opaque &= opaque?;
+        }
+        Ok(sheet)
+    }
+
+    fn face(&self, face: Option<&Face>, run: &Run) -> Result<Pixels, Diagnostic> {
+        run.monitor.proceed()?;
+        let Some(face) = face else { return Ok(Pixels::filled(self.cell, PLAIN_BACK)) };
+        let scene = face.scene()?;
+        match self.corners {
+            Corners::Clear => run.painter.face(&scene, self.dpi),
+            Corners::Kept => run.painter.nodes(&scene.nodes, scene.size.rect(), self.cell, on_white(scene.background)),
+        }
+    }
+}
