@@ -18,7 +18,11 @@ pub fn extended(scene: &Scene, bleed_mm: f64) -> Vec<Node> {
     let (axes, whole) = (design.inset(-MIRROR_INSET_MM), scene.size.rect().inflate(bleed_mm, bleed_mm));
     // For one direction: each band's extent, and the scale and shift that mirror the design into it.
     let bands = |start: f64, near: f64, far: f64, end: f64| {
-        [(start, near, -1.0, 2.0 * near), (design_side(near, -1.0), design_side(far, 1.0), 1.0, 0.0), (far, end, -1.0, 2.0 * far)]
+        [
+            (start, near, -1.0, 2.0 * near),
+            (design_side(near, -1.0), design_side(far, 1.0), 1.0, 0.0),
+            (far, end, -1.0, 2.0 * far),
+        ]
     };
     let mut nodes = Vec::new();
     for (x0, x1, scale_x, shift_x) in bands(whole.x0, axes.x0, axes.x1, whole.x1) {
@@ -83,7 +87,8 @@ pub fn empty_bleed(scene: &Scene) -> Option<Diagnostic> {
     let sides = [("top", 0.0, -1.0), ("right", 1.0, 0.0), ("bottom", 0.0, 1.0), ("left", -1.0, 0.0)];
     let met = sides.into_iter().filter(|&(_, x, y)| outwards.iter().any(|way| way.dot(Vec2::new(x, y)) > 0.7));
     let met: Vec<&str> = met.map(|(name, ..)| name).collect();
-    let message = format!("Art stops at the cut ({}), though the design has {} mm of bleed.", met.join(", "), scene.bleed_mm);
+    let message =
+        format!("Art stops at the cut ({}), though the design has {} mm of bleed.", met.join(", "), scene.bleed_mm);
     let hint = "Give the element \"Bleed\": true, or make it reach past the edge. Else a cut that drifts leaves a rim.";
     Some(Diagnostic::warning("BLEED_EMPTY", message).hint(hint))
 }

@@ -163,7 +163,13 @@ pub struct Subset {
 }
 
 impl Subset {
-    fn new(id: Ref, font: &Font, glyphs: &GlyphRemapper, codes: Vec<Code>, is_unseen: bool) -> Result<Self, Diagnostic> {
+    fn new(
+        id: Ref,
+        font: &Font,
+        glyphs: &GlyphRemapper,
+        codes: Vec<Code>,
+        is_unseen: bool,
+    ) -> Result<Self, Diagnostic> {
         let face = font.face();
         let named = face.as_ref().and_then(|face| face.localized_strings(StringId::POSTSCRIPT_NAME).english_or_first());
         let letters = named.iter().flat_map(|name| name.chars());
@@ -224,7 +230,11 @@ impl Subset {
             entry.ascent(metrics.ascent).descent(metrics.descent);
             // The stem width is required, but it only matters for choosing a substitute for a font that is left out.
             entry.cap_height(metrics.cap_height.unwrap_or(metrics.ascent)).stem_v(80.0);
-            if self.is_cff { entry.font_file3(program) } else { entry.font_file2(program) };
+            if self.is_cff {
+                entry.font_file3(program)
+            } else {
+                entry.font_file2(program)
+            };
         });
         file.deflated(program, self.program, |dict| {
             if self.is_cff {

@@ -99,7 +99,11 @@ impl Ramp {
             Some([x, y]) => shading.shading_type(FunctionShadingType::Radial).coords([x, y, 0.0, 0.0, 0.0, 1.0]),
             None => shading.shading_type(FunctionShadingType::Axial).coords([0.0, 0.0, 1.0, 0.0]),
         };
-        if N == 1 { shading.color_space().device_gray() } else { shading.color_space().device_rgb() }
+        if N == 1 {
+            shading.color_space().device_gray()
+        } else {
+            shading.color_space().device_rgb()
+        }
         shading.extend([true, true]);
 
         let stops = self.rising_stops();

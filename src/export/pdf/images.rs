@@ -114,7 +114,8 @@ pub fn write(images: &[Wanted], file: &mut File, painter: &Painter, monitor: &Mo
                 let id = file.ids.fresh();
                 write_plane(id, alpha, wanted.size, None, file).map(|()| id)
             });
-            let written = mask.transpose().and_then(|mask| write_plane(wanted.id, &raster.color, wanted.size, mask, file));
+            let written =
+                mask.transpose().and_then(|mask| write_plane(wanted.id, &raster.color, wanted.size, mask, file));
             written.map_err(write_failed)?;
         }
     }

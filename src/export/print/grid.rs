@@ -50,7 +50,12 @@ pub struct Grid {
 
 impl Grid {
     /// The layout that holds the most. A piece that no page holds is tiled if `may_tile` says so.
-    pub fn fit(setup: &Setup, stock: Stock, folded: bool, may_tile: impl Fn(SizeMm) -> bool) -> Result<Self, Diagnostic> {
+    pub fn fit(
+        setup: &Setup,
+        stock: Stock,
+        folded: bool,
+        may_tile: impl Fn(SizeMm) -> bool,
+    ) -> Result<Self, Diagnostic> {
         let pages = pages(setup, stock, folded);
         let layouts = pages.iter().flat_map(|&page| {
             let turns = if folded { vec![Turn::LeftToRight, Turn::TopToBottom] } else { vec![flip(stock, page)] };

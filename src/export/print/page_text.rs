@@ -31,7 +31,8 @@ impl PageText {
             return Err(fault.hint("It is one line in the margin, so keep it short."));
         }
         let (mut parts, mut rest) = (Vec::new(), typed);
-        while let Some((start, end)) = rest.find('{').and_then(|start| Some((start, start + rest[start..].find('}')?))) {
+        while let Some((start, end)) = rest.find('{').and_then(|start| Some((start, start + rest[start..].find('}')?)))
+        {
             let name = &rest[start..=end];
             let known = PLACEHOLDERS.iter().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
                 Diagnostic::error("VALUE_INVALID", format!("{} means nothing in PageText.", quoted(name)))

@@ -102,8 +102,11 @@ fn paper_size(paper: &Paper) -> Result<Option<SizeMm>, Diagnostic> {
 fn mm(length: &Length, range: &RangeInclusive<f64>) -> Result<f64, Diagnostic> {
     match length.mm()? {
         mm if range.contains(&mm) => Ok(mm),
-        mm => Err(Diagnostic::error("VALUE_INVALID", format!("{mm} mm is out of range here."))
-            .hint(format!("Give a length from {} to {} mm.", range.start(), range.end()))),
+        mm => Err(Diagnostic::error("VALUE_INVALID", format!("{mm} mm is out of range here.")).hint(format!(
+            "Give a length from {} to {} mm.",
+            range.start(),
+            range.end()
+        ))),
     }
 }
 
@@ -138,9 +141,11 @@ impl Setup {
                 faults.push(fault.hint("Leave it out to get as many as fit.").at(&key(deck, name)));
             }
         }
-        let page_text = typed.page_text.as_deref().filter(|text| !text.trim().is_empty()).and_then(|text| {
-            faults.keep(PageText::parse(text).map_err(|fault| fault.at(&key(deck, "PageText"))))
-        });
+        let page_text = typed
+            .page_text
+            .as_deref()
+            .filter(|text| !text.trim().is_empty())
+            .and_then(|text| faults.keep(PageText::parse(text).map_err(|fault| fault.at(&key(deck, "PageText")))));
         let mut unless = |name: &str, is_set: bool, applies: bool, reason: &str| {
             if is_set && !applies {
                 let fault = Diagnostic::warning("PDF_KEY_UNUSED", format!("{name} has no effect {reason}."));
@@ -152,9 +157,10 @@ impl Setup {
         let shifts = unless("BackOffset", (right, lower) != (0.0, 0.0), stock.is_two_sided(), one_side);
         let calibration = unless("Calibration", typed.calibration, stock.is_two_sided(), one_side);
         let calibration = unless("Calibration", calibration, on_paper, one_face);
+        let turns = unless("Orientation", typed.orientation.is_some(), on_paper, one_face);
         Self {
             size: deck.size,
-            orientation: typed.orientation.filter(|_| on_paper),
+            orientation: typed.orientation.filter(|_| turns),
             margin: margin.unwrap_or(if needs_margin { DEFAULT_MARGIN_MM } else { 0.0 }),
             spacing: Vec2::new(across, down),
             columns: typed.columns,

@@ -103,7 +103,11 @@ impl Section<'_> {
                 if is_back { (self.behind(), mirror(self.setup.size.width)) } else { Default::default() };
             let transform = onto_page * as_front * from_face;
             let shown = (as_front * from_face).inverse().transform_rect_bbox(grid.cell_with_bleed(index, filled));
-            side.placements.push(Placement { artwork: face.id, transform, window: (grid.reach > 0.0).then_some(shown) });
+            side.placements.push(Placement {
+                artwork: face.id,
+                transform,
+                window: (grid.reach > 0.0).then_some(shown),
+            });
             side.cells.push(onto_page.transform_rect_bbox(cell));
             side.outlines.extend(face.outline.iter().flat_map(|outline| transform * outline));
         }

@@ -48,8 +48,12 @@ impl Addresses {
     pub fn only_local(&self, folder: &str) -> Option<Diagnostic> {
         let message = match Url::parse(self.0.first()?) {
             Ok(url) if !is_this_machine(&url) => return None,
-            Ok(_) => format!("Only this machine can open the images in the folder {folder}/, so other players see none."),
-            Err(_) => format!("The images in the folder {folder}/ have no web address, so the tabletop cannot load them."),
+            Ok(_) => {
+                format!("Only this machine can open the images in the folder {folder}/, so other players see none.")
+            }
+            Err(_) => {
+                format!("The images in the folder {folder}/ have no web address, so the tabletop cannot load them.")
+            }
         };
         let hint = format!(
             "Upload the images in {folder}/ to a web folder, and render again with its address as base_url. \

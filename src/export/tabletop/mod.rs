@@ -58,7 +58,9 @@ impl<'a> Folder<'a> {
     }
 
     fn put(&self, file: &str, bytes: std::io::Result<Vec<u8>>) -> Result<(), Diagnostic> {
-        bytes.and_then(|bytes| self.run.sink.put(&format!("{}/{file}", self.name), None, bytes.into())).map_err(write_failed)
+        bytes
+            .and_then(|bytes| self.run.sink.put(&format!("{}/{file}", self.name), None, bytes.into()))
+            .map_err(write_failed)
     }
 
     fn put_json(&self, file: &str, value: &impl Serialize) -> Result<(), Diagnostic> {

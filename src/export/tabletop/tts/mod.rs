@@ -115,7 +115,9 @@ impl<'a> Table<'a> {
         let scaled = |scale: f64| Transform { scale_x: scale, scale_y: 1.0, scale_z: scale, pos_y: 1.0, ..place };
         let (short, long) = (deck.size.width.min(deck.size.height), deck.size.width.max(deck.size.height));
         let (piece, front, back, is_token) = match *pile {
-            Pile::Cards(ref sheets) => return vec![self.cards(deck, shape, sheets, scaled(deck.size.height / CARD_MM))],
+            Pile::Cards(ref sheets) => {
+                return vec![self.cards(deck, shape, sheets, scaled(deck.size.height / CARD_MM))];
+            }
             Pile::Loose { piece, front, back, is_token } => (piece, front, back, is_token),
         };
         const THICKNESS: f64 = 0.1;
@@ -174,7 +176,8 @@ impl<'a> Table<'a> {
 
     fn piece(&mut self, deck: &Deck, piece: &'a Piece, copy: u32, body: Body<'a>, place: Transform) -> Object<'a> {
         let item = piece.item;
-        let notes = serde_json::json!({"id": item.id, "type": item.kind, "roles": item.roles, "properties": item.properties});
+        let notes =
+            serde_json::json!({"id": item.id, "type": item.kind, "roles": item.roles, "properties": item.properties});
         Object {
             nickname: piece.label(),
             description: piece.description.as_deref().unwrap_or_default(),
