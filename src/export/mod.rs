@@ -12,6 +12,8 @@ mod vendor;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 pub use self::bleed::empty_bleed;
 pub use self::print::{check_pdf, pdf};
 pub use self::settings::Settings;
@@ -118,4 +120,10 @@ fn on_white(background: Color) -> Color {
 pub fn as_spreadsheet_text(text: &str) -> Cow<'_, str> {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
     if is_formula { format!("'{text}").into() } else { text.into() }
+}
+
+/// A path as part of a URL.
+pub fn url_path(path: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(path, ESCAPED).to_string()
 }

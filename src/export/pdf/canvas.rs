@@ -7,41 +7,73 @@ use pdf_writer::{Content, Ref};
 use super::file::{COMPACT, deflate};
 use super::form::{Form, Label, Uses, fraction, real, roomy};
 use super::survey::Survey;
-use super::{Page, gradients, images, to_points};
-use crate::scene::{Color, FillRule, Gradient, Group, Image, Mix, Node, Paint, Shape, ShapeStyle, bounds};
+use super::{Artwork, Page, Placement, Shown, gradients, images, to_points};
+use crate::scene::{Color, Drawing, FillRule, Gradient, Group, Image, Mix, Node, Paint, Shape, ShapeStyle, bounds};
+
+/// Places are rounded to this on the paper. It is an eighth of a dot at 300 DPI, and saves a third of a page's bytes.
+const GRAIN_MM: f64 = 0.01;
+/// A drawing may be shown at any size, so its places are rounded to a share of its own.
+const DRAWING_GRAIN: f64 = 2e-5;
 
 /// Between nodes the graphics state is the initial one, but for the fill colour and the font.
 pub struct Canvas<'a> {
     pub survey: &'a Survey,
     pub content: Content,
     pub uses: Uses,
+    /// A power of ten: how many places are told apart in one unit of the current space.
+    steps: f64,
+}
+
+/// The steps in a unit that are at least as fine as `least`.
+fn decimal(least: f64) -> f64 {
+    10f64.powi((least.log10() - 1e-9).ceil().clamp(0.0, 12.0) as i32)
 }
 
 impl<'a> Canvas<'a> {
-    pub fn form(survey: &'a Survey, nodes: &[Node], area: Rect) -> Form {
-        let mut canvas = Self::new(survey);
-        canvas.nodes(nodes);
-        canvas.finish(area)
+    pub fn artwork(survey: &Survey, artwork: &Artwork) -> Form {
+        Canvas::form(survey, &artwork.nodes, artwork.area, decimal(1.0 / GRAIN_MM))
     }
 
-    pub fn page(survey: &'a Survey, page: &Page) -> Form {
-        let mut canvas = Self::new(survey);
-        canvas.transform(to_points(page.size));
-        for placement in &page.placements {
+    pub fn drawing(survey: &Survey, drawing: &Drawing) -> Form {
+        let steps = decimal(1.0 / (DRAWING_GRAIN * drawing.bounds.size().max_side()));
+        Canvas::form(survey, &drawing.nodes, roomy(drawing.bounds), steps)
+    }
+
+    pub fn page(survey: &Survey, page: &Page) -> Form {
+        let mut canvas = Canvas::new(survey, decimal(1.0 / GRAIN_MM));
+        canvas.content.transform(to_points(page.size).as_coeffs().map(real));
+        for Placement { artwork, transform, window } in &page.placements {
             canvas.apart(|canvas| {
-                canvas.transform(placement.transform);
-                if let Some(window) = placement.window {
-                    canvas.clip_to_rect(window);
+                canvas.transform(*transform);
+                match artwork {
+                    Shown::Stored(id) => {
+                        window.iter().for_each(|window| canvas.clip_to_rect(*window));
+                        canvas.object(id.0);
+                    }
+                    Shown::Inline(artwork) => {
+                        canvas.clip_to_rect(window.map_or(artwork.area, |window| window.intersect(artwork.area)));
+                        canvas.nodes(&artwork.nodes);
+                    }
                 }
-                canvas.object(placement.artwork.0);
             });
         }
         canvas.nodes(&page.marks);
         canvas.finish(page.size.rect())
     }
 
-    fn new(survey: &'a Survey) -> Self {
-        Self { survey, content: Content::with_settings_and_capacity(COMPACT, 4096), uses: Uses::default() }
+    fn form(survey: &'a Survey, nodes: &[Node], area: Rect, steps: f64) -> Form {
+        let mut canvas = Self::new(survey, steps);
+        canvas.nodes(nodes);
+        canvas.finish(area)
+    }
+
+    fn new(survey: &'a Survey, steps: f64) -> Self {
+        Self { survey, content: Content::with_settings_and_capacity(COMPACT, 4096), uses: Uses::default(), steps }
+    }
+
+    /// A coordinate, in no more digits than can be seen.
+    pub fn place(&self, coordinate: f64) -> f32 {
+        real((coordinate * self.steps).round() / self.steps)
     }
 
     fn finish(self, area: Rect) -> Form {
@@ -62,8 +94,10 @@ impl<'a> Canvas<'a> {
 
     /// Whatever `paint` does to the graphics state ends with it.
     pub fn apart(&mut self, paint: impl FnOnce(&mut Self)) {
+        let steps = self.steps;
         self.content.save_state();
         paint(self);
+        self.steps = steps;
         self.content.restore_state();
     }
 
@@ -170,7 +204,7 @@ impl<'a> Canvas<'a> {
             } else if let Some(area) = bounds(&group.nodes) {
                 canvas.state(alpha, group.blend);
                 canvas.content.x_object(Label::layer(canvas.uses.layers.len()).name());
-                let layer = Self::form(canvas.survey, &group.nodes, roomy(area));
+                let layer = Self::form(canvas.survey, &group.nodes, roomy(area), canvas.steps);
                 canvas.uses.layers.push(Form { isolated: true, ..layer });
             }
         });
@@ -192,7 +226,9 @@ impl<'a> Canvas<'a> {
 
     fn transform(&mut self, transform: Affine) {
         if transform != Affine::IDENTITY {
-            self.content.transform(transform.as_coeffs().map(real));
+            let [a, b, c, d, x, y] = transform.as_coeffs();
+            self.content.transform([real(a), real(b), real(c), real(d), self.place(x), self.place(y)]);
+            self.steps = decimal(self.steps * a.hypot(b).max(c.hypot(d)));
         }
     }
 
@@ -208,7 +244,8 @@ impl<'a> Canvas<'a> {
     }
 
     fn clip_to_rect(&mut self, area: Rect) {
-        self.content.rect(real(area.x0), real(area.y0), real(area.width()), real(area.height()));
+        let [x, y, width, height] = [area.x0, area.y0, area.width(), area.height()].map(|edge| self.place(edge));
+        self.content.rect(x, y, width, height);
         self.content.clip_nonzero().end_path();
     }
 
@@ -218,21 +255,22 @@ impl<'a> Canvas<'a> {
             match element {
                 PathEl::MoveTo(to) => {
                     start = to;
-                    self.content.move_to(real(to.x), real(to.y));
+                    self.points("m", [to]);
                 }
-                PathEl::LineTo(to) => _ = self.content.line_to(real(to.x), real(to.y)),
+                PathEl::LineTo(to) => self.points("l", [to]),
                 PathEl::QuadTo(control, to) => {
                     let cubic = QuadBez::new(last, control, to).raise();
-                    self.curve([cubic.p1, cubic.p2, to]);
+                    self.points("c", [cubic.p1, cubic.p2, to]);
                 }
-                PathEl::CurveTo(first, second, to) => self.curve([first, second, to]),
+                PathEl::CurveTo(first, second, to) => self.points("c", [first, second, to]),
                 PathEl::ClosePath => _ = self.content.close_path(),
             }
             last = element.end_point().unwrap_or(start);
         }
     }
 
-    fn curve(&mut self, points: [Point; 3]) {
-        self.content.op("c").operands(points.iter().flat_map(|point| [real(point.x), real(point.y)]));
+    fn points<const N: usize>(&mut self, operator: &str, points: [Point; N]) {
+        let places = points.map(|point| [self.place(point.x), self.place(point.y)]);
+        self.content.op(operator).operands(places.into_iter().flatten());
     }
 }

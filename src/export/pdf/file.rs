@@ -172,6 +172,6 @@ fn opened(id: Ref, write: impl FnOnce(Obj)) -> Vec<u8> {
 }
 
 pub fn deflate(bytes: &[u8]) -> Bytes {
-    let mut encoder = ZlibEncoder::new(Vec::with_capacity(bytes.len() / 2), Compression::new(4));
+    let mut encoder = ZlibEncoder::new(Vec::with_capacity(bytes.len() / 2), Compression::new(5));
     encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail").into()
 }

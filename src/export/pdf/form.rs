@@ -64,12 +64,13 @@ impl Form {
         })
     }
 
+    pub fn write_new(self, file: &mut File) -> io::Result<Ref> {
+        let id = file.ids.fresh();
+        self.write(id, file).map(|()| id)
+    }
+
     pub fn write_layers(&mut self, file: &mut File) -> io::Result<Vec<Ref>> {
-        let written = self.uses.layers.drain(..).map(|layer| {
-            let id = file.ids.fresh();
-            layer.write(id, file).map(|()| id)
-        });
-        written.collect()
+        self.uses.layers.drain(..).map(|layer| layer.write_new(file)).collect()
     }
 }
 

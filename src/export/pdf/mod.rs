@@ -25,6 +25,7 @@ use rayon::prelude::*;
 
 use self::canvas::Canvas;
 use self::file::File;
+use self::form::Form;
 use self::survey::Survey;
 pub use self::text::as_shapes;
 use crate::content::Hash;
@@ -34,7 +35,7 @@ use crate::raster::Painter;
 use crate::scene::Node;
 use crate::units::{MM_PER_PT, SizeMm};
 
-/// What a document holds once and shows any number of times.
+/// A face, ready to be shown.
 pub struct Artwork {
     pub nodes: Vec<Node>,
     /// Nothing shows outside this.
@@ -46,8 +47,15 @@ pub struct Artwork {
 #[derive(Clone, Copy)]
 pub struct ArtworkId(Ref);
 
+pub enum Shown {
+    /// Held once, however often it is shown.
+    Stored(ArtworkId),
+    /// Part of the page. Faces that are compressed together take a third of the room.
+    Inline(Artwork),
+}
+
 pub struct Placement {
-    pub artwork: ArtworkId,
+    pub artwork: Shown,
     pub transform: Affine,
     /// The part of the artwork that shows, if not all of it.
     pub window: Option<Rect>,
@@ -91,38 +99,48 @@ impl<'a> Document<'a> {
         Self { file, painter, monitor, survey: Survey::default(), page_tree, pages: vec![], contents: HashMap::new() }
     }
 
-    pub fn add_artworks(&mut self, batch: &[Artwork]) -> Result<Vec<ArtworkId>, Diagnostic> {
+    pub fn store(&mut self, batch: &[Artwork]) -> Result<Vec<ArtworkId>, Diagnostic> {
         for artwork in batch {
             self.survey.add(&artwork.nodes, artwork.dpi, &mut self.file.ids);
         }
-        let ids: Vec<Ref> = batch.iter().map(|_| self.file.ids.fresh()).collect();
-        let (drawings, images) = (self.survey.take_new_drawings(), self.survey.images.take_settled());
-        let faces = ids.iter().zip(batch).map(|(&id, artwork)| (id, &artwork.nodes, artwork.area));
-        let shared = drawings.iter().map(|(id, drawing)| (*id, &drawing.nodes, form::roomy(drawing.bounds)));
-        let wanted: Vec<_> = faces.chain(shared).collect();
-        let survey = &self.survey;
-        // Decoding one large image can take as long as all the faces, so it starts first.
-        let (written, forms) = rayon::join(
-            || images::write(&images, &mut self.file, self.painter, self.monitor),
-            || wanted.par_iter().map(|(_, nodes, area)| Canvas::form(survey, nodes, *area)).collect::<Vec<_>>(),
-        );
-        written?;
-        for ((id, ..), form) in wanted.iter().zip(forms) {
-            form.write(*id, &mut self.file).map_err(write_failed)?;
-        }
-        Ok(ids.into_iter().map(ArtworkId).collect())
+        let forms = self.paint(batch, Canvas::artwork)?;
+        let stored = forms.into_iter().map(|form| form.write_new(&mut self.file).map(ArtworkId));
+        stored.collect::<Result<_, _>>().map_err(write_failed)
     }
 
     pub fn add_pages(&mut self, batch: &[Page]) -> Result<(), Diagnostic> {
         for page in batch {
+            for placement in &page.placements {
+                if let Shown::Inline(artwork) = &placement.artwork {
+                    self.survey.add(&artwork.nodes, artwork.dpi, &mut self.file.ids);
+                }
+            }
             self.survey.add(&page.marks, MARKS_DPI, &mut self.file.ids);
         }
-        let survey = &self.survey;
-        let painted: Vec<_> = batch.par_iter().map(|page| Canvas::page(survey, page)).collect();
-        batch.iter().zip(painted).try_for_each(|(page, form)| self.write_page(page, form)).map_err(write_failed)
+        let forms = self.paint(batch, Canvas::page)?;
+        batch.iter().zip(forms).try_for_each(|(page, form)| self.write_page(page, form)).map_err(write_failed)
     }
 
-    fn write_page(&mut self, page: &Page, mut form: form::Form) -> std::io::Result<()> {
+    /// Paints a batch that has been surveyed, and writes the drawings and images that were new in it.
+    fn paint<T: Sync>(&mut self, batch: &[T], paint: fn(&Survey, &T) -> Form) -> Result<Vec<Form>, Diagnostic> {
+        let (drawings, images) = (self.survey.take_new_drawings(), self.survey.images.take_settled());
+        let survey = &self.survey;
+        // Decoding one large image can take as long as all the faces, so it starts first.
+        let (written, (forms, drawn)): (_, (Vec<_>, Vec<_>)) = rayon::join(
+            || images::write(&images, &mut self.file, self.painter, self.monitor),
+            || {
+                let forms = batch.par_iter().map(|one| paint(survey, one)).collect();
+                (forms, drawings.par_iter().map(|(_, drawing)| Canvas::drawing(survey, drawing)).collect())
+            },
+        );
+        written?;
+        for ((id, _), form) in drawings.iter().zip(drawn) {
+            form.write(*id, &mut self.file).map_err(write_failed)?;
+        }
+        Ok(forms)
+    }
+
+    fn write_page(&mut self, page: &Page, mut form: Form) -> std::io::Result<()> {
         let layers = form.write_layers(&mut self.file)?;
         let hash = Hash::of(&form.content);
         let content = match self.contents.get(&hash) {

@@ -13,6 +13,9 @@ use super::fonts::{EM, UNSEEN_WIDTH, Used, advance};
 use super::form::{Label, real};
 use crate::scene::{Glyph, GlyphRun, Node, Paint};
 
+/// In thousandths of an em. Less is only the rounding of widths, and is made up once it has added up to this.
+const LEAST_KERN: f32 = 3.0;
+
 /// Glyphs that show one piece of text together.
 pub struct Cluster<'a> {
     pub glyphs: &'a [Glyph],
@@ -104,19 +107,21 @@ impl Canvas<'_> {
     /// Shows glyphs that share a baseline.
     fn glyphs(&mut self, run: &GlyphRun, font: &Used, glyphs: &[&Glyph]) {
         let first = glyphs[0];
-        self.content.set_text_matrix([1.0, 0.0, real(run.slant), -1.0, first.x, first.y]);
+        let [x, y] = [first.x, first.y].map(|coordinate| self.place(coordinate.into()));
+        self.content.set_text_matrix([1.0, 0.0, real(run.slant), -1.0, x, y]);
         let mut show = self.content.show_positioned();
         let mut items = show.items();
         let (mut pen, mut codes) = (0.0, Vec::with_capacity(2 * glyphs.len()));
         for glyph in glyphs {
             let kern = (pen - (glyph.x - first.x) * EM / run.size_mm as f32).round();
-            if kern != 0.0 {
+            if kern.abs() >= LEAST_KERN {
+                pen -= kern;
                 items.show(Str(&codes)).adjust(real(kern.into()));
                 codes.clear();
             }
             let code = font.code(glyph.id);
             codes.extend(code.cid.to_be_bytes());
-            pen += code.width - kern;
+            pen += code.width;
         }
         items.show(Str(&codes));
     }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::faces::Faces;
+use super::faces::{BATCH, Faces};
 use super::page_text::Position;
 use super::setup::Stock;
 use super::sheets::{Pair, Section};
@@ -15,8 +15,6 @@ use crate::export::{Piece, Run, reuse_key};
 use crate::limits::within;
 use crate::output::write_failed;
 use crate::project::file_name;
-
-const PAGE_BATCH: usize = 256;
 
 /// The sides of each sheet that a file holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,11 +43,12 @@ impl<'a> Booklet<'a> {
         let mut placed = 0u64;
         for &(layout, piece) in pieces {
             let Layout { deck, setup, grid } = layout;
-            placed = placed.saturating_add((grid.tiles_a_piece() as u64).saturating_mul(piece.copies.into()));
+            let uses = (grid.tiles_a_piece() as u64).saturating_mul(piece.copies.into());
+            placed = placed.saturating_add(uses);
             within(placed, "copies", run.limits.copies, "copies and tiles in the PDF")?;
             let back = piece.back.as_ref().filter(|_| sides != Sides::Fronts || grid.folded);
-            let back = back.map(|face| faces.add(face, deck, setup));
-            let front = (sides != Sides::Backs).then(|| faces.add(&piece.front, deck, setup));
+            let back = back.map(|face| faces.add(face, uses, deck, setup));
+            let front = (sides != Sides::Backs).then(|| faces.add(&piece.front, uses, deck, setup));
             let copies = std::iter::repeat_n(Pair { front, back }, piece.copies as usize);
             match sections.iter_mut().find(|section| section.setup == setup && section.grid.folded == grid.folded) {
                 Some(section) => section.copies.extend(copies),
@@ -69,7 +68,7 @@ impl<'a> Booklet<'a> {
         }
         let output = run.sink.create(path, Some(key)).map_err(write_failed)?;
         let mut document = Document::new(output, run.painter, run.monitor);
-        let faces = self.faces.write(&mut document, run.monitor)?;
+        let faces = self.faces.store(&mut document, run.monitor)?;
 
         let sheets = self.sheets();
         let sides: &[bool] = match self.sides {
@@ -84,13 +83,17 @@ impl<'a> Booklet<'a> {
                 Position { page: (index + 1, pages), sheet: (sheet + 1, sheets.len()), is_back, file: file_name(path) };
             match sheets[sheet] {
                 Sheet::Pieces(section, sheet) => section.page(sheet, &position, &faces),
-                Sheet::Calibration(section) => calibration::page(section.grid.page, section.setup.back_offset, is_back),
+                Sheet::Calibration(section) => {
+                    Ok(calibration::page(section.grid.page, section.setup.back_offset, is_back))
+                }
             }
         };
-        for first in (0..pages).step_by(PAGE_BATCH) {
+        let fullest = self.sections.iter().map(|section| section.grid.capacity()).max().unwrap_or(1);
+        let at_once = BATCH.div_ceil(fullest);
+        for first in (0..pages).step_by(at_once) {
             run.monitor.proceed()?;
-            let batch: Vec<_> = (first..pages.min(first + PAGE_BATCH)).into_par_iter().map(page).collect();
-            document.add_pages(&batch)?;
+            let batch: Vec<_> = (first..pages.min(first + at_once)).into_par_iter().map(page).collect();
+            document.add_pages(&batch.into_iter().collect::<Result<Vec<_>, _>>()?)?;
         }
         document.finish(file_name(path), self.duplex())
     }

@@ -1,5 +1,7 @@
 //! The distinct faces of a file, each written once.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 use kurbo::{Affine, BezPath, Shape as _};
 use rayon::prelude::*;
@@ -8,14 +10,14 @@ use super::ink_saver::save_ink;
 use super::setup::Setup;
 use crate::content::Hash;
 use crate::diagnostic::Diagnostic;
-use crate::export::pdf::{Artwork, ArtworkId, Document};
+use crate::export::pdf::{Artwork, ArtworkId, Document, Shown};
 use crate::export::settings::Marks;
 use crate::export::{Deck, Face, bleed};
 use crate::output::Monitor;
 use crate::scene::{Node, Paint};
 
-/// This many scenes are in memory at once.
-const BATCH: usize = 256;
+/// About this many scenes are in memory at once.
+pub const BATCH: usize = 256;
 
 /// By a hash of all that decides how each is drawn.
 #[derive(Default)]
@@ -27,42 +29,61 @@ struct Wanted<'a> {
     bleed: f64,
     saves_ink: bool,
     is_outlined: bool,
+    /// How many cells show it.
+    uses: u64,
 }
 
-pub struct Written {
-    pub id: ArtworkId,
-    /// The cut line, for `Marks: Outline`.
-    pub outline: Option<BezPath>,
+/// The cut line, for `Marks: Outline`.
+type Outline = Option<BezPath>;
+
+/// The faces of a file, once those that it shows several times are in it.
+pub struct Stored<'a> {
+    faces: &'a Faces<'a>,
+    repeated: HashMap<usize, (ArtworkId, Outline)>,
+    monitor: &'a Monitor,
 }
 
 impl<'a> Faces<'a> {
-    /// The face's position among those that [`Self::write`] gives.
-    pub fn add(&mut self, face: &'a Face<'a>, deck: &Deck, setup: &Setup) -> usize {
+    /// Gives the face's position, by which [`Stored::show`] knows it.
+    pub fn add(&mut self, face: &'a Face<'a>, uses: u64, deck: &Deck, setup: &Setup) -> usize {
         let (dpi, bleed) = (deck.dpi, setup.bleed);
         let (saves_ink, is_outlined) = (deck.settings.pdf.ink_saver, setup.marks == Marks::Outline);
         let flags = [saves_ink.into(), is_outlined.into()];
-        let key = Hash::of_parts([face.hash.as_ref(), &dpi.to_le_bytes(), &bleed.to_le_bytes(), &flags]);
-        self.0.insert_full(key, Wanted { face, dpi, bleed, saves_ink, is_outlined }).0
+        let entry =
+            self.0.entry(Hash::of_parts([face.hash.as_ref(), &dpi.to_le_bytes(), &bleed.to_le_bytes(), &flags]));
+        let position = entry.index();
+        entry.or_insert(Wanted { face, dpi, bleed, saves_ink, is_outlined, uses: 0 }).uses += uses;
+        position
     }
 
     pub fn hash(&self) -> Hash {
         Hash::of_parts(self.0.keys())
     }
 
-    pub fn write(&self, document: &mut Document, monitor: &Monitor) -> Result<Vec<Written>, Diagnostic> {
-        let (wanted, mut written) = (self.0.values().collect::<Vec<_>>(), Vec::new());
-        for batch in wanted.chunks(BATCH) {
-            let made: Vec<_> = batch.par_iter().map(|one| monitor.proceed().and_then(|()| one.make())).collect();
+    pub fn store(&'a self, document: &mut Document, monitor: &'a Monitor) -> Result<Stored<'a>, Diagnostic> {
+        let positions: Vec<usize> = (0..self.0.len()).filter(|&position| self.0[position].uses > 1).collect();
+        let mut repeated = HashMap::new();
+        for batch in positions.chunks(BATCH) {
+            let made: Vec<_> = batch.par_iter().map(|&position| self.0[position].make(monitor)).collect();
             let (artworks, outlines): (Vec<_>, Vec<_>) = made.into_iter().collect::<Result<_, _>>()?;
-            let ids = document.add_artworks(&artworks)?;
-            written.extend(ids.into_iter().zip(outlines).map(|(id, outline)| Written { id, outline }));
+            repeated.extend(batch.iter().copied().zip(document.store(&artworks)?.into_iter().zip(outlines)));
         }
-        Ok(written)
+        Ok(Stored { faces: self, repeated, monitor })
+    }
+}
+
+impl Stored<'_> {
+    pub fn show(&self, position: usize) -> Result<(Shown, Outline), Diagnostic> {
+        match self.repeated.get(&position) {
+            Some((id, outline)) => Ok((Shown::Stored(*id), outline.clone())),
+            None => self.faces.0[position].make(self.monitor).map(|(art, outline)| (Shown::Inline(art), outline)),
+        }
     }
 }
 
 impl Wanted<'_> {
-    fn make(&self) -> Result<(Artwork, Option<BezPath>), Diagnostic> {
+    fn make(&self, monitor: &Monitor) -> Result<(Artwork, Outline), Diagnostic> {
+        monitor.proceed()?;
         let mut scene = self.face.scene()?;
         if self.saves_ink {
             scene = save_ink(&scene).into();

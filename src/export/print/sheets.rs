@@ -2,11 +2,12 @@
 
 use kurbo::{Affine, BezPath, Rect, Shape as _};
 
-use super::faces::Written;
+use super::faces::Stored;
 use super::grid::{Grid, mirror};
 use super::marks;
 use super::page_text::Position;
 use super::setup::Setup;
+use crate::diagnostic::Diagnostic;
 use crate::export::pdf::{Page, Placement};
 use crate::export::settings::Marks;
 use crate::scene::Node;
@@ -41,12 +42,12 @@ impl Section<'_> {
         (self.copies.len() * self.grid.tiles_a_piece()).div_ceil(self.grid.capacity())
     }
 
-    pub fn page(&self, sheet: usize, position: &Position, faces: &[Written]) -> Page {
+    pub fn page(&self, sheet: usize, position: &Position, faces: &Stored) -> Result<Page, Diagnostic> {
         let (grid, setup, is_back) = (&self.grid, self.setup, position.is_back);
-        let Side { mut placements, mut cells, outlines } = self.side(sheet, is_back, faces);
+        let Side { mut placements, mut cells, outlines } = self.side(sheet, is_back, faces)?;
         let mut block = if is_back { self.behind().transform_rect_bbox(grid.block()) } else { grid.block() };
         if grid.folded {
-            let backs = self.side(sheet, true, faces);
+            let backs = self.side(sheet, true, faces)?;
             placements.extend(backs.placements);
             cells.extend(backs.cells);
             block = block.union(grid.behind().transform_rect_bbox(block));
@@ -79,23 +80,22 @@ impl Section<'_> {
             nodes.extend(marks::joins(grid, sheet % grid.tiles_a_piece()));
         }
         let boxes = self.has_boxes.then(|| [block, art].map(|area| area.intersect(grid.page.rect())));
-        Page { size: grid.page, placements, marks: nodes, boxes }
+        Ok(Page { size: grid.page, placements, marks: nodes, boxes })
     }
 
     fn behind(&self) -> Affine {
         self.grid.behind().then_translate(self.setup.back_offset)
     }
 
-    fn side(&self, sheet: usize, is_back: bool, faces: &[Written]) -> Side {
+    fn side(&self, sheet: usize, is_back: bool, faces: &Stored) -> Result<Side, Diagnostic> {
         let (grid, tiles) = (&self.grid, self.grid.tiles_a_piece());
         let first = sheet * grid.capacity();
         let filled = grid.capacity().min(self.copies.len() * tiles - first);
         let mut side = Side::default();
         for index in 0..filled {
             let (copy, tile) = (self.copies[(first + index) / tiles], grid.tile((first + index) % tiles));
-            let Some(face) = if is_back { copy.back } else { copy.front }.map(|face| &faces[face]) else {
-                continue;
-            };
+            let Some(face) = (if is_back { copy.back } else { copy.front }) else { continue };
+            let (artwork, outline) = faces.show(face)?;
             let cell = grid.cell(index);
             let as_front = Affine::translate(cell.origin() - tile.origin());
             // A back's own left edge lies behind its front's right edge, so the two mirrors cancel.
@@ -103,14 +103,10 @@ impl Section<'_> {
                 if is_back { (self.behind(), mirror(self.setup.size.width)) } else { Default::default() };
             let transform = onto_page * as_front * from_face;
             let shown = (as_front * from_face).inverse().transform_rect_bbox(grid.cell_with_bleed(index, filled));
-            side.placements.push(Placement {
-                artwork: face.id,
-                transform,
-                window: (grid.reach > 0.0).then_some(shown),
-            });
+            side.placements.push(Placement { artwork, transform, window: (grid.reach > 0.0).then_some(shown) });
             side.cells.push(onto_page.transform_rect_bbox(cell));
-            side.outlines.extend(face.outline.iter().flat_map(|outline| transform * outline));
+            side.outlines.extend(outline.iter().flat_map(|outline| transform * outline));
         }
-        side
+        Ok(side)
     }
 }
