@@ -1,13 +1,16 @@
 //! Where a build's files go, and how it is watched and stopped.
 
 use std::io;
+use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Hash};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, quoted};
 use crate::limits::exceeded;
 
 /// Takes a build's files from many threads. Nothing in it is published until its owner says that the build succeeded.
@@ -99,5 +102,32 @@ impl Monitor {
             }
             _ => Ok(()),
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OutputKind {
+    /// `items.json`, which is always written.
+    Items,
+    Png,
+    Pdf,
+    Tts,
+    Screentop,
+    PlayingCards,
+    Foundry,
+    GameCrafter,
+    Mpc,
+    DriveThru,
+}
+
+impl FromStr for OutputKind {
+    type Err = Diagnostic;
+
+    fn from_str(typed: &str) -> Result<Self, Diagnostic> {
+        crate::json::read(typed.into(), &Default::default()).map_err(|faults| Diagnostic {
+            hint: faults.first().and_then(|fault| fault.hint.clone()),
+            ..Diagnostic::error("OPTION_INVALID", format!("{} is not a kind of output.", quoted(typed)))
+        })
     }
 }

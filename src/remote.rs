@@ -71,3 +71,30 @@ pub fn is_url(source: &str) -> bool {
 pub fn is_google_id(source: &str) -> bool {
     source.len() >= 20 && source.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_')
 }
+
+/// For a build that has no network.
+pub struct Offline;
+
+impl Offline {
+    fn refusal(source: &str) -> Diagnostic {
+        Diagnostic::error("FETCH_FAILED", format!("{source} cannot be fetched here."))
+    }
+}
+
+impl Remote for Offline {
+    fn sheet(&self, source: &str, _: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
+        Err(Self::refusal(source))
+    }
+
+    fn files(&self, links: &[Link]) -> Vec<Result<Option<Content>, Diagnostic>> {
+        links.iter().map(|(Link::Url(name) | Link::Drive(name) | Link::Icon(name))| Err(Self::refusal(name))).collect()
+    }
+
+    fn drive_folder(&self, folder: &str) -> Result<Vec<DriveFile>, Diagnostic> {
+        Err(Self::refusal(folder))
+    }
+
+    fn take_warnings(&self) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+}

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::Diagnostic;
+
 pub const MM_PER_INCH: f64 = 25.4;
 pub const MM_PER_PT: f64 = MM_PER_INCH / 72.0;
 
@@ -72,3 +74,8 @@ pub const SIZE_PRESETS: &[(&str, SizeMm)] = &[
     ("square", SizeMm::new(70.0, 70.0)),
     ("creditcard", SizeMm::new(54.0, 85.6)),
 ];
+
+pub fn valid_dpi(dpi: f64) -> Result<f64, Diagnostic> {
+    let wrong = || Diagnostic::error("VALUE_INVALID", format!("{dpi} is not a resolution from 1 to 100000 DPI."));
+    (1.0..=100_000.0).contains(&dpi).then_some(dpi).ok_or_else(|| wrong().hint("Printers use 300."))
+}

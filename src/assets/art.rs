@@ -9,10 +9,9 @@ use crate::content::{Content, Hash};
 use crate::diagnostic::Diagnostic;
 use crate::project;
 use crate::raster::{self, Painter};
-use crate::scene::{Bitmap, Color, Drawing, Effect, Group, Image, Node, Picture};
+use crate::scene::{Bitmap, Color, Drawing, Effect, Group, Image, Node, Origin, Picture};
 use crate::svg::{self, Document, Links};
 use crate::text::Fonts;
-use crate::units::SizePx;
 
 /// What was learnt from each file, so that a second render need not read it again.
 static HEADERS: LazyLock<Cache<Hash, Bitmap>> = LazyLock::new(|| Cache::new(50_000));
@@ -32,7 +31,7 @@ pub struct Art {
 
 #[derive(Clone, Debug)]
 pub enum Look {
-    Bitmap(Arc<Picture>, SizePx),
+    Bitmap(Arc<Picture>),
     Drawing(Arc<Drawing>),
 }
 
@@ -41,7 +40,7 @@ impl Art {
     pub fn placed(&self, rect: Rect, visible: Rect) -> Node {
         let visible = visible.intersect(rect);
         match &self.look {
-            Look::Bitmap(picture, _) => Node::Image(Image { picture: picture.clone(), rect, visible }),
+            Look::Bitmap(picture) => Node::Image(Image { picture: picture.clone(), rect, visible }),
             Look::Drawing(drawing) => {
                 let transform = Affine::translate(rect.origin().to_vec2())
                     * Affine::scale_non_uniform(rect.width() / self.frame.width(), rect.height() / self.frame.height())
@@ -80,6 +79,7 @@ impl Node {
 
 pub struct File<'a> {
     pub name: &'a str,
+    pub origin: &'a Origin,
     pub content: &'a Content,
     /// The id of the one object of an SVG that is wanted.
     pub object: Option<&'a str>,
@@ -119,13 +119,15 @@ impl File<'_> {
         painter
             .allow(size)
             .map_err(|fault| Diagnostic { message: format!("{}: {}", self.name, fault.message), ..fault })?;
-        let picture = Picture::bitmap(Bitmap { name: self.name.to_owned(), content: self.content.clone(), ..header });
+        let origin = Some(Arc::new(self.origin.clone()));
+        let picture =
+            Picture::bitmap(Bitmap { name: self.name.to_owned(), origin, content: self.content.clone(), ..header });
         let frame = Rect::new(0.0, 0.0, size.width.into(), size.height.into());
         let ignored = (!self.recolor.is_empty()).then(|| {
             Diagnostic::warning("RECOLOR_IGNORED", format!("{} is not an SVG, so Recolor cannot change it.", self.name))
                 .hint("Use TintColor for a bitmap.")
         });
-        Ok(Art { look: Look::Bitmap(picture, size), frame, warnings: ignored.into_iter().collect() })
+        Ok(Art { look: Look::Bitmap(picture), frame, warnings: ignored.into_iter().collect() })
     }
 
     fn drawing(&self, document: &Document, painter: &Painter) -> Result<Art, Diagnostic> {

@@ -18,7 +18,7 @@ use crate::limits::Limits;
 use crate::project::{self, Project};
 use crate::raster::Painter;
 use crate::remote::{self, Link, Remote};
-use crate::scene::Color;
+use crate::scene::{Color, Origin};
 use crate::text::Fonts;
 
 /// Why there is no art to draw.
@@ -37,7 +37,7 @@ impl From<Diagnostic> for Miss {
 }
 
 /// A source, the file in which it is written, and a colour map.
-type Request = (String, String, Vec<(Color, Color)>);
+type Request = (String, Arc<str>, Vec<(Color, Color)>);
 
 pub struct Assets<'a> {
     pub fonts: Arc<Fonts>,
@@ -70,13 +70,13 @@ impl<'a> Assets<'a> {
         })
     }
 
-    /// The art that `source` names where it is written in the file `from`.
-    pub fn art(&self, source: &str, from: &str, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
-        let request = (source.to_owned(), from.to_owned(), recolor.to_vec());
+    /// The art that `source` names at `origin`.
+    pub fn art(&self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
+        let request = (source.to_owned(), origin.pointer.file.clone(), recolor.to_vec());
         if let Some(known) = self.loaded.read().unwrap_or_else(PoisonError::into_inner).get(&request) {
             return Ok(known.clone()?);
         }
-        let loaded = match self.load(source, from, recolor) {
+        let loaded = match self.load(source, origin, recolor) {
             Ok(art) => Ok(art),
             Err(Miss::Fault(fault)) => Err(fault),
             Err(Miss::Pending) => return Err(Miss::Pending),
@@ -116,16 +116,16 @@ impl<'a> Assets<'a> {
         Err(Miss::Pending)
     }
 
-    fn load(&self, source: &str, from: &str, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
+    fn load(&self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
         let (name, object) = split_object(source);
-        let (path, content) = match self.entry(name, from)? {
+        let (path, content) = match self.entry(name, &origin.pointer.file)? {
             Some(Entry::File(path)) => (path.clone(), self.project.get(&path).cloned()),
             Some(Entry::Remote(_, link)) => (name.to_owned(), self.linked(&link)?),
             None => (name.to_owned(), None),
         };
         let content = content.ok_or_else(|| self.missing(name))?;
         let links = |href: &str| self.svg_link(href, &path);
-        let file = art::File { name: &path, content: &content, object, recolor };
+        let file = art::File { name: &path, origin, content: &content, object, recolor };
         Ok(file.load(&self.fonts, &links, &self.painter)?)
     }
 

@@ -2,19 +2,30 @@
 //!
 //! They block, and spread their work over the rayon pool that they are called in.
 
+mod decks;
+mod names;
 mod options;
+mod owned;
+mod pngs;
+mod preview;
+mod render;
+mod survey;
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use self::options::{Options, OutputKind, name_and_value};
+pub use self::options::{Options, name_and_value};
 use crate::content::Hash;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+pub use crate::layout::PlacedElement;
 use crate::limits::Limits;
+pub use crate::output::OutputKind;
 use crate::output::{Monitor, Sink};
 use crate::project::Project;
 use crate::remote::Remote;
+use crate::sheet::Loader;
+use crate::template::Edition;
 
 /// One run over one project.
 #[derive(Clone, Copy)]
@@ -107,44 +118,57 @@ pub struct Preview {
     pub elements: Vec<PlacedElement>,
 }
 
-/// Where an element of the template ended up on a face.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct PlacedElement {
-    pub file: String,
-    pub pointer: String,
-    #[serde(rename = "type")]
-    pub kind: String,
-    /// In mm from the face's top left corner, before rotation: x, y, width and height.
-    #[serde(rename = "box")]
-    pub box_mm: [f64; 4],
-    /// The addresses of the cells that it shows.
-    pub cells: Vec<String>,
-    /// In points, after shrinking.
-    pub font_size: Option<f64>,
-}
-
 impl Build<'_> {
     /// Checks the templates alone, reading no sheet. A project with no deck passes, with no `decks`.
     pub fn templates(&self) -> Result<Templates, Diagnostics> {
-        unimplemented!()
+        let editions = self.editions()?;
+        let decks = editions.first().map_or(&[][..], |edition| &edition.decks);
+        Ok(Templates {
+            decks: decks.iter().map(|deck| deck.name.clone()).collect(),
+            poll_seconds: poll_seconds(&editions),
+        })
     }
 
     /// Every diagnostic that a render would give, with no output.
     pub fn check(&self) -> Diagnostics {
-        unimplemented!()
+        self.run(&Past::default(), None).map_or_else(|faults| faults, |outcome| outcome.warnings)
     }
 
     /// Reads the sheets again, to see whether a render is due.
     pub fn sources(&self) -> Result<Sources, Diagnostics> {
-        unimplemented!()
-    }
-
-    pub fn preview(&self, _pick: &Pick) -> Result<Preview, Diagnostics> {
-        unimplemented!()
+        let (editions, loader) = (self.editions()?, self.loader());
+        let mut faults = Diagnostics::default();
+        editions.iter().for_each(|edition| drop(self.read(edition, &editions[0], &loader, &mut faults)));
+        faults.into_result(Sources::of(&editions, &loader))
     }
 
     /// Writes every output to `sink`. On failure the diagnostics include the warnings.
-    pub fn render(&self, _past: &Past, _sink: &dyn Sink) -> Result<Outcome, Diagnostics> {
-        unimplemented!()
+    pub fn render(&self, past: &Past, sink: &dyn Sink) -> Result<Outcome, Diagnostics> {
+        self.run(past, Some(sink))
     }
+
+    fn loader(&self) -> Loader<'_> {
+        Loader::new(self.project, self.remote, self.limits)
+    }
+
+    /// `faults` as an error if it holds one, or under `strict` if it holds anything.
+    fn verdict(&self, faults: &mut Diagnostics) -> Result<(), Diagnostics> {
+        faults.extend(self.remote.take_warnings());
+        if self.options.strict && !faults.is_empty() && !faults.has_errors() {
+            let fault = Diagnostic::error("STRICT", "There are warnings, and strict is on.");
+            faults.push(fault.hint("Mend them, or render without strict."));
+        }
+        if faults.has_errors() { Err(std::mem::take(faults)) } else { Ok(()) }
+    }
+}
+
+impl Sources {
+    fn of(editions: &[Edition], loader: &Loader<'_>) -> Self {
+        let hash = Hash::of_parts(editions.iter().map(|edition| edition.fetched).chain([loader.hash()]));
+        Self { hash, poll_seconds: poll_seconds(editions) }
+    }
+}
+
+fn poll_seconds(editions: &[Edition]) -> Option<u64> {
+    editions.iter().flat_map(|edition| &edition.decks).filter_map(|deck| deck.poll_seconds).min()
 }

@@ -1,11 +1,9 @@
 //! What a caller may choose for one run.
 
-use std::str::FromStr;
-
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::output::OutputKind;
 
 /// The render options that the HTTP query and the command line share. They are stored with a queued job.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,31 +39,4 @@ pub fn name_and_value(typed: &str) -> Result<(String, String), Diagnostic> {
             .hint("Put a colon between them, as in Set:Core.")
     })?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum OutputKind {
-    /// `items.json`, which is always written.
-    Items,
-    Png,
-    Pdf,
-    Tts,
-    Screentop,
-    PlayingCards,
-    Foundry,
-    GameCrafter,
-    Mpc,
-    DriveThru,
-}
-
-impl FromStr for OutputKind {
-    type Err = Diagnostic;
-
-    fn from_str(typed: &str) -> Result<Self, Diagnostic> {
-        crate::json::read(typed.into(), &Default::default()).map_err(|faults| Diagnostic {
-            hint: faults.first().and_then(|fault| fault.hint.clone()),
-            ..Diagnostic::error("OPTION_INVALID", format!("{} is not a kind of output.", quoted(typed)))
-        })
-    }
 }

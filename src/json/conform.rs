@@ -4,8 +4,9 @@ use serde_json::{Map, Value};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
 
-pub fn conform(value: &mut Value, schema: &Value, pointer: &Pointer) -> Diagnostics {
-    let mut walk = Walk { root: schema, faults: Diagnostics::default() };
+/// `schema` is `root` or a part of it.
+pub fn conform(value: &mut Value, schema: &Value, root: &Value, pointer: &Pointer) -> Diagnostics {
+    let mut walk = Walk { root, faults: Diagnostics::default() };
     walk.value(value, schema, pointer);
     walk.faults
 }

@@ -2,12 +2,14 @@
 
 mod conform;
 
-use jsonc_parser::ParseOptions;
+use std::collections::HashSet;
+
+use jsonc_parser::{ParseOptions, ast};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-pub use self::conform::{repeated_key, unknown_key};
+pub use self::conform::{conform, repeated_key, unknown_key};
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer};
 
 /// The text of a file that an editor saved, with or without a byte order mark.
@@ -37,18 +39,52 @@ pub fn syntax() -> ParseOptions {
 }
 
 pub fn parse(bytes: &[u8], file: &str) -> Result<Value, Diagnostic> {
-    jsonc_parser::parse_to_serde_value(&decode(bytes, file)?, &syntax()).map_err(|error| {
-        Diagnostic::error("JSON_INVALID", format!("This is not valid JSON: {}.", error.kind()))
+    let text = decode(bytes, file)?;
+    let invalid =
+        |cause: String| Diagnostic::error("JSON_INVALID", format!("This is not valid JSON: {cause}.")).in_file(file);
+    let parsed = jsonc_parser::parse_to_ast(&text, &Default::default(), &syntax()).map_err(|error| {
+        invalid(error.kind().to_string())
             .hint("Look for a missing comma, quote or bracket just before this place.")
-            .in_file(file)
             .at_line(error.line_display(), error.column_display())
-    })
+    })?;
+    let top = parsed.value.ok_or_else(|| invalid("it is empty".into()).hint("Start with { }."))?;
+    refuse_repeats(&top, &mut Vec::new(), file)?;
+    Ok(top.into())
+}
+
+/// Of two equal keys one would be lost without a word. `steps` lead to `value`.
+fn refuse_repeats(value: &ast::Value<'_>, steps: &mut Vec<String>, file: &str) -> Result<(), Diagnostic> {
+    let inner: Vec<(String, &ast::Value<'_>)> = match value {
+        ast::Value::Object(object) => {
+            object.properties.iter().map(|entry| (entry.name.as_str().into(), &entry.value)).collect()
+        }
+        ast::Value::Array(array) => {
+            array.elements.iter().enumerate().map(|(at, entry)| (at.to_string(), entry)).collect()
+        }
+        _ => return Ok(()),
+    };
+    let mut seen = HashSet::new();
+    for (step, entry) in &inner {
+        steps.push(step.clone());
+        if !seen.insert(step) {
+            return Err(repeated_key(step).at(&steps.iter().fold(Pointer::root(file), |place, step| place.join(step))));
+        }
+        refuse_repeats(entry, steps, file)?;
+        steps.pop();
+    }
+    Ok(())
 }
 
 /// Reads `value`, which stands at `pointer`, as a `T`. Keys and enum values may be in any letter case, and numbers may
 /// be in quotes. Every unknown key, wrong type and wrong enum value is reported, each with a suggestion.
 pub fn read<T: DeserializeOwned + JsonSchema>(mut value: Value, pointer: &Pointer) -> Result<T, Diagnostics> {
-    conform::conform(&mut value, schemars::schema_for!(T).as_value(), pointer).into_result(())?;
+    let schema = schemars::schema_for!(T);
+    conform(&mut value, schema.as_value(), schema.as_value(), pointer).into_result(())?;
+    deserialize(value, pointer)
+}
+
+/// The last step of [`read`], for a value that has been through [`conform`].
+pub fn deserialize<T: DeserializeOwned>(value: Value, pointer: &Pointer) -> Result<T, Diagnostics> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let place = error.path().iter().fold(pointer.clone(), |place, step| match step {
             serde_path_to_error::Segment::Seq { index } => place.join(index),

@@ -27,7 +27,7 @@ pub fn inspect(name: &str, content: &Content, bytes: &[u8]) -> Result<Bitmap, Di
     let (stored, orientation, jpeg) = header(bytes).map_err(|cause| invalid(name, &cause))?;
     let turned = matches!(orientation.to_exif(), 5..=8);
     let size = if turned { SizePx { width: stored.height, height: stored.width } } else { stored };
-    Ok(Bitmap { name: name.to_owned(), content: content.clone(), size, orientation, jpeg })
+    Ok(Bitmap { name: name.to_owned(), origin: None, content: content.clone(), size, orientation, jpeg })
 }
 
 fn header(bytes: &[u8]) -> Result<(SizePx, Orientation, Option<Jpeg>), Failure> {
@@ -79,7 +79,8 @@ pub fn pixels(bitmap: &Bitmap, part: Rect, size: SizePx) -> Result<Pixels, Diagn
 /// The whole upright image in its own colour type, not premultiplied.
 pub fn decode(bitmap: &Bitmap) -> Result<DynamicImage, Diagnostic> {
     let bytes = project::read(&bitmap.content, &bitmap.name)?;
-    upright(bitmap, &bytes).map_err(|cause| invalid(&bitmap.name, &cause))
+    let fault = |cause| bitmap.origin.iter().fold(invalid(&bitmap.name, &cause), |fault, origin| origin.locate(fault));
+    upright(bitmap, &bytes).map_err(fault)
 }
 
 fn upright(bitmap: &Bitmap, bytes: &[u8]) -> Result<DynamicImage, Failure> {

@@ -100,6 +100,8 @@ impl Pixels {
     }
 }
 
+/// Inlined, so that it is compiled for the vectors that its caller has chosen.
+#[inline(always)]
 pub(super) fn drop_alpha(rgba: &[u8], rgb: &mut [u8]) {
     for (to, from) in rgb.as_chunks_mut::<3>().0.iter_mut().zip(rgba.as_chunks::<4>().0) {
         *to = [from[0], from[1], from[2]];

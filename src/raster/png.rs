@@ -1,24 +1,104 @@
 //! Pixels to a PNG that records its resolution.
+//!
+//! Encoding is the largest cost of a card. Rows are filtered here, one at a time and with the processor's widest
+//! vectors, so that they go from the canvas to the compressor without a copy of the whole image in between.
 
 use bytes::Bytes;
-use png::{BitDepth, ColorType, DeflateCompression, Encoder, Filter, PixelDimensions, Unit};
+use fearless_simd::{Level, dispatch};
+use png::{BitDepth, ColorType, Encoder, PixelDimensions, Unit};
 
 use super::Pixels;
+use super::pixels::drop_alpha;
 use crate::units::MM_PER_INCH;
+
+const FILTER_UP: u8 = 2;
+const FILTER_PAETH: u8 = 4;
+/// Far below the 2 GiB that a chunk may hold.
+const CHUNK_BYTES: usize = 1 << 26;
 
 impl Pixels {
     pub fn png(&self, dpi: f64) -> Bytes {
-        let mut file = Vec::new();
+        self.encode(dpi).expect("pixels of their stated size can be written to memory").into()
+    }
+
+    fn encode(&self, dpi: f64) -> Result<Vec<u8>, png::EncodingError> {
+        let width = self.size.width as usize;
+        let stream = if self.opaque { compress::<3>(&self.data, width)? } else { compress::<4>(&self.rgba(), width)? };
+        let mut file = Vec::with_capacity(stream.len() + 128);
         let mut encoder = Encoder::new(&mut file, self.size.width, self.size.height);
         let per_metre = (dpi * 1000.0 / MM_PER_INCH).round() as u32;
         encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_metre, yppu: per_metre, unit: Unit::Meter }));
         encoder.set_color(if self.opaque { ColorType::Rgb } else { ColorType::Rgba });
         encoder.set_depth(BitDepth::Eight);
-        encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
-        encoder.set_filter(Filter::Paeth);
-        let data = if self.opaque { self.rgb() } else { self.rgba() };
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&data));
-        written.expect("pixels of their stated size can be written to memory");
-        file.into()
+        let mut writer = encoder.write_header()?;
+        stream.chunks(CHUNK_BYTES).try_for_each(|chunk| writer.write_chunk(png::chunk::IDAT, chunk))?;
+        writer.finish()?;
+        Ok(file)
+    }
+}
+
+/// The zlib stream of RGBA rows, of which the first `CHANNELS` channels are kept.
+fn compress<const CHANNELS: usize>(rgba: &[u8], width: usize) -> std::io::Result<Vec<u8>> {
+    let mut compressor = fdeflate::Compressor::new(Vec::with_capacity(rgba.len() / 4))?;
+    let (mut above, mut current) = (vec![0; width * CHANNELS], vec![0; width * CHANNELS]);
+    let (mut filtered, mut unchanged) = (vec![FILTER_PAETH; 1 + above.len()], vec![0; 1 + above.len()]);
+    unchanged[0] = FILTER_UP;
+    let (level, mut previous) = (Level::new(), [].as_slice());
+    for row in rgba.chunks_exact(width * 4) {
+        if row == std::mem::replace(&mut previous, row) {
+            compressor.write_data(&unchanged)?;
+            continue;
+        }
+        dispatch!(level, _simd => {
+            if CHANNELS == 3 { drop_alpha(row, &mut current) } else { current.copy_from_slice(row) }
+            paeth::<CHANNELS>(&current, &above, &mut filtered[1..]);
+        });
+        compressor.write_data(&filtered)?;
+        std::mem::swap(&mut above, &mut current);
+    }
+    compressor.finish()
+}
+
+/// Each byte less the nearest of its left, upper and upper left neighbours to `left + up - corner`.
+#[inline(always)]
+fn paeth<const CHANNELS: usize>(row: &[u8], above: &[u8], out: &mut [u8]) {
+    (0..CHANNELS).for_each(|at| out[at] = row[at].wrapping_sub(above[at]));
+    let neighbours = row.iter().zip(&above[CHANNELS..]).zip(above);
+    for ((out, &byte), ((&left, &up), &corner)) in out[CHANNELS..].iter_mut().zip(&row[CHANNELS..]).zip(neighbours) {
+        let (to_left, to_up) = (up.abs_diff(corner), left.abs_diff(corner));
+        // The corner can be the nearest only when it lies between the other two, which keeps all of this in one byte.
+        let to_corner = if (left < corner) == (corner < up) { to_left.abs_diff(to_up) } else { u8::MAX };
+        let nearest = if to_left <= to_up && to_left <= to_corner {
+            left
+        } else if to_up <= to_corner {
+            up
+        } else {
+            corner
+        };
+        *out = byte.wrapping_sub(nearest);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::units::SizePx;
+
+    #[test]
+    fn another_decoder_reads_back_every_pixel() {
+        let mut random = rand::rngs::StdRng::seed_from_u64(1);
+        // Few levels give the ties between neighbours, and the extremes give the overflows.
+        for levels in [&[0, 1, 2, 127, 128, 254, 255][..], &(0..=255).collect::<Vec<u8>>()] {
+            for (width, opaque) in [(1, true), (61, true), (61, false)] {
+                let mut data: Vec<u8> =
+                    (0..width * 4 * 60).map(|_| levels[random.random_range(..levels.len())]).collect();
+                data.extend_from_within(data.len() - width * 4..);
+                data.iter_mut().skip(3).step_by(4).filter(|_| opaque).for_each(|alpha| *alpha = 255);
+                let pixels = Pixels { size: SizePx { width: width as u32, height: 61 }, data, opaque };
+                assert!(image::load_from_memory(&pixels.png(300.0)).unwrap().into_rgba8().into_raw() == pixels.rgba());
+            }
+        }
     }
 }

@@ -236,7 +236,7 @@ impl Drawing {
 }
 
 /// The element and cell that a node came from. It is for diagnostics, and no part of a scene's hash.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     pub pointer: Pointer,
     pub cell: Option<CellRef>,

@@ -38,6 +38,8 @@ pub enum PictureSource {
 pub struct Bitmap {
     /// For messages.
     pub name: String,
+    /// A place that names it.
+    pub origin: Option<Arc<super::Origin>>,
     pub content: Content,
     /// Once upright.
     pub size: SizePx,

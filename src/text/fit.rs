@@ -19,9 +19,9 @@ pub struct Fit {
 }
 
 impl Shaped {
-    /// The room that the text takes at full size, wrapped to a width in mm.
-    pub fn measure(&mut self, width_mm: Option<f64>) -> Size {
-        self.break_lines(width_mm, 1.0)
+    /// The room that the text takes at `size_pt`, wrapped to a width in mm.
+    pub fn measure(&mut self, width_mm: Option<f64>, size_pt: f64) -> Size {
+        self.break_lines(width_mm, size_pt / self.size_pt())
     }
 
     /// The largest size up to `most_pt` at which the text fits `room` both ways, with no word broken.

@@ -150,7 +150,7 @@ impl BlockStyle {
 pub fn label(text: &str, size_pt: f64, color: Color) -> (Vec<Node>, f64) {
     let style = BlockStyle { wrap: false, ..BlockStyle::new(SpanStyle { size_pt, color, ..SpanStyle::default() }) };
     let mut shaped = Fonts::built_in().shape(plain(&text.replace('\n', " "), &style.base), style);
-    let size = shaped.measure(None);
+    let size = shaped.measure(None, size_pt);
     let top = -shaped.first_baseline_mm();
     (shaped.draw(Rect::from_origin_size((0.0, top), size), size_pt, None).nodes, size.width)
 }

@@ -79,6 +79,10 @@ impl Shaped {
         self.style.base.size_pt
     }
 
+    pub fn color(&self) -> crate::scene::Color {
+        self.style.base.color
+    }
+
     fn block(&mut self, spans: Vec<Span>, direction: Option<BaseDirection>) -> Block {
         let flat = Flat::of(spans, &self.style.base);
         let fonts = self.fonts.clone();

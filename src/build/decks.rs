@@ -1,0 +1,160 @@
+//! The first stages: templates, then each deck's items.
+
+use rayon::prelude::*;
+
+use super::Build;
+use crate::assets::Assets;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::export;
+use crate::items::{self, Deck, DeckSpec, Filled, Formula, Formulas, Item};
+use crate::layout::{Layout, Tables};
+use crate::output::OutputKind;
+use crate::raster::Painter;
+use crate::sheet::Loader;
+use crate::template::element::Property;
+use crate::template::{DECK_SUFFIX, Edition, Library, Overrides, Template, properties as props};
+use crate::units::valid_dpi;
+
+impl<'a> Build<'a> {
+    /// Every edition's templates, checked as far as they can be without their sheets.
+    pub(super) fn editions(&self) -> Result<Vec<Edition>, Diagnostics> {
+        let overrides = Overrides { decks: &self.options.decks, constants: &self.options.constants };
+        let editions = Library::new(self.project, self.remote, self.limits).editions(overrides)?;
+        let mut faults = Diagnostics::default();
+        faults.keep(self.options.dpi.map(valid_dpi).transpose());
+        for Edition { decks, .. } in &editions {
+            let paints = |deck: &&Template| {
+                self.outputs(deck).iter().any(|kind| !matches!(kind, OutputKind::Items | OutputKind::Pdf))
+            };
+            for deck in decks.iter().filter(paints) {
+                let allowed = Painter::new(self.limits).allow(deck.size.at_dpi(self.dpi(deck)));
+                faults.keep(allowed.map_err(|limit| limit.at(&deck.pointer_of("SizeMM"))));
+            }
+            let printed: Vec<&Template> =
+                decks.iter().filter(|deck| self.outputs(deck).contains(&OutputKind::Pdf)).collect();
+            let pointers: Vec<_> = printed.iter().map(|deck| |key: &str| deck.pointer_of(key)).collect();
+            let empty = printed.iter().zip(&pointers).map(|(deck, pointer_of)| export::Deck {
+                name: &deck.name,
+                settings: &deck.export,
+                pointer_of,
+                size: deck.size,
+                dpi: self.dpi(deck),
+                pieces: Vec::new(),
+            });
+            if !printed.is_empty() {
+                faults.extend(export::check_pdf(&empty.collect::<Vec<_>>(), self.options.paper.as_deref()));
+            }
+        }
+        faults.into_result(editions)
+    }
+
+    /// As [`Self::editions`], for a run that has nothing to do without a deck.
+    pub(super) fn editions_with_decks(&self) -> Result<Vec<Edition>, Diagnostics> {
+        let none = || {
+            Diagnostic::error("NO_DECK", "The project has no deck.")
+                .hint(format!("Add a template named NAME{DECK_SUFFIX}."))
+        };
+        Some(self.editions()?).filter(|editions| !editions[0].decks.is_empty()).ok_or_else(|| none().into())
+    }
+
+    pub(super) fn outputs<'t>(&'t self, deck: &'t Template) -> &'t [OutputKind] {
+        let chosen = Some(&self.options.outputs).filter(|outputs| !outputs.is_empty()).or(deck.outputs.as_ref());
+        chosen.map_or(&[OutputKind::Png, OutputKind::Pdf], Vec::as_slice)
+    }
+
+    pub(super) fn dpi(&self, deck: &Template) -> f64 {
+        self.options.dpi.unwrap_or(deck.dpi)
+    }
+
+    /// Each deck of an edition with its items. Nothing if any has an error. All editions take their ids from `first`.
+    pub(super) fn read<'t>(
+        &self,
+        edition: &'t Edition,
+        first: &'t Edition,
+        loader: &Loader<'_>,
+        faults: &mut Diagnostics,
+    ) -> Option<(Vec<Layout<'t>>, Vec<Deck>)>
+    where
+        'a: 't,
+    {
+        let read = |(template, original): (&'t Template, &'t Template)| {
+            let mut faults = Diagnostics::default();
+            (self.read_deck(template, original, loader, &mut faults), faults)
+        };
+        let (decks, found): (Vec<_>, Vec<_>) = edition.decks.par_iter().zip(&first.decks).map(read).unzip();
+        faults.extend(found.into_iter().flatten());
+        decks.into_iter().collect()
+    }
+
+    fn read_deck<'t>(
+        &self,
+        template: &'t Template,
+        original: &'t Template,
+        loader: &Loader<'_>,
+        faults: &mut Diagnostics,
+    ) -> Option<(Layout<'t>, Deck)>
+    where
+        'a: 't,
+    {
+        let mut layout = faults.keep(self.layout(template, loader))?;
+        faults.extend(layout.assets.fonts.unreadable.iter().cloned());
+        let has_own_key = !std::ptr::eq(template, original) && original.front.property(props::KEY.name).is_some();
+        let keyed = if has_own_key { Some(faults.keep(self.layout(original, loader))?) } else { None };
+        let spec = DeckSpec {
+            name: &template.name,
+            settings: &template.data,
+            pointer_of: &|key| template.pointer_of(key),
+            used_columns: &template.used_columns(),
+            svg: false,
+            formulas: &RootFormulas { layout: &layout, keyed: keyed.as_ref().unwrap_or(&layout) },
+        };
+        let deck = items::read(spec, loader, self.limits, self.monitor, faults)?;
+        layout.item_count = deck.total;
+        Some((layout, deck))
+    }
+
+    fn layout<'t>(&self, template: &'t Template, loader: &Loader<'_>) -> Result<Layout<'t>, Diagnostics>
+    where
+        'a: 't,
+    {
+        let assets = Assets::new(self.project, &template.drive_folders, self.remote, self.limits);
+        Ok(Layout {
+            template,
+            assets: assets.map_err(|fault| fault.at(&template.pointer_of("DriveFolders")))?,
+            tables: Tables::load(template, loader)?,
+            limits: self.limits,
+            monitor: self.monitor,
+            dpi: self.dpi(template),
+            item_count: 0,
+            fit_groups: Default::default(),
+        })
+    }
+}
+
+struct RootFormulas<'a> {
+    layout: &'a Layout<'a>,
+    /// The first edition's, so that an id does not change with the language.
+    keyed: &'a Layout<'a>,
+}
+
+impl RootFormulas<'_> {
+    fn find(&self, formula: Formula) -> Option<(&Layout<'_>, &Property)> {
+        let (layout, name) = match formula {
+            Formula::Key => (self.keyed, props::KEY.name),
+            Formula::Copies => (self.layout, props::COPIES.name),
+            Formula::Group => (self.layout, props::GROUP.name),
+        };
+        Some((layout, layout.template.front.property(name)?))
+    }
+}
+
+impl Formulas for RootFormulas<'_> {
+    fn has(&self, formula: Formula) -> bool {
+        self.find(formula).is_some()
+    }
+
+    fn fill(&self, formula: Formula, item: &Item) -> Result<Option<Filled>, Diagnostic> {
+        let filled = self.find(formula).map(|(layout, property)| layout.fill(property, item)).transpose()?;
+        Ok(filled.map(|filled| Filled { text: filled.text, cell: filled.cell }))
+    }
+}

@@ -1,0 +1,139 @@
+//! Blocks to scene nodes, with the effects that any element can have.
+
+use kurbo::{Affine, BezPath, Rect, Vec2};
+
+use super::block::{Block, Content, Effects};
+use super::{Pass, PlacedElement, shapes};
+use crate::diagnostic::CellRef;
+use crate::scene::{self, Color, Effect, Group, Node, Paint, Picture, PictureSource};
+use crate::template::values::Shadow;
+
+/// An element this near to an edge of the card touches it.
+const TOUCH_MM: f64 = 0.01;
+
+/// What a block inherits from those around it.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    /// From its space to the face's.
+    pub transform: Affine,
+    pub opacity: f64,
+    /// False inside an icon, whose parts are neither listed nor checked against the rest of the face.
+    pub on_face: bool,
+}
+
+impl Pass<'_> {
+    pub(super) fn paint_top(&mut self, top: &mut Block, trim: Rect, outline: Option<&BezPath>, out: &mut Vec<Node>) {
+        let border = top.effects.border.take();
+        self.paint(top, trim, Setting { transform: Affine::IDENTITY, opacity: 1.0, on_face: true }, out);
+        if let Some(border) = border {
+            // The card's border goes on into the bleed, so that a cut that is off shows no rim.
+            let (bleed, width) = (self.layout.template.bleed_mm, border.width.mm(trim.width()));
+            let edge = outline.cloned().unwrap_or_else(|| shapes::rectangle(trim));
+            let paint = Paint::Solid(border.color);
+            out.push(shapes::outside(&edge, trim.inflate(bleed, bleed), paint.clone()));
+            out.push(Node::stroke(edge, paint, shapes::mitred(2.0 * width)));
+        }
+    }
+
+    pub(super) fn paint(&mut self, block: &mut Block, area: Rect, outer: Setting, out: &mut Vec<Node>) {
+        let Effects { rotation_degrees, border, opacity, shadow, bleeds, volatile } = block.effects;
+        let (turn, opacity) =
+            (Affine::rotate_about(rotation_degrees.to_radians(), area.center()), opacity.unwrap_or(1.0));
+        let turn = if rotation_degrees == 0.0 { Affine::IDENTITY } else { turn };
+        let setting = Setting { transform: outer.transform * turn, opacity: outer.opacity * opacity, ..outer };
+        let painted = if bleeds && outer.on_face { self.into_bleed(area) } else { area };
+        let listed = self.list(block, area, outer);
+
+        let (mut nodes, inner) = (Vec::new(), block.inner(area));
+        match &mut block.content {
+            Content::Nothing => {}
+            Content::Text(text) => {
+                let size_pt = self.paint_text(text, inner, setting, &mut nodes);
+                if let Some(element) = self.elements.as_mut().zip(listed).and_then(|(all, at)| all.get_mut(at)) {
+                    element.font_size = Some(size_pt);
+                }
+            }
+            Content::Image(image) => self.paint_image(image, inner + (painted - area), setting, &mut nodes),
+            Content::Shape(shape) => shape.paint(painted, &mut nodes),
+            Content::Line(line) => line.paint(painted, &mut nodes),
+        }
+        for (child_area, child) in block.arrange(area).into_iter().zip(&mut block.children) {
+            self.paint(child, child_area, setting, &mut nodes);
+        }
+        if let Some(border) = border {
+            let width = border.width.mm(area.width());
+            nodes.extend(match &block.content {
+                Content::Shape(shape) => shape.edge(painted, width, Paint::Solid(border.color)),
+                Content::Image(image) => image.form().edge(painted, width, Paint::Solid(border.color)),
+                _ => shapes::Form::default().edge(painted, width, Paint::Solid(border.color)),
+            });
+        }
+
+        if turn != Affine::IDENTITY {
+            nodes = vec![Node::transformed(turn, nodes)];
+        }
+        if let Some(shadow) = shadow.and_then(|shadow| cast(shadow, &nodes, area)) {
+            nodes.insert(0, shadow);
+        }
+        if opacity < 1.0 || volatile {
+            nodes = vec![Node::Group(Group { opacity: opacity as f32, volatile, ..Group::of(nodes) })];
+        }
+        out.append(&mut nodes);
+    }
+
+    /// Adds the block to the face's elements, if they are wanted, and gives its place among them.
+    fn list(&mut self, block: &Block, area: Rect, setting: Setting) -> Option<usize> {
+        let (kind, elements) = (block.kind?, self.elements.as_mut().filter(|_| setting.on_face)?);
+        elements.push(PlacedElement {
+            file: block.pointer.file.to_string(),
+            pointer: block.pointer.path.to_string(),
+            kind: format!("{kind:?}"),
+            box_mm: [area.x0, area.y0, area.width(), area.height()],
+            cells: block.cells.iter().map(CellRef::address).collect(),
+            font_size: None,
+        });
+        Some(elements.len() - 1)
+    }
+
+    /// `area`, reaching into the bleed at each edge of the card that it touches.
+    fn into_bleed(&self, area: Rect) -> Rect {
+        let (size, bleed) = (self.layout.template.size, self.layout.template.bleed_mm);
+        let low = |edge: f64| if edge <= TOUCH_MM { edge.min(-bleed) } else { edge };
+        let high = |edge: f64, trim: f64| if edge >= trim - TOUCH_MM { edge.max(trim + bleed) } else { edge };
+        Rect::new(low(area.x0), low(area.y0), high(area.x1, size.width), high(area.y1, size.height))
+    }
+}
+
+/// As in CSS, the blur is twice the standard deviation.
+fn cast(shadow: Shadow, nodes: &[Node], area: Rect) -> Option<Node> {
+    let sigma_mm = shadow.blur.mm(area.width()) / 2.0;
+    let reach = 3.0 * sigma_mm + 0.1;
+    let blurred = scene::bounds(nodes)?.inflate(reach, reach);
+    let effect = Effect::Shadow { color: shadow.color, sigma_mm };
+    let offset = Vec2::new(shadow.offset[0].mm(area.width()), shadow.offset[1].mm(area.height()));
+    Some(Node::transformed(Affine::translate(offset), vec![Picture::effect(silhouette(nodes), blurred, effect)]))
+}
+
+/// The nodes with what does not change their outline taken out, so that cards with different art share one shadow.
+fn silhouette(nodes: &[Node]) -> Vec<Node> {
+    let solid = |rect| Node::fill(shapes::rectangle(rect), Paint::Solid(Color::BLACK));
+    let mut plain: Vec<Node> = Vec::new();
+    let mut covered: Option<Rect> = None;
+    for node in nodes {
+        if covered.zip(node.bounds()).is_some_and(|(covered, bounds)| covered.contains_rect(bounds)) {
+            continue;
+        }
+        plain.push(match node {
+            Node::Image(image) if matches!(&image.picture.source, PictureSource::Bitmap(file) if file.jpeg.is_some()) =>
+            {
+                covered = Some(image.visible);
+                solid(image.visible)
+            }
+            Node::Group(group) => {
+                Node::Group(Group { nodes: silhouette(&group.nodes), clip: group.clip.clone(), ..*group })
+            }
+            other => other.clone(),
+        });
+    }
+    plain
+}
