@@ -1,0 +1,17 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target/"] },
+  js.configs.recommended,
+  { files: ["**/*.mjs", "**/*.cjs"], languageOptions: { globals: globals.node } },
+  {
+    // Google calls its functions, and supplies its services.
+    files: ["src/jobs/apps_script.js"],
+    languageOptions: {
+      sourceType: "script",
+      globals: { ScriptApp: "readonly", SpreadsheetApp: "readonly", UrlFetchApp: "readonly", Utilities: "readonly" },
+    },
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
+];
