@@ -1,0 +1,23 @@
+use super::*;
+
+#[test]
+fn every_example_game_has_no_warning() {
+    let games = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap();
+    for game in games.map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
+        let project = support::project(folder(&format!("examples/{game}")));
+        let found = with_build(&project, &Options::default(), |build| build.check());
+        assert!(found.is_empty(), "{game}: {found}");
+    }
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
+    let project = support::project(folder("examples/demo"));
+    let render = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| support::render(&project, &Options { dpi: Some(40.0), ..Options::default() }).unwrap().files)
+    };
+    let files = render(1);
+    assert_eq!(files.len(), 12 + 3, "twelve fronts, a back, the PDF and items.json");
+    assert!(files == render(3));
+}

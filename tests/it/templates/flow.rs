@@ -1,0 +1,114 @@
+use super::*;
+
+/// The box of each element but groups and lists, on a face of 100 x 60 mm.
+fn boxes(root: Value) -> Vec<[f64; 4]> {
+    let mut template = json!({"SizeMM": [100, 60]});
+    template.as_object_mut().unwrap().extend(root.as_object().unwrap().clone());
+    let elements = preview(template).elements.into_iter().filter(|element| !matches!(&*element.kind, "None" | "List"));
+    elements.map(|element| element.box_mm.map(|mm| (mm * 100.0).round() / 100.0)).collect()
+}
+
+fn rectangle(mut properties: Value) -> Value {
+    properties["Type"] = json!("Rectangle");
+    properties
+}
+
+/// Lato's ascent and descent add up to 1.2 em, so a line of 12 pt is 14.4 pt high.
+const LINE_MM: f64 = 5.08;
+
+#[test]
+fn a_stack_is_filled_unless_sized_and_margins_go_in_css_order() {
+    let margins = [json!(0), json!([1, 2]), json!([1, 2, 3]), json!("1 2 3 4")]
+        .map(|margin| rectangle(json!({"Margin": margin})));
+    let expected = [[0., 0., 100., 60.], [2., 1., 96., 58.], [2., 1., 96., 56.], [4., 1., 94., 56.]];
+    assert_eq!(boxes(json!({"Children": margins})), expected);
+    let sized = rectangle(json!({"Width": "50%", "Height": "1in"}));
+    assert_eq!(boxes(json!({"Padding": 10, "Children": [sized]})), [[10., 10., 40., 25.4]]);
+}
+
+#[test]
+fn x_and_y_count_inward_from_each_of_the_nine_anchors() {
+    let anchors = ["TopLeft", "Top", "TopRight", "Left", "Center", "Right", "BottomLeft", "Bottom", "BottomRight"];
+    let children =
+        anchors.map(|anchor| rectangle(json!({"Anchor": anchor, "X": 3, "Y": 2, "Width": 10, "Height": 20})));
+    let expected: Vec<_> = [2., 22., 38.].into_iter().flat_map(|y| [3., 48., 87.].map(|x| [x, y, 10., 20.])).collect();
+    assert_eq!(boxes(json!({"Children": children})), expected);
+}
+
+#[test]
+fn a_row_shares_its_free_space_by_weight_and_a_hidden_or_pinned_child_takes_none() {
+    let children = [
+        json!({"Width": 16}),
+        json!({"Condition": "no"}),
+        json!({"RelativeWeight": 3}),
+        json!({"X": 1, "Width": 5, "Height": 5}),
+        json!({}),
+    ];
+    let expected = [[0., 0., 16., 60.], [18., 0., 60., 60.], [1., 0., 5., 5.], [80., 0., 20., 60.]];
+    assert_eq!(boxes(json!({"Mode": "Row", "Spacing": 2, "Children": children.map(rectangle)})), expected);
+}
+
+#[test]
+fn in_a_column_text_takes_its_own_height_and_the_others_the_rest() {
+    let children = [json!({"Type": "Text", "Source": "a\nb"}), rectangle(json!({}))];
+    let expected = [[0., 0., 100., 2. * LINE_MM], [0., 2. * LINE_MM, 100., 49.84]];
+    assert_eq!(boxes(json!({"Mode": "Column", "Children": children})), expected);
+}
+
+#[test]
+fn auto_weight_sizes_a_panel_by_its_text_and_padding() {
+    let panel = rectangle(json!({"AutoWeight": true, "Padding": 2, "Children": [{"Type": "Text", "Source": "a"}]}));
+    assert_eq!(boxes(json!({"Mode": "Column", "Children": [panel]})), [[0., 0., 100., 9.08], [2., 2., 96., LINE_MM]]);
+}
+
+#[test]
+fn text_gives_way_when_a_column_is_too_full() {
+    let children = [rectangle(json!({"Height": 52})), json!({"Type": "Text", "Source": "a\nb"})];
+    let shown = preview(json!({"SizeMM": [100, 60], "Mode": "Column", "Children": children}));
+    // Two lines of 1.2 em in 8 mm allow 9.45 pt.
+    assert_eq!((shown.elements[1].font_size, shown.warnings.len()), (Some(9.25), 0));
+}
+
+#[test]
+fn a_grid_fills_its_rows_from_the_left() {
+    let children = vec![rectangle(json!({})); 3];
+    let expected = [[0., 0., 48., 28.], [52., 0., 48., 28.], [0., 32., 48., 28.]];
+    assert_eq!(boxes(json!({"Mode": "Grid", "Columns": 2, "Spacing": 4, "Children": children})), expected);
+}
+
+#[test]
+fn a_list_of_sized_pips_can_be_centred() {
+    let pips = json!({"Type": "List", "Count": 2, "Mode": "Row", "Align": "Center", "Spacing": 2, "Height": 10,
+        "Children": [{"Type": "Circle", "Width": 10}]});
+    assert_eq!(boxes(json!({"Children": [pips]})), [[39., 0., 10., 10.], [51., 0., 10., 10.]]);
+}
+
+#[test]
+fn a_pinned_image_with_one_side_keeps_its_shape() {
+    assert_eq!(
+        boxes(json!({"Children": [{"Type": "Image", "Source": "fire", "X": 5, "Width": 8}]})),
+        [[5., 0., 8., 8.]]
+    );
+}
+
+#[test]
+fn rotation_is_clockwise_about_the_centre() {
+    let left_half = rectangle(json!({"Width": "50%", "FillColor": "red"}));
+    let turned = json!({"X": 10, "Y": 10, "Width": 20, "Height": 10, "Rotation": 90, "Children": [left_half]});
+    assert_eq!(extent(&decode(&preview(json!({"Children": [turned]})).png), is_red), [15., 5., 25., 15.]);
+}
+
+#[test]
+fn a_full_background_reaches_into_the_bleed_and_a_sized_one_only_if_asked() {
+    let red = |more: Value| {
+        let mut shape = rectangle(more);
+        shape["FillColor"] = json!("red");
+        let project = deck(&json!({"SizeMM": [20, 20], "BleedMM": 3, "Children": [shape]}), &[]);
+        let pick = Pick { guides: true, ..Pick::default() };
+        let png = with_build(&project, &options(&[]), |build| build.preview(&pick)).unwrap().png;
+        extent(&decode(&png), |pixel| pixel == RED).map(f64::round)
+    };
+    assert_eq!(red(json!({})), [0., 0., 26., 26.]);
+    assert_eq!(red(json!({"Height": 10})), [3., 3., 23., 13.]);
+    assert_eq!(red(json!({"Height": 10, "Bleed": true})), [0., 0., 26., 13.]);
+}

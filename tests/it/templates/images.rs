@@ -1,0 +1,165 @@
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageEncoder, ImageFormat, Rgba};
+
+use super::*;
+
+/// 80 x 40 px, red on the left and blue on the right.
+fn flag() -> DynamicImage {
+    DynamicImage::from(RgbaImage::from_fn(80, 40, |x, _| Rgba(if x < 40 { RED } else { BLUE }))).into_rgb8().into()
+}
+
+fn encoded(image: &DynamicImage, format: ImageFormat) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    image.write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+fn image_deck(mut element: Value, files: &[(&str, &[u8])]) -> Project {
+    element["Type"] = json!("Image");
+    deck(&json!({"SizeMM": [10, 10], "OutputDPI": 203.2, "Children": [element]}), files)
+}
+
+fn red_part(element: Value, files: &[(&str, &[u8])]) -> [f64; 4] {
+    let shown = preview_of(&image_deck(element, files), 1);
+    assert!(shown.warnings.is_empty(), "{}", shown.warnings);
+    extent(&decode(&shown.png), is_red)
+}
+
+#[test]
+fn every_format_is_read_by_its_content() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif] {
+        assert_eq!(
+            red_part(json!({"Source": "a"}), &[("a.png", &encoded(&flag(), format))]),
+            [0., 2.5, 5., 7.5],
+            "{format:?}"
+        );
+    }
+}
+
+#[test]
+fn fits_and_anchors_place_the_picture() {
+    let png = encoded(&flag(), ImageFormat::Png);
+    for (mut element, expected) in [
+        (json!({"Align": "Bottom"}), [0., 5., 5., 10.]),
+        (json!({"Fit": "Fill"}), [0., 0., 5., 10.]),
+        (json!({"Fit": "Cover"}), [0., 0., 5., 10.]),
+        (json!({"Fit": "Cover", "ImageAnchor": "Left"}), [0., 0., 10., 10.]),
+        (json!({"Fit": "None", "Width": 8, "Align": "TopLeft"}), [0., 0., 5., 5.]),
+    ] {
+        element["Source"] = json!("a.png");
+        assert_eq!(red_part(element.clone(), &[("a.png", &png)]), expected, "{element}");
+    }
+}
+
+#[test]
+fn a_photo_is_turned_upright_by_its_exif_data() {
+    // A TIFF header with one entry: orientation 6, which is a quarter turn clockwise.
+    let exif = b"MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let mut jpeg = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    encoder.set_exif_metadata(exif.to_vec()).unwrap();
+    flag().write_with_encoder(encoder).unwrap();
+    assert_eq!(red_part(json!({"Source": "a.jpg"}), &[("a.jpg", &jpeg)]), [2.5, 0., 7.5, 5.]);
+}
+
+#[test]
+fn a_name_is_found_however_it_is_typed_and_two_candidates_are_an_error() {
+    let files =
+        [("art/units/Fée.svg", RED_SQUARE.as_bytes()), ("a/orc.svg", RED_SQUARE.as_bytes()), ("b/orc.png", b"")];
+    for source in
+        ["fée", "FÉE.SVG", "fe\u{301}e", "art\\units\\Fée.svg", "units/fée", "./art/units/fée", "a/orc", "orc.svg"]
+    {
+        assert_eq!(red_part(json!({"Source": source}), &files), [0., 0., 10., 10.], "{source}");
+    }
+    let fault = only(&image_deck(json!({"Source": "orc"}), &files));
+    assert!(
+        fault.code == "IMAGE_AMBIGUOUS" && fault.message.contains("a/orc.svg") && fault.message.contains("b/orc.png")
+    );
+}
+
+#[test]
+fn an_image_that_is_replaced_under_its_name_shows_in_the_next_render() {
+    for color in [RED, BLUE, RED] {
+        let png = encoded(&RgbaImage::from_pixel(40, 40, Rgba(color)).into(), ImageFormat::Png);
+        let linking = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><image href="a.png" width="9" height="9"/></svg>"#;
+        for source in ["a.png", "frame.svg"] {
+            let project = image_deck(json!({"Source": source}), &[("a.png", &png), ("frame.svg", linking.as_bytes())]);
+            assert_eq!(color_at(&decode(&preview_of(&project, 1).png), 5.0, 5.0), color, "{source}");
+        }
+    }
+}
+
+#[test]
+fn a_missing_image_is_a_placeholder_and_a_warning_and_a_blank_one_is_nothing() {
+    let project = with_sheet(
+        json!({"SizeMM": [30, 30], "Children": [{"Type": "Image", "Source": "{{Art}}"}]}),
+        "N,Art\na,\nb,fier\nc,fier",
+    );
+    let rendered = pngs(&project);
+    let warning = &rendered.outcome.warnings[0];
+    assert_eq!((&*warning.code, warning.place.cell.as_deref(), warning.count), ("IMAGE_MISSING", Some("B3"), Some(2)));
+    assert_eq!(warning.hint.as_deref(), Some("Did you mean \"fire.svg\"?"));
+    let is_blank = |path: &str| decode(&rendered.files[path]).pixels().all(|pixel| pixel.0 == WHITE);
+    assert!(is_blank("cards/image1.png") && !is_blank("cards/image2.png"));
+}
+
+#[test]
+fn a_bitmap_with_under_half_the_resolution_warns() {
+    // 10 mm at 101.6 DPI are 40 px.
+    for (side, expected) in [(19, vec!["IMAGE_LOW_RESOLUTION"]), (21, vec![])] {
+        let png = encoded(&RgbaImage::new(side, side).into(), ImageFormat::Png);
+        assert_eq!(codes(&check(&image_deck(json!({"Source": "a"}), &[("a.png", &png)]))), expected);
+    }
+}
+
+#[test]
+fn a_damaged_image_fails_every_kind_of_output_at_its_cell() {
+    let noise = DynamicImage::from(image::RgbImage::from_fn(99, 99, |x, y| image::Rgb([(x * y * 37) as u8; 3])));
+    let (jpeg, png) = (encoded(&noise, ImageFormat::Jpeg), encoded(&noise, ImageFormat::Png));
+    for bytes in [&jpeg[..jpeg.len() / 2], &png[..png.len() / 2], b"", b"<html>Sign in</html>", b"<svg><path"] {
+        for output in [OutputKind::Png, OutputKind::Pdf] {
+            let template = json!({"SizeMM": [10, 10], "SheetFile": "cards.csv", "Children": [{"Type": "Image", "Source": "{{Art}}"}]});
+            let project = deck(&template, &[("cards.csv", b"Art\na.png"), ("a.png", bytes)]);
+            let faults = support::render(&project, &options(&[output])).unwrap_err();
+            assert_eq!((&*faults[0].code, faults[0].place.cell.as_deref()), ("IMAGE_INVALID", Some("A2")), "{faults}");
+        }
+    }
+}
+
+#[test]
+fn neither_a_template_nor_a_drawing_reads_outside_the_project() {
+    let outside = tempfile::Builder::new().suffix(".svg").tempfile().unwrap();
+    std::fs::write(&outside, RED_SQUARE).unwrap();
+    let absolute = outside.path().to_str().unwrap();
+    for path in [absolute, "../a.svg", &format!("file://{absolute}")] {
+        let linking =
+            format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><image href="{path}" width="9" height="9"/></svg>"#);
+        assert_eq!(
+            only(&image_deck(json!({"Source": "a"}), &[("a.svg", linking.as_bytes())])).code,
+            "PATH_OUTSIDE_PROJECT",
+            "{path}"
+        );
+    }
+    for path in [absolute, "../a.svg", "..\\a.svg", "C:\\a.svg"] {
+        assert_eq!(only(&image_deck(json!({"Source": path}), &[])).code, "PATH_OUTSIDE_PROJECT", "{path}");
+    }
+}
+
+#[test]
+fn a_tint_moves_bitmaps_and_drawings_alike() {
+    let png = encoded(&RgbaImage::from_pixel(40, 40, Rgba(RED)).into(), ImageFormat::Png);
+    for source in ["a.png", "a.svg"] {
+        let element = json!({"Source": source, "TintColor": "blue", "TintAmount": 0.2});
+        let project = image_deck(element, &[("a.png", &png), ("a.svg", RED_SQUARE.as_bytes())]);
+        assert_eq!(color_at(&decode(&preview_of(&project, 1).png), 5.0, 5.0), [204, 0, 51, 255]);
+    }
+}
+
+#[test]
+fn a_black_and_white_mask_shows_the_picture_where_it_is_white() {
+    let mask =
+        DynamicImage::from(image::GrayImage::from_fn(40, 40, |_, y| image::Luma([if y < 20 { 255 } else { 0 }])));
+    let files = [("a.svg", RED_SQUARE.as_bytes()), ("m.png", &encoded(&mask, ImageFormat::Png))];
+    assert_eq!(red_part(json!({"Source": "a", "Mask": "m"}), &files), [0., 0., 10., 5.]);
+}
