@@ -37,7 +37,7 @@ impl Check {
             found.extend(play::check(project));
         }
         if self.json {
-            say(format_args!("{:#}", serde_json::json!({ "diagnostics": found })));
+            say(format_args!("{:#}", serde_json::json!({ "ok": !found.has_errors(), "diagnostics": found })));
         } else {
             workspace.report(&project.unwrap_or_default()).print_all(&found);
             let errors = found.iter().filter(|diagnostic| diagnostic.is_error()).count() as u64;

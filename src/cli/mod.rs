@@ -2,9 +2,11 @@
 
 mod check;
 mod local;
+mod new;
 mod push;
 mod render;
 mod report;
+mod resolve;
 mod roll;
 mod serve;
 mod watch;
@@ -34,10 +36,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start a project, from an example or from your own sheet
+    New(new::New),
     /// Make a project's PNGs, PDF and other outputs
     Render(render::Render),
     /// Report all that a render would find wrong, and write nothing
     Check(check::Check),
+    /// Find items, decks and groups by uid, id, address or name
+    Resolve(resolve::Resolve),
     /// Roll dice, or work out their odds
     Roll(roll::Roll),
     /// Run the HTTP service
@@ -74,8 +80,10 @@ pub fn main() -> ExitCode {
 fn run(Arguments { command, config }: Arguments) -> Result<(), Failed> {
     let settings = Settings::load(config.as_deref())?;
     match command {
+        Command::New(new) => new.run(settings),
         Command::Render(render) => render.run(settings),
         Command::Check(check) => check.run(settings),
+        Command::Resolve(resolve) => resolve.run(settings),
         Command::Roll(dice) => Ok(roll::run(&dice)?),
         Command::Serve(serve) => serve.run(settings),
         Command::Push(push) => push.run(settings),
@@ -90,7 +98,11 @@ fn run(Arguments { command, config }: Arguments) -> Result<(), Failed> {
 }
 
 fn runtime() -> Result<Runtime, Diagnostic> {
-    Runtime::new().map_err(|error| Diagnostic::error("INTERNAL", format!("No threads could be started: {error}.")))
+    Runtime::new().map_err(no_threads)
+}
+
+fn no_threads(error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error("INTERNAL", format!("No threads could be started: {error}."))
 }
 
 /// Prints a line of a command's answer. Unlike `println!`, it does not panic once `head` has closed the pipe.

@@ -8,6 +8,7 @@ use reqwest::multipart::{Form, Part};
 use reqwest::{Body, Client, Method, RequestBuilder, Response, StatusCode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use super::local::Folder;
@@ -59,6 +60,8 @@ impl Push {
         }
         let folder_name = || project_name(&folder.root.file_name().unwrap_or_default().to_string_lossy());
         let name = self.name.unwrap_or_else(folder_name);
+        crate::jobs::check_name("project", &name)
+            .map_err(|fault| Diagnostic { message: format!("{} Choose one with --name.", fault.message), ..fault })?;
         let server = Server::new(self.server, &settings)?;
         let report = Report::of(&folder, &project, &settings.limits);
         let work = async {
@@ -72,10 +75,9 @@ impl Push {
     }
 }
 
-/// `my-game` of `My Game`.
+/// `mon-heros` of `Mon Héros`.
 fn project_name(folder: &str) -> String {
-    let words = folder.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("-").to_lowercase()
+    crate::items::slug(folder).nfd().filter(char::is_ascii).collect()
 }
 
 struct Server {

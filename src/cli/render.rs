@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::local::{FolderCache, FolderSink, snapshot_name};
-use super::workspace::{OptionFlags, Workspace};
+use super::local::{FolderCache, FolderSink};
+use super::workspace::{OptionFlags, Workspace, usage};
 use super::{Failed, counted, say, watch};
 use crate::build::{Outcome, Sources, Stats};
 use crate::diagnostic::Diagnostics;
@@ -37,6 +37,11 @@ pub struct Render {
     /// Put in the PDF only what the owner of that snapshot lacks, and list in discard.csv what to take out
     #[arg(long, value_name = "NAME", value_parser = snapshot_name)]
     changed_since: Option<String>,
+}
+
+/// The server's rule for these names also makes them safe as names of files.
+fn snapshot_name(typed: &str) -> Result<String, String> {
+    crate::jobs::check_name("snapshot", typed).map(|()| typed.to_owned()).map_err(usage)
 }
 
 impl Render {

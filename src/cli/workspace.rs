@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::runtime::Runtime;
 
 use super::local::Folder;
@@ -13,6 +14,9 @@ use crate::fetch::{Cache, Fetcher, Session};
 use crate::output::Monitor;
 use crate::project::Project;
 use crate::settings::Settings;
+
+/// Layout recurses as deep as `limits.nesting`, which a thread's usual stack does not hold.
+const STACK_BYTES: usize = 16 << 20;
 
 /// The query options of a render, as flags.
 #[derive(clap::Args)]
@@ -59,7 +63,8 @@ fn pair(typed: &str) -> Result<(String, String), String> {
     name_and_value(typed).map_err(usage)
 }
 
-fn usage(fault: Diagnostic) -> String {
+/// A fault in a flag's value, as clap wants it.
+pub fn usage(fault: Diagnostic) -> String {
     format!("{} {}", fault.message, fault.hint.unwrap_or_default())
 }
 
@@ -89,6 +94,7 @@ pub struct Workspace {
     options: Options,
     settings: Settings,
     network: Network,
+    pool: ThreadPool,
 }
 
 impl Workspace {
@@ -104,19 +110,21 @@ impl Workspace {
             options.decks.extend(folder.only_deck().map(str::to_owned));
         }
         let output = output.unwrap_or_else(|| folder.default_output());
-        Ok(Self { folder, output, is_full, options, network: Network::new(&settings)?, settings })
+        let pool = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(super::no_threads)?;
+        Ok(Self { folder, output, is_full, options, pool, network: Network::new(&settings)?, settings })
     }
 
     pub fn read(&self) -> Result<Project, Diagnostic> {
-        self.folder.read(&self.output, &self.settings)
+        self.pool.install(|| self.folder.read(&self.output, &self.settings))
     }
 
     /// Runs `work` on a build of `project`, with a fresh view of the network.
-    pub fn build<T>(&self, project: &Project, cache: Arc<dyn Cache>, work: impl FnOnce(Build) -> T) -> T {
+    pub fn build<T: Send>(&self, project: &Project, cache: Arc<dyn Cache>, work: impl FnOnce(Build) -> T + Send) -> T {
         let limits = &self.settings.limits;
         let monitor = Arc::new(Monitor::with_time_limit("job_seconds", limits.job_seconds));
         let remote = self.network.session(cache, monitor.clone());
-        work(Build { project, options: &self.options, limits, remote: &remote, monitor: &monitor })
+        self.pool
+            .install(|| work(Build { project, options: &self.options, limits, remote: &remote, monitor: &monitor }))
     }
 
     pub fn report<'a>(&'a self, project: &'a Project) -> Report<'a> {

@@ -10,16 +10,6 @@ use crate::diagnostic::{Diagnostic, quoted};
 
 pub const IDS_FILE: &str = "ids.json";
 
-/// A snapshot's name is its file's, so it holds nothing that a file system treats specially.
-pub fn snapshot_name(typed: &str) -> Result<String, &'static str> {
-    let is_plain = typed.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
-    if is_plain && typed.len() <= 100 && typed.starts_with(char::is_alphanumeric) {
-        Ok(typed.to_owned())
-    } else {
-        Err("use letters, digits, - and _, as in \"printed\" or \"v1-2\"")
-    }
-}
-
 impl Folder {
     pub fn past(&self, changed_since: Option<&str>) -> Result<Past, Diagnostic> {
         let owned = changed_since.map(|name| self.snapshot(name)).transpose()?;

@@ -15,7 +15,7 @@ use bytes::Bytes;
 
 pub use self::cache::FolderCache;
 pub use self::folder::Folder;
-pub use self::history::{IDS_FILE, snapshot_name};
+pub use self::history::IDS_FILE;
 pub use self::sink::FolderSink;
 use crate::content::{Content, Hash, Source};
 use crate::diagnostic::Diagnostic;

@@ -10,6 +10,8 @@ use crate::diagnostic::Place;
 use crate::json;
 use crate::limits::Limits;
 use crate::project::Project;
+use crate::remote::Tab;
+use crate::sheet::{self, Sheet};
 
 /// How much of the marked cell, and of each neighbour, is quoted.
 const CELL_CHARS: usize = 70;
@@ -34,7 +36,7 @@ pub struct Excerpts<'a> {
     project: &'a Project,
     limits: &'a Limits,
     /// By file and tab, so that a large sheet with many faults is read once.
-    sheets: HashMap<(String, Option<String>), ()>,
+    sheets: HashMap<(String, Option<String>), Option<Sheet>>,
 }
 
 impl<'a> Excerpts<'a> {
@@ -49,7 +51,7 @@ impl<'a> Excerpts<'a> {
         if let Some(cell) = &place.cell {
             let label =
                 place.tab.as_ref().map_or_else(|| format!("cell {cell}"), |tab| format!("cell {cell} of {tab}"));
-            excerpts.push(Excerpt { file: file.clone(), label, quote: None });
+            excerpts.push(Excerpt { file: file.clone(), label, quote: self.cell(file, &place.tab, cell) });
         } else if place.pointer.is_none() || place.template.is_some() {
             let quote = place.line.and_then(|line| at_line(self.text(file)?, line, place.column.unwrap_or(1)));
             excerpts.push(Excerpt { file: file.clone(), label: String::new(), quote });
@@ -65,6 +67,42 @@ impl<'a> Excerpts<'a> {
     fn text(&self, file: &str) -> Option<String> {
         json::decode(&self.project.read(file).ok()?, file).ok()
     }
+
+    /// The cell between its neighbours, which tell the reader what row it is in.
+    fn cell(&mut self, file: &str, tab: &Option<String>, address: &str) -> Option<Quote> {
+        let read = || {
+            sheet::read(file, &self.project.read(file).ok()?, tab.clone().map(Tab::Title).as_ref(), None, self.limits)
+                .ok()
+        };
+        let sheet = self.sheets.entry((file.to_owned(), tab.clone())).or_insert_with(read).as_ref()?;
+        let (row, column) = parse_address(address)?;
+        let shown = |column, most| shorten(sheet.text(row, column), most);
+        let mut text = String::new();
+        if column > 2 {
+            text += &format!("{} | … | ", shown(0, NEIGHBOUR_CHARS));
+        }
+        let before = if column > 2 { column - 1 } else { 0 };
+        text.extend((before..column).map(|column| shown(column, NEIGHBOUR_CHARS) + " | "));
+        let start = text.len();
+        text += &shown(column, CELL_CHARS);
+        let span = start..text.len();
+        text += format!(" | {}", shown(column + 1, NEIGHBOUR_CHARS)).trim_end();
+        Some(Quote { text, line: row as usize + 1, span })
+    }
+}
+
+/// The row and column, from 0, of an address such as `AB7`.
+fn parse_address(address: &str) -> Option<(u32, usize)> {
+    let (letters, digits) = address.split_at(address.find(|c: char| !c.is_ascii_uppercase())?);
+    let column = letters
+        .bytes()
+        .try_fold(0usize, |sum, letter| sum.checked_mul(26)?.checked_add(usize::from(letter - b'A') + 1))?;
+    Some((digits.parse::<u32>().ok()?.checked_sub(1)?, column.checked_sub(1)?))
+}
+
+fn shorten(cell: &str, most: usize) -> String {
+    let shown = cell.chars().take(most).map(|c| if c.is_control() { ' ' } else { c });
+    shown.chain(cell.chars().nth(most).map(|_| '…')).collect()
 }
 
 fn at_line(text: String, line: u32, column: u32) -> Option<Quote> {
