@@ -28,4 +28,4 @@ pub use self::lookup::{Lookup, Value};
 pub use self::manifest::{Drawn, FacePaths, Record, Written, schema, write};
 pub use self::rows::Dataset;
 pub use self::settings::{Settings, SheetId};
-pub use self::values::Object;
+pub use self::values::{Object, fold};
