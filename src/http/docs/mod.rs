@@ -1,11 +1,15 @@
 //! The API's descriptions: OpenAPI, a page to read and try it on, and the JSON Schemas.
 
+mod page;
+
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{App, routes as api};
+use super::routes::{openapi, openapi_yaml};
+use super::{App, Result};
+use crate::store::new_id;
 
 pub(super) fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(show_openapi)).routes(routes!(show_docs))
@@ -15,12 +19,18 @@ pub(super) fn router() -> OpenApiRouter<App> {
 #[utoipa::path(get, path = "/openapi.yaml", tag = "Server",
     responses((status = 200, description = "The document", body = String, content_type = "application/yaml")))]
 async fn show_openapi() -> impl IntoResponse {
-    ([(CONTENT_TYPE, "application/yaml")], api::openapi_yaml())
+    ([(CONTENT_TYPE, "application/yaml")], openapi_yaml())
 }
 
 /// This API, as a page on which it can be tried
 #[utoipa::path(get, path = "/docs", tag = "Server",
     responses((status = 200, description = "The page", body = String, content_type = "text/html")))]
-async fn show_docs() -> impl IntoResponse {
-    ([(CONTENT_SECURITY_POLICY, "")], Html(""))
+async fn show_docs() -> Result<impl IntoResponse> {
+    let nonce = new_id();
+    let policy = format!(
+        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; connect-src 'self'; \
+         img-src blob: data:; form-action 'none'; frame-ancestors 'none'"
+    );
+    let page = page::render(&openapi(), &nonce).map_err(std::io::Error::from)?;
+    Ok(([(CONTENT_SECURITY_POLICY, policy)], Html(page.into_string())))
 }
