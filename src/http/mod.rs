@@ -8,6 +8,7 @@ pub mod download;
 pub mod extract;
 mod files;
 mod hooks;
+mod items;
 mod jobs;
 mod metrics;
 mod options;

@@ -16,7 +16,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use super::access::{self, Audience};
 use super::extract::SMALL_BODY_BYTES;
-use super::{App, Problem, docs, files, hooks, jobs, metrics, problem, projects, render, session};
+use super::{App, Problem, docs, files, hooks, items, jobs, metrics, problem, projects, render, session};
 use crate::diagnostic::{Diagnostic, quoted};
 
 #[derive(OpenApi)]
@@ -27,6 +27,7 @@ fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::with_openapi(Api::openapi())
         .merge(render::router())
         .merge(jobs::router())
+        .merge(items::router())
         .merge(projects::router())
         .merge(files::router())
         .merge(hooks::router())

@@ -1,6 +1,7 @@
 //! What a server does, whichever front asks: queueing and running renders, previews, stored projects and webhooks.
 
 mod callbacks;
+mod catalogs;
 mod compute;
 mod control;
 mod hooks;
@@ -107,6 +108,7 @@ struct Shared {
     /// Jobs whose upload is still being written. Their worker shares its lease, and so learns if that fails.
     arriving: Mutex<HashMap<String, Files>>,
     running: Mutex<HashMap<String, Arc<Monitor>>>,
+    catalogs: catalogs::Catalogs,
     work: Notify,
     callback_due: Notify,
     garbage: Notify,
@@ -142,6 +144,7 @@ impl Jobs {
             previews: compute::pool("preview", compute::cores() * 3)?,
             arriving: Mutex::default(),
             running: Mutex::default(),
+            catalogs: catalogs::cache(),
             work: Notify::new(),
             callback_due: Notify::new(),
             garbage: Notify::new(),

@@ -1,7 +1,7 @@
 //! The calls that are answered at once, with no job.
 
 use super::compute::Run;
-use super::{Jobs, Result};
+use super::{Error, Jobs, Result};
 use crate::build::{Options, Pick, Preview};
 use crate::diagnostic::Diagnostics;
 use crate::play;
@@ -9,7 +9,13 @@ use crate::store::Files;
 
 impl Jobs {
     pub async fn preview(&self, files: &Files, options: &Options, pick: Pick) -> Result<Preview> {
-        Ok(self.build(self.at_once(files, options), move |build| build.preview(&pick)).await??)
+        let preview = self.build(self.at_once(files, options), move |build| build.preview(&pick)).await?;
+        preview.map_err(|faults| {
+            match faults.iter().find(|fault| matches!(&*fault.code, "ITEM_UNKNOWN" | "BACK_MISSING")) {
+                Some(absent) => Error::NotFound(absent.clone()),
+                None => faults.into(),
+            }
+        })
     }
 
     /// Every diagnostic that a render would give, and those of the project's Frameworks.

@@ -18,6 +18,7 @@ use crate::store::{self, Cause, Claim, Ending, Files, Outputs, Progress, Publish
 
 /// How long to wait before asking a failing store again.
 const RETRY: Duration = Duration::from_secs(1);
+const UIDS_FILE: &str = "ids.json";
 
 impl Jobs {
     pub(super) async fn work(self, pool: ThreadPool) {
@@ -99,6 +100,10 @@ impl Jobs {
         let options = claim.request.options.clone();
         let run = Run { pool, files, options, monitor, for_webhook: claim.cause == Cause::Hook };
         self.build(run, move |build| {
+            // A folder that was pushed brings its own uids.
+            if past.uids.as_ref().is_some_and(|kept| kept.is_empty()) && build.project.get(UIDS_FILE).is_some() {
+                past.uids = Some(build.project.read(UIDS_FILE)?);
+            }
             let outcome = build.render(&past, &outputs)?;
             let success = Success {
                 pieces: lease.put(outcome.pieces)?.hash,

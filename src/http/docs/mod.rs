@@ -4,15 +4,22 @@ mod page;
 
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse};
+use serde_json::Value;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::extract::Json;
 use super::routes::{openapi, openapi_yaml};
 use super::{App, Result};
 use crate::store::new_id;
+use crate::{items, template};
 
 pub(super) fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(show_openapi)).routes(routes!(show_docs))
+    OpenApiRouter::new()
+        .routes(routes!(show_openapi))
+        .routes(routes!(show_docs))
+        .routes(routes!(show_deck_schema))
+        .routes(routes!(show_items_schema))
 }
 
 /// This API, in OpenAPI
@@ -33,4 +40,18 @@ async fn show_docs() -> Result<impl IntoResponse> {
     );
     let page = page::render(&openapi(), &nonce).map_err(std::io::Error::from)?;
     Ok(([(CONTENT_SECURITY_POLICY, policy)], Html(page.into_string())))
+}
+
+/// The JSON Schema of a template, for editors
+#[utoipa::path(get, path = "/schema/deck.json", tag = "Server",
+    responses((status = 200, description = "The schema", body = Object)))]
+async fn show_deck_schema() -> Json<Value> {
+    Json(template::schema())
+}
+
+/// The JSON Schema of `items.json`
+#[utoipa::path(get, path = "/schema/items.json", tag = "Server",
+    responses((status = 200, description = "The schema", body = Object)))]
+async fn show_items_schema() -> Json<Value> {
+    Json(items::schema())
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use utoipa::openapi::OpenApi;
 
-const FIRST_SECTIONS: [&str; 4] = ["Rendering", "Jobs", "Projects", "Webhooks"];
+const FIRST_SECTIONS: [&str; 5] = ["Rendering", "Jobs", "Items", "Projects", "Webhooks"];
 
 /// The parts of OpenAPI that the page shows.
 #[derive(Deserialize)]
@@ -172,7 +172,8 @@ fn definition(schema: &Schema) -> Markup {
 /// A schema's type in a few words.
 fn kind(schema: &Schema) -> Markup {
     let names = schema.r#type.as_array().map_or(std::slice::from_ref(&schema.r#type), Vec::as_slice);
-    let words: Vec<&str> = if schema.r#enum.is_empty() { names } else { &schema.r#enum }.iter().filter_map(Value::as_str).collect();
+    let words: Vec<&str> =
+        if schema.r#enum.is_empty() { names } else { &schema.r#enum }.iter().filter_map(Value::as_str).collect();
     html! {
         @if let Some((_, name)) = schema.reference.as_deref().and_then(|path| path.rsplit_once('/')) {
             a href={ "#schema-" (name) } { (name) }

@@ -43,7 +43,9 @@ async fn with_no_key_only_this_machine_and_its_own_pages_are_served() {
 #[tokio::test]
 async fn hooks_and_published_files_pass_through_a_tunnel() {
     for app in [TestApp::start().await, with_key().await] {
-        for (method, path, code) in [(Method::POST, "/hooks/game", "SIGNATURE_INVALID"), (Method::GET, "/published/a.png", "FILE_MISSING")] {
+        for (method, path, code) in
+            [(Method::POST, "/hooks/game", "SIGNATURE_INVALID"), (Method::GET, "/published/a.png", "FILE_MISSING")]
+        {
             let call = app.call(method, path).header("host", "cards.example").header("x-forwarded-for", "203.0.113.9");
             assert_eq!(call.await.code(), code);
         }
@@ -60,10 +62,15 @@ async fn with_a_key_every_described_route_but_the_open_ones_refuses_a_caller_wit
             path = format!("/{}", route.trim_end_matches(':').replace(['{', '}'], ""));
         }
         let method = line.strip_prefix("    ").and_then(|line| line.strip_suffix(':'));
-        let is_open = ["/health", "/hooks/", "/published/", "/session", "/campaigns/"].iter().any(|open| path.starts_with(open));
+        let is_open =
+            ["/health", "/hooks/", "/published/", "/session", "/campaigns/"].iter().any(|open| path.starts_with(open));
         if let (Some(method @ ("get" | "put" | "post" | "patch" | "delete")), false) = (method, is_open) {
             let call = || app.call(method.to_uppercase().parse().unwrap(), &path);
-            for reply in [call().await, call().bearer("wrong").await, call().header("cookie", "deckpress_session=9999999999.00").await] {
+            for reply in [
+                call().await,
+                call().bearer("wrong").await,
+                call().header("cookie", "deckpress_session=9999999999.00").await,
+            ] {
                 assert_eq!((reply.status, &*reply.code()), (401, "UNAUTHORIZED"), "{method} {path}");
                 assert_eq!(reply.header("www-authenticate"), "Bearer");
             }
@@ -72,7 +79,10 @@ async fn with_a_key_every_described_route_but_the_open_ones_refuses_a_caller_wit
     }
     assert!(checked > 30, "{checked}");
     assert_eq!(app.get("/health").await.status, 200);
-    assert_eq!(app.get("/jobs").bearer(KEY).header("host", "cards.example").header("via", "1.1 proxy").await.status, 200);
+    assert_eq!(
+        app.get("/jobs").bearer(KEY).header("host", "cards.example").header("via", "1.1 proxy").await.status,
+        200
+    );
 }
 
 #[tokio::test]

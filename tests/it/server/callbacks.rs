@@ -17,7 +17,8 @@ async fn callback_reaches(app: &TestApp, job: &Value, key: &str, value: Value) -
 fn received(upstream: &Upstream, secret: &str) -> Vec<(String, Value)> {
     let callbacks = upstream.seen.lock().unwrap().callbacks.clone();
     let read = callbacks.into_iter().map(|(headers, body)| {
-        let [id, timestamp, signature] = ["id", "timestamp", "signature"].map(|name| headers[format!("webhook-{name}")].to_str().unwrap());
+        let [id, timestamp, signature] =
+            ["id", "timestamp", "signature"].map(|name| headers[format!("webhook-{name}")].to_str().unwrap());
         assert_eq!(signature, sign(secret, id, timestamp, &body));
         (id.to_owned(), serde_json::from_slice(&body).unwrap())
     });
@@ -27,7 +28,9 @@ fn received(upstream: &Upstream, secret: &str) -> Vec<(String, Value)> {
 #[tokio::test]
 async fn a_callback_is_signed_and_tried_again_after_a_restart() {
     let upstream = Upstream::start().await;
-    let mut app = upstream.app(|settings| (settings.callbacks.secret, settings.callbacks.retry_seconds) = (SECRET.into(), 3600)).await;
+    let mut app = upstream
+        .app(|settings| (settings.callbacks.secret, settings.callbacks.retry_seconds) = (SECRET.into(), 3600))
+        .await;
     upstream.seen.lock().unwrap().refusals = 1;
     let job = app.post(&format!("/render?callback=http://{}/done", upstream.address)).zip(game(SHEET)).await.json();
     let state = callback_reaches(&app, &job, "attempts", json!(1)).await;

@@ -32,11 +32,21 @@ impl Process {
     }
 
     fn next_link(&mut self) -> String {
-        self.lines.find_map(|line| line.unwrap().split_whitespace().find(|word| word.starts_with("http://")).map(String::from)).unwrap()
+        self.lines
+            .find_map(|line| {
+                line.unwrap().split_whitespace().find(|word| word.starts_with("http://")).map(String::from)
+            })
+            .unwrap()
     }
 
     fn call(&self, method: Method, path: &str) -> Call {
-        Call(deckpress::fetch::client_builder().no_proxy().build().unwrap().request(method, format!("{}{path}", self.url)))
+        Call(
+            deckpress::fetch::client_builder()
+                .no_proxy()
+                .build()
+                .unwrap()
+                .request(method, format!("{}{path}", self.url)),
+        )
     }
 
     async fn ended(&self, job: &Value) -> Value {
@@ -59,7 +69,11 @@ async fn a_job_that_was_answered_202_survives_kill_9_with_its_files() {
     let mut template = upstream.template();
     template["Children"][0] = serde_json::json!({"Type": "Image", "Source": "last.svg", "Height": 20});
     let art = r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>"#;
-    let parts = [("template", "cards.json", template.to_string().into()), ("file", "first.bin", noise(1, 15 << 20)), ("file", "last.svg", art.into())];
+    let parts = [
+        ("template", "cards.json", template.to_string().into()),
+        ("file", "first.bin", noise(1, 15 << 20)),
+        ("file", "last.svg", art.into()),
+    ];
     let reply = server.call(Method::POST, "/render?strict=true").form(parts).await;
     drop(server);
     assert_eq!(reply.status, 202);
@@ -119,7 +133,10 @@ async fn the_demo_prints_links_that_work_and_sigterm_leaves_one_clean_file() {
     let mut server = Process::start(&data, &upstream, &["--demo"]);
     for start in [&b"%PDF"[..], b"\x89PNG", b"{", b"PK", b"<!DOCTYPE"] {
         let link = server.next_link();
-        assert!(server.call(Method::GET, link.strip_prefix(&server.url).unwrap()).await.body.starts_with(start), "{link}");
+        assert!(
+            server.call(Method::GET, link.strip_prefix(&server.url).unwrap()).await.body.starts_with(start),
+            "{link}"
+        );
     }
     assert!(Command::new("sh").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap().success());
     assert!(server.child.wait().unwrap().success());

@@ -14,15 +14,23 @@ async fn a_file_can_be_revalidated_and_fetched_in_ranges() {
     assert_eq!(get().await.header("etag"), tag);
     assert_eq!(get().header("if-none-match", &format!("\"old\", W/{tag}")).await.status, 304);
 
-    for (range, body, told) in [("2-4", "234", "2-4"), ("7-", "789", "7-9"), ("-2", "89", "8-9"), ("8-99", "89", "8-9")] {
+    for (range, body, told) in [("2-4", "234", "2-4"), ("7-", "789", "7-9"), ("-2", "89", "8-9"), ("8-99", "89", "8-9")]
+    {
         let reply = get().header("range", &format!("bytes={range}")).header("if-range", &tag).await;
-        assert_eq!((reply.status, &*reply.text(), reply.header("content-range")), (206, body, &*format!("bytes {told}/10")));
+        assert_eq!(
+            (reply.status, &*reply.text(), reply.header("content-range")),
+            (206, body, &*format!("bytes {told}/10"))
+        );
     }
-    for ignored in [get().header("range", "bytes=2-4").header("if-range", "\"old\""), get().header("range", "lines=1")] {
+    for ignored in [get().header("range", "bytes=2-4").header("if-range", "\"old\""), get().header("range", "lines=1")]
+    {
         assert_eq!(ignored.await.text(), "0123456789");
     }
     let beyond = get().header("range", "bytes=10-").await;
-    assert_eq!((beyond.status, beyond.header("content-range"), &*beyond.code()), (416, "bytes */10", "RANGE_UNSATISFIABLE"));
+    assert_eq!(
+        (beyond.status, beyond.header("content-range"), &*beyond.code()),
+        (416, "bytes */10", "RANGE_UNSATISFIABLE")
+    );
     assert_eq!(app.get("/projects/p/files/empty.txt").header("range", "bytes=-5").await.status, 200);
 }
 
@@ -30,7 +38,12 @@ async fn a_file_can_be_revalidated_and_fetched_in_ranges() {
 async fn an_uploaded_page_or_drawing_is_served_so_that_nothing_in_it_runs() {
     let app = TestApp::start().await;
     app.put_project("p", [("a.html", "<p>"), ("a.js", "1"), ("b.svg", "<svg/>"), ("c", "<p>")]).await;
-    for (path, content_type) in [("a.html", "text/plain"), ("a.js", "text/plain"), ("b.svg", "image/svg+xml"), ("c", "application/octet-stream")] {
+    for (path, content_type) in [
+        ("a.html", "text/plain"),
+        ("a.js", "text/plain"),
+        ("b.svg", "image/svg+xml"),
+        ("c", "application/octet-stream"),
+    ] {
         let reply = app.get(&format!("/projects/p/files/{path}")).await;
         assert!(reply.header("content-type").starts_with(content_type), "{path}");
         assert!(reply.header("content-security-policy").starts_with("sandbox; default-src 'none'"));
@@ -42,7 +55,8 @@ async fn an_uploaded_page_or_drawing_is_served_so_that_nothing_in_it_runs() {
 async fn the_archive_holds_every_output_under_its_name() {
     let app = TestApp::start().await;
     let job = app.post("/render?wait=120").zip(game("Name,Rules,Count\nHéros 50% & co,Win,1\n")).await.succeeded();
-    let mut archive = zip::ZipArchive::new(Cursor::new(app.get(&format!("{}/archive.zip", route(&job))).await.body)).unwrap();
+    let mut archive =
+        zip::ZipArchive::new(Cursor::new(app.get(&format!("{}/archive.zip", route(&job))).await.body)).unwrap();
     assert_eq!(archive.len(), 3);
     for file in job["files"].as_array().unwrap() {
         let mut bytes = Vec::new();
@@ -91,8 +105,10 @@ async fn a_projects_tabletop_images_are_public_until_they_are_withdrawn() {
 #[tokio::test]
 async fn a_one_off_render_publishes_nothing_and_points_at_its_base_url() {
     let app = TestApp::start().await;
-    let job = app.post("/render?wait=120&outputs=tts&base_url=https://cdn.example/game").zip(game(SHEET)).await.succeeded();
+    let job =
+        app.post("/render?wait=120&outputs=tts&base_url=https://cdn.example/game").zip(game(SHEET)).await.succeeded();
     assert!(face_url(&app, &job).await.starts_with("https://cdn.example/game/"));
-    let published: i64 = sqlx::query_scalar("SELECT count(*) FROM published").fetch_one(app.store().readers()).await.unwrap();
+    let published: i64 =
+        sqlx::query_scalar("SELECT count(*) FROM published").fetch_one(app.store().readers()).await.unwrap();
     assert_eq!((published, &job["diagnostics"]), (0, &json!([])));
 }

@@ -55,7 +55,10 @@ async fn a_write_that_finds_the_disk_full_fails_one_request() {
     // SQLite then fails just as it does when the disk has no more room: about 4 MiB from now.
     let mut tx = app.store().write().await.unwrap();
     let pages: i64 = sqlx::query_scalar("PRAGMA page_count").fetch_one(&mut *tx).await.unwrap();
-    sqlx::query(sqlx::AssertSqlSafe(format!("PRAGMA max_page_count = {}", pages + 64))).execute(&mut *tx).await.unwrap();
+    sqlx::query(sqlx::AssertSqlSafe(format!("PRAGMA max_page_count = {}", pages + 64)))
+        .execute(&mut *tx)
+        .await
+        .unwrap();
     tx.commit().await.unwrap();
 
     let large = || [("file", "large.bin", noise(1, 12 << 20)), ("template", "a.json", "{\"OutputDPI\": 9}".into())];

@@ -118,7 +118,8 @@ async fn the_apps_script_installs_one_change_trigger_and_its_calls_are_accepted(
     let webhook = app.put("/projects/p/webhook").bearer("key").await.json();
     assert_eq!(webhook["url"], format!("{}/hooks/p", app.url));
 
-    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/server/apps_script_host.js")).arg(text(&webhook, "apps_script"));
+    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/server/apps_script_host.js"))
+        .arg(text(&webhook, "apps_script"));
     let ran = tokio::task::block_in_place(|| node.output().unwrap());
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     let report: Value = serde_json::from_slice(&ran.stdout).unwrap();

@@ -13,7 +13,10 @@ async fn a_render_is_accepted_at_once_and_ends_with_its_files() {
     let job = ended(&app, &reply.json()).await;
     assert_eq!(job["stats"], json!({"items": 3, "copies": 4, "rendered": 3, "reused": 0}));
     assert_eq!(job["progress"], json!({"done": 3, "total": 3}));
-    assert_eq!(each(&job["files"], "path"), ["cards/Elf.png", "cards/Imp.png", "cards/Orc-x2.png", "items.json", "print.pdf"]);
+    assert_eq!(
+        each(&job["files"], "path"),
+        ["cards/Elf.png", "cards/Imp.png", "cards/Orc-x2.png", "items.json", "print.pdf"]
+    );
     for file in job["files"].as_array().unwrap() {
         assert_eq!(file["bytes"], app.get(text(file, "url")).await.body.len());
     }
@@ -59,7 +62,9 @@ async fn a_small_job_and_a_preview_pass_a_job_that_takes_long() {
 #[tokio::test]
 async fn cancelling_ends_a_queued_or_running_job_and_frees_its_worker() {
     let upstream = Upstream::start().await;
-    let app = upstream.app(|settings| (settings.jobs.workers, settings.limits.queued_jobs) = (1.try_into().unwrap(), 1)).await;
+    let app = upstream
+        .app(|settings| (settings.jobs.workers, settings.limits.queued_jobs) = (1.try_into().unwrap(), 1))
+        .await;
     upstream.hold();
     let submit = || app.post("/render").json(&upstream.template());
     let running = submit().await.json();
@@ -92,7 +97,11 @@ async fn a_job_or_preview_past_its_time_limit_names_the_setting() {
         app.post("/preview").json(&upstream.template()).into_future()
     );
     assert!(job.json()["status"] == "failed" && job.text().contains("limits.job_seconds"), "{}", job.text());
-    assert!(preview.code() == "LIMIT_EXCEEDED" && preview.text().contains("limits.preview_seconds"), "{}", preview.text());
+    assert!(
+        preview.code() == "LIMIT_EXCEEDED" && preview.text().contains("limits.preview_seconds"),
+        "{}",
+        preview.text()
+    );
 }
 
 #[tokio::test]
@@ -116,7 +125,8 @@ async fn events_tell_each_change_and_end_with_the_job() {
 #[tokio::test]
 async fn a_repeated_idempotency_key_gives_the_first_job_unless_the_request_differs() {
     let app = TestApp::start().await;
-    let post = |sheet| app.post("/render?outputs=items").header("idempotency-key", "once").zip(game(sheet)).into_future();
+    let post =
+        |sheet| app.post("/render?outputs=items").header("idempotency-key", "once").zip(game(sheet)).into_future();
     let replies = futures_util::future::join_all([SHEET; 4].map(post)).await;
     let jobs = app.get("/jobs").await.json();
     assert_eq!(each(&jobs["jobs"], "id").len(), 1);
@@ -161,6 +171,9 @@ async fn a_preview_is_the_rendered_face_and_can_say_where_its_elements_are() {
     let pixels = |png: &[u8]| image::load_from_memory(png).unwrap().to_rgba8();
     assert!(pixels(&preview("").await.body) == pixels(&rendered));
     assert!(pixels(&preview("guides=true").await.body) != pixels(&rendered));
+
+    let absent = preview("side=back").await;
+    assert_eq!((absent.status, &*absent.code()), (404, "BACK_MISSING"));
 
     let details = preview("format=json").await.json();
     let image = text(&details, "image").strip_prefix("data:image/png;base64,").unwrap();

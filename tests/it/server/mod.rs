@@ -7,6 +7,7 @@ mod described;
 mod downloads;
 mod expiry;
 mod hooks;
+mod items;
 mod jobs;
 mod projects;
 mod reuse;

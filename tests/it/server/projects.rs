@@ -1,9 +1,10 @@
+use deckpress::build::{Options, Past};
 use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::upstream::Upstream;
 use super::{SHEET, each, ended, game, route, text};
-use crate::support::TestApp;
+use crate::support::{TestApp, project, render_after};
 
 async fn latest_items(app: &TestApp) -> Value {
     app.get("/projects/p/latest/items.json").await.json()["items"].take()
@@ -28,8 +29,18 @@ async fn a_project_is_created_replaced_listed_and_removed() {
     assert_eq!(app.delete("/projects/p").await.status, 204);
     assert_eq!(app.get(&route(&job)).await.status, 404);
     for (method, rest) in [
-        ("GET", ""), ("DELETE", ""), ("PATCH", ""), ("GET", "/jobs"), ("GET", "/files/a"), ("PUT", "/files/a"), ("GET", "/latest/a"),
-        ("POST", "/render"), ("POST", "/preview"), ("POST", "/check"), ("PUT", "/webhook"), ("DELETE", "/published"),
+        ("GET", ""),
+        ("DELETE", ""),
+        ("PATCH", ""),
+        ("GET", "/jobs"),
+        ("GET", "/files/a"),
+        ("PUT", "/files/a"),
+        ("GET", "/latest/a"),
+        ("POST", "/render"),
+        ("POST", "/preview"),
+        ("POST", "/check"),
+        ("PUT", "/webhook"),
+        ("DELETE", "/published"),
     ] {
         let reply = app.call(method.parse().unwrap(), &format!("/projects/p{rest}")).await;
         assert_eq!((reply.status, &*reply.code()), (404, "PROJECT_UNKNOWN"), "{method} {rest}");
@@ -59,11 +70,13 @@ async fn of_two_edits_to_the_same_version_of_a_file_one_is_refused() {
 async fn a_patch_changes_all_of_its_files_or_none_and_loses_no_other_patch() {
     let app = TestApp::start().await;
     app.put_project("p", game(SHEET)).await;
-    let patch = |query: &str, path, text| app.call(Method::PATCH, &format!("/projects/p?{query}")).form([("file", path, text)]);
+    let patch =
+        |query: &str, path, text| app.call(Method::PATCH, &format!("/projects/p?{query}")).form([("file", path, text)]);
     assert_eq!(patch("remove=cards.csv", "cards.deck.json", "{\"Childs\": 1}").await.status, 422);
     assert_eq!(app.get("/projects/p/files/cards.csv").await.text(), SHEET);
 
-    let patches = [("", "a"), ("", "b"), ("remove=cards.deck.json", "c")].map(|(query, path)| patch(query, path, "x").into_future());
+    let patches = [("", "a"), ("", "b"), ("remove=cards.deck.json", "c")]
+        .map(|(query, path)| patch(query, path, "x").into_future());
     futures_util::future::join_all(patches).await;
     assert_eq!(each(&app.get("/projects/p").await.json()["files"], "path"), ["a", "b", "c", "cards.csv"]);
 }
@@ -133,4 +146,16 @@ async fn unsaved_files_stand_in_for_one_preview_or_check() {
     assert!(app.post("/projects/p/preview").await.body == stored);
     assert_eq!(app.post("/projects/p/check").form([("file", "cards.csv", "Other\n1\n")]).await.json()["ok"], false);
     assert_eq!(app.post("/projects/p/check").await.json()["ok"], true);
+}
+
+#[tokio::test]
+async fn a_project_that_brings_its_ids_json_starts_with_those_uids() {
+    let app = TestApp::start().await;
+    let first = Past { uids: Some(Default::default()), owned: None };
+    let local = render_after(&project(game(&SHEET.replace("Imp", "Old name"))), &Options::default(), &first).unwrap();
+    let ids = String::from_utf8(local.outcome.uids.unwrap().into()).unwrap();
+    app.put_project("p", [game(SHEET), vec![("ids.json", ids)]].concat()).await;
+    app.render_project("p", "").await;
+    let items: Value = serde_json::from_slice(&local.files["items.json"]).unwrap();
+    assert_eq!(each(&latest_items(&app).await, "uid"), each(&items["items"], "uid"));
 }

@@ -56,21 +56,24 @@ struct Deck {
 
 impl Deck {
     fn new() -> Self {
-        Self { rows: ["picture", "constant", "component", "font"].map(|shows| format!("{shows},{shows},1")).into(), ..Self::default() }
+        Self {
+            rows: ["picture", "constant", "component", "font"].map(|shows| format!("{shows},{shows},1")).into(),
+            ..Self::default()
+        }
     }
 
     fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
         let when = |shows: &str| format!("{{{{Shows}}}} = {shows}");
         let template = json!({"SheetFile": "cards.csv", "Output": "{{Name}}", "Copies": "{{Count}}", "OutputDPI": 20,
-            "Constants": {"Motto": format!("Motto {}", self.constant)},
-            "Components": {"Badge": {"Type": "Circle", "FillColor": format!("rgb({}, 0, 0)", self.component)}},
-            "Children": [
-                {"Type": "Image", "Source": "art.jpg", "Width": 20, "Height": 20, "Condition": when("picture")},
-                {"Type": "Text", "Source": "[[Motto]]", "Condition": when("constant")},
-                {"Type": "Badge", "Condition": when("component")},
-                {"Type": "Text", "Source": "Own font", "Font": "Lota", "Condition": when("font")},
-                {"Type": "Text", "Source": "{{Name}}", "Y": 70, "Height": 10},
-            ]});
+        "Constants": {"Motto": format!("Motto {}", self.constant)},
+        "Components": {"Badge": {"Type": "Circle", "FillColor": format!("rgb({}, 0, 0)", self.component)}},
+        "Children": [
+            {"Type": "Image", "Source": "art.jpg", "Width": 20, "Height": 20, "Condition": when("picture")},
+            {"Type": "Text", "Source": "[[Motto]]", "Condition": when("constant")},
+            {"Type": "Badge", "Condition": when("component")},
+            {"Type": "Text", "Source": "Own font", "Font": "Lota", "Condition": when("font")},
+            {"Type": "Text", "Source": "{{Name}}", "Y": 70, "Height": 10},
+        ]});
         let sheet = format!("Name,Shows,Count\n{}\n", self.rows.join("\n"));
         vec![
             ("cards.deck.json", template.to_string().into()),
@@ -86,7 +89,11 @@ fn renamed_lato(is_bold: bool) -> Vec<u8> {
     let style = if is_bold { "Bold" } else { "Regular" };
     let mut font = std::fs::read(format!("{}/assets/fonts/Lato-{style}.ttf", env!("CARGO_MANIFEST_DIR"))).unwrap();
     for (name, new) in [(&b"\0L\0a\0t\0o"[..], &b"\0L\0o\0t\0a"[..]), (b"Lato", b"Lota")] {
-        let places: Vec<usize> = regex::bytes::Regex::new(std::str::from_utf8(name).unwrap()).unwrap().find_iter(&font).map(|found| found.start()).collect();
+        let places: Vec<usize> = regex::bytes::Regex::new(std::str::from_utf8(name).unwrap())
+            .unwrap()
+            .find_iter(&font)
+            .map(|found| found.start())
+            .collect();
         places.into_iter().for_each(|at| font[at..at + new.len()].copy_from_slice(new));
     }
     font
@@ -108,7 +115,8 @@ async fn a_changed_picture_constant_component_or_font_paints_exactly_the_face_th
         let job = app.render_project("p", "outputs=png&strict=true").await;
         assert_eq!(painted_and_reused(&job), (1, 3), "{changed}");
         let after = outputs(&app, &job).await;
-        let different: Vec<&String> = after.keys().filter(|path| path.ends_with(".png") && after[*path] != before[*path]).collect();
+        let different: Vec<&String> =
+            after.keys().filter(|path| path.ends_with(".png") && after[*path] != before[*path]).collect();
         assert_eq!(different, [&format!("cards/{changed}.png")]);
         before = after;
     }
@@ -131,7 +139,8 @@ async fn any_series_of_edits_gives_the_bytes_of_a_cold_render() {
         }
         app.put_project("p", deck.files()).await;
         let job = app.render_project("p", "").await;
-        let (mut warm, mut cold) = (outputs(&app, &job).await, render(&project(deck.files()), &Options::default()).unwrap().files);
+        let (mut warm, mut cold) =
+            (outputs(&app, &job).await, render(&project(deck.files()), &Options::default()).unwrap().files);
         // Only a stored project has uids.
         warm.remove("items.json").and(cold.remove("items.json")).unwrap();
         assert!(warm == cold, "step {step}");
@@ -144,9 +153,14 @@ async fn any_series_of_edits_gives_the_bytes_of_a_cold_render() {
 #[tokio::test]
 async fn after_a_snapshot_the_pdf_holds_only_what_its_owner_lacks() {
     let app = TestApp::start().await;
-    app.put_project("p", game("Name,Rules,Count\nImp,Deal 1,1\nOrc,Deal 2,2\nElf,Draw 1,1\nBat,Fly,1\nRat,Gnaw,1\n")).await;
+    app.put_project("p", game("Name,Rules,Count\nImp,Deal 1,1\nOrc,Deal 2,2\nElf,Draw 1,1\nBat,Fly,1\nRat,Gnaw,1\n"))
+        .await;
     let printed = app.render_project("p", "snapshot=printed").await;
-    app.put_project("p", game("Name,Rules,Count\nRat,Gnaw,1\nYak,Charge,1\nElf,Draw 1,1\nOrc,Deal 2,3\nImp,Deal 7,1\n")).await;
+    app.put_project(
+        "p",
+        game("Name,Rules,Count\nRat,Gnaw,1\nYak,Charge,1\nElf,Draw 1,1\nOrc,Deal 2,3\nImp,Deal 7,1\n"),
+    )
+    .await;
     app.render_project("p", "").await;
     app.store().collect(i64::MAX).await.unwrap();
 
@@ -157,7 +171,10 @@ async fn after_a_snapshot_the_pdf_holds_only_what_its_owner_lacks() {
     assert!(discard.lines().count() == 3 && discard.contains("Imp") && discard.contains("Bat"), "{discard}");
 
     let slip = app.post("/projects/p/render?changed_since=printd").await;
-    assert_eq!((&*slip.code(), &slip.json()["diagnostics"][0]["hint"]), ("SNAPSHOT_UNKNOWN", &json!("Did you mean \"printed\"?")));
+    assert_eq!(
+        (&*slip.code(), &slip.json()["diagnostics"][0]["hint"]),
+        ("SNAPSHOT_UNKNOWN", &json!("Did you mean \"printed\"?"))
+    );
     assert_eq!(app.post("/render?snapshot=printed").zip(game(SHEET)).await.code(), "OPTION_INVALID");
     assert_eq!(app.delete("/projects/p/snapshots/printed").await.status, 204);
     app.store().collect(i64::MAX).await.unwrap();
@@ -168,4 +185,23 @@ async fn after_a_snapshot_the_pdf_holds_only_what_its_owner_lacks() {
     std::fs::write(&pdf, &files["print.pdf"]).unwrap();
     let words = String::from_utf8(pdftotext.arg(pdf.path()).arg("-").output().unwrap().stdout).unwrap();
     assert_eq!(["Imp", "Orc", "Yak", "Elf", "Bat", "Rat"].map(|name| words.matches(name).count()), [1, 1, 1, 0, 0, 0]);
+}
+
+#[tokio::test]
+async fn a_volatile_footer_another_dpi_and_other_file_names_are_no_change() {
+    let app = TestApp::start().await;
+    let files = |revision: u8, sheet: &str| {
+        let mut deck = super::template("cards.csv");
+        let footer =
+            json!({"Type": "Text", "Source": format!("Revision {revision}"), "Y": 75, "Height": 10, "Volatile": true});
+        deck["Children"].as_array_mut().unwrap().push(footer);
+        (deck["Output"], deck["OutputDPI"]) = (json!(format!("{revision} {{{{Name}}}}")), json!(20 + revision));
+        [("cards.deck.json", deck.to_string()), ("cards.csv", sheet.to_owned())]
+    };
+    let printed = app.post("/render?wait=120").zip(files(1, SHEET)).await.succeeded();
+    let since = format!("/render?wait=120&changed_since={}", text(&printed, "id"));
+    let files =
+        outputs(&app, &app.post(&since).zip(files(2, &SHEET.replace("Draw 1", "Draw 5"))).await.succeeded()).await;
+    let discard = String::from_utf8_lossy(&files["discard.csv"]);
+    assert!(discard.lines().count() == 2 && discard.contains("Elf"), "{discard}");
 }

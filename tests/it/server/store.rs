@@ -6,7 +6,9 @@ use deckpress::build::{Sources, Stats};
 use deckpress::content::{Content, Hash, Source};
 use deckpress::output::Sink;
 use deckpress::settings::Settings;
-use deckpress::store::{self, Download, Ending, Error, Files, NewJob, Outputs, Progress, Request, Status, Store, Success};
+use deckpress::store::{
+    self, Download, Ending, Error, Files, NewJob, Outputs, Progress, Request, Status, Store, Success,
+};
 use tempfile::TempDir;
 use tokio::task::block_in_place;
 
@@ -39,7 +41,10 @@ async fn run(store: &Store, id: &str, files: Files, write: impl FnOnce(&dyn Sink
     let hash = block_in_place(|| files.lease.put(Bytes::new())).unwrap().hash;
     let sources = Sources { hash, poll_seconds: None };
     let success = Some(Success { outputs, stats: Stats::default(), pieces: hash, catalog: hash, uids: None, sources });
-    store.finish(&claim, &Ending { progress: Progress::default(), diagnostics: Default::default(), success }).await.unwrap();
+    store
+        .finish(&claim, &Ending { progress: Progress::default(), diagnostics: Default::default(), success })
+        .await
+        .unwrap();
 }
 
 async fn read(mut download: Download) -> Vec<u8> {
@@ -104,7 +109,8 @@ async fn an_output_shares_the_input_that_it_includes_and_reads_back_in_any_range
 
     let whole = [b"head", &photo[..], &small_parts.concat(), &stream, &foreign, b"tail"].concat();
     assert_eq!(stored_bytes(&store).await, whole.len(), "the photo is stored once");
-    let edges = [0, 3, 4, 5, MIB + 4, photo.len() + 4, photo.len() + MIB, whole.len() - 104, whole.len() - 4, whole.len()];
+    let edges =
+        [0, 3, 4, 5, MIB + 4, photo.len() + 4, photo.len() + MIB, whole.len() - 104, whole.len() - 4, whole.len()];
     for (index, &start) in edges.iter().enumerate() {
         for &end in &edges[index..] {
             let download = store.output("job", "print.pdf").await.unwrap().unwrap();

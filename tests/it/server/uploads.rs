@@ -33,7 +33,9 @@ async fn the_three_forms_of_a_body_give_the_same_card() {
 
     let mut cards = Vec::new();
     let render = || app.post("/render?wait=120&outputs=png");
-    for (call, deck) in [(render().json(&inline), "deck"), (render().form(form), "cards"), (render().zip(game(SHEET)), "cards")] {
+    for (call, deck) in
+        [(render().json(&inline), "deck"), (render().form(form), "cards"), (render().zip(game(SHEET)), "cards")]
+    {
         let card = app.get(&format!("{}/files/{deck}/Imp.png", route(&call.await.succeeded()))).await;
         assert_eq!((card.status, card.header("content-type")), (200, "image/png"));
         cards.push(card.body);
@@ -45,7 +47,10 @@ async fn the_three_forms_of_a_body_give_the_same_card() {
 async fn a_zip_loses_its_wrapping_folders_and_what_tools_left_in_it() {
     let app = TestApp::start().await;
     for (entries, expected) in [
-        (&["My Game/a.txt", "My Game/art/e\u{301}.txt", "My Game/.DS_Store", "__MACOSX/My Game/._a.txt"][..], &["a.txt", "art/é.txt"][..]),
+        (
+            &["My Game/a.txt", "My Game/art/e\u{301}.txt", "My Game/.DS_Store", "__MACOSX/My Game/._a.txt"][..],
+            &["a.txt", "art/é.txt"][..],
+        ),
         (&["x\\y\\a.txt", "x\\y\\b.txt"], &["a.txt", "b.txt"]),
         (&["art/a.txt", "artist/b.txt"], &["art/a.txt", "artist/b.txt"]),
         (&["game/layouts/notes.txt"], &["layouts/notes.txt"]),
@@ -84,7 +89,10 @@ async fn a_damaged_zip_or_a_repeated_path_is_refused_with_its_cause() {
         let reply = as_zip(app.put("/projects/p"), bytes).await;
         assert_eq!((reply.status, &*reply.code()), (400, "BODY_INVALID"), "{}", reply.text());
     }
-    assert_eq!(app.put("/projects/p").form([("file", "a.txt", "1"), ("file", "./a.txt", "2")]).await.code(), "FILE_REPEATED");
+    assert_eq!(
+        app.put("/projects/p").form([("file", "a.txt", "1"), ("file", "./a.txt", "2")]).await.code(),
+        "FILE_REPEATED"
+    );
 }
 
 #[tokio::test]
@@ -115,7 +123,10 @@ async fn each_limit_on_a_body_is_refused_by_name_and_just_below_it_passes() {
 async fn a_body_too_large_for_memory_arrives_whole() {
     let app = TestApp::start().await;
     let bytes = noise(1, 70 << 20);
-    let reply = app.put("/projects/p").form([("file", "before", &b"1"[..]), ("file", "large", &bytes), ("file", "last", b"2")]).await;
+    let reply = app
+        .put("/projects/p")
+        .form([("file", "before", &b"1"[..]), ("file", "large", &bytes), ("file", "last", b"2")])
+        .await;
     let hashes = [&b"1"[..], &bytes, b"2"].map(|bytes| blake3::hash(bytes).to_string());
     assert_eq!(each(&reply.json()["files"], "hash"), hashes);
     assert!(app.get("/projects/p/files/large").await.body == bytes);
@@ -125,7 +136,8 @@ async fn a_body_too_large_for_memory_arrives_whole() {
 async fn a_client_that_stops_sending_is_told_so_and_dropped() {
     let app = TestApp::with(|settings| settings.server.stall_seconds = 1.try_into().unwrap()).await;
     let mut client = tokio::net::TcpStream::connect(app.url.trim_start_matches("http://")).await.unwrap();
-    let request = "POST /render HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 99\r\n\r\n{";
+    let request =
+        "POST /render HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 99\r\n\r\n{";
     client.write_all(request.as_bytes()).await.unwrap();
     let mut answer = String::new();
     client.read_to_string(&mut answer).await.unwrap();

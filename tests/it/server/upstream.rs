@@ -34,7 +34,8 @@ impl Upstream {
     pub async fn start() -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let seen = Arc::new(Mutex::new(Seen { sheet: SHEET.into(), ..Seen::default() }));
-        let upstream = Self { address: listener.local_addr().unwrap().to_string(), seen, is_open: watch::Sender::new(true) };
+        let upstream =
+            Self { address: listener.local_addr().unwrap().to_string(), seen, is_open: watch::Sender::new(true) };
         let routes = Router::new().route("/cards.csv", get(sheet)).route("/done", post(callback));
         tokio::spawn(axum::serve(listener, routes.with_state(upstream.clone())).into_future());
         upstream

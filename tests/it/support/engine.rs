@@ -7,11 +7,11 @@ use std::sync::Mutex;
 use bytes::Bytes;
 use deckpress::build::{Build, Options, Outcome, Past};
 use deckpress::content::{Content, Hash};
-use deckpress::diagnostic::{Diagnostic, Diagnostics};
+use deckpress::diagnostic::Diagnostics;
 use deckpress::limits::Limits;
 use deckpress::output::{Monitor, OutputFile, Sink};
 use deckpress::project::Project;
-use deckpress::remote::{DriveFile, Link, Remote, RemoteSheet, Tab};
+use deckpress::remote::Offline;
 
 #[derive(Debug)]
 pub struct Rendered {
@@ -70,30 +70,5 @@ impl OutputFile for MemoryFile<'_> {
         let earlier = self.sink.0.lock().unwrap().insert(self.path.clone(), self.bytes.into());
         assert!(earlier.is_none(), "{} was written twice", self.path);
         Ok(())
-    }
-}
-
-/// A network on which nothing can be reached.
-pub struct Offline;
-
-fn offline() -> Diagnostic {
-    Diagnostic::error("FETCH_FAILED", "This test has no network.")
-}
-
-impl Remote for Offline {
-    fn sheet(&self, _: &str, _: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
-        Err(offline())
-    }
-
-    fn files(&self, links: &[Link]) -> Vec<Result<Option<Content>, Diagnostic>> {
-        links.iter().map(|_| Err(offline())).collect()
-    }
-
-    fn drive_folder(&self, _: &str) -> Result<Vec<DriveFile>, Diagnostic> {
-        Err(offline())
-    }
-
-    fn take_warnings(&self) -> Vec<Diagnostic> {
-        Vec::new()
     }
 }
