@@ -7,6 +7,38 @@ use crate::diagnostic::Diagnostic;
 pub const MM_PER_INCH: f64 = 25.4;
 pub const MM_PER_PT: f64 = MM_PER_INCH / 72.0;
 
+/// No length on a card comes near this, and beyond it single precision fails.
+pub const LONGEST_MM: f64 = 100_000.0;
+
+/// The millimetres in a unit of length. No unit means millimetres.
+pub fn mm_per(unit: &str) -> Option<f64> {
+    let units = [("", 1.0), ("mm", 1.0), ("cm", 10.0), ("in", MM_PER_INCH), ("\"", MM_PER_INCH), ("pt", MM_PER_PT)];
+    units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)).map(|(_, mm)| mm)
+}
+
+/// Millimetres, or text with a unit such as `"0.25in"`.
+#[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub enum Measure {
+    Mm(f64),
+    WithUnit(String),
+}
+
+impl Measure {
+    pub fn mm(&self) -> Result<f64, Diagnostic> {
+        let typed = match self {
+            Self::Mm(mm) => &mm.to_string(),
+            Self::WithUnit(typed) => typed.trim(),
+        };
+        let digits = typed.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '"');
+        let mm = digits.trim().parse::<f64>().ok().zip(mm_per(&typed[digits.len()..])).map(|(number, mm)| number * mm);
+        mm.filter(|mm| mm.abs() <= LONGEST_MM).ok_or_else(|| {
+            Diagnostic::error("VALUE_INVALID", format!("{} is not a length.", crate::diagnostic::quoted(typed)))
+                .hint("Give millimetres, or a unit: 12, \"2.5in\", \"1cm\" or \"9pt\".")
+        })
+    }
+}
+
 /// Written as `[width, height]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]

@@ -22,6 +22,7 @@ impl<'a> Build<'a> {
         let editions = Library::new(self.project, self.remote, self.limits).editions(overrides)?;
         let mut faults = Diagnostics::default();
         faults.keep(self.options.dpi.map(valid_dpi).transpose());
+        faults.keep(self.options.base_url.as_deref().map(export::check_base_url).transpose());
         for Edition { decks, .. } in &editions {
             let paints = |deck: &&Template| {
                 self.outputs(deck).iter().any(|kind| !matches!(kind, OutputKind::Items | OutputKind::Pdf))

@@ -69,14 +69,15 @@ impl Document {
     /// The object with this id, where it lies on the page, and the box around it.
     pub fn object(&self, id: &str, painter: &Painter) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
         let Some((node, bounds)) =
-            self.tree.node_by_id(id).and_then(|node| Some((node, node.abs_layer_bounding_box()?)))
+            find(self.tree.root(), id).and_then(|node| Some((node, node.abs_layer_bounding_box()?)))
         else {
             let fault = Diagnostic::warning("IMAGE_MISSING", format!("The drawing has no object {}.", quoted(id)));
             return Err(fault.suggest(id, self.ids()));
         };
         let hash = Hash::of_parts([self.hash.as_ref(), id.as_bytes()]);
         let nodes = convert::Converter::new(hash, painter).object(node)?;
-        let with_stroke = node.abs_stroke_bounding_box().filter(|_| !matches!(node, usvg::Node::Group(_)));
+        let is_filtered = matches!(node, usvg::Node::Group(group) if !group.filters().is_empty());
+        let with_stroke = node.abs_stroke_bounding_box().filter(|_| !is_filtered);
         Ok(in_mm(nodes, convert::rect(with_stroke.unwrap_or(bounds.to_rect()))))
     }
 
@@ -96,4 +97,17 @@ impl Document {
 fn in_mm(nodes: Vec<crate::scene::Node>, frame_px: Rect) -> (Arc<Drawing>, Rect) {
     let scale = Affine::scale(MM_PER_PX);
     (Drawing::new(vec![crate::scene::Node::transformed(scale, nodes)]), scale.transform_rect_bbox(frame_px))
+}
+
+/// The node with this id. usvg puts a shape's own transform, filter and opacity on a nameless group around it, and then
+/// that group is the object.
+fn find<'a>(group: &'a usvg::Group, id: &str) -> Option<&'a usvg::Node> {
+    group.children().iter().find_map(|node| match node {
+        _ if node.id() == id && !id.is_empty() => Some(node),
+        usvg::Node::Group(inner) => match inner.children() {
+            [only] if inner.id().is_empty() && only.id() == id && !matches!(only, usvg::Node::Group(_)) => Some(node),
+            _ => find(inner, id),
+        },
+        _ => None,
+    })
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::choices::{Kind, PieceShape};
 use super::constants::Constants;
 use super::element::{Element, Reader, wrong_kind};
-use super::root::{Entry, LookupSheet, Root, Settings};
+use super::root::{Entry, LookupSheet, Root, Settings, at_least};
 use super::values::{FromText, invalid};
 use super::{Back, Edition, Replacements, Template, check};
 use crate::content::Hash;
@@ -151,7 +151,7 @@ impl<'a> Library<'a> {
             faults.keep(value?.map_err(|fault| fault.at(&root.pointer_of(key))))
         };
         let dpi = checked("OutputDPI", settings.dpi.map(crate::units::valid_dpi)).unwrap_or(300.0);
-        let bleed_mm = checked("BleedMM", settings.bleed.map(|bleed| bleed.mm(0.0))).unwrap_or(0.0);
+        let bleed_mm = checked("BleedMM", settings.bleed.map(|bleed| at_least(&bleed, 0.0))).unwrap_or(0.0);
         let size =
             settings.size.and_then(|size| faults.keep(size.mm().map_err(|fault| fault.at(&root.pointer_of("SizeMM")))));
         let shape = settings.shape.and_then(|shape| PieceShape::from_text(&shape, Default::default()).ok());

@@ -12,12 +12,11 @@ use super::choices::PieceShape;
 use super::constants::Constants;
 use super::element::wrong_kind;
 use super::properties::{DEFINITIONS, Holders};
-use super::values::{FromText, Length, invalid};
+use super::values::invalid;
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer};
 use crate::limits::Limits;
 use crate::output::OutputKind;
-use crate::sheet::DecimalStyle;
-use crate::units::{SIZE_PRESETS, SizeMm};
+use crate::units::{Measure, SIZE_PRESETS, SizeMm};
 use crate::{export, items, json};
 
 /// The keys that hold templates or their parts, and are read one by one.
@@ -60,14 +59,6 @@ pub enum Size {
     Preset(String),
 }
 
-/// Millimetres, or a length with its unit.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Measure {
-    Mm(f64),
-    WithUnit(String),
-}
-
 /// A sheet that `{{{Name:…}}}` reads.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
@@ -89,21 +80,10 @@ impl LookupSheet {
     }
 }
 
-impl Measure {
-    pub fn mm(&self, least: f64) -> Result<f64, Diagnostic> {
-        let text = match self {
-            Self::Mm(mm) => mm.to_string(),
-            Self::WithUnit(text) => text.trim().to_owned(),
-        };
-        match Length::from_text(&text, DecimalStyle::Point)? {
-            Length::Mm(mm) if mm >= least => Ok(mm),
-            _ => Err(invalid(
-                &text,
-                &format!("a length of {least} mm or more"),
-                "Give millimetres, or a unit: \"2.5in\".",
-            )),
-        }
-    }
+pub fn at_least(length: &Measure, least_mm: f64) -> Result<f64, Diagnostic> {
+    let mm = length.mm()?;
+    let short = || invalid(&format!("{mm} mm"), &format!("{least_mm} mm or more"), "Give a larger length.");
+    (mm >= least_mm).then_some(mm).ok_or_else(short)
 }
 
 impl Size {
@@ -113,7 +93,7 @@ impl Size {
                 invalid(name, "a known size", "").suggest(name, SIZE_PRESETS.iter().map(|(preset, _)| preset))
             }),
             Self::Sides(sides) => match &sides[..] {
-                [width, height] => Ok(SizeMm::new(width.mm(1.0)?, height.mm(1.0)?)),
+                [width, height] => Ok(SizeMm::new(at_least(width, 1.0)?, at_least(height, 1.0)?)),
                 _ => Err(Diagnostic::error("VALUE_INVALID", "A size has two numbers.").hint("Write [63, 88].")),
             },
         }

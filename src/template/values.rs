@@ -5,10 +5,7 @@ use serde_json::{Value, json};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::scene::Color;
 use crate::sheet::{self, DecimalStyle};
-use crate::units::{MM_PER_INCH, MM_PER_PT};
-
-/// No length on a card comes near this, and beyond it single precision fails.
-const LONGEST_MM: f64 = 100_000.0;
+use crate::units::{LONGEST_MM, mm_per};
 
 pub trait FromText: Sized {
     /// `text` is trimmed and not empty. `decimals` says what a comma in a number means.
@@ -133,7 +130,7 @@ impl FromText for FontWeight {
     }
 
     fn schema() -> Value {
-        Number::<1, 1000>::schema()
+        json!({"type": ["number", "string"], "minimum": 1, "maximum": 1000})
     }
 }
 
@@ -169,14 +166,10 @@ impl FromText for Length {
             Err(ambiguous) if digits.contains(',') => Err(ambiguous),
             _ => Err(wrong()),
         };
-        Ok(match text[digits.len()..].to_lowercase().as_str() {
-            "" | "mm" => Self::Mm(number()?),
-            "cm" => Self::Mm(number()? * 10.0),
-            "in" | "\"" => Self::Mm(number()? * MM_PER_INCH),
-            "pt" => Self::Mm(number()? * MM_PER_PT),
-            "%" => Self::Share(number()? / 100.0),
-            _ => return Err(wrong()),
-        })
+        match &text[digits.len()..] {
+            "%" => Ok(Self::Share(number()? / 100.0)),
+            unit => Ok(Self::Mm(number()? * mm_per(unit).ok_or_else(wrong)?)),
+        }
     }
 
     fn schema() -> Value {

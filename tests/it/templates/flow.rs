@@ -13,7 +13,7 @@ fn rectangle(mut properties: Value) -> Value {
     properties
 }
 
-/// Lato's ascent and descent add up to 1.2 em, so a line of 12 pt is 14.4 pt high.
+/// Lato's ascent, descent and gap add up to 1.2 em, so a line of 12 pt is 14.4 pt high.
 const LINE_MM: f64 = 5.08;
 
 #[test]

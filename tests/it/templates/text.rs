@@ -31,8 +31,8 @@ fn a_long_word_shrinks_rather_than_breaks() {
 
 #[test]
 fn an_icon_is_one_em_high_and_sits_the_same_anywhere_in_a_line() {
-    // 18 pt is 6.35 mm. Lato's ascent is 0.987 em, and the icon's top is 0.85 em above the baseline.
-    let (em, top) = (6.35, 5.0 + 6.35 * (0.987 - 0.85));
+    // 18 pt is 6.35 mm. Lato's baseline is 0.905 em below the top of its line, and the icon's top is 0.85 em above the baseline.
+    let (em, top) = (6.35, 5.0 + 6.35 * (0.905 - 0.85));
     for align in ["Left", "Center", "Right", "Justify"] {
         for source in [":fire: a b", "a :fire: b", "a b :fire:", ":fire:"] {
             let png = preview(boxed(source, json!({"FontSize": 18, "Align": align}))).png;
