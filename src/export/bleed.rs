@@ -9,10 +9,10 @@ use crate::scene::{Effect, FillRule, Group, Node, PictureSource, Scene, ShapeSty
 /// The mirror stands this far inside the design's edge, so that no viewer shows a hairline between the two.
 const MIRROR_INSET_MM: f64 = 0.1;
 
-/// The scene's nodes, reaching `bleed_mm` beyond the trim. Past the design's own bleed, its edges are mirrored.
-pub fn extended(scene: &Scene, bleed_mm: f64) -> Vec<Node> {
+/// Some of a scene's nodes, reaching `bleed_mm` beyond the trim. Past the design's own bleed, its edges are mirrored.
+pub fn extended(art: &[Node], scene: &Scene, bleed_mm: f64) -> Vec<Node> {
     if bleed_mm <= scene.bleed_mm {
-        return scene.nodes.clone();
+        return art.to_vec();
     }
     let design = scene.size.rect().inflate(scene.bleed_mm, scene.bleed_mm);
     let (axes, whole) = (design.inset(-MIRROR_INSET_MM), scene.size.rect().inflate(bleed_mm, bleed_mm));
@@ -31,11 +31,11 @@ pub fn extended(scene: &Scene, bleed_mm: f64) -> Vec<Node> {
             if mirror != Affine::IDENTITY {
                 let source = mirror.transform_rect_bbox(Rect::new(x0, y0, x1, y1)).intersect(design);
                 let clip = Some((source.to_path(0.0), FillRule::NonZero));
-                nodes.push(Node::Group(Group { transform: mirror, clip, ..Group::of(art_in(&scene.nodes, source)) }));
+                nodes.push(Node::Group(Group { transform: mirror, clip, ..Group::of(art_in(art, source)) }));
             }
         }
     }
-    nodes.push(Node::clipped(design.to_path(0.0), scene.nodes.clone()));
+    nodes.push(Node::clipped(design.to_path(0.0), art.to_vec()));
     nodes
 }
 
@@ -126,10 +126,8 @@ fn gather(nodes: &[Node], transform: Affine, clips: &[BezPath], patches: &mut Ve
                 PictureSource::Effect { effect: Effect::Shadow { .. }, .. } => continue,
                 _ => transform * image.visible.to_path(0.0),
             },
-            Node::Drawing(drawing) => {
-                gather(&drawing.nodes, transform, clips, patches);
-                continue;
-            }
+            // A picture is judged whole: that a hill within it ends near the cut is no fault.
+            Node::Drawing(drawing) => transform * drawing.bounds.to_path(0.0),
             Node::Group(group) => {
                 let transform = transform * group.transform;
                 let own = group.clip.iter().map(|(path, _)| transform * path);

@@ -42,6 +42,7 @@ impl<'a> Canvas<'a> {
     pub fn page(survey: &Survey, page: &Page) -> Form {
         let mut canvas = Canvas::new(survey, decimal(1.0 / GRAIN_MM));
         canvas.content.transform(to_points(page.size).as_coeffs().map(real));
+        canvas.nodes(&page.grounds);
         for Placement { artwork, transform, window } in &page.placements {
             canvas.apart(|canvas| {
                 canvas.transform(*transform);

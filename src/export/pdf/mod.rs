@@ -63,6 +63,8 @@ pub struct Placement {
 
 pub struct Page {
     pub size: SizeMm,
+    /// Plain shapes, painted beneath the placements.
+    pub grounds: Vec<Node>,
     pub placements: Vec<Placement>,
     /// Marks and text, painted over the placements.
     pub marks: Vec<Node>,

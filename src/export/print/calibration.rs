@@ -18,7 +18,7 @@ const BAR_MM: f64 = 100.0;
 pub fn page(size: SizeMm, offset: Vec2, is_back: bool) -> Page {
     let nodes = if is_back { back(offset) } else { front() };
     let marks = vec![Node::transformed(Affine::translate(size.rect().center().to_vec2()), nodes)];
-    Page { size, placements: Vec::new(), marks, boxes: None }
+    Page { size, grounds: Vec::new(), placements: Vec::new(), marks, boxes: None }
 }
 
 fn front() -> Vec<Node> {

@@ -14,7 +14,7 @@ use crate::export::pdf::{Artwork, ArtworkId, Document, Shown};
 use crate::export::settings::Marks;
 use crate::export::{Deck, Face, bleed};
 use crate::output::Monitor;
-use crate::scene::{Node, Paint};
+use crate::scene::{Color, Mix, Node, Paint, Scene, Shape, ShapeStyle};
 
 /// About this many scenes are in memory at once.
 pub const BATCH: usize = 256;
@@ -33,13 +33,19 @@ struct Wanted<'a> {
     uses: u64,
 }
 
-/// The cut line, for `Marks: Outline`.
-type Outline = Option<BezPath>;
+/// What a page needs to know of a face, to draw around it.
+#[derive(Clone)]
+pub struct Edge {
+    /// The cut line, for `Marks: Outline`.
+    pub outline: Option<BezPath>,
+    /// The colour that lies beneath all of a rectangular face.
+    pub ground: Option<Color>,
+}
 
 /// The faces of a file, once those that it shows several times are in it.
 pub struct Stored<'a> {
     faces: &'a Faces<'a>,
-    repeated: HashMap<usize, (ArtworkId, Outline)>,
+    repeated: HashMap<usize, (ArtworkId, Edge)>,
     monitor: &'a Monitor,
 }
 
@@ -65,24 +71,24 @@ impl<'a> Faces<'a> {
         let mut repeated = HashMap::new();
         for batch in positions.chunks(BATCH) {
             let made: Vec<_> = batch.par_iter().map(|&position| self.0[position].make(monitor)).collect();
-            let (artworks, outlines): (Vec<_>, Vec<_>) = made.into_iter().collect::<Result<_, _>>()?;
-            repeated.extend(batch.iter().copied().zip(document.store(&artworks)?.into_iter().zip(outlines)));
+            let (artworks, edges): (Vec<_>, Vec<_>) = made.into_iter().collect::<Result<_, _>>()?;
+            repeated.extend(batch.iter().copied().zip(document.store(&artworks)?.into_iter().zip(edges)));
         }
         Ok(Stored { faces: self, repeated, monitor })
     }
 }
 
 impl Stored<'_> {
-    pub fn show(&self, position: usize) -> Result<(Shown, Outline), Diagnostic> {
+    pub fn show(&self, position: usize) -> Result<(Shown, Edge), Diagnostic> {
         match self.repeated.get(&position) {
-            Some((id, outline)) => Ok((Shown::Stored(*id), outline.clone())),
-            None => self.faces.0[position].make(self.monitor).map(|(art, outline)| (Shown::Inline(art), outline)),
+            Some((id, edge)) => Ok((Shown::Stored(*id), edge.clone())),
+            None => self.faces.0[position].make(self.monitor).map(|(art, edge)| (Shown::Inline(art), edge)),
         }
     }
 }
 
 impl Wanted<'_> {
-    fn make(&self, monitor: &Monitor) -> Result<(Artwork, Outline), Diagnostic> {
+    fn make(&self, monitor: &Monitor) -> Result<(Artwork, Edge), Diagnostic> {
         monitor.proceed()?;
         let mut scene = self.face.scene()?;
         if self.saves_ink {
@@ -90,8 +96,12 @@ impl Wanted<'_> {
         }
         let trim = scene.size.rect();
         let area = trim.inflate(self.bleed, self.bleed);
-        let mut nodes = vec![Node::fill(area.to_path(0.0), Paint::Solid(scene.background))];
-        nodes.extend(bleed::extended(&scene, self.bleed));
+        let (ground, hidden) = ground(&scene);
+        let mut nodes = bleed::extended(&scene.nodes[hidden..], &scene, self.bleed);
+        // Paper is white already, and white that is painted would lighten the edge of the next piece.
+        if ground != Color::WHITE || blends(&nodes) {
+            nodes.insert(0, Node::fill(area.to_path(0.0), Paint::Solid(ground)));
+        }
         if let Some(outline) = &scene.outline {
             let bounds = outline.bounding_box();
             let growth = |side: f64| 1.0 + 2.0 * self.bleed / side;
@@ -101,6 +111,30 @@ impl Wanted<'_> {
             nodes = vec![Node::clipped(grown * outline, nodes)];
         }
         let outline = self.is_outlined.then(|| scene.outline.clone().unwrap_or_else(|| trim.to_path(0.0)));
-        Ok((Artwork { nodes, area, dpi: self.dpi }, outline))
+        let ground =
+            Some(ground).filter(|&color| color.a == u8::MAX && color != Color::WHITE && scene.outline.is_none());
+        Ok((Artwork { nodes, area, dpi: self.dpi }, Edge { outline, ground }))
     }
+}
+
+/// The background, or the last of the first nodes that hide it with a plain colour, and how many those are.
+fn ground(scene: &Scene) -> (Color, usize) {
+    let design = scene.size.rect().inflate(scene.bleed_mm, scene.bleed_mm).inset(-1e-3);
+    let cover = |node: &Node| match node {
+        Node::Shape(Shape { path, paint: Paint::Solid(color), style: ShapeStyle::Fill(_) }) if color.a == u8::MAX => {
+            let bounds = path.bounding_box();
+            (bounds.contains_rect(design) && (path.area().abs() - bounds.area()).abs() < 1e-6).then_some(*color)
+        }
+        _ => None,
+    };
+    scene.nodes.iter().map_while(cover).zip(1..).last().unwrap_or((scene.background, 0))
+}
+
+/// Whether any node mixes with what lies beneath it, which bare paper does not do.
+fn blends(nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| match node {
+        Node::Group(group) => group.blend != Mix::Normal || blends(&group.nodes),
+        Node::Drawing(drawing) => blends(&drawing.nodes),
+        _ => false,
+    })
 }

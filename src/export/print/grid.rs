@@ -22,7 +22,7 @@ const GUTTER_MM: f64 = 2.0;
 /// How far a tile's art runs on past a join, to be cut off or glued under.
 const TILE_OVERLAP_MM: f64 = 3.0;
 /// Around a tile, for its overlap and its joining marks.
-const TILE_MARGIN_MM: f64 = 10.0;
+const TILE_MARGIN_MM: f64 = 12.0;
 const SMALLEST_TILE_MM: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

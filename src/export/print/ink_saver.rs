@@ -20,15 +20,20 @@ const LIGHTEST_TEXT: f64 = 0.18;
 const LIGHTEST_ART: f64 = 0.6;
 
 pub fn save_ink(scene: &Scene) -> Scene {
+    let trim = scene.size.rect();
+    let mut draft = Draft { trim, texts: texts(&scene.nodes), left_out: vec![(trim, scene.background)] };
+    let nodes = draft.nodes(&scene.nodes, Affine::IDENTITY);
+    Scene { nodes, background: Color::WHITE, outline: scene.outline.clone(), ..*scene }
+}
+
+fn texts(nodes: &[Node]) -> Vec<Rect> {
     let mut texts = Vec::new();
-    visit(&scene.nodes, Affine::IDENTITY, &mut |node, transform| {
+    visit(nodes, Affine::IDENTITY, &mut |node, transform| {
         if let Node::Text(run) = node {
             texts.extend(run.ink().map(|ink| transform.transform_rect_bbox(ink)));
         }
     });
-    let mut draft = Draft { trim: scene.size.rect(), texts, left_out: vec![(scene.size.rect(), scene.background)] };
-    let nodes = draft.nodes(&scene.nodes, Affine::IDENTITY);
-    Scene { nodes, background: Color::TRANSPARENT, outline: scene.outline.clone(), ..*scene }
+    texts
 }
 
 struct Draft {
@@ -57,7 +62,17 @@ impl Draft {
                 let nodes = self.nodes(&group.nodes, transform * group.transform);
                 vec![Node::Group(Group { transform: group.transform, clip: group.clip.clone(), ..Group::of(nodes) })]
             }
-            Node::Drawing(drawing) if is_background => self.nodes(&drawing.nodes, transform),
+            Node::Drawing(drawing) if is_background => {
+                // Its lines are wiped where words will lie on them.
+                let words = self.texts.iter().filter(|text| text.overlaps(place));
+                let wipe = |text: &Rect| transform.inverse() * text.inflate(0.5, 0.5).intersect(place).to_path(0.0);
+                let wiped: Vec<_> = words.map(|text| Node::fill(wipe(text), Paint::Solid(Color::WHITE))).collect();
+                let has_words = !texts(&drawing.nodes).is_empty();
+                self.nodes(&drawing.nodes, transform)
+                    .into_iter()
+                    .chain(wiped.into_iter().filter(|_| !has_words))
+                    .collect()
+            }
             Node::Drawing(drawing) if is_light(&drawing.nodes) => {
                 vec![Node::Drawing(Drawing::new(self.nodes(&drawing.nodes, transform)))]
             }
@@ -79,8 +94,17 @@ impl Draft {
             }
             ShapeStyle::Fill(_) if is_background => {
                 self.left_out.push((place, color));
+                // A glow or a fade has no edge to draw.
+                let fades =
+                    matches!(&shape.paint, Paint::Gradient(ramp) if ramp.stops.iter().any(|stop| stop.1.a == 0));
+                if fades || place.inflate(0.5, 0.5).contains_rect(self.trim) {
+                    return None;
+                }
+                let blank = Node::Shape(Shape { paint: Paint::Solid(Color::WHITE), ..shape.clone() });
                 let outline = Node::stroke(path, Paint::Solid(GUIDE), Stroke::new(OUTLINE_MM * unit));
-                (!place.inflate(0.5, 0.5).contains_rect(self.trim)).then_some(outline)
+                Some(Node::Group(Group::of(
+                    (color.a == u8::MAX).then_some(blank).into_iter().chain([outline]).collect(),
+                )))
             }
             ShapeStyle::Fill(_) if luminance(color) > LIGHTEST_ART => {
                 let outline = Node::stroke(path, Paint::Solid(Color::BLACK), Stroke::new(OUTLINE_MM * unit));

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, BezPath, Rect, Shape as _};
 
-use super::faces::Stored;
+use super::faces::{Edge, Stored};
 use super::grid::{Grid, mirror};
 use super::marks;
 use super::page_text::Position;
@@ -10,7 +10,7 @@ use super::setup::Setup;
 use crate::diagnostic::Diagnostic;
 use crate::export::pdf::{Page, Placement};
 use crate::export::settings::Marks;
-use crate::scene::Node;
+use crate::scene::{Node, Paint};
 
 /// One copy of a piece, by the positions of those of its faces that the file holds.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,8 @@ pub struct Section<'a> {
 #[derive(Default)]
 struct Side {
     placements: Vec<Placement>,
+    /// A viewer smooths the edge of each clip, so that paper shows where two pieces meet. These close that seam.
+    grounds: Vec<Node>,
     cells: Vec<Rect>,
     outlines: BezPath,
 }
@@ -44,11 +46,12 @@ impl Section<'_> {
 
     pub fn page(&self, sheet: usize, position: &Position, faces: &Stored) -> Result<Page, Diagnostic> {
         let (grid, setup, is_back) = (&self.grid, self.setup, position.is_back);
-        let Side { mut placements, mut cells, outlines } = self.side(sheet, is_back, faces)?;
+        let Side { mut placements, mut grounds, mut cells, outlines } = self.side(sheet, is_back, faces)?;
         let mut block = if is_back { self.behind().transform_rect_bbox(grid.block()) } else { grid.block() };
         if grid.folded {
             let backs = self.side(sheet, true, faces)?;
             placements.extend(backs.placements);
+            grounds.extend(backs.grounds);
             cells.extend(backs.cells);
             block = block.union(grid.behind().transform_rect_bbox(block));
         }
@@ -80,7 +83,7 @@ impl Section<'_> {
             nodes.extend(marks::joins(grid, sheet % grid.tiles_a_piece()));
         }
         let boxes = self.has_boxes.then(|| [block, art].map(|area| area.intersect(grid.page.rect())));
-        Ok(Page { size: grid.page, placements, marks: nodes, boxes })
+        Ok(Page { size: grid.page, grounds, placements, marks: nodes, boxes })
     }
 
     fn behind(&self) -> Affine {
@@ -95,7 +98,7 @@ impl Section<'_> {
         for index in 0..filled {
             let (copy, tile) = (self.copies[(first + index) / tiles], grid.tile((first + index) % tiles));
             let Some(face) = (if is_back { copy.back } else { copy.front }) else { continue };
-            let (artwork, outline) = faces.show(face)?;
+            let (artwork, Edge { outline, ground }) = faces.show(face)?;
             let cell = grid.cell(index);
             let as_front = Affine::translate(cell.origin() - tile.origin());
             // A back's own left edge lies behind its front's right edge, so the two mirrors cancel.
@@ -104,6 +107,9 @@ impl Section<'_> {
             let transform = onto_page * as_front * from_face;
             let shown = (as_front * from_face).inverse().transform_rect_bbox(grid.cell_with_bleed(index, filled));
             side.placements.push(Placement { artwork, transform, window: (grid.reach > 0.0).then_some(shown) });
+            let with_bleed = self.setup.size.rect().inflate(self.setup.bleed, self.setup.bleed);
+            let painted = transform.transform_rect_bbox(shown.intersect(with_bleed));
+            side.grounds.extend(ground.map(|color| Node::fill(painted.to_path(0.0), Paint::Solid(color))));
             side.cells.push(onto_page.transform_rect_bbox(cell));
             side.outlines.extend(outline.iter().flat_map(|outline| transform * outline));
         }

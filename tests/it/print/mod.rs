@@ -1,1 +1,16 @@
+//! PDFs, vendor uploads and tabletop packages, read back by other programs and libraries.
 
+mod backs;
+mod bleed;
+mod cards;
+mod images;
+mod ink_saver;
+mod manual;
+mod other_tabletops;
+mod painting;
+mod reader;
+mod settings;
+mod sheets;
+mod text;
+mod tts;
+mod vendors;

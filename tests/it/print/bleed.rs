@@ -1,0 +1,78 @@
+//! Art beyond the trim, in a PDF.
+
+use deckpress::build::OutputKind;
+use serde_json::{Value, json};
+
+use super::cards::{Game, back, deck, front, two_sided};
+use super::reader::{BLACK, WHITE, area, assert_near};
+
+#[test]
+fn bleed_never_covers_a_neighbour_and_crop_marks_never_cross_art() {
+    for design_bleed in [0, 3] {
+        let Some(pdf) = Game::of(two_sided(8, json!({"BleedMM": design_bleed, "Pdf": {"Bleed": 3}}))).pdf() else {
+            return;
+        };
+        let (fronts, backs) = (pdf.page(1), pdf.page(2));
+        for card in 0..8 {
+            let (column, row) = ((card % 3) as f64, (card / 3) as f64);
+            let trim = |column: f64| area(10.5 + 63.0 * column, 16.5 + 88.0 * row, 63.0, 88.0).inset(-0.5);
+            assert!(
+                fronts.colors_in(trim(column)).all(|pixel| pixel == front(card) || pixel[0] < 200 && pixel[1] < 200)
+            );
+            assert!(
+                backs
+                    .colors_in(trim(2.0 - column))
+                    .all(|pixel| pixel == back(card) || pixel[2] < 200 && pixel[1] < 200)
+            );
+        }
+        // Outwards, and towards the empty ninth cell, it runs in full. No mark interrupts it.
+        assert_near(fronts.find(front(0)), area(7.5, 13.5, 66.0, 91.0), 0.5);
+        assert_near(fronts.find(front(7)), area(73.5, 192.5, 66.0, 91.0), 0.5);
+        assert!(fronts.is_all(area(8.0, 14.0, 65.0, 5.0), front(0)));
+        assert!(fronts.is_all(area(134.0, 196.0, 5.0, 87.0), front(7)));
+        assert!(!fronts.is_all(area(73.0, 9.0, 1.0, 3.0), WHITE));
+    }
+}
+
+#[test]
+fn neighbours_share_the_gap_between_them() {
+    let Some(pdf) = Game::of(deck(2, json!({"Pdf": {"Bleed": 3, "Spacing": 2}}))).pdf() else { return };
+    assert_near(pdf.page(1).find(front(0)), area(5.5, 11.5, 67.0, 94.0), 0.5);
+    assert_near(pdf.page(1).find(front(1)), area(72.5, 11.5, 67.0, 94.0), 0.5);
+}
+
+#[test]
+fn the_design_s_own_bleed_is_drawn_and_the_rest_is_mirrored() {
+    let children = json!([
+        {"Type": "Rectangle", "FillColor": "{{Front}}"},
+        {"Type": "Rectangle", "X": -1, "Y": 20, "Width": 1, "Height": 10, "FillColor": "black"},
+        {"Type": "Text", "X": 0, "Y": 50, "Width": 40, "Height": 10, "Source": "Edgewise"},
+    ]);
+    let root = json!({"BleedMM": 2, "Children": children, "Pdf": {"Paper": "Card", "Bleed": 6}});
+    let Some(pdf) = Game::of(deck(1, root)).pdf() else { return };
+    // The design ends 4 mm into the page, and its bar lies from 5 to 6 mm. So the bar's image lies from 2 to 3 mm.
+    let page = pdf.page_at(1, 4.0);
+    let colors = [0.5, 1.5, 2.7, 3.7, 4.5, 5.5, 6.5].map(|x| page.at((x, 31.0)));
+    assert_eq!(colors, [front(0), front(0), BLACK, front(0), front(0), BLACK, front(0)]);
+    assert!(page.is_all(area(0.0, 0.0, 75.0, 20.0), front(0)), "a hairline shows at the mirror");
+    assert_eq!(pdf.text(1).trim(), "Edgewise");
+}
+
+fn warns(root: Value) -> bool {
+    Game::of(deck(1, root)).make(OutputKind::Pdf).codes().contains(&"BLEED_EMPTY")
+}
+
+#[test]
+fn art_that_stops_at_the_trim_of_a_design_with_bleed_is_reported() {
+    let banner = |bleeds| json!([{"Type": "Rectangle", "X": 0, "Y": 0, "Width": 63, "Height": 12, "FillColor": "red", "Bleed": bleeds}]);
+    assert!(warns(json!({"BleedMM": 3, "Children": banner(false)})));
+    assert!(warns(
+        json!({"BleedMM": 3, "SizeMM": [30, 30], "Shape": "Circle", "Children": [{"Type": "Circle", "FillColor": "red"}]})
+    ));
+
+    assert!(!warns(json!({"BleedMM": 3, "Children": banner(true)})));
+    assert!(!warns(json!({"Children": banner(false)})));
+    assert!(!warns(json!({"BleedMM": 3})));
+    let pip = json!([{"Type": "Circle", "X": 0, "Y": 20, "Width": 6, "Height": 6, "FillColor": "red"}]);
+    assert!(!warns(json!({"BleedMM": 3, "Children": pip})));
+}

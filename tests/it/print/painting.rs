@@ -1,0 +1,105 @@
+//! A page that poppler paints looks like the PNG of the same face.
+
+use deckpress::build::{Options, OutputKind};
+use image::imageops::{FilterType, resize};
+use serde_json::{Value, json};
+
+use super::cards::{Game, only, with};
+
+const SIZE_PX: u32 = 240;
+
+/// A face of 40 x 40 mm, at 6 pixels a millimetre, alone on its page.
+pub fn square(children: Value) -> Value {
+    json!({"SizeMM": [40, 40], "OutputDPI": 152.4, "Output": "face", "Pdf": {"Paper": "Card"}, "Children": children})
+}
+
+/// The two smooth edges differently, so they are compared as averages over a millimetre or so.
+#[track_caller]
+pub fn assert_matches_png(game: &Game) {
+    let options = Options { outputs: vec![OutputKind::Png, OutputKind::Pdf], strict: true, ..Options::default() };
+    let made = game.try_with(&options).unwrap_or_else(|faults| panic!("{faults}"));
+    let Some(pdf) = made.pdf("print.pdf") else { return };
+    let mut png = image::RgbaImage::from_pixel(SIZE_PX, SIZE_PX, [255; 4].into());
+    image::imageops::overlay(&mut png, &made.image("cards/face.png").into_rgba8(), 0, 0);
+    let png = image::DynamicImage::from(png).into_rgb8();
+    let page = pdf.part(1, kurbo::Rect::new(0.0, 0.0, 40.0, 40.0), 12.0).pixels;
+    let [png, page] = [png, page].map(|picture| resize(&picture, 40, 40, FilterType::Triangle));
+    assert!(png.pixels().any(|pixel| pixel != png.get_pixel(0, 0)), "the face shows nothing");
+    let differences: Vec<u8> = png.iter().zip(page.iter()).map(|(one, other)| one.abs_diff(*other)).collect();
+    let mean = differences.iter().map(|&difference| f64::from(difference)).sum::<f64>() / differences.len() as f64;
+    let worst = differences.into_iter().max().unwrap();
+    assert!(mean < 2.0 && worst < 30, "they differ by {mean} on average, and by {worst} at worst");
+}
+
+fn svg(body: &str) -> Game {
+    let art = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40">{body}</svg>"#);
+    Game::of(square(json!([{"Type": "Image", "Source": "art.svg"}]))).file("art.svg", art)
+}
+
+#[test]
+fn fills_and_strokes() {
+    assert_matches_png(&svg(r#"<path d="M2 2h16v16H2zM6 6h8v8H6z" fill-rule="evenodd" fill="teal"/>
+        <path d="M22 16Q30 -8 38 16z" fill="gold" stroke="navy" stroke-width="2" stroke-linejoin="round" fill-opacity=".5"/>
+        <path d="M4 25h32" stroke="red" stroke-width="3" stroke-dasharray="4 5" stroke-dashoffset="2" stroke-linecap="round"/>
+        <path d="M4 36l8-5 8 5" fill="none" stroke="black" stroke-opacity=".4" stroke-width="3" stroke-linecap="square"/>"#));
+}
+
+#[test]
+fn gradients_with_alpha_hard_stops_and_a_focus() {
+    assert_matches_png(&svg(
+        r##"<linearGradient id="a" x2="1" y2="1"><stop stop-color="red"/><stop offset="1" stop-color="blue" stop-opacity="0"/></linearGradient>
+        <linearGradient id="b"><stop offset=".2" stop-color="red"/><stop offset=".5" stop-color="gold"/>
+          <stop offset=".5" stop-color="green"/><stop offset=".9" stop-color="black"/></linearGradient>
+        <radialGradient id="c" fx=".3" fy=".3"><stop stop-color="white" stop-opacity=".6"/><stop offset="1" stop-color="purple" stop-opacity=".6"/></radialGradient>
+        <rect y="8" width="40" height="4"/><rect width="20" height="20" fill="url(#a)"/>
+        <rect x="20" width="20" height="20" fill="url(#c)"/><rect y="22" width="40" height="6" fill="url(#b)"/>
+        <path d="M2 32L38 36" stroke="url(#a)" stroke-width="4"/>"##,
+    ));
+}
+
+#[test]
+fn layers_clips_and_blend_modes() {
+    assert_matches_png(&svg(
+        r##"<clipPath id="c"><circle cx="30" cy="10" r="8"/></clipPath><rect y="20" width="40" height="14" fill="#e84"/>
+        <g opacity=".5"><rect width="12" height="12" fill="red"/><rect x="6" y="6" width="12" height="12" fill="blue"/></g>
+        <g clip-path="url(#c)"><rect x="20" width="12" height="20" fill="green" transform="rotate(10 30 10)"/></g>
+        <rect x="2" y="24" width="10" height="8" fill="#48c" style="mix-blend-mode:multiply"/>
+        <rect x="15" y="24" width="10" height="8" fill="#48c" style="mix-blend-mode:screen"/>
+        <rect x="28" y="24" width="10" height="8" fill="#48c" style="mix-blend-mode:difference"/>"##,
+    ));
+}
+
+#[test]
+fn filters_and_shadows() {
+    assert_matches_png(&svg(
+        r##"<filter id="f"><feGaussianBlur stdDeviation="1"/></filter><circle cx="20" cy="20" r="12" fill="crimson" filter="url(#f)"/>"##,
+    ));
+    let card =
+        json!([{"Type": "Rectangle", "Margin": 8, "FillColor": "gold", "Shadow": "2 2 2 black", "Rotation": 15}]);
+    assert_matches_png(&Game::of(square(card)));
+}
+
+#[test]
+fn a_shaped_piece_is_cut_to_its_outline() {
+    assert_matches_png(&Game::of(with(square(json!([])), json!({"Shape": "Hex", "Background": "navy"}))));
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
+    let rows: Vec<Value> = ('a'..='z').map(|letter| json!({"Name": format!("{letter} :gem: fin")})).collect();
+    let children = json!([
+        {"Type": "Rectangle", "FillColor": "linear-gradient(red, transparent)", "Opacity": 0.5},
+        {"Type": "Text", "Source": "{{Name}}"},
+    ]);
+    let gem = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>"#;
+    let game = Game::of(json!({"Rows": rows, "Children": children})).file("gem.svg", gem);
+    let [one, many] = [1, 4].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| game.try_with(&only(OutputKind::Pdf)).unwrap())
+    });
+    assert!(one.file("print.pdf") == many.file("print.pdf"));
+
+    // Beside the layers, which are groups, the only form is the icon.
+    let Some(pdf) = one.pdf("print.pdf") else { return };
+    assert_eq!(pdf.objects("/Subtype", "/Form").iter().filter(|form| form["/Group"].is_null()).count(), 1);
+}
