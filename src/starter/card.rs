@@ -109,6 +109,8 @@ impl Card<'_> {
                 json!({"Type": "Circle", "Width": 8, "Height": 8, "FillColor": "[[Paper]]", "Children": [number]}),
             )
         });
+        // With no title, an empty box keeps the cost in its corner.
+        let title = title.or_else(|| cost.as_ref().map(|_| json!({"RelativeWeight": 1})));
         let parts: Vec<Value> = title.into_iter().chain(cost).collect();
         (!parts.is_empty()).then(|| json!({"Mode": "Row", "Height": 8, "Spacing": 1, "Children": parts}))
     }

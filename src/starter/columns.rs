@@ -166,6 +166,10 @@ pub fn assign(columns: &mut [Column], images: &Images) {
         is_category(column) && (4..=20).contains(&column.usual_length()) && !column.mostly(is_yes_or_no)
     });
     cast.give(Role::Stat, MOST_STATS, |column| column.usual_length() <= if column.is_numeric() { 7 } else { 4 });
+    // The only words on a card need no label.
+    if !cast.has(Role::Rules) && cast.0.iter().filter(|column| column.role.is_none()).count() == 1 {
+        cast.give(Role::Rules, 1, |column| column.mostly(|cell| cell.contains(' ')));
+    }
     cast.give(Role::Detail, MOST_DETAILS, |column| !column.mostly(is_url));
     cast.give(Role::Unused("there is no room for it"), usize::MAX, |_| true);
 }

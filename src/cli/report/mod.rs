@@ -4,7 +4,7 @@ mod excerpt;
 
 use std::io::{IsTerminal, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Message, Renderer, Snippet};
 
 use self::excerpt::{Excerpt, Excerpts};
 use super::local::Folder;
@@ -71,7 +71,7 @@ impl<'a> Report<'a> {
                         kind.span(quote.span.clone()).label(Some(&*excerpt.label).filter(|label| !label.is_empty()));
                     group.element(Snippet::source(&quote.text).path(path).line_start(quote.line).annotation(mark))
                 }
-                None => group.element(Origin::path(format!("{path} {}", excerpt.label).trim_end().to_owned())),
+                None => group.element(remark(Level::NOTE, format!("in {path} {}", excerpt.label).trim_end())),
             };
         }
         let item = diagnostic.place.item.as_ref().map(|item| format!("on the item {item}"));
@@ -79,8 +79,7 @@ impl<'a> Report<'a> {
         let note = item.into_iter().chain(count).collect::<Vec<_>>().join("; ");
         let notes = [(Level::NOTE, note), (Level::HELP, diagnostic.hint.clone().unwrap_or_default())];
         let notes = notes.into_iter().filter(|(_, text)| !text.is_empty());
-        // Unlike a title's, a note's control characters would reach the terminal.
-        group.elements(notes.map(|(level, text)| level.message(text.replace(char::is_control, " "))))
+        group.elements(notes.map(|(level, text)| remark(level, &text)))
     }
 
     /// A path that a terminal can open, for a file of the project.
@@ -90,4 +89,9 @@ impl<'a> Report<'a> {
             _ => file.to_owned(),
         }
     }
+}
+
+/// The renderer escapes control characters in a title, but would pass those in a remark on to the terminal.
+fn remark<'a>(level: Level<'a>, text: &str) -> Message<'a> {
+    level.message(text.replace(char::is_control, " "))
 }

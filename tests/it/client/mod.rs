@@ -1,1 +1,13 @@
+//! The network client, the command line and the starter. Every server here is one that the test starts on loopback.
 
+mod commands;
+mod drive;
+mod guard;
+mod harness;
+mod manual;
+mod mock;
+mod outputs;
+mod rebuilding;
+mod sheets;
+mod starter;
+mod web;

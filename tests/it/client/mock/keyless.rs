@@ -1,0 +1,71 @@
+//! The addresses that a browser downloads from.
+
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+
+use super::{Access, Body, Call, Entry, State, Tab, xlsx};
+
+const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+/// Stands for the size above which Google does not scan for viruses.
+const LARGE: usize = 1000;
+
+impl State {
+    fn public(&self, id: &str) -> Result<&Entry, Box<Response>> {
+        let page = Html("<!DOCTYPE html><title>Sign in</title>\nName,Rules\nEmail,Password");
+        let Some(entry) = self.entries.get(id) else {
+            return Err((StatusCode::NOT_FOUND, page).into_response().into());
+        };
+        Err(Box::new(match entry.access {
+            Access::Link => return Ok(entry),
+            Access::ServiceAccount | Access::PrivateBy401 => (StatusCode::UNAUTHORIZED, page).into_response(),
+            Access::PrivateByRedirect => {
+                (StatusCode::FOUND, [(header::LOCATION, "/ServiceLogin?continue=x")]).into_response()
+            }
+            Access::PrivateByPage => page.into_response(),
+        }))
+    }
+
+    pub(super) fn export(&mut self, id: &str, format: &str, call: &Call, content_url: &str) -> Option<Response> {
+        call.only(&[format, "gid"])?;
+        let tabs = match self.public(id).map(|entry| &entry.body) {
+            Ok(Body::Sheet(tabs)) => tabs,
+            Ok(_) => return Some(StatusCode::NOT_FOUND.into_response()),
+            Err(refusal) => return Some(*refusal),
+        };
+        let export = match (call.get(format)?, call.get("gid")) {
+            ("xlsx", None) => (XLSX, xlsx(tabs)),
+            ("csv", gid) => match tabs.iter().find(|tab| gid.is_none_or(|gid| gid == tab.gid.to_string())) {
+                Some(tab) => ("text/csv", csv(tab)),
+                None => return Some((StatusCode::BAD_REQUEST, Html("Unable to open the file")).into_response()),
+            },
+            _ => return None,
+        };
+        let path = format!("/export/{}", rand::random::<u64>());
+        self.exports.insert(path.clone(), export);
+        Some(Redirect::temporary(&format!("{content_url}{path}")).into_response())
+    }
+
+    pub(super) fn download(&self, call: &Call) -> Option<Response> {
+        call.only(&["id", "export", "confirm"]).filter(|()| call.get("export") == Some("download"))?;
+        Some(match self.public(call.get("id")?).map(|entry| &entry.body) {
+            Ok(Body::File(bytes)) if bytes.len() > LARGE && call.get("confirm") != Some("t") => {
+                Html("<title>Virus scan warning</title>").into_response()
+            }
+            Ok(Body::File(bytes)) => bytes.clone().into_response(),
+            Ok(_) => return None,
+            Err(refusal) => *refusal,
+        })
+    }
+}
+
+/// A full rectangle, with a byte order mark and CRLF.
+fn csv(tab: &Tab) -> Vec<u8> {
+    let width = tab.rows.iter().map(Vec::len).max().unwrap_or(0);
+    let field = |cell: &str| {
+        if cell.contains([',', '"', '\n']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell.into() }
+    };
+    let line = |row: &Vec<String>| {
+        (0..width).map(|at| field(row.get(at).map_or("", |cell| cell))).collect::<Vec<_>>().join(",")
+    };
+    format!("\u{feff}{}", tab.rows.iter().map(line).collect::<Vec<_>>().join("\r\n")).into_bytes()
+}

@@ -1,0 +1,108 @@
+//! `deckpress new`.
+
+use super::harness::{Desk, assert_has, pdf_words};
+use super::mock::{Tab, xlsx};
+
+const ART: &str =
+    r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0H1V1H0" fill="lime"/></svg>"#;
+
+/// What `new` says of each column, as `Header: role`.
+fn roles(sheet: &str) -> Vec<String> {
+    let desk = Desk::with(&[("cards.csv", sheet)]);
+    let said = desk.ok("new game --from cards.csv");
+    desk.ok("check game");
+    let columns = said.lines().filter_map(|line| line.strip_prefix("  ")?.split_once("  "));
+    columns.map(|(header, role)| format!("{header}: {}", role.trim())).collect()
+}
+
+#[test]
+fn the_sample_game_renders_without_a_warning() {
+    let desk = Desk::with(&[]);
+    desk.ok("new game");
+    assert_has(&desk.ok("render game --strict --dpi 30"), &["4 items (9 pieces"]);
+}
+
+#[test]
+fn columns_are_known_by_their_headers_in_any_case_and_under_a_title() {
+    let sheet = "My game;;;;;;\n\nQTY;Effect;Card Name;Mana;Power;Notes;Effect de\n2;Draw, then go;Orc;1;3;nerf?;Zieh";
+    let expected = [
+        "QTY: the number of copies",
+        "Effect: the main text",
+        "Card Name: the title",
+        "Mana: the number in the corner",
+        "Power: a box at the foot",
+        "Notes: left off: it looks like your own notes",
+        "Effect de: left off: it is a translation, which the template's Language chooses",
+    ];
+    assert_eq!(roles(sheet), expected);
+}
+
+#[test]
+fn columns_with_other_headers_are_known_by_their_cells() {
+    let rows = (1..=4).map(|n| format!("K{n},Bestia {n},b{n}.png,Roba una carta y descarta otra {n},Fuego\n"));
+    let sheet = format!("A,B,C,D,E\n{}", rows.collect::<String>());
+    assert_eq!(
+        roles(&sheet),
+        ["A: the small print", "B: the title", "C: the picture", "D: the main text", "E: the type line"]
+    );
+}
+
+#[test]
+fn a_header_that_a_template_cannot_name_is_left_off_with_the_reason() {
+    let said = roles("Name,x,x,a=b\nOrc,1,2,3");
+    assert_has(&said.join("\n"), &["x: left off: its header is repeated", "a=b: left off: a template cannot name"]);
+}
+
+#[test]
+fn a_zero_is_printed_and_a_blank_takes_its_label_with_it() {
+    let desk = Desk::with(&[("cards.csv", "Name,Cost,Armour,Type\nOrc,0,0,Bob's\nElf,,,Fire and Ice")]);
+    desk.ok("new game --from cards.csv");
+    desk.ok("render game --strict --outputs pdf");
+    let expected = ["0", "0", "AND", "ARMOUR", "BOB'S", "Elf", "FIRE", "ICE", "Orc"];
+    assert!(pdf_words(&desk.path("game/out/print.pdf")).is_none_or(|words| words == expected));
+}
+
+#[test]
+fn the_art_that_the_cards_show_is_copied_and_no_other() {
+    for sheet in ["Name,Image\nOrc,pics\\ORC.svg", "Name,Rules\nOrc,Hit"] {
+        let desk = Desk::with(&[("in/cards.csv", sheet), ("in/pics/orc.svg", ART), ("in/pics/holiday.svg", ART)]);
+        desk.ok("new game --from in/cards.csv");
+        assert_eq!(desk.list("game"), ["cards.csv", "cards.deck.json", "pics/orc.svg"]);
+        desk.ok("render game --strict --dpi 25.4");
+        let card = image::load_from_memory(&desk.read("game/out/cards/orc.png")).unwrap().to_rgb8();
+        assert_eq!(card.get_pixel(31, 30).0, [0, 255, 0]);
+    }
+}
+
+#[test]
+fn each_tab_of_cards_becomes_a_deck() {
+    let tabs = [("Blank", ""), ("Base Set", "Name\nOrc"), ("Costs", "Printer|Price\nA|9"), ("Extra", "Title\nElf")];
+    let desk = Desk::with(&[]);
+    desk.write("all.xlsx", xlsx(&tabs.map(|(title, rows)| Tab::new(0, title, rows))));
+    desk.ok("new game --from all.xlsx");
+    desk.ok("render game --outputs png --dpi 30");
+    assert_eq!(desk.list("game/out"), ["base-set/orc.png", "extra/elf.png", "items.json"]);
+}
+
+#[test]
+fn a_project_can_grow_around_its_sheet_but_no_file_is_replaced() {
+    let desk = Desk::with(&[("cards.csv", "Name\nOrc")]);
+    desk.ok("new . --from cards.csv");
+    desk.write("cards.deck.json", "my work");
+    for line in ["new . --from cards.csv", "new ."] {
+        assert_has(&desk.fails(line), &["exists already"]);
+    }
+    assert_eq!(
+        (desk.list(""), desk.text("cards.deck.json")),
+        (vec!["cards.csv".into(), "cards.deck.json".into()], "my work".into())
+    );
+}
+
+#[test]
+fn a_sheet_with_no_cards_makes_no_project() {
+    let desk = Desk::with(&[("empty.csv", ""), ("header.csv", "Name,Rules\n")]);
+    for sheet in ["empty.csv", "header.csv"] {
+        assert_has(&desk.fails(&format!("new game --from {sheet}")), &["SHEET_EMPTY", sheet]);
+    }
+    assert!(!desk.path("game").exists());
+}
