@@ -1,18 +1,21 @@
 //! `deckpress render --watch`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::local::{Folder, IDS_FILE};
+use super::local::{IDS_FILE, unwritable};
 use super::render::Renderer;
+use super::report::Report;
+use super::workspace::Workspace;
 use super::{Failed, say};
 use crate::content::Hash;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::fetch::NoCache;
-use crate::project::{Project, is_ignored};
+use crate::project::Project;
 
 /// An editor saves a file in several steps. After this much quiet, it is done.
 const SETTLE: Duration = Duration::from_millis(60);
@@ -23,49 +26,73 @@ const LONGEST_SETTLE: Duration = Duration::from_secs(2);
 #[derive(Default)]
 struct Last {
     files: Option<Hash>,
-    /// `None` after a failure, so that the next poll tries again.
+    /// `None` after a failure, so that the next poll or save tries again.
     sources: Option<Hash>,
     faults: Diagnostics,
     poll: Option<Duration>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Files,
+    Poll,
+}
+
 /// Renders, and renders again after each change, until the process is stopped.
 pub fn run(renderer: &Renderer) -> Result<(), Failed> {
-    let folder = &renderer.workspace.folder;
-    let cannot_watch = |error: notify::Error| {
-        Diagnostic::error("WATCH_FAILED", format!("{} cannot be watched: {error}.", folder.root.display()))
-    };
-    let (sender, events) = channel();
-    let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-    let mut watcher = RecommendedWatcher::new(sender, config).map_err(cannot_watch)?;
-    watcher.watch(&folder.root, RecursiveMode::Recursive).map_err(cannot_watch)?;
-    say(format_args!("Watching {} (Ctrl-C stops)", folder.root.display()));
-
+    let (_watcher, changes) = watch(&renderer.workspace)?;
+    say(format_args!("Watching {} (Ctrl-C stops)", renderer.workspace.folder.root.display()));
     let mut last = Last::default();
-    let mut is_poll = false;
+    let mut cause = Cause::Files;
     loop {
         let started = Instant::now();
         match renderer.workspace.read() {
-            Ok(project) => refresh(renderer, &project, is_poll, started, &mut last),
+            Ok(project) => refresh(renderer, &project, cause, started, &mut last),
             Err(fault) => {
-                super::Report::default().print(&[fault]);
+                Report::default().print(&[fault]);
                 last = Last::default();
             }
         }
-        is_poll = match next_change(&events, folder, last.poll.unwrap_or(Duration::MAX)) {
-            Ok(()) => false,
-            Err(RecvTimeoutError::Timeout) => true,
+        cause = match changes.recv_timeout(last.poll.unwrap_or(Duration::MAX)) {
+            Ok(()) => Cause::Files,
+            Err(RecvTimeoutError::Timeout) => Cause::Poll,
             Err(RecvTimeoutError::Disconnected) => {
                 return Err(cannot_watch(notify::Error::generic("it stopped")).into());
             }
         };
         let settling = Instant::now();
-        while settling.elapsed() < LONGEST_SETTLE && next_change(&events, folder, SETTLE).is_ok() {}
+        while settling.elapsed() < LONGEST_SETTLE && changes.recv_timeout(SETTLE).is_ok() {}
     }
 }
 
-/// Renders unless the inputs are those of the last time. That makes events for its own outputs harmless.
-fn refresh(renderer: &Renderer, project: &Project, is_poll: bool, started: Instant, last: &mut Last) {
+/// Signals each event that may concern a file of the project, for as long as the watcher is kept.
+fn watch(Workspace { folder, output, .. }: &Workspace) -> Result<(RecommendedWatcher, Receiver<()>), Diagnostic> {
+    let resolved = std::fs::create_dir_all(output).and_then(|()| output.canonicalize());
+    let (root, output) = (folder.root.clone(), resolved.map_err(|error| unwritable(output, error))?);
+    let is_irrelevant = move |path: &PathBuf| {
+        let is_hidden = |part: &std::ffi::OsStr| part.as_encoded_bytes().starts_with(b".");
+        (path.starts_with(&output) && !root.starts_with(&output))
+            || path.strip_prefix(&root).is_ok_and(|inside| inside.iter().any(is_hidden))
+    };
+    let (sender, changes) = channel();
+    let on_event = move |event: notify::Result<Event>| {
+        // An error, or an event with no path, means that some events were lost.
+        if !event.is_ok_and(|event| !event.paths.is_empty() && event.paths.iter().all(&is_irrelevant)) {
+            sender.send(()).ok();
+        }
+    };
+    let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+    let mut watcher = RecommendedWatcher::new(on_event, config).map_err(cannot_watch)?;
+    watcher.watch(&folder.root, RecursiveMode::Recursive).map_err(cannot_watch)?;
+    Ok((watcher, changes))
+}
+
+fn cannot_watch(error: notify::Error) -> Diagnostic {
+    Diagnostic::error("WATCH_FAILED", format!("The project's folder cannot be watched: {error}."))
+}
+
+/// Renders unless the inputs are those of the last success, and says nothing of a failure that it has just reported.
+fn refresh(renderer: &Renderer, project: &Project, cause: Cause, started: Instant, last: &mut Last) {
     let inputs = project.files().filter(|&(path, _)| path != IDS_FILE);
     let files = Some(Hash::of_parts(inputs.flat_map(|(path, content)| [path.as_bytes(), content.hash.as_ref()])));
     let same_files = files == last.files;
@@ -73,8 +100,7 @@ fn refresh(renderer: &Renderer, project: &Project, is_poll: bool, started: Insta
         let sources = renderer.workspace.build(project, Arc::new(NoCache), |build| build.sources());
         sources.is_ok_and(|sources| Some(sources.hash) == last.sources)
     };
-    // Saving a file unchanged is how one asks for another try after a failure.
-    if same_files && last.sources.is_some() && (!is_poll || same_sources()) {
+    if same_files && last.sources.is_some() && (cause == Cause::Files || same_sources()) {
         return;
     }
     let result = renderer.render(project);
@@ -87,27 +113,6 @@ fn refresh(renderer: &Renderer, project: &Project, is_poll: bool, started: Insta
         Some(sources) => sources.poll_seconds,
         None => renderer.workspace.build(project, Arc::new(NoCache), |build| build.templates().ok()?.poll_seconds),
     };
-    *last = Last {
-        files,
-        sources: sources.map(|sources| sources.hash),
-        faults,
-        poll: poll_seconds.map(Duration::from_secs),
-    };
-}
-
-/// Waits for an event that may concern a file of the project.
-fn next_change(
-    events: &Receiver<notify::Result<Event>>,
-    folder: &Folder,
-    patience: Duration,
-) -> Result<(), RecvTimeoutError> {
-    let started = Instant::now();
-    loop {
-        // An error, or an event with no path, means that some events were lost.
-        let Ok(event) = events.recv_timeout(patience.saturating_sub(started.elapsed()))? else { return Ok(()) };
-        let hidden = |path: &std::path::PathBuf| folder.relative(path).is_some_and(|path| is_ignored(&path));
-        if event.paths.is_empty() || !event.paths.iter().all(hidden) {
-            return Ok(());
-        }
-    }
+    let (sources, poll) = (sources.map(|sources| sources.hash), poll_seconds.map(Duration::from_secs));
+    *last = Last { files, sources, faults, poll };
 }

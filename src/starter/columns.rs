@@ -34,7 +34,11 @@ pub enum Role {
 
 /// For each role: the headers that suggest it, best first, and how many columns can have it.
 const HEADERS: [(Role, usize, &str); 9] = [
-    (Role::Count, 1, "count qty quantity copies duplication duplicates anzahl quantité cantidad"),
+    (
+        Role::Count,
+        1,
+        "count qty quantity copies numberofcopies ofcopies duplication duplicates anzahl quantité cantidad",
+    ),
     (Role::Name, 1, "name cardname title cardtitle card titel nom titre nombre nome"),
     (Role::Art, 1, "art artwork image img picture illustration photo icon imagefile imageurl bild imagen"),
     (Role::Cost, 1, "cost mana manacost price level kosten coût coste"),

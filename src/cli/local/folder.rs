@@ -160,7 +160,7 @@ impl Folder {
     }
 
     /// The path from the project's top, if it is inside.
-    pub fn relative(&self, path: &Path) -> Option<String> {
+    fn relative(&self, path: &Path) -> Option<String> {
         let parts = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy());
         Some(parts.collect::<Vec<_>>().join("/"))
     }

@@ -19,8 +19,8 @@ pub struct FolderSink {
     folder: PathBuf,
     drafts: PathBuf,
     earlier: Vec<Record>,
-    /// Positions in `earlier`.
-    by_key: HashMap<Hash, Vec<usize>>,
+    /// Those of `earlier` that are as they were written, by key and then by path.
+    reusable: HashMap<Hash, HashMap<String, Record>>,
     outputs: Mutex<Vec<Output>>,
     draft_count: AtomicU64,
     made_folder: bool,
@@ -53,12 +53,21 @@ impl FolderSink {
         if_present(fs::remove_dir_all(&drafts)).and_then(|_| fs::create_dir(&drafts)).map_err(failed)?;
 
         let earlier = Manifest::read(folder).records;
-        let mut by_key = HashMap::<Hash, Vec<usize>>::new();
-        for (position, key) in earlier.iter().enumerate().filter_map(|(position, old)| Some((position, old.key?))) {
-            by_key.entry(key).or_default().push(position);
+        let mut reusable = HashMap::<Hash, HashMap<_, _>>::new();
+        for (key, old) in earlier.iter().filter(|old| old.is_intact(folder)).filter_map(|old| Some((old.key?, old))) {
+            reusable.entry(key).or_default().insert(old.path.clone(), old.clone());
         }
         let (outputs, draft_count) = Default::default();
-        Ok(Self { folder: folder.to_owned(), drafts, earlier, by_key, outputs, draft_count, made_folder, _lock: lock })
+        Ok(Self {
+            folder: folder.to_owned(),
+            drafts,
+            earlier,
+            reusable,
+            outputs,
+            draft_count,
+            made_folder,
+            _lock: lock,
+        })
     }
 
     /// Moves the outputs into place, and removes those of the last render that this one did not make.
@@ -124,15 +133,13 @@ impl FolderSink {
 
 impl Sink for FolderSink {
     fn reuse(&self, path: &str, key: &Hash) -> io::Result<bool> {
-        let alike = || self.by_key.get(key).into_iter().flatten().map(|&position| &self.earlier[position]);
-        if let Some(same) = alike().find(|old| old.path == path && old.is_intact(&self.folder)) {
+        let Some(alike) = self.reusable.get(key) else { return Ok(false) };
+        if let Some(same) = alike.get(path) {
             self.add(same.clone(), None);
-        } else if let Some(other) = alike().find(|old| old.is_intact(&self.folder)) {
+        } else if let Some(other) = alike.keys().next() {
             let draft = self.new_draft();
-            fs::copy(self.folder.join(&other.path), &draft)?;
+            fs::copy(self.folder.join(other), &draft)?;
             self.add_draft(path.to_owned(), Some(*key), draft)?;
-        } else {
-            return Ok(false);
         }
         Ok(true)
     }

@@ -33,15 +33,14 @@ pub struct Quote {
 }
 
 pub struct Excerpts<'a> {
-    project: &'a Project,
-    limits: &'a Limits,
+    source: Option<(&'a Project, &'a Limits)>,
     /// By file and tab, so that a large sheet with many faults is read once.
     sheets: HashMap<(String, Option<String>), Option<Sheet>>,
 }
 
 impl<'a> Excerpts<'a> {
-    pub fn new(project: &'a Project, limits: &'a Limits) -> Self {
-        Self { project, limits, sheets: HashMap::new() }
+    pub fn new(source: Option<(&'a Project, &'a Limits)>) -> Self {
+        Self { source, sheets: HashMap::new() }
     }
 
     /// The cell, then the part of the template, as far as the place has them.
@@ -65,15 +64,14 @@ impl<'a> Excerpts<'a> {
     }
 
     fn text(&self, file: &str) -> Option<String> {
-        json::decode(&self.project.read(file).ok()?, file).ok()
+        json::decode(&self.source?.0.read(file).ok()?, file).ok()
     }
 
     /// The cell between its neighbours, which tell the reader what row it is in.
     fn cell(&mut self, file: &str, tab: &Option<String>, address: &str) -> Option<Quote> {
-        let read = || {
-            sheet::read(file, &self.project.read(file).ok()?, tab.clone().map(Tab::Title).as_ref(), None, self.limits)
-                .ok()
-        };
+        let (project, limits) = self.source?;
+        let read =
+            || sheet::read(file, &project.read(file).ok()?, tab.clone().map(Tab::Title).as_ref(), None, limits).ok();
         let sheet = self.sheets.entry((file.to_owned(), tab.clone())).or_insert_with(read).as_ref()?;
         let (row, column) = parse_address(address)?;
         let shown = |column, most| shorten(sheet.text(row, column), most);

@@ -4,7 +4,7 @@ mod excerpt;
 
 use std::io::{IsTerminal, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Message, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use self::excerpt::{Excerpt, Excerpts};
 use super::local::Folder;
@@ -45,9 +45,9 @@ impl<'a> Report<'a> {
         let in_colour =
             std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
         let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
-        let mut excerpts = self.source.map(|(_, project, limits)| Excerpts::new(project, limits));
+        let mut excerpts = Excerpts::new(self.source.map(|(_, project, limits)| (project, limits)));
         let mut text = |diagnostic: &Diagnostic| {
-            let found = excerpts.as_mut().map(|excerpts| excerpts.of(&diagnostic.place)).unwrap_or_default();
+            let found = excerpts.of(&diagnostic.place);
             renderer.render(&[self.group(diagnostic, &found)]) + "\n\n"
         };
         let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|diagnostic| diagnostic.is_error());
@@ -71,7 +71,7 @@ impl<'a> Report<'a> {
                         kind.span(quote.span.clone()).label(Some(&*excerpt.label).filter(|label| !label.is_empty()));
                     group.element(Snippet::source(&quote.text).path(path).line_start(quote.line).annotation(mark))
                 }
-                None => group.element(remark(Level::NOTE, format!("in {path} {}", excerpt.label).trim_end())),
+                None => group.element(Origin::path(format!("{path} {}", excerpt.label).trim_end().to_owned())),
             };
         }
         let item = diagnostic.place.item.as_ref().map(|item| format!("on the item {item}"));
@@ -79,7 +79,8 @@ impl<'a> Report<'a> {
         let note = item.into_iter().chain(count).collect::<Vec<_>>().join("; ");
         let notes = [(Level::NOTE, note), (Level::HELP, diagnostic.hint.clone().unwrap_or_default())];
         let notes = notes.into_iter().filter(|(_, text)| !text.is_empty());
-        group.elements(notes.map(|(level, text)| remark(level, &text)))
+        // The renderer escapes control characters in a title, but would pass a note's on to the terminal.
+        group.elements(notes.map(|(level, text)| level.message(text.replace(char::is_control, " "))))
     }
 
     /// A path that a terminal can open, for a file of the project.
@@ -89,9 +90,4 @@ impl<'a> Report<'a> {
             _ => file.to_owned(),
         }
     }
-}
-
-/// The renderer escapes control characters in a title, but would pass those in a remark on to the terminal.
-fn remark<'a>(level: Level<'a>, text: &str) -> Message<'a> {
-    level.message(text.replace(char::is_control, " "))
 }

@@ -134,3 +134,15 @@ fn a_project_is_started_from_the_link_of_a_tab() {
     desk.ok("render fresh --strict --dpi 30");
     assert_eq!(desk.list("fresh/out/cards"), ["elf.png", "orc.png"]);
 }
+
+#[test]
+fn a_watch_whose_first_render_fails_does_not_wake_itself() {
+    let google = Google::with_tabs(cards("Hit"));
+    google.share(SHEET, Access::PrivateBy401);
+    let desk = desk(&google, "");
+    let watch = desk.start("render game --watch");
+    watch.line_with("SHEET_NOT_SHARED");
+    google.site.take_requests();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert!(google.site.take_requests().is_empty());
+}

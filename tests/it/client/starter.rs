@@ -106,3 +106,13 @@ fn a_sheet_with_no_cards_makes_no_project() {
     }
     assert!(!desk.path("game").exists());
 }
+
+#[test]
+fn headers_that_look_like_conditions_or_markup_stay_text() {
+    let desk =
+        Desk::with(&[("cards.csv", "Name,Rules,Pros and Cons,Bob's <b>,HP > 3\nOrc,Hit,quite tough,seldom seen,7")]);
+    desk.ok("new game --from cards.csv");
+    desk.ok("render game --strict --outputs pdf");
+    let Some(words) = pdf_words(&desk.path("game/out/print.pdf")) else { return };
+    assert_has(&words.join(" "), &["Cons:", "tough", "Bob's", "seldom", "7"]);
+}
