@@ -12,6 +12,7 @@ mod items;
 mod jobs;
 mod metrics;
 mod options;
+mod play;
 mod problem;
 mod projects;
 mod render;
@@ -45,6 +46,7 @@ pub struct AppState {
     pub settings: Arc<Settings>,
     pub store: Store,
     pub jobs: Jobs,
+    tables: play::Tables,
     /// Cancelled when the server begins to stop. Long answers end on it.
     pub stopping: CancellationToken,
     /// Bytes of request bodies that may be in memory. The rest waits on disk.

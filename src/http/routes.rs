@@ -16,7 +16,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use super::access::{self, Audience};
 use super::extract::SMALL_BODY_BYTES;
-use super::{App, Problem, docs, files, hooks, items, jobs, metrics, problem, projects, render, session};
+use super::{App, Problem, docs, files, hooks, items, jobs, metrics, play, problem, projects, render, session};
 use crate::diagnostic::{Diagnostic, quoted};
 
 #[derive(OpenApi)]
@@ -31,6 +31,7 @@ fn routes() -> OpenApiRouter<App> {
         .merge(projects::router())
         .merge(files::router())
         .merge(hooks::router())
+        .merge(play::router())
         .merge(session::router())
         .merge(metrics::router())
         .merge(docs::router())

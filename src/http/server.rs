@@ -66,6 +66,7 @@ impl Server {
             settings,
             store,
             jobs,
+            tables: Default::default(),
             stopping: stopping.clone(),
             upload_memory: Arc::new(Semaphore::new(upload::MEMORY_BYTES)),
             requests: Default::default(),

@@ -6,7 +6,7 @@ use regex::Regex;
 use rhai::packages::{ArithmeticPackage, BasicMathPackage, LogicPackage, Package};
 use rhai::{AST, Dynamic, Engine, EvalAltResult, OptimizationLevel, ParseErrorType, Position, Scope};
 
-use super::value::{Kind, MOST_TEXT_BYTES, Value, Values, floor_div};
+use super::value::{Kind, MOST_TEXT_BYTES, Scalar, Values, floor_div};
 use crate::diagnostic::{Diagnostic, Pointer, quoted};
 
 const MOST_BYTES: usize = 2_000;
@@ -45,8 +45,8 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     });
     engine.register_fn("+", |text: &str, number: i64| format!("{text}{number}"));
     engine.register_fn("+", |number: i64, text: &str| format!("{number}{text}"));
-    engine.register_fn("+", |text: &str, number: f64| format!("{text}{}", Value::Fraction(number)));
-    engine.register_fn("+", |number: f64, text: &str| format!("{}{text}", Value::Fraction(number)));
+    engine.register_fn("+", |text: &str, number: f64| format!("{text}{}", Scalar::Fraction(number)));
+    engine.register_fn("+", |number: f64, text: &str| format!("{}{text}", Scalar::Fraction(number)));
     // A number attribute may be whole or not, and rhai has these only for fractions.
     for name in ["floor", "ceiling", "round"] {
         engine.register_fn(name, |number: i64| number);
@@ -83,7 +83,7 @@ impl Variables {
         variables
     }
 
-    pub fn add(&mut self, name: &str, value: &Value) {
+    pub fn add(&mut self, name: &str, value: &Scalar) {
         self.0.push_dynamic(name, dynamic(value));
     }
 
@@ -94,12 +94,12 @@ impl Variables {
     }
 }
 
-fn dynamic(value: &Value) -> Dynamic {
+fn dynamic(value: &Scalar) -> Dynamic {
     match value {
-        Value::Boolean(value) => (*value).into(),
-        Value::Whole(number) => (*number).into(),
-        Value::Fraction(number) => (*number).into(),
-        Value::Text(text) => text.into(),
+        Scalar::Boolean(value) => (*value).into(),
+        Scalar::Whole(number) => (*number).into(),
+        Scalar::Fraction(number) => (*number).into(),
+        Scalar::Text(text) => text.into(),
     }
 }
 
@@ -185,17 +185,17 @@ impl Expression {
     }
 
     /// The result, which is for `name` and must be of that `kind` if one is given.
-    pub fn evaluate(&self, variables: &mut Variables, kind: Option<Kind>, name: &str) -> Result<Value, Diagnostic> {
+    pub fn evaluate(&self, variables: &mut Variables, kind: Option<Kind>, name: &str) -> Result<Scalar, Diagnostic> {
         let result = ENGINE.eval_ast_with_scope::<Dynamic>(&mut variables.0, &self.tree);
         let value = self.value(result.map_err(|error| self.failure("EXPRESSION_FAILED", &error))?)?;
         let kind = kind.unwrap_or(value.kind());
         value.fit(kind, name).map_err(|fault| fault.at(&self.pointer))
     }
 
-    fn value(&self, result: Dynamic) -> Result<Value, Diagnostic> {
-        let scalar = result.as_int().map(Value::Whole).or_else(|_| result.as_float().map(Value::Fraction));
-        let scalar = scalar.or_else(|_| result.as_bool().map(Value::Boolean));
-        scalar.or_else(|_| result.into_string().map(Value::Text)).map_err(|_| {
+    fn value(&self, result: Dynamic) -> Result<Scalar, Diagnostic> {
+        let scalar = result.as_int().map(Scalar::Whole).or_else(|_| result.as_float().map(Scalar::Fraction));
+        let scalar = scalar.or_else(|_| result.as_bool().map(Scalar::Boolean));
+        scalar.or_else(|_| result.into_string().map(Scalar::Text)).map_err(|_| {
             self.fault("EXPRESSION_INVALID", "The result is not a number, text, true or false", 1)
                 .hint("Give every \"if\" an \"else\", and name an attribute of a target, as in target.hp.")
         })

@@ -1,5 +1,6 @@
 //! The rules of play: dice, Frameworks, Frames and campaigns. Chance and the time are handed in from outside.
 
+pub mod campaign;
 pub mod dice;
 mod expression;
 pub mod frame;
@@ -9,4 +10,4 @@ mod rules;
 mod value;
 
 pub use self::rules::{Rules, check, has_frameworks};
-pub use self::value::{Kind, Value, Values};
+pub use self::value::{Kind, Scalar, Values};

@@ -2,7 +2,7 @@
 //! is never read as notation.
 
 use super::dice::Formula;
-use super::value::{Value, Values};
+use super::value::{Scalar, Values};
 use crate::diagnostic::{Diagnostic, quoted};
 
 const OWN_ATTRIBUTE: &str = "element.attributes.";
@@ -65,8 +65,8 @@ impl Phrase {
     }
 
     /// The text, with a blank for a binding that has no value.
-    pub fn fill<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> String {
-        self.join(|binding| value_of(binding.trim()).map(Value::to_string).unwrap_or_default())
+    pub fn fill<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Scalar>) -> String {
+        self.join(|binding| value_of(binding.trim()).map(Scalar::to_string).unwrap_or_default())
     }
 
     fn join(&self, text_of: impl Fn(&str) -> String) -> String {
@@ -107,8 +107,8 @@ impl BoundFormula {
     pub fn fill(&self, values: &Values) -> String {
         let filled = self.0.join(|binding| {
             let number = match own_attribute(binding.trim()).and_then(|name| values.get(name)) {
-                Some(Value::Whole(number)) => *number,
-                Some(Value::Fraction(number)) => number.floor() as i64,
+                Some(Scalar::Whole(number)) => *number,
+                Some(Scalar::Fraction(number)) => number.floor() as i64,
                 _ => 0,
             };
             if number < 0 { format!("({number})") } else { number.to_string() }

@@ -14,12 +14,12 @@ pub(super) const LARGEST: i64 = (1 << 53) - 1;
 pub(super) const MOST_TEXT_BYTES: usize = 10_000;
 
 /// Values by name, in the order that their Framework declares them.
-pub type Values = IndexMap<String, Value>;
+pub type Values = IndexMap<String, Scalar>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, ToSchema)]
 #[serde(untagged, expecting = "a number, text, true or false is needed")]
 #[schema(as = AttributeValue)]
-pub enum Value {
+pub enum Scalar {
     Boolean(bool),
     Whole(i64),
     Fraction(f64),
@@ -34,7 +34,7 @@ pub enum Kind {
     Boolean,
 }
 
-impl Value {
+impl Scalar {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Boolean(_) => Kind::Boolean,
@@ -66,7 +66,7 @@ impl Value {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Boolean(value) => value.fmt(f),
@@ -80,11 +80,11 @@ impl fmt::Display for Value {
 
 impl Kind {
     /// What an attribute with no default starts as.
-    pub(super) fn blank(self) -> Value {
+    pub(super) fn blank(self) -> Scalar {
         match self {
-            Self::String => Value::Text(String::new()),
-            Self::Number => Value::Whole(0),
-            Self::Boolean => Value::Boolean(false),
+            Self::String => Scalar::Text(String::new()),
+            Self::Number => Scalar::Whole(0),
+            Self::Boolean => Scalar::Boolean(false),
         }
     }
 }

@@ -14,6 +14,7 @@ mod jobs;
 mod lease;
 mod open;
 mod outputs;
+pub mod play;
 mod projects;
 mod queue;
 mod versions;

@@ -10,16 +10,19 @@ use super::file::{BoxStyle, Colour, Direction, Layout, Slant, TextStyle};
 use super::view::{FrameView, NodeView, PartView};
 use crate::build::{Build, Options, OutputKind, Past, Pick};
 use crate::content::{Content, Hash};
-use crate::diagnostic::Diagnostics;
-use crate::output::{OutputFile, Sink};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::limits::Limits;
+use crate::output::{Monitor, OutputFile, Sink};
 use crate::project::Project;
+use crate::remote::Offline;
 
 /// A Frame's lengths are CSS pixels, 96 to the inch.
 const MM_PER_PX: f64 = 25.4 / 96.0;
 const PT_PER_PX: f64 = 0.75;
 const WIDTH_MM: f64 = 360.0 * MM_PER_PX;
 /// The height of the face on which the content is measured.
-const TALLEST_MM: f64 = 3000.0;
+const TALLEST_MM: f64 = 2000.0;
+const SHORTEST_MM: f64 = 10.0;
 const MEASURING_DPI: f64 = 10.0;
 const FONT_SIZE_PX: f64 = 14.0;
 const GAP_PX: f64 = 8.0;
@@ -27,26 +30,34 @@ const OUTER_PADDING_PX: f64 = 16.0;
 const INK: &str = "#1f2430";
 const ACCENT: &str = "#2f5d8a";
 
-impl FrameView {
-    /// `build` gives the limits and the monitor. Its project and options are not used.
-    pub fn png(&self, build: Build) -> Result<Bytes, Diagnostics> {
-        let project = self.project(self.height_mm(build)?);
-        Ok(Build { project: &project, options: &Options::default(), ..build }.preview(&Pick::default())?.png)
-    }
-
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    Png,
     /// One page of the Frame's own size.
-    pub fn pdf(&self, build: Build) -> Result<Bytes, Diagnostics> {
-        let project = self.project(self.height_mm(build)?);
-        let (options, sink) = (Options { outputs: vec![OutputKind::Pdf], ..Options::default() }, PdfSink::default());
-        Build { project: &project, options: &options, ..build }.render(&Past::default(), &sink)?;
-        Ok(sink.0.into_inner().unwrap_or_else(PoisonError::into_inner).into())
-    }
+    Pdf,
+}
 
-    fn height_mm(&self, build: Build) -> Result<f64, Diagnostics> {
-        let (project, options) = (self.project(TALLEST_MM), Options { dpi: Some(MEASURING_DPI), ..Options::default() });
-        let preview = Build { project: &project, options: &options, ..build }.preview(&Pick::default())?;
-        let content = preview.elements.iter().find(|element| element.pointer == "/Children/0");
-        Ok(content.map_or(TALLEST_MM, |content| content.box_mm[3].ceil().max(10.0)))
+impl FrameView {
+    pub fn draw(&self, format: Format, limits: &Limits, monitor: &Monitor) -> Result<Bytes, Diagnostics> {
+        let (tall, coarse) = (self.project(TALLEST_MM), Options { dpi: Some(MEASURING_DPI), ..Options::default() });
+        let measuring = Build { project: &tall, options: &coarse, limits, remote: &Offline, monitor };
+        let placed = measuring.preview(&Pick::default())?.elements;
+        let content = placed.iter().find(|element| element.pointer == "/Children/0");
+        let height_mm = content.map_or(TALLEST_MM, |content| content.box_mm[3].ceil().max(SHORTEST_MM));
+        if height_mm >= TALLEST_MM {
+            let fault = Diagnostic::error("LIMIT_EXCEEDED", format!("The Frame is more than {TALLEST_MM} mm tall."));
+            return Err(fault.hint("Split it into several Frames.").into());
+        }
+        let (project, options) =
+            (self.project(height_mm), Options { outputs: vec![OutputKind::Pdf], ..Options::default() });
+        let (build, sink) = (Build { project: &project, options: &options, ..measuring }, PdfSink::default());
+        match format {
+            Format::Png => Ok(build.preview(&Pick::default())?.png),
+            Format::Pdf => {
+                build.render(&Past::default(), &sink)?;
+                Ok(sink.0.into_inner().unwrap_or_else(PoisonError::into_inner).into())
+            }
+        }
     }
 
     fn project(&self, height_mm: f64) -> Project {

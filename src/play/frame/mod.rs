@@ -5,6 +5,7 @@ mod file;
 mod read;
 mod view;
 
+pub use self::draw::Format;
 use self::file::{BoxStyle, Layout, Metadata, TextStyle};
 pub use self::view::FrameView;
 use super::phrase::{BoundFormula, Phrase};

@@ -14,7 +14,7 @@ use crate::play::value::Kind;
 
 const MOST_NODES: usize = 1_000;
 /// Of JSON values, where each container takes two.
-const MOST_DEPTH: usize = 36;
+const MOST_DEPTH: usize = 35;
 const LENGTHS: RangeInclusive<f64> = 0.0..=1000.0;
 
 impl Frame {

@@ -88,6 +88,14 @@ impl Action {
         let log = log.and_then(|log| faults.keep(log));
         Ok(Self { inputs, requirements, settings, log, recipients: file.recipients })
     }
+
+    pub(in crate::play) fn input(&self, name: &str) -> Result<&Input, Diagnostic> {
+        self.inputs.get(name).ok_or_else(|| {
+            Diagnostic::error("INPUT_UNKNOWN", format!("The action has no input {}.", quoted(name)))
+                .hint("Leave it out.")
+                .suggest(name, self.inputs.keys())
+        })
+    }
 }
 
 /// All that one action can name.
@@ -168,7 +176,8 @@ impl<'a> Scope<'a> {
         let frameworks = match target {
             Some(input) => self.targets.get(input).map(Vec::as_slice).ok_or_else(|| {
                 let message = format!("{} is not an input of type \"element\".", quoted(input));
-                Diagnostic::error("INPUT_UNKNOWN", message).suggest(input, self.targets.keys()).at(pointer)
+                let fault = Diagnostic::error("INPUT_UNKNOWN", message).hint("Add it to the action's inputs.");
+                fault.suggest(input, self.targets.keys()).at(pointer)
             })?,
             None => std::slice::from_ref(&self.own),
         };

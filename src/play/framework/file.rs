@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::play::value::{Kind, Value};
+use crate::play::value::{Kind, Scalar};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct FrameworkFile {
@@ -26,7 +26,7 @@ pub struct FrameworkFile {
 pub struct AttributeFile {
     #[serde(rename = "type")]
     pub kind: Kind,
-    pub default: Option<Value>,
+    pub default: Option<Scalar>,
 }
 
 #[derive(Deserialize, JsonSchema)]

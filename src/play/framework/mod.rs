@@ -10,7 +10,7 @@ pub(super) use self::file::FrameworkFile;
 pub use self::file::{Audience, InputKind, Targets};
 use super::expression::{self, Expression, Variables};
 use super::frame::Frame;
-use super::value::{Kind, Value, Values};
+use super::value::{Kind, Scalar, Values};
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, listing, quoted};
 
 /// Of attributes and derived values together, and of one action's inputs, requirements and settings together.
@@ -84,7 +84,7 @@ impl Framework {
 
     /// The kind of an attribute or a derived value.
     pub(super) fn kind_of(&self, name: &str) -> Option<Kind> {
-        self.samples.get(name).map(Value::kind)
+        self.samples.get(name).map(Scalar::kind)
     }
 
     /// The names of the attributes and derived values.
@@ -94,7 +94,7 @@ impl Framework {
 
     /// The kind of an attribute that can be written.
     pub(super) fn writable(&self, name: &str) -> Result<Kind, Diagnostic> {
-        self.defaults.get(name).map(Value::kind).ok_or_else(|| {
+        self.defaults.get(name).map(Scalar::kind).ok_or_else(|| {
             let message = format!("The Framework {} has no attribute {}.", quoted(&self.id), quoted(name));
             let fault = Diagnostic::error("ATTRIBUTE_UNKNOWN", message);
             match self.kind_of(name) {
@@ -106,7 +106,7 @@ impl Framework {
 
     /// An element's attributes, followed by its derived values.
     pub fn values(&self, stored: &Values) -> Result<Values, Diagnostic> {
-        let current = |(name, default): (&String, &Value)| (name.clone(), stored.get(name).unwrap_or(default).clone());
+        let current = |(name, default): (&String, &Scalar)| (name.clone(), stored.get(name).unwrap_or(default).clone());
         let mut values: Values = self.defaults.iter().map(current).collect();
         let mut variables = Variables::of(&values);
         for (name, expression) in &self.derived {
@@ -118,8 +118,8 @@ impl Framework {
     }
 }
 
-fn sample(kind: Kind) -> Value {
-    if kind == Kind::Number { Value::Whole(1) } else { kind.blank() }
+fn sample(kind: Kind) -> Scalar {
+    if kind == Kind::Number { Scalar::Whole(1) } else { kind.blank() }
 }
 
 fn check_name(name: &str, taken: &Values, place: &Pointer) -> Result<(), Diagnostic> {

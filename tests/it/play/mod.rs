@@ -1,1 +1,12 @@
-
+mod actions;
+mod areas;
+mod campaigns;
+mod dice;
+mod durability;
+mod frames;
+mod frameworks;
+mod game;
+mod manual;
+mod rolls;
+mod secrets;
+mod table;
