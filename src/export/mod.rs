@@ -3,6 +3,7 @@
 //! Each entry takes a [`Run`], writes its files to the run's sink and gives its warnings.
 
 mod bleed;
+mod pages;
 mod pdf;
 mod print;
 pub mod settings;
@@ -15,7 +16,8 @@ use std::sync::Arc;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub use self::bleed::empty_bleed;
-pub use self::print::{check_pdf, pdf};
+pub use self::pages::{Pages, Section};
+pub use self::print::{FirstSheet, check_pdf, first_sheet, pdf};
 pub use self::settings::Settings;
 pub use self::tabletop::{Tabletop, check_base_url};
 pub use self::vendor::Vendor;
@@ -53,6 +55,8 @@ pub struct Deck<'a> {
     pub size: SizeMm,
     pub dpi: f64,
     pub pieces: Vec<Piece<'a>>,
+    /// Where page directives put the pieces. A dataset with several comes to the PDF as several decks of one name.
+    pub section: Option<Section>,
 }
 
 #[derive(Clone)]

@@ -2,10 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use svgtypes::LengthUnit;
 
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::units::{MM_PER_INCH, MM_PER_PT, SizeMm};
+use crate::units::{Measure, SizeMm};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "PascalCase")]
@@ -25,7 +23,7 @@ pub struct PdfSettings {
     /// By default, whichever holds more pieces.
     pub orientation: Option<Orientation>,
     /// The least distance from a piece to the paper's edge. 5 mm by default.
-    pub margin: Option<Length>,
+    pub margin: Option<Measure>,
     /// The gap between pieces: one length, or `[across, down]`. 0 by default.
     pub spacing: Option<Spacing>,
     /// By default, as many as fit.
@@ -37,11 +35,11 @@ pub struct PdfSettings {
     /// How backs get behind their fronts. `LongEdge` by default.
     pub backs: Option<Backs>,
     /// Moves every back page `[right, down]`, to correct a printer's drift.
-    pub back_offset: Option<[Length; 2]>,
+    pub back_offset: Option<[Measure; 2]>,
     /// Adds a sheet that measures `BackOffset`.
     pub calibration: bool,
     /// How far the art continues around each piece. It stops halfway to a neighbour. 0 by default.
-    pub bleed: Option<Length>,
+    pub bleed: Option<Measure>,
     /// A line in the margin. It may hold `{Page}`, `{Pages}`, `{Sheet}`, `{Sheets}`, `{Side}` and `{File}`.
     pub page_text: Option<String>,
     /// Leaves out raster art and backgrounds, and darkens light text.
@@ -57,49 +55,19 @@ pub struct TtsSettings {
     pub description: Option<String>,
 }
 
-/// Millimetres, or text with a unit such as `"0.25in"`.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(rename = "PaperLength")]
-pub enum Length {
-    Mm(f64),
-    WithUnit(String),
-}
-
-impl Length {
-    pub fn mm(&self) -> Result<f64, Diagnostic> {
-        let typed = match self {
-            Self::Mm(mm) => return Ok(*mm),
-            Self::WithUnit(typed) => typed,
-        };
-        let length = typed.to_lowercase().replace(' ', "").parse::<svgtypes::Length>().ok();
-        let mm = length.and_then(|length| match length.unit {
-            LengthUnit::None | LengthUnit::Mm => Some(length.number),
-            LengthUnit::Cm => Some(length.number * 10.0),
-            LengthUnit::In => Some(length.number * MM_PER_INCH),
-            LengthUnit::Pt => Some(length.number * MM_PER_PT),
-            _ => None,
-        });
-        mm.ok_or_else(|| {
-            Diagnostic::error("VALUE_INVALID", format!("{} is not a length.", quoted(typed)))
-                .hint("Write millimetres, such as 2.5, or add a unit, such as \"0.25in\".")
-        })
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(rename = "PaperSpacing")]
 pub enum Spacing {
-    Even(Length),
-    AcrossAndDown([Length; 2]),
+    Even(Measure),
+    AcrossAndDown([Measure; 2]),
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Paper {
     Named(PaperName),
-    Size([Length; 2]),
+    Size([Measure; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -1,19 +1,22 @@
 //! One PDF file: its sheets in order, and which of their sides it holds.
 
+use std::iter::repeat_n;
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::faces::{BATCH, Faces};
+use super::faces::{BATCH, Faces, Stored};
 use super::page_text::Position;
 use super::setup::Stock;
 use super::sheets::{Pair, Section};
 use super::{Layout, calibration};
 use crate::content::Hash;
 use crate::diagnostic::Diagnostic;
-use crate::export::pdf::{Document, Duplex};
+use crate::export::pdf::{Document, Duplex, Page};
 use crate::export::settings::Backs;
 use crate::export::{Piece, Run, reuse_key};
-use crate::limits::within;
-use crate::output::write_failed;
+use crate::limits::{Limits, within};
+use crate::output::{Monitor, write_failed};
 use crate::project::file_name;
 
 /// The sides of each sheet that a file holds.
@@ -22,6 +25,25 @@ pub enum Sides {
     Fronts,
     Backs,
     Both,
+}
+
+impl Sides {
+    /// For each page of a sheet, whether it is the back.
+    fn are_backs(self) -> &'static [bool] {
+        match self {
+            Self::Fronts => &[false],
+            Self::Backs => &[true],
+            Self::Both => &[false, true],
+        }
+    }
+}
+
+/// What is dealt onto the sheets next.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    Piece(&'a Layout<'a>, &'a Piece<'a>),
+    Gaps(u32),
+    NewPage,
 }
 
 pub struct Booklet<'a> {
@@ -38,64 +60,84 @@ enum Sheet<'a> {
 }
 
 impl<'a> Booklet<'a> {
-    pub fn new(pieces: &[(&'a Layout, &'a Piece)], stock: Stock, sides: Sides, run: &Run) -> Result<Self, Diagnostic> {
+    pub fn new(steps: &[Step<'a>], stock: Stock, sides: Sides, limits: &Limits) -> Result<Self, Diagnostic> {
         let (mut faces, mut sections) = (Faces::default(), Vec::<Section>::new());
-        let mut placed = 0u64;
-        for &(layout, piece) in pieces {
-            let Layout { deck, setup, grid } = layout;
+        // Gaps wait for a piece to follow them, so that they make no empty sheet at the end.
+        let (mut placed, mut closed, mut gaps) = (0u64, 0, 0u64);
+        for step in steps {
+            let (Layout { deck, setup, grid }, piece) = match *step {
+                Step::Piece(layout, piece) => (layout, piece),
+                Step::Gaps(count) => {
+                    gaps += u64::from(count);
+                    continue;
+                }
+                Step::NewPage => {
+                    (closed, gaps) = (sections.len(), 0);
+                    continue;
+                }
+            };
+            let gaps = if grid.tiles_a_piece() == 1 { std::mem::take(&mut gaps) } else { 0 };
             let uses = (grid.tiles_a_piece() as u64).saturating_mul(piece.copies.into());
-            placed = placed.saturating_add(uses);
-            within(placed, "copies", run.limits.copies, "copies and tiles in the PDF")?;
+            placed = placed.saturating_add(uses).saturating_add(gaps);
+            within(placed, "copies", limits.copies, "copies and tiles in the PDF")?;
             let back = piece.back.as_ref().filter(|_| sides != Sides::Fronts || grid.folded);
             let back = back.map(|face| faces.add(face, uses, deck, setup));
             let front = (sides != Sides::Backs).then(|| faces.add(&piece.front, uses, deck, setup));
-            let copies = std::iter::repeat_n(Pair { front, back }, piece.copies as usize);
-            match sections.iter_mut().find(|section| section.setup == setup && section.grid.folded == grid.folded) {
+            let copies =
+                repeat_n(Pair::default(), gaps as usize).chain(repeat_n(Pair { front, back }, piece.copies as usize));
+            match sections[closed..].iter_mut().find(|open| open.setup == setup && open.grid.folded == grid.folded) {
                 Some(section) => section.copies.extend(copies),
-                None => {
-                    let has_boxes = stock.paper.is_none() && !grid.folded;
-                    sections.push(Section { setup, grid: *grid, copies: copies.collect(), has_boxes });
-                }
+                None => sections.push(Section { setup, grid: *grid, copies: copies.collect() }),
             }
         }
         Ok(Self { faces, sections, stock, sides })
     }
 
     pub fn write(&self, path: &str, run: &Run) -> Result<(), Diagnostic> {
-        let key = self.key(path);
+        let (key, file) = (self.key(path), file_name(path));
         if run.sink.reuse(path, &key).map_err(write_failed)? {
             return Ok(());
         }
         let output = run.sink.create(path, Some(key)).map_err(write_failed)?;
         let mut document = Document::new(output, run.painter, run.monitor);
-        let faces = self.faces.store(&mut document, run.monitor)?;
+        let (faces, sheets) = (self.faces.store(&mut document, run.monitor)?, self.sheets());
+        let pages = sheets.len() * self.sides.are_backs().len();
+        let fullest = self.sections.iter().map(|section| section.grid.capacity()).max().unwrap_or(1);
+        let at_once = BATCH.div_ceil(fullest) * self.sides.are_backs().len();
+        for first in (0..pages).step_by(at_once) {
+            run.monitor.proceed()?;
+            document.add_pages(&self.pages(first..pages.min(first + at_once), &sheets, file, &faces)?)?;
+        }
+        document.finish(file, self.duplex())
+    }
 
+    /// The pages of the first sheet, with every face inline, and the number of sheets.
+    pub fn first_sheet(&self, file: &str, monitor: &Monitor) -> Result<(Vec<Page>, usize), Diagnostic> {
         let sheets = self.sheets();
-        let sides: &[bool] = match self.sides {
-            Sides::Fronts => &[false],
-            Sides::Backs => &[true],
-            Sides::Both => &[false, true],
-        };
-        let pages = sheets.len() * sides.len();
+        let pages = 0..sheets.len().min(1) * self.sides.are_backs().len();
+        Ok((self.pages(pages, &sheets, file, &self.faces.unstored(monitor))?, sheets.len()))
+    }
+
+    fn pages(
+        &self,
+        range: Range<usize>,
+        sheets: &[Sheet],
+        file: &str,
+        faces: &Stored,
+    ) -> Result<Vec<Page>, Diagnostic> {
+        let sides = self.sides.are_backs();
         let page = |index: usize| {
             let (sheet, is_back) = (index / sides.len(), sides[index % sides.len()]);
-            let position =
-                Position { page: (index + 1, pages), sheet: (sheet + 1, sheets.len()), is_back, file: file_name(path) };
+            let page = (index + 1, sheets.len() * sides.len());
+            let position = Position { page, sheet: (sheet + 1, sheets.len()), is_back, file };
             match sheets[sheet] {
-                Sheet::Pieces(section, sheet) => section.page(sheet, &position, &faces),
-                Sheet::Calibration(section) => {
-                    Ok(calibration::page(section.grid.page, section.setup.back_offset, is_back))
+                Sheet::Pieces(section, sheet) => section.page(sheet, &position, faces),
+                Sheet::Calibration(Section { grid, setup, .. }) => {
+                    Ok(calibration::page(grid.page, setup.back_offset, is_back))
                 }
             }
         };
-        let fullest = self.sections.iter().map(|section| section.grid.capacity()).max().unwrap_or(1);
-        let at_once = BATCH.div_ceil(fullest);
-        for first in (0..pages).step_by(at_once) {
-            run.monitor.proceed()?;
-            let batch: Vec<_> = (first..pages.min(first + at_once)).into_par_iter().map(page).collect();
-            document.add_pages(&batch.into_iter().collect::<Result<Vec<_>, _>>()?)?;
-        }
-        document.finish(file_name(path), self.duplex())
+        range.into_par_iter().map(page).collect::<Vec<_>>().into_iter().collect()
     }
 
     /// Calibration sheets come last, so that they change no other sheet's number. A printer can drift differently in

@@ -66,6 +66,11 @@ impl<'a> Faces<'a> {
         Hash::of_parts(self.0.keys())
     }
 
+    /// For a look at a page, with no document.
+    pub fn unstored(&'a self, monitor: &'a Monitor) -> Stored<'a> {
+        Stored { faces: self, repeated: HashMap::new(), monitor }
+    }
+
     pub fn store(&'a self, document: &mut Document, monitor: &'a Monitor) -> Result<Stored<'a>, Diagnostic> {
         let positions: Vec<usize> = (0..self.0.len()).filter(|&position| self.0[position].uses > 1).collect();
         let mut repeated = HashMap::new();

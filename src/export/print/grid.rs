@@ -56,43 +56,48 @@ impl Grid {
         folded: bool,
         may_tile: impl Fn(SizeMm) -> bool,
     ) -> Result<Self, Diagnostic> {
-        let pages = pages(setup, stock, folded);
+        let pages = pages(setup, folded);
         let layouts = pages.iter().flat_map(|&page| {
-            let turns = if folded { vec![Turn::LeftToRight, Turn::TopToBottom] } else { vec![flip(stock, page)] };
+            let turns =
+                if folded { vec![Turn::LeftToRight, Turn::TopToBottom] } else { vec![flip(setup, stock, page)] };
             turns.into_iter().filter_map(move |turn| Self::on(page, setup, turn, folded))
         });
         let whole = layouts.min_by_key(|grid| std::cmp::Reverse(grid.capacity()));
         let one_a_page = setup.columns.unwrap_or(1) == 1 && setup.rows.unwrap_or(1) == 1;
         let tiled = || {
             let pages = pages.iter().filter(|&&page| !folded && one_a_page && may_tile(page));
-            pages.filter_map(|&page| Self::tiled(page, setup, flip(stock, page))).min_by_key(Self::tiles_a_piece)
+            pages.filter_map(|&page| Self::tiled(page, setup, flip(setup, stock, page))).min_by_key(Self::tiles_a_piece)
         };
         whole.or_else(tiled).ok_or_else(|| does_not_fit(setup, &pages, folded))
     }
 
     fn on(page: SizeMm, setup: &Setup, turn: Turn, folded: bool) -> Option<Self> {
-        let (cell, spacing, margin) = (setup.size, setup.spacing, margin(setup));
-        // For one direction: how many cells there are, and where the first one starts.
-        let lay = |length: f64, cell: f64, gap: f64, wanted: Option<u32>, is_halved: bool| {
+        let (cell, margin, [across, down]) = (setup.size, margin(setup), setup.spacing);
+        // For one direction: how many cells there are, where the first one starts, and the gap between them.
+        let lay = |length: f64, margin: f64, cell: f64, gap: Option<f64>, wanted: Option<u32>, halving: Turn| {
+            let is_halved = folded && turn == halving;
             let end = if is_halved { length / 2.0 - gutter(setup) } else { length - margin };
-            let most = ((end - margin + gap + SLACK_MM) / (cell + gap)) as u32;
-            let count = Some(wanted.unwrap_or(most)).filter(|count| (1..=most).contains(count))?;
-            let span = f64::from(count) * (cell + gap) - gap;
-            Some((count as usize, if is_halved { end - span } else { (length - span) / 2.0 }))
+            let (room, least_gap) = (end - margin, gap.unwrap_or(0.0));
+            let most = ((room + least_gap + SLACK_MM) / (cell + least_gap)) as u32;
+            let count = f64::from(Some(wanted.unwrap_or(most)).filter(|count| (1..=most).contains(count))?);
+            let gap = gap.unwrap_or((room - count * cell).max(0.0) / (count - 1.0).max(1.0));
+            let span = count * (cell + gap) - gap;
+            Some((count as usize, if is_halved { end - span } else { (length - span) / 2.0 }, gap))
         };
-        let (columns, x) = lay(page.width, cell.width, spacing.x, setup.columns, folded && turn == Turn::LeftToRight)?;
-        let (rows, y) = lay(page.height, cell.height, spacing.y, setup.rows, folded && turn == Turn::TopToBottom)?;
-        let origin = Point::new(x, y);
+        let (columns, x, across) = lay(page.width, margin.x, cell.width, across, setup.columns, Turn::LeftToRight)?;
+        let (rows, y, down) = lay(page.height, margin.y, cell.height, down, setup.rows, Turn::TopToBottom)?;
+        let (origin, spacing) = (Point::new(x, y), Vec2::new(across, down));
         Some(Self { page, columns, rows, cell, tiles: (1, 1), turn, folded, reach: setup.bleed, origin, spacing })
     }
 
     fn tiled(page: SizeMm, setup: &Setup, turn: Turn) -> Option<Self> {
-        let margin = margin(setup).max(TILE_MARGIN_MM);
-        let count = |whole: f64, page: f64| {
-            let room = page - 2.0 * margin;
+        let margin = margin(setup);
+        let count = |whole: f64, page: f64, margin: f64| {
+            let room = page - 2.0 * margin.max(TILE_MARGIN_MM);
             (room >= SMALLEST_TILE_MM).then(|| (whole / room - SLACK_MM).ceil().max(1.0))
         };
-        let (across, down) = (count(setup.size.width, page.width)?, count(setup.size.height, page.height)?);
+        let (across, down) =
+            (count(setup.size.width, page.width, margin.x)?, count(setup.size.height, page.height, margin.y)?);
         let cell = SizeMm::new(setup.size.width / across, setup.size.height / down);
         let origin = Point::new((page.width - cell.width) / 2.0, (page.height - cell.height) / 2.0);
         let (tiles, reach) = ((across as usize, down as usize), setup.bleed.max(TILE_OVERLAP_MM));
@@ -151,20 +156,21 @@ pub fn mirror(width: f64) -> Affine {
     Affine::new([-1.0, 0.0, 0.0, 1.0, width, 0.0])
 }
 
-fn flip(stock: Stock, page: SizeMm) -> Turn {
+fn flip(setup: &Setup, stock: Stock, page: SizeMm) -> Turn {
     let long_edge_is_upright = page.height >= page.width;
     match stock.backs {
-        None if stock.paper.is_none() => Turn::LeftToRight,
+        None if setup.paper.is_none() => Turn::LeftToRight,
         backs if (backs == Some(Backs::ShortEdge)) == long_edge_is_upright => Turn::TopToBottom,
         _ => Turn::LeftToRight,
     }
 }
 
 /// The margin, or what the bleed, the marks and the page text need if that is more.
-fn margin(setup: &Setup) -> f64 {
+fn margin(setup: &Setup) -> Vec2 {
     let for_marks = if setup.marks == Marks::Crop && setup.bleed > 0.0 { MARK_ROOM_MM } else { 0.0 };
     let for_text = if setup.page_text.is_some() { TEXT_ROOM_MM } else { 0.0 };
-    setup.margin.max(setup.bleed + for_marks + for_text)
+    let needed = setup.bleed + for_marks + for_text;
+    Vec2::new(setup.margin.x.max(needed), setup.margin.y.max(needed))
 }
 
 fn gutter(setup: &Setup) -> f64 {
@@ -172,10 +178,10 @@ fn gutter(setup: &Setup) -> f64 {
 }
 
 /// The pages to choose from, the preferred one first.
-fn pages(setup: &Setup, stock: Stock, folded: bool) -> Vec<SizeMm> {
-    let Some(paper) = stock.paper else {
+fn pages(setup: &Setup, folded: bool) -> Vec<SizeMm> {
+    let Some(paper) = setup.paper else {
         let width = if folded { 2.0 * (setup.size.width + gutter(setup)) } else { setup.size.width };
-        return vec![SizeMm::new(width + 2.0 * margin(setup), setup.size.height + 2.0 * margin(setup))];
+        return vec![SizeMm::new(width + 2.0 * margin(setup).x, setup.size.height + 2.0 * margin(setup).y)];
     };
     let (short, long) = (paper.width.min(paper.height), paper.width.max(paper.height));
     match setup.orientation {
@@ -187,17 +193,19 @@ fn pages(setup: &Setup, stock: Stock, folded: bool) -> Vec<SizeMm> {
 
 fn does_not_fit(setup: &Setup, pages: &[SizeMm], folded: bool) -> Diagnostic {
     let (columns, rows) = (setup.columns.unwrap_or(1), setup.rows.unwrap_or(1));
-    let span = |count: u32, cell: f64, gap: f64| f64::from(count) * (cell + gap) - gap;
-    let width = span(columns, setup.size.width, setup.spacing.x);
-    let block = SizeMm::new(width, span(rows, setup.size.height, setup.spacing.y));
-    let room = |length: f64| (length - 2.0 * margin(setup)).max(0.0);
+    let span =
+        |count: u32, cell: f64, gap: Option<f64>| cell + f64::from(count.max(1) - 1) * (cell + gap.unwrap_or(0.0));
+    let width = span(columns, setup.size.width, setup.spacing[0]);
+    let block = SizeMm::new(width, span(rows, setup.size.height, setup.spacing[1]));
+    let (page, margin) = (pages[0], margin(setup));
+    let room = SizeMm::new((page.width - 2.0 * margin.x).max(0.0), (page.height - 2.0 * margin.y).max(0.0));
     let message = format!(
         "{columns} x {rows} pieces of {} take {}{}, but paper of {} has {} inside its margins.",
         size_text(setup.size),
         size_text(block),
         if folded { ", and their backs as much again beyond the fold" } else { "" },
-        size_text(pages[0]),
-        size_text(SizeMm::new(room(pages[0].width), room(pages[0].height))),
+        size_text(page),
+        size_text(room),
     );
     Diagnostic::error("PDF_DOES_NOT_FIT", message)
         .hint("Use fewer Columns or Rows, less Margin, Spacing or Bleed, or larger Paper.")

@@ -3,6 +3,7 @@
 mod booklet;
 mod calibration;
 mod faces;
+mod first_sheet;
 mod grid;
 mod ink_saver;
 mod marks;
@@ -14,15 +15,16 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use self::booklet::{Booklet, Sides};
+use self::booklet::{Booklet, Sides, Step};
+pub use self::first_sheet::{FirstSheet, first_sheet};
 use self::grid::Grid;
 use self::setup::{Setup, Stock};
 use super::settings::Backs;
-use super::{Deck, Exported, Piece, Run, finished};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use super::{Deck, Exported, Pages, Run, Section, Settings, finished};
+use crate::diagnostic::{Diagnostic, Diagnostics, Pointer};
 use crate::units::SizeMm;
 
-struct Layout<'a> {
+pub struct Layout<'a> {
     deck: &'a Deck<'a>,
     setup: Setup,
     grid: Grid,
@@ -35,17 +37,17 @@ pub fn pdf(run: &Run) -> Exported {
     if found.has_errors() {
         return Err(found);
     }
-    let mut files: IndexMap<String, Vec<(&Layout, &Piece)>> = IndexMap::new();
-    for layout in &layouts {
-        for piece in layout.deck.pieces.iter().filter(|piece| piece.copies > 0) {
-            let group = piece.group_folder.as_ref().map(|group| format!("{}/{group}", layout.deck.name));
-            for stem in ["print".to_owned()].into_iter().chain(group) {
-                files.entry(stem).or_default().push((layout, piece));
-            }
+    let all = all_steps(&layouts);
+    let mut files: IndexMap<String, Vec<Step>> = IndexMap::new();
+    for &step in &all {
+        let Step::Piece(layout, piece) = step else { continue };
+        files.entry("print".to_owned()).or_insert_with(|| all.clone());
+        if let Some(group) = &piece.group_folder {
+            files.entry(format!("{}/{group}", layout.deck.name)).or_default().push(step);
         }
     }
     let mut taken: HashSet<String> = files.keys().map(|stem| stem.to_lowercase()).collect();
-    let written = files.iter().try_for_each(|(stem, pieces)| write(stem, pieces, stock, &mut taken, run));
+    let written = files.iter().try_for_each(|(stem, steps)| write(stem, steps, stock, &mut taken, run));
     found.keep(written);
     finished(found)
 }
@@ -57,34 +59,71 @@ pub fn check_pdf(decks: &[Deck], paper: Option<&str>) -> Diagnostics {
     found
 }
 
+impl Pages {
+    /// How many pieces of this size fill a page.
+    pub fn capacity(&self, piece: SizeMm, settings: &Settings, paper: Option<&str>) -> Result<u32, Diagnostic> {
+        let (section, pointer_of) =
+            (Section { pages: self.clone(), ..Section::default() }, &|_: &str| Pointer::default());
+        let deck =
+            Deck { name: "", settings, pointer_of, size: piece, dpi: 0.0, pieces: vec![], section: Some(section) };
+        // Faults in the `Pdf` keys are reported when the PDF is checked, where their place is known.
+        let unplaced = &mut Diagnostics::default();
+        let stock = Stock::of(std::slice::from_ref(&deck), paper, unplaced);
+        let grid = Grid::fit(&Setup::of(&deck, stock, unplaced), stock, stock.backs == Some(Backs::Fold), |_| true)?;
+        Ok(u32::try_from(grid.capacity()).unwrap_or(u32::MAX))
+    }
+}
+
 fn lay_out<'a>(decks: &'a [Deck<'a>], paper: Option<&str>, found: &mut Diagnostics) -> (Stock, Vec<Layout<'a>>) {
     let stock = Stock::of(decks, paper, found);
     let layouts = decks.iter().filter_map(|deck| {
         let setup = Setup::of(deck, stock, found);
         let folded = stock.backs == Some(Backs::Fold) && deck.pieces.iter().any(|piece| piece.back.is_some());
+        let section = deck.section.as_ref();
+        let has_margin = deck.settings.pdf.margin.is_some() || section.is_some_and(|one| one.pages.margin.is_some());
         // A margin that a designer chose so large that it crowds a piece out is a slip, not a wish for tiles.
         let may_tile = |page: SizeMm| {
             let sides = |size: SizeMm| (size.width.min(size.height), size.width.max(size.height));
             let (piece, page) = (sides(deck.size), sides(page));
-            deck.settings.pdf.margin.is_none() || piece.0 > page.0 || piece.1 > page.1
+            !has_margin || piece.0 > page.0 || piece.1 > page.1
         };
-        let grid = Grid::fit(&setup, stock, folded, may_tile).map_err(|fault| fault.at(&(deck.pointer_of)("Pdf")));
+        let grid = Grid::fit(&setup, stock, folded, may_tile).map_err(|fault| {
+            match section.and_then(|one| one.cell.as_ref()) {
+                Some(cell) => fault.at_cell(cell),
+                None => fault.at(&(deck.pointer_of)("Pdf")),
+            }
+        });
         Some(Layout { deck, grid: found.keep(grid)?, setup })
     });
     (stock, layouts.collect())
 }
 
-fn write(
-    stem: &str,
-    pieces: &[(&Layout, &Piece)],
-    stock: Stock,
-    taken: &mut HashSet<String>,
-    run: &Run,
-) -> Result<(), Diagnostic> {
-    let file = |stem: &str, sides| Booklet::new(pieces, stock, sides, run)?.write(&format!("{stem}.pdf"), run);
-    let has_reverse = pieces.iter().any(|(layout, piece)| piece.back.is_some() || layout.setup.calibration);
+fn all_steps<'a>(layouts: &'a [Layout<'a>]) -> Vec<Step<'a>> {
+    let mut steps = Vec::new();
+    for layout in layouts {
+        let (pieces, section) = (&layout.deck.pieces, layout.deck.section.as_ref());
+        steps.extend(section.filter(|section| section.new_page).map(|_| Step::NewPage));
+        let mut gaps = section.iter().flat_map(|section| &section.gaps).peekable();
+        for index in 0..=pieces.len() {
+            while let Some(&(_, count)) = gaps.next_if(|(before, _)| *before <= index) {
+                steps.push(Step::Gaps(count));
+            }
+            steps.extend(pieces.get(index).filter(|piece| piece.copies > 0).map(|piece| Step::Piece(layout, piece)));
+        }
+    }
+    steps
+}
+
+fn has_reverse(steps: &[Step], stock: Stock) -> bool {
+    let needs_one =
+        |step: &Step| matches!(step, Step::Piece(layout, piece) if piece.back.is_some() || layout.setup.calibration);
+    stock.is_two_sided() && steps.iter().any(needs_one)
+}
+
+fn write(stem: &str, steps: &[Step], stock: Stock, taken: &mut HashSet<String>, run: &Run) -> Result<(), Diagnostic> {
+    let file = |stem: &str, sides| Booklet::new(steps, stock, sides, run.limits)?.write(&format!("{stem}.pdf"), run);
     match stock.backs {
-        _ if !has_reverse || !stock.is_two_sided() => file(stem, Sides::Fronts),
+        _ if !has_reverse(steps, stock) => file(stem, Sides::Fronts),
         Some(Backs::Separate) => {
             let mut backs = format!("{stem}-backs");
             while !taken.insert(backs.to_lowercase()) {

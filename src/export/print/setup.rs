@@ -6,9 +6,9 @@ use kurbo::Vec2;
 
 use super::page_text::PageText;
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
-use crate::export::Deck;
-use crate::export::settings::{Backs, Length, Marks, Orientation, Paper, PaperName, Spacing};
-use crate::units::SizeMm;
+use crate::export::settings::{Backs, Marks, Orientation, Paper, PaperName, Spacing};
+use crate::export::{Deck, Pages};
+use crate::units::{Measure, SizeMm};
 
 const DEFAULT_MARGIN_MM: f64 = 5.0;
 /// A PDF's page is at most 200 inches long.
@@ -24,15 +24,21 @@ pub struct Stock {
     pub paper: Option<SizeMm>,
     /// None leaves it to the default, which is a flip on the long edge.
     pub backs: Option<Backs>,
+    /// The run has chosen the paper, so that no directive changes it.
+    is_overridden: bool,
 }
 
 /// How one deck lies on its sheets. Decks with equal setups share sheets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub size: SizeMm,
+    /// None for a page that takes its size from the piece.
+    pub paper: Option<SizeMm>,
     pub orientation: Option<Orientation>,
-    pub margin: f64,
-    pub spacing: Vec2,
+    /// At the sides, and at the top and bottom.
+    pub margin: Vec2,
+    /// Across and down. None of one spreads the pieces over the page.
+    pub spacing: [Option<f64>; 2],
     pub columns: Option<u32>,
     pub rows: Option<u32>,
     pub marks: Marks,
@@ -44,6 +50,7 @@ pub struct Setup {
 
 impl Stock {
     pub fn of(decks: &[Deck], paper: Option<&str>, faults: &mut Diagnostics) -> Self {
+        let is_overridden = paper.is_some();
         let paper = match paper {
             Some(typed) => faults.keep(paper_option(typed)),
             None => {
@@ -56,7 +63,11 @@ impl Stock {
             }
         };
         let backs = decks.iter().filter_map(|deck| Some((deck, deck.settings.pdf.backs?)));
-        Self { paper: paper.unwrap_or(PaperName::A4.size()), backs: agreed("Backs", backs.collect(), faults) }
+        Self {
+            paper: paper.unwrap_or(PaperName::A4.size()),
+            backs: agreed("Backs", backs.collect(), faults),
+            is_overridden,
+        }
     }
 
     /// Whether backs are printed on the other side of the paper.
@@ -99,7 +110,7 @@ fn paper_size(paper: &Paper) -> Result<Option<SizeMm>, Diagnostic> {
     }
 }
 
-fn mm(length: &Length, range: &RangeInclusive<f64>) -> Result<f64, Diagnostic> {
+fn mm(length: &Measure, range: &RangeInclusive<f64>) -> Result<f64, Diagnostic> {
     match length.mm()? {
         mm if range.contains(&mm) => Ok(mm),
         mm => Err(Diagnostic::error("VALUE_INVALID", format!("{mm} mm is out of range here.")).hint(format!(
@@ -117,7 +128,9 @@ pub fn key(deck: &Deck, name: &str) -> Pointer {
 impl Setup {
     pub fn of(deck: &Deck, stock: Stock, faults: &mut Diagnostics) -> Self {
         let typed = &deck.settings.pdf;
-        let mut length = |name: &str, length: Option<&Length>, range: RangeInclusive<f64>| {
+        let pages = deck.section.as_ref().map_or_else(Pages::default, |section| section.pages.clone());
+        let paper = pages.paper.filter(|_| !stock.is_overridden).or(stock.paper);
+        let mut length = |name: &str, length: Option<&Measure>, range: RangeInclusive<f64>| {
             faults.keep(mm(length?, &range).map_err(|fault| fault.at(&key(deck, name))))
         };
         let [across, down] = match &typed.spacing {
@@ -125,15 +138,19 @@ impl Setup {
             Some(Spacing::AcrossAndDown(gaps)) => gaps.each_ref().map(Some),
             None => [None; 2],
         };
-        let [across, down] = [across, down].map(|gap| length("Spacing", gap, GAP_MM).unwrap_or(0.0));
+        let spacing = [across, down].map(|gap| length("Spacing", gap, GAP_MM).or(Some(0.0)));
         let offset = typed.back_offset.as_ref().map_or([None; 2], |offset| offset.each_ref().map(Some));
         let [right, lower] = offset.map(|part| length("BackOffset", part, OFFSET_MM).unwrap_or(0.0));
         let bleed = length("Bleed", typed.bleed.as_ref(), BLEED_MM).unwrap_or(0.0);
         // A page of one face is for a print shop, which wants nothing around it unless it says so.
-        let on_paper = stock.paper.is_some();
-        let marks = typed.marks.unwrap_or(if on_paper { Marks::Crop } else { Marks::None });
+        let on_paper = paper.is_some();
+        let marks = match pages.marks {
+            Some(true) => Marks::Crop,
+            asked => typed.marks.unwrap_or(if on_paper && asked.is_none() { Marks::Crop } else { Marks::None }),
+        };
         let needs_margin = on_paper || matches!(marks, Marks::Crop | Marks::Lines);
         let margin = length("Margin", typed.margin.as_ref(), GAP_MM);
+        let margin = margin.unwrap_or(if needs_margin { DEFAULT_MARGIN_MM } else { 0.0 });
 
         for (name, count) in [("Columns", typed.columns), ("Rows", typed.rows)] {
             if count == Some(0) {
@@ -158,13 +175,16 @@ impl Setup {
         let calibration = unless("Calibration", typed.calibration, stock.is_two_sided(), one_side);
         let calibration = unless("Calibration", calibration, on_paper, one_face);
         let turns = unless("Orientation", typed.orientation.is_some(), on_paper, one_face);
+        let [columns, rows] = pages.grid.unwrap_or([typed.columns, typed.rows]);
+        let [side, top] = pages.margin.unwrap_or([margin; 2]);
         Self {
             size: deck.size,
-            orientation: typed.orientation.filter(|_| turns),
-            margin: margin.unwrap_or(if needs_margin { DEFAULT_MARGIN_MM } else { 0.0 }),
-            spacing: Vec2::new(across, down),
-            columns: typed.columns,
-            rows: typed.rows,
+            paper,
+            orientation: pages.orientation.or(typed.orientation.filter(|_| turns)),
+            margin: Vec2::new(side, top),
+            spacing: pages.gap.unwrap_or(spacing),
+            columns,
+            rows,
             marks,
             back_offset: if shifts { Vec2::new(right, lower) } else { Vec2::ZERO },
             calibration,

@@ -12,8 +12,8 @@ use crate::export::pdf::{Page, Placement};
 use crate::export::settings::Marks;
 use crate::scene::{Node, Paint};
 
-/// One copy of a piece, by the positions of those of its faces that the file holds.
-#[derive(Clone, Copy, Debug)]
+/// One copy of a piece, by the positions of those of its faces that the file holds. A gap has neither.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Pair {
     pub front: Option<usize>,
     pub back: Option<usize>,
@@ -25,8 +25,6 @@ pub struct Section<'a> {
     pub setup: &'a Setup,
     pub grid: Grid,
     pub copies: Vec<Pair>,
-    /// Each page is one face, and says where its trim and bleed lie.
-    pub has_boxes: bool,
 }
 
 /// The cells of one side of a sheet.
@@ -82,7 +80,8 @@ impl Section<'_> {
         if is_tiled && !is_back && setup.marks != Marks::None {
             nodes.extend(marks::joins(grid, sheet % grid.tiles_a_piece()));
         }
-        let boxes = self.has_boxes.then(|| [block, art].map(|area| area.intersect(grid.page.rect())));
+        let is_one_face = setup.paper.is_none() && !grid.folded;
+        let boxes = is_one_face.then(|| [block, art].map(|area| area.intersect(grid.page.rect())));
         Ok(Page { size: grid.page, grounds, placements, marks: nodes, boxes })
     }
 
