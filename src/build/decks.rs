@@ -41,6 +41,7 @@ impl<'a> Build<'a> {
                 size: deck.size,
                 dpi: self.dpi(deck),
                 pieces: Vec::new(),
+                section: None,
             });
             if !printed.is_empty() {
                 faults.extend(export::check_pdf(&empty.collect::<Vec<_>>(), self.options.paper.as_deref()));

@@ -186,6 +186,7 @@ impl<'a> Build<'a> {
                 size,
                 dpi,
                 pieces: plan.export_pieces(at, kind)?,
+                section: None,
             })
         };
         let wanting =
