@@ -30,7 +30,9 @@ pub(super) fn audience(path: &str) -> Audience {
     match path.trim_start_matches('/').split_once('/') {
         Some(("hooks" | "published", _)) => Audience::World,
         Some(("campaigns", campaign)) if !campaign.is_empty() => Audience::Keyless,
-        None if matches!(path, "/health" | "/session") => Audience::Keyless,
+        // The page's shells and static files hold no data.
+        Some(("studio" | "table" | "assets", _)) => Audience::Keyless,
+        None if matches!(path, "/health" | "/session" | "/" | "/studio" | "/table") => Audience::Keyless,
         _ => Audience::Operator,
     }
 }
@@ -40,14 +42,18 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
     match (audience(request.uri().path()), app.settings.server.api_key.get()) {
         (Audience::World, _) | (Audience::Keyless, Some(_)) => {}
         (_, None) => require_local(&app, headers)?,
-        (Audience::Operator, Some(key)) => match bearer(headers) {
-            Some(token) if is_key(token, key) => {}
-            // A browser sends the cookie from any port of this host too, so the calling page must be this server's.
-            None if session::is_open(headers, key) => require_own_origin(&app, headers)?,
-            _ => return Err(unauthorized()),
-        },
+        _ if !is_operator(&app, headers) => return Err(unauthorized()),
+        // A browser sends the cookie from any port of this host too, so the calling page must be this server's.
+        _ if bearer(headers).is_none() => require_own_origin(&app, headers)?,
+        _ => {}
     }
     Ok(next.run(request).await)
+}
+
+/// For a page that needs no key but shows more to whoever has it.
+pub fn is_operator(app: &App, headers: &HeaderMap) -> bool {
+    let has = |key| bearer(headers).map_or_else(|| session::is_open(headers, key), |token| is_key(token, key));
+    app.settings.server.api_key.get().is_none_or(has)
 }
 
 /// Compares hashes, so that the time taken tells nothing of the key.

@@ -1,7 +1,7 @@
 //! axum's extractors, failing as problem documents.
 
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum::http::header::{AUTHORIZATION, AsHeaderName};
+use axum::http::header::{AUTHORIZATION, AsHeaderName, CONTENT_LENGTH, TRANSFER_ENCODING};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -99,4 +99,13 @@ pub fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = header(headers, AUTHORIZATION)?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+/// The size of a request's body, unless it comes in chunks.
+pub(super) fn declared_size(headers: &HeaderMap) -> Option<u64> {
+    if headers.contains_key(TRANSFER_ENCODING) {
+        None
+    } else {
+        header(headers, CONTENT_LENGTH).unwrap_or("0").parse().ok()
+    }
 }

@@ -4,7 +4,7 @@ use axum::extract::State;
 use axum::http::header::{ETAG, IF_MATCH, IF_NONE_MATCH};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -17,7 +17,7 @@ use super::upload::{Changes, FileBody, Upload};
 use super::{App, Problem, Result};
 use crate::content::{Content, Hash};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::jobs::{ProjectFile, ProjectView, unknown_project};
+use crate::jobs::{ProjectFile, ProjectView, check_name, unknown_project};
 use crate::limits::Limits;
 use crate::project::{clean_path, is_ignored};
 use crate::store::{FileChange, ProjectSummary};
@@ -27,7 +27,7 @@ pub(super) fn router() -> OpenApiRouter<App> {
         .routes(routes!(list_projects))
         .routes(routes!(show_project, put_project, patch_project, delete_project))
         .routes(routes!(download_file, put_file, delete_file))
-        .routes(routes!(delete_snapshot))
+        .routes(routes!(put_snapshot, delete_snapshot))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -189,6 +189,33 @@ async fn change_file(
             ))
         }
     }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SnapshotOf {
+    /// A job of this project that has succeeded.
+    job: String,
+}
+
+/// Keep a finished render as a snapshot
+///
+/// It takes the place of any snapshot of that name.
+#[utoipa::path(put, path = "/projects/{name}/snapshots/{snapshot}", tag = "Projects",
+    params(("name" = String, Path), ("snapshot" = String, Path)), request_body = SnapshotOf,
+    responses((status = 204, description = "It is kept")))]
+async fn put_snapshot(
+    State(app): State<App>,
+    Path((name, snapshot)): Path<(String, String)>,
+    Json(SnapshotOf { job }): Json<SnapshotOf>,
+) -> Result<StatusCode> {
+    check_name("snapshot", &snapshot)?;
+    app.jobs.project_summary(&name).await?;
+    if app.store.save_snapshot(&name, &snapshot, &job).await? {
+        return Ok(StatusCode::NO_CONTENT);
+    }
+    app.jobs.require_success(&job).await?;
+    Err(Diagnostic::error("SNAPSHOT_INVALID", "That job is not a render of this project.").into())
 }
 
 /// Remove a snapshot

@@ -4,7 +4,7 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::header::{CACHE_CONTROL, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderValue, Method, StatusCode, Uri};
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn_with_state, map_request};
 use axum::response::IntoResponse;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
@@ -16,6 +16,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use super::access::{self, Audience};
 use super::extract::SMALL_BODY_BYTES;
+use super::linger::linger;
 use super::{App, Problem, docs, files, hooks, items, jobs, metrics, play, problem, projects, render, session};
 use crate::diagnostic::{Diagnostic, quoted};
 
@@ -43,8 +44,9 @@ pub(super) fn router(app: &App) -> Router {
         .fallback(no_route)
         .method_not_allowed_fallback(wrong_method)
         .layer(DefaultBodyLimit::max(SMALL_BODY_BYTES))
-        .layer(RequestBodyTimeoutLayer::new(app.stall()))
         .layer(from_fn_with_state(app.clone(), access::guard))
+        .layer(map_request(linger))
+        .layer(RequestBodyTimeoutLayer::new(app.stall()))
         .layer(CatchPanicLayer::custom(|_| {
             let fault = Diagnostic::error("INTERNAL", "Deckpress itself failed on this request.");
             Problem::new(StatusCode::INTERNAL_SERVER_ERROR, fault).into_response()

@@ -72,7 +72,16 @@ impl Jobs {
         Arc::new(Monitor::with_time_limit("job_seconds", self.0.settings.limits.job_seconds))
     }
 
-    /// A call that is answered at once, with no job.
+    /// Asks the build a question that is answered at once, as a preview is.
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        files: &Files,
+        options: &Options,
+        call: impl FnOnce(Build<'_>) -> T + Send + 'static,
+    ) -> Result<T> {
+        self.build(self.at_once(files, options), call).await
+    }
+
     pub(super) fn at_once(&self, files: &Files, options: &Options) -> Run<'_> {
         let (files, options) = (files.clone(), options.clone());
         Run { pool: &self.0.previews, files, options, monitor: self.preview_monitor(), for_webhook: false }

@@ -68,9 +68,9 @@ impl Jobs {
 
     async fn poll(&self, project: &Polled, watch: &mut Watch, is_due: bool) -> Result<()> {
         let files = self.project(&project.name).await?;
-        let run = || self.at_once(&files, &Options::default());
+        let options = Options::default();
         if project.is_stale {
-            let seconds = self.build(run(), |build| build.templates()).await??.poll_seconds;
+            let seconds = self.ask(&files, &options, |build| build.templates()).await??.poll_seconds;
             self.0.store.set_poll_seconds(&project.name, project.revision, seconds).await?;
             if seconds.is_none() {
                 return Ok(());
@@ -79,7 +79,7 @@ impl Jobs {
         if !is_due {
             return Ok(());
         }
-        let cells = self.build(run(), |build| build.sources()).await??.hash;
+        let cells = self.ask(&files, &options, |build| build.sources()).await??.hash;
         let state = (cells, project.revision);
         if project.sources == Some(cells) {
             watch.tried = None;

@@ -9,7 +9,7 @@ use crate::store::Files;
 
 impl Jobs {
     pub async fn preview(&self, files: &Files, options: &Options, pick: Pick) -> Result<Preview> {
-        let preview = self.build(self.at_once(files, options), move |build| build.preview(&pick)).await?;
+        let preview = self.ask(files, options, move |build| build.preview(&pick)).await?;
         preview.map_err(|faults| {
             match faults.iter().find(|fault| matches!(&*fault.code, "ITEM_UNKNOWN" | "BACK_MISSING")) {
                 Some(absent) => Error::NotFound(absent.clone()),

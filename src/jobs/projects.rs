@@ -112,8 +112,9 @@ impl Jobs {
     }
 
     /// Checks what can be checked without reading a sheet, and gives the project's `PollSeconds`.
-    pub(super) async fn inspect(&self, files: &Files) -> Result<Option<u64>> {
-        let inspected = self.build(self.at_once(files, &Options::default()), |build| {
+    pub async fn inspect(&self, files: &Files) -> Result<Option<u64>> {
+        let options = Options::default();
+        let inspected = self.ask(files, &options, |build| {
             let mut faults = play::check(build.project);
             let templates = faults.keep(build.templates());
             faults.into_result(templates.and_then(|templates| templates.poll_seconds))

@@ -19,8 +19,8 @@ impl Jobs {
     pub async fn submit(&self, submission: Submission) -> Result<String> {
         self.0.store.ensure_room(0)?;
         self.check_request(submission.project.as_deref(), &submission.request).await?;
-        let run = self.at_once(&submission.files, &submission.request.options);
-        if self.build(run, |build| build.templates()).await??.decks.is_empty() {
+        if self.ask(&submission.files, &submission.request.options, |build| build.templates()).await??.decks.is_empty()
+        {
             let fault = Diagnostic::error("NO_DECK", "The project has no deck to render.");
             return Err(fault
                 .hint("Add a template named NAME.deck.json, or send one as the part \"template\".")

@@ -17,6 +17,8 @@ pub struct ProjectSummary {
     pub latest: Option<String>,
     /// The id of its newest job.
     pub last_job: Option<String>,
+    /// The id of its newest full render, whatever became of it.
+    pub last_full_job: Option<String>,
     /// Whether it has a webhook.
     pub webhook: bool,
     /// How often its sources are read again.
@@ -62,7 +64,9 @@ impl Store {
     pub async fn projects(&self, only: Option<&str>) -> Result<Vec<ProjectSummary>> {
         let query = sqlx::query_as(
             "SELECT name, created_at, updated_at, job AS latest, webhook_secret NOT NULL AS webhook, poll_seconds, revision,
-                    (SELECT id FROM jobs WHERE project = name AND accepted ORDER BY seq DESC LIMIT 1) AS last_job
+                    (SELECT id FROM jobs WHERE project = name AND accepted ORDER BY seq DESC LIMIT 1) AS last_job,
+                    (SELECT id FROM jobs WHERE project = name AND accepted AND is_full ORDER BY seq DESC LIMIT 1)
+                        AS last_full_job
              FROM projects JOIN latest_jobs ON project = name WHERE ?1 IS NULL OR name = ?1 ORDER BY name",
         );
         Ok(query.bind(only).fetch_all(self.readers()).await?)
@@ -173,6 +177,17 @@ impl Store {
                             WHERE status IN ('queued', 'running') AND project = ? AND request ->> 'snapshot' = ?)",
         );
         Ok(query.bind(project).bind(name).fetch_one(self.readers()).await?)
+    }
+
+    /// False unless `job` is a render of this project that succeeded.
+    pub async fn save_snapshot(&self, project: &str, name: &str, job: &str) -> Result<bool> {
+        let mut tx = self.write().await?;
+        let replace = sqlx::query(
+            "INSERT OR REPLACE INTO snapshots (project, name, job)
+             SELECT project, ?, id FROM jobs WHERE id = ? AND project = ? AND status = 'succeeded'",
+        );
+        let saved = replace.bind(name).bind(job).bind(project).execute(&mut *tx).await?;
+        commit_if(tx, saved.rows_affected()).await
     }
 
     /// False if there was none.

@@ -10,7 +10,6 @@ use std::fmt::Display;
 use std::io;
 use std::ops::Range;
 
-use axum::body::HttpBody;
 use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
@@ -19,7 +18,7 @@ use futures_util::{Stream, StreamExt};
 use rayon::prelude::*;
 
 use self::spool::Spool;
-use super::extract::header;
+use super::extract::{declared_size, header};
 use super::{App, Problem, Result};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, quoted};
@@ -34,10 +33,10 @@ const PARALLEL_BYTES: u64 = 256 << 10;
 const LONE_TEMPLATE: &str = "deck.deck.json";
 
 /// A project in a request's body.
-pub(super) struct Upload(pub Files);
+pub struct Upload(pub Files);
 
 /// As [`Upload`], with no files if there is no body.
-pub(super) struct Changes(pub Files);
+pub struct Changes(pub Files);
 
 /// A body that is one file, of any type.
 pub(super) struct FileBody(pub Content, pub Lease);
@@ -83,7 +82,7 @@ impl FromRequest<App> for Changes {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
-        if request.body().size_hint().exact() == Some(0) {
+        if declared_size(request.headers()) == Some(0) {
             return Ok(Self(Files { project: Project::default(), lease: app.store.lease() }));
         }
         // A zip of some files has no telling where the project's top is, and a lone template has no name.
@@ -109,7 +108,7 @@ impl FromRequest<App> for FileBody {
 
 /// Refuses at once a body whose declared size is too much.
 fn admit(request: &Request, app: &App) -> Result<()> {
-    let declared = request.body().size_hint().lower();
+    let declared = declared_size(request.headers()).unwrap_or(0);
     check_size(declared, &app.settings.limits)?;
     Ok(app.store.ensure_room(declared)?)
 }

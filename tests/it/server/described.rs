@@ -1,6 +1,6 @@
 //! The API's descriptions agree with the server.
 
-use crate::support::TestApp;
+use crate::support::{TestApp, tool};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -39,5 +39,23 @@ fn the_manual_names_every_setting() {
         } else if let Some(name) = line.strip_prefix('[') {
             section = name.trim_end_matches(']');
         }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_manuals_examples_run() {
+    let [Some(_), Some(_), Some(_), Some(_)] = ["bash", "curl", "jq", "zip"].map(tool) else { return };
+    let app = TestApp::start().await;
+    for page in ["api.md", "projects.md"] {
+        let manual = std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap();
+        let examples: String = manual.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        // A low resolution keeps the unoptimised build quick.
+        let setup = r#"cp -R "$0" demo; cd demo; echo '{"OutputDPI": 20}' > project.json"#;
+        let script = format!("{setup}\n{}", examples.replace("localhost:8080", &app.url));
+        let (folder, mut bash) = (tempfile::tempdir().unwrap(), tool("bash").unwrap());
+        bash.args(["-eo", "pipefail", "-c", &script, &format!("{ROOT}/examples/demo")]).current_dir(&folder);
+        let ran = tokio::task::block_in_place(|| bash.env("no_proxy", "*").output().unwrap());
+        assert!(ran.status.success(), "{page}: {ran:?}");
+        assert!(std::fs::read(folder.path().join("print.pdf")).unwrap().starts_with(b"%PDF"));
     }
 }

@@ -176,6 +176,10 @@ async fn after_a_snapshot_the_pdf_holds_only_what_its_owner_lacks() {
         ("SNAPSHOT_UNKNOWN", &json!("Did you mean \"printed\"?"))
     );
     assert_eq!(app.post("/render?snapshot=printed").zip(game(SHEET)).await.code(), "OPTION_INVALID");
+    let name = |job: &Value| app.put("/projects/p/snapshots/mended").json(&json!({"job": job["id"]}));
+    assert_eq!(name(&by_id).await.status, 204);
+    assert_eq!(app.get("/projects/p").await.json()["snapshots"][0]["job"], by_id["id"]);
+    assert_eq!(name(&app.post("/render?wait=120").zip(game(SHEET)).await.succeeded()).await.code(), "SNAPSHOT_INVALID");
     assert_eq!(app.delete("/projects/p/snapshots/printed").await.status, 204);
     app.store().collect(i64::MAX).await.unwrap();
     assert_eq!(app.get(&route(&printed)).await.status, 404);

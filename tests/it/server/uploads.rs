@@ -145,6 +145,18 @@ async fn a_client_that_stops_sending_is_told_so_and_dropped() {
 }
 
 #[tokio::test]
+async fn a_client_that_sends_all_of_a_refused_body_first_still_gets_the_reason() {
+    let app = TestApp::start().await;
+    let mut client = tokio::net::TcpStream::connect(app.url.trim_start_matches("http://")).await.unwrap();
+    let head =
+        "POST /render?wiat=1 HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: 30000000\r\n\r\n";
+    client.write_all(&[head.as_bytes(), &vec![0; 30_000_000]].concat()).await.unwrap();
+    let mut answer = String::new();
+    client.read_to_string(&mut answer).await.unwrap();
+    assert!(answer.contains("OPTION_INVALID"), "{answer}");
+}
+
+#[tokio::test]
 async fn a_broken_template_gets_every_fault_and_no_job() {
     let app = TestApp::start().await;
     let reply = app.post("/render").json(&json!({"Childs": [], "Children": [{"Type": "Text", "FontSise": 3}]})).await;
