@@ -40,7 +40,7 @@ impl Jobs {
 
     /// The catalog of a snapshot of `job`'s project, or of another job.
     pub async fn earlier_catalog(&self, job: &str, since: &str) -> Result<Arc<Catalog>> {
-        let project = self.job(job).await?.project;
+        let project = self.job_summary(job).await?.project;
         self.catalog(&self.earlier_render(project.as_deref(), since).await?).await
     }
 }

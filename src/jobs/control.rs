@@ -8,6 +8,12 @@ use crate::store::{Job, Progress, Status, lock};
 
 impl Jobs {
     pub async fn job(&self, id: &str) -> Result<Job> {
+        let job = self.job_summary(id).await?;
+        Ok(Job { files: Some(self.0.store.job_files(&job).await?), ..job })
+    }
+
+    /// The job without its files.
+    pub async fn job_summary(&self, id: &str) -> Result<Job> {
         Ok(self.with_progress(self.0.store.job(id).await?.ok_or_else(|| unknown_job(id))?))
     }
 

@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, FromRow};
 use utoipa::ToSchema;
 
@@ -131,17 +132,24 @@ const SELECT_JOB: &str = "
     FROM jobs WHERE accepted";
 
 impl Store {
+    /// Without its files.
     pub async fn job(&self, id: &str) -> Result<Option<Job>> {
-        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_JOB} AND id = ?"))).bind(id);
-        let Some(mut job): Option<Job> = query.fetch_optional(self.readers()).await? else { return Ok(None) };
-        let mut files: Vec<(String, u64)> = Vec::new();
-        if job.status == Status::Succeeded {
-            let query = sqlx::query_as("SELECT path, size FROM outputs WHERE job = ? ORDER BY path");
-            files = query.bind(job.seq).fetch_all(self.readers()).await?;
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_JOB} AND id = ?")));
+        Ok(query.bind(id).fetch_optional(self.readers()).await?)
+    }
+
+    /// Ordered by path.
+    pub async fn job_files(&self, job: &Job) -> Result<Vec<JobFile>> {
+        if job.status != Status::Succeeded {
+            return Ok(Vec::new());
         }
-        let folder = format!("/jobs/{id}/files");
-        job.files = Some(files.into_iter().map(|(path, size)| JobFile::new(&folder, path, size)).collect());
-        Ok(Some(job))
+        // As one value, because each row would cross between threads on its own.
+        let query = sqlx::query_scalar(
+            "SELECT json_group_array(json_array(path, size) ORDER BY path) FROM outputs WHERE job = ?",
+        );
+        let Json(files): Json<Vec<(String, u64)>> = query.bind(job.seq).fetch_one(self.readers()).await?;
+        let folder = format!("/jobs/{}/files", job.id);
+        Ok(files.into_iter().map(|(path, size)| JobFile::new(&folder, path, size)).collect())
     }
 
     /// Newest first, from just below the position `before`.

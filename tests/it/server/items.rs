@@ -7,8 +7,9 @@ const PIECES: &str = "Name,$type,$role,$tags,$suit,$rank\n\
                       Ace,card,,red,hearts,1\nKing,card,trump,red,hearts,13\nJack,card,trump,,spades,11\nCoin,token,,,,\n";
 
 async fn rendered(app: &TestApp, sheet: &str, options: &str) -> Value {
-    app.put_project("p", [("game.deck.json", r#"{"SheetFile": "game.csv"}"#), ("game.csv", sheet)]).await;
-    app.render_project("p", &format!("dpi=10&{options}")).await
+    app.put_project("p", [("game.deck.json", r#"{"SheetFile": "game.csv", "OutputDPI": 10}"#), ("game.csv", sheet)])
+        .await;
+    app.render_project("p", options).await
 }
 
 #[tokio::test]
