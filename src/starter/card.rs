@@ -42,30 +42,34 @@ impl Card<'_> {
         self.all(Role::Rules).chain(self.all(Role::Detail)).chain(self.all(Role::Flavour))
     }
 
-    /// With nothing else to show, the title fills the card.
+    /// The title fills the card when there is nothing else to show, or when it is a whole question or prompt.
     fn is_headline(&self) -> bool {
-        self.art.is_none() && self.texts().next().is_none()
+        let is_long = self.first(Role::Name).is_some_and(|name| name.usual_length() > 40);
+        self.art.is_none() && (self.texts().next().is_none() || (is_long && self.text_length() < 100))
     }
 
     pub fn children(&self) -> Value {
         let parts = if self.is_headline() {
-            vec![self.heading(self.kind_line(), 11), self.headline(), self.stats()]
+            vec![self.heading(self.kind_line(), 11), self.headline(), self.text_panel(), self.stats()]
         } else {
             let title = self.first(Role::Name).map(reference);
             vec![self.heading(title, 13), self.picture(), self.kind_band(), self.text_panel(), self.stats()]
         };
         let parts: Vec<Value> = parts.into_iter().flatten().collect();
-        let number = self.first(Role::Number).map(|number| {
-            json!({"Type": "Text", "Source": reference(number), "Anchor": "BottomRight", "X": 5, "Y": 2.8,
+        let small_print =
+            self.all(Role::SmallPrint).map(reference).reduce(|first, second| format!("{second}  {first}"));
+        let small_print = small_print.map(|source| {
+            json!({"Type": "Text", "Source": source, "Anchor": "BottomRight", "X": 5, "Y": 2.8,
                 "Width": 50, "Height": 2.8, "FontSize": 6, "Color": "white", "Align": "Right", "VAlign": "Middle"})
         });
-        let foot = if number.is_some() { 6 } else { 4 };
+        let foot = if small_print.is_some() { 6 } else { 4 };
         let layers = [
             self.frame(),
-            json!({"Type": "Rectangle", "FillColor": "linear-gradient(#ffffff14, #00000047)"}),
-            json!({COMMENT: "From top to bottom.", "Mode": "Column", "Padding": [4, 4, foot, 4], "Spacing": 1.6, "Children": parts}),
+            self.shade(),
+            json!({COMMENT: "From top to bottom.", "Mode": "Column", "Padding": [4, 4, foot, 4], "Spacing": 1.6,
+                "Children": parts}),
         ];
-        layers.into_iter().chain(number).collect()
+        layers.into_iter().chain(small_print).collect()
     }
 
     fn frame(&self) -> Value {
@@ -96,6 +100,17 @@ impl Card<'_> {
         frame
     }
 
+    /// A sheet's own colours may be too light to carry white text.
+    fn shade(&self) -> Value {
+        let is_light = |cell: &&str| {
+            cell.starts_with('#') && csscolorparser::parse(cell).is_ok_and(|colour| colour.to_oklaba()[0] > 0.6)
+        };
+        let darken = self.all(Role::Colour).any(|column| column.cells.iter().any(is_light));
+        let stops = if darken { "#00000073, #0000008c" } else { "#ffffff14, #00000047" };
+        json!({COMMENT: "A shade over the frame.", "Type": "Rectangle",
+            "FillColor": format!("linear-gradient({stops})")})
+    }
+
     fn heading(&self, title: Option<String>, size: u32) -> Option<Value> {
         let title = title.map(|title| {
             json!({"Type": "Text", "Source": title, "RelativeWeight": 1, "Margin": [0, 1], "FontSize": size,
@@ -123,7 +138,8 @@ impl Card<'_> {
             image = json!({"Type": "Image", "Source": reference(art), "Fit": "Contain", "Margin": 2});
         }
         let weight = if self.text_length() > 220 { 0.8 } else { 1.25 };
-        let window = json!({"Type": "Rectangle", "RelativeWeight": weight, "FillColor": "[[Paper]]", "CornerRadius": 2, "Children": [image]});
+        let window = json!({"Type": "Rectangle", "RelativeWeight": weight, "FillColor": "[[Paper]]",
+            "CornerRadius": 2, "Children": [image]});
         Some(if self.texts().next().is_some() { unless_blank(art, window) } else { window })
     }
 
@@ -154,14 +170,15 @@ impl Card<'_> {
 
     fn text_panel(&self) -> Option<Value> {
         self.texts().next()?;
-        let room = if self.art.is_some() { 1 } else { 3 };
+        let room = if self.art.is_some() || self.is_headline() { 1 } else { 3 };
         let size = match self.text_length() / room {
             0..25 => 13,
             25..50 => 11,
             50..130 => 9,
             _ => 8,
         };
-        let align = if self.text_length() <= 140 && self.first(Role::Detail).is_none() { "Center" } else { "Left" };
+        let align =
+            if self.text_length() <= 140 && self.all(Role::Detail).nth(1).is_none() { "Center" } else { "Left" };
         let mut paragraphs = Vec::new();
         for column in self.texts() {
             let (source, size, style) = match column.role {
@@ -187,7 +204,7 @@ impl Card<'_> {
                 unless_blank(column, text)
             })
             .collect();
-        let mut panel = panel(paragraphs);
+        let mut panel = panel(paragraphs, 1);
         if !single {
             (panel["Mode"], panel["Spacing"]) = ("Column".into(), 0.8.into());
         }
@@ -195,26 +212,26 @@ impl Card<'_> {
     }
 
     fn headline(&self) -> Option<Value> {
-        let Some(name) = self.first(Role::Name) else { return Some(panel(Vec::new())) };
+        let Some(name) = self.first(Role::Name) else { return Some(panel(Vec::new(), 1)) };
         let size = match name.usual_length() {
             0..=3 => 64,
             4..=16 => 24,
             17..=45 => 19,
             _ => 16,
         };
-        let mut text = json!({"Type": "Text", "Source": reference(name), "FontSize": size, "MinFontSize": 7, "Style": "Bold",
+        let mut text = json!({"Type": "Text", "Source": reference(name), "FontSize": size, "MinFontSize": 7,
+            "Style": "Bold",
             "Color": "[[Ink]]", "Align": "Center", "VAlign": "Middle"});
         if let Some(suits) = self.all(Role::Kind).find(|kind| kind.mostly(|cell| suit(cell).is_some())) {
             let case = |value: &&str| {
                 let (symbol, colour) = suit(value)?;
                 let colour = FRAMES.iter().find(|(known, _)| *known == colour)?.1;
-                Some(
-                    json!({"Condition": equals(suits, value)?, "Source": format!("{}<br>{symbol}", reference(name)), "Color": colour}),
-                )
+                Some(json!({"Condition": equals(suits, value)?, "Source": format!("{}<br>{symbol}", reference(name)),
+                        "Color": colour}))
             };
             text["Cases"] = suits.values().iter().filter_map(case).collect();
         }
-        Some(panel(vec![text]))
+        Some(panel(vec![text], 3))
     }
 
     fn stats(&self) -> Option<Value> {
@@ -223,8 +240,8 @@ impl Card<'_> {
                 json!({"Type": "Text", "Source": source, "Height": height, "FontSize": size, "Style": "Bold",
                     "Color": "white", "Align": "Center", "VAlign": "Middle", "Wrap": false})
             };
-            let caption: String = label(stat).to_uppercase().chars().take(40 / self.all(Role::Stat).count()).collect();
-            let lines = [line(reference(stat), 12, 5.4), line(caption.trim_end().to_owned(), 6, 2.8)];
+            let caption = abbreviate(&label(stat).to_uppercase(), 40 / self.all(Role::Stat).count());
+            let lines = [line(reference(stat), 12, 5.4), line(caption, 6, 2.8)];
             unless_blank(
                 stat,
                 json!({"Type": "Rectangle", "RelativeWeight": 1, "Mode": "Column", "Padding": 0.4,
@@ -236,8 +253,9 @@ impl Card<'_> {
     }
 }
 
-fn panel(children: Vec<Value>) -> Value {
-    json!({"Type": "Rectangle", "RelativeWeight": 1, "Padding": [2, 3], "FillColor": "[[Paper]]", "CornerRadius": 2, "Children": children})
+fn panel(children: Vec<Value>, weight: u32) -> Value {
+    json!({"Type": "Rectangle", "RelativeWeight": weight, "Padding": [2, 3], "FillColor": "[[Paper]]",
+        "CornerRadius": 2, "Children": children})
 }
 
 pub fn reference(column: &Column) -> String {
@@ -247,6 +265,13 @@ pub fn reference(column: &Column) -> String {
 /// A header as words to print.
 fn label(column: &Column) -> String {
     column.header.trim_start_matches('$').replace(['_', '*', '<', '\n'], " ").trim().to_owned()
+}
+
+fn abbreviate(words: &str, most_chars: usize) -> String {
+    if words.chars().count() <= most_chars {
+        return words.to_owned();
+    }
+    format!("{}.", words.chars().take(most_chars - 1).collect::<String>().trim_end())
 }
 
 /// A bare reference would not do as the condition, since `0` and `no` are false but must be printed.

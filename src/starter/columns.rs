@@ -26,8 +26,8 @@ pub enum Role {
     Stat,
     /// Any other text, printed after its header.
     Detail,
-    /// Small print at the foot.
-    Number,
+    /// The card's number and its artist, at the foot.
+    SmallPrint,
     /// Not on the card, for this reason.
     Unused(&'static str),
 }
@@ -46,7 +46,7 @@ const HEADERS: [(Role, usize, &str); 9] = [
     (Role::Kind, 3, "faction suit class element type cardtype kind category subtype rarity typ tipo"),
     (Role::Rules, 3, "rules rulestext rule text cardtext effect ability description body regeln effet texte texto"),
     (Role::Flavour, 1, "flavor flavour flavortext flavourtext quote lore"),
-    (Role::Number, 1, "id cardid number cardnumber no nr code"),
+    (Role::SmallPrint, 2, "id cardid number cardnumber no nr code artist illustrator"),
 ];
 const PRIVATE_HEADERS: &str = "notes note comments comment todo status designnotes designernotes";
 const GAME_DATA_HEADERS: [&str; 7] = ["$id", "$uid", "$address", "$tags", "$role", "$prefab", "card_bbox"];
@@ -108,7 +108,7 @@ impl<'a> Column<'a> {
             Role::Art => self.mostly(|cell| is_image_file(cell) || is_url(cell) || images.find(cell).is_some()),
             Role::Name => !self.mostly(is_image_file),
             Role::Cost => self.usual_length() <= 3,
-            Role::Kind | Role::Number => self.usual_length() <= 30,
+            Role::Kind | Role::SmallPrint => self.usual_length() <= 30,
             Role::Colour => self.values().len() <= MOST_COLOURS || self.mostly(|cell| cell.starts_with('#')),
             Role::Rules | Role::Flavour => !self.is_numeric(),
             _ => true,
@@ -131,6 +131,11 @@ pub fn looks_like_cards(headers: &[String]) -> bool {
 
 fn is_image_file(cell: &str) -> bool {
     super::IMAGE_EXTENSIONS.contains(&&*extension(cell))
+}
+
+/// Chinese and Japanese sentences have no spaces.
+fn is_prose(cell: &str) -> bool {
+    cell.contains(' ') || !cell.is_ascii()
 }
 
 /// Gives every column a role.
@@ -156,9 +161,9 @@ pub fn assign(columns: &mut [Column], images: &Images) {
             && column.usual_length() <= 80
             && !column.mostly(is_url)
     });
-    cast.give(Role::Number, 1, |column| column.is_serial());
+    cast.give(Role::SmallPrint, 1, |column| column.is_serial());
     if !cast.has(Role::Rules) {
-        cast.give(Role::Rules, 1, |column| column.usual_length() > 20 && column.mostly(|cell| cell.contains(' ')));
+        cast.give(Role::Rules, 1, |column| column.usual_length() > 20 && column.mostly(is_prose));
     }
     // A card with no words of its own, such as a playing card, shows its first value large.
     if !cast.has(Role::Rules) {
@@ -172,7 +177,7 @@ pub fn assign(columns: &mut [Column], images: &Images) {
     cast.give(Role::Stat, MOST_STATS, |column| column.usual_length() <= if column.is_numeric() { 7 } else { 4 });
     // The only words on a card need no label.
     if !cast.has(Role::Rules) && cast.0.iter().filter(|column| column.role.is_none()).count() == 1 {
-        cast.give(Role::Rules, 1, |column| column.mostly(|cell| cell.contains(' ')));
+        cast.give(Role::Rules, 1, |column| column.mostly(is_prose));
     }
     cast.give(Role::Detail, MOST_DETAILS, |column| !column.mostly(is_url));
     cast.give(Role::Unused("there is no room for it"), usize::MAX, |_| true);
@@ -226,7 +231,7 @@ impl Role {
             Self::Flavour => "the flavour text",
             Self::Stat => "a box at the foot",
             Self::Detail => "a labelled line",
-            Self::Number => "the small print",
+            Self::SmallPrint => "the small print",
             Self::Unused(reason) => return format!("left off: {reason}"),
         };
         words.to_owned()

@@ -112,7 +112,7 @@ fn draft(path: String, source: Source, table: &Table, images: &Images) -> Draft 
     if source.is_remote {
         root.push(("How often a server or `render --watch` looks for edits.", "PollSeconds", 30.into()));
     }
-    root.push(("The name of each card's PNG.", "Output", file_name(name).into()));
+    root.push(("The name of each card's PNG.", "Output", file_name(name, &columns).into()));
     root.extend(with_role(Role::Count).map(|count| ("", "Copies", reference(count).into())));
     root.push(("Used below as [[Ink]] and [[Paper]].", "Constants", json!({"Ink": "#1f2430", "Paper": "#fbf7ee"})));
     root.push(("Later elements paint over earlier ones.", "Children", card.children()));
@@ -123,10 +123,12 @@ fn draft(path: String, source: Source, table: &Table, images: &Images) -> Draft 
 }
 
 /// The card's name if that tells the files apart, so that a file keeps its name when rows move.
-fn file_name(name: Option<&Column>) -> String {
+fn file_name(name: Option<&Column>, columns: &[Column]) -> String {
     let Some(name) = name else { return "{{ItemIndex|pad:3}}".into() };
     let slug = format!("{{{{{}|slug}}}}", name.header);
     let slugs: BTreeSet<String> = name.cells.iter().map(|cell| crate::items::slug(cell)).collect();
-    let is_distinct = !name.has_blanks && slugs.len() == name.cells.len() && !slugs.contains("");
+    let iterates = |cell: &&str| cell.starts_with('*') && cell.ends_with(']');
+    let has_variants = columns.iter().any(|column| column.cells.iter().any(iterates));
+    let is_distinct = !has_variants && !name.has_blanks && slugs.len() == name.cells.len() && !slugs.contains("");
     if is_distinct { slug } else { format!("{{{{ItemIndex|pad:3}}}}-{slug}") }
 }

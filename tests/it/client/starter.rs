@@ -116,3 +116,12 @@ fn headers_that_look_like_conditions_or_markup_stay_text() {
     let Some(words) = pdf_words(&desk.path("game/out/print.pdf")) else { return };
     assert_has(&words.join(" "), &["Cons:", "tough", "Bob's", "seldom", "7"]);
 }
+
+#[test]
+fn cards_that_share_a_name_or_a_row_get_files_of_their_own() {
+    for sheet in ["Name,Rules\nOrc,Hit\norc!,Bite", "Name,Suit\nAce,*[hearts spades]"] {
+        let desk = Desk::with(&[("cards.csv", sheet)]);
+        desk.ok("new game --from cards.csv");
+        assert_has(&desk.ok("render game --strict --dpi 20 --outputs png"), &["2 items"]);
+    }
+}

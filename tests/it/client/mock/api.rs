@@ -50,7 +50,10 @@ impl State {
 
     pub(super) fn tabs(&self, id: &str, call: &Call) -> Option<Response> {
         call.only(&["key", "fields"]).filter(|()| call.get("fields") == Some("sheets.properties"))?;
-        let describe = |(index, tab): (usize, &Tab)| json!({"properties": {"sheetId": tab.gid, "title": tab.title, "index": index}});
+        let describe = |(index, tab): (usize, &Tab)| {
+            json!({"properties": {"sheetId": tab.gid, "title": tab.title,
+            "index": index}})
+        };
         Some(answer(
             self.sheet(id, call).map(|tabs| json!({"sheets": Value::from_iter(tabs.iter().enumerate().map(describe))})),
         ))
@@ -110,7 +113,8 @@ fn describe_file(id: &str, Entry { name, body, .. }: &Entry) -> Value {
             json!({"id": id, "name": name, "mimeType": "image/png", "md5Checksum": format!("{:.32}", Hash::of(bytes))})
         }
         Body::Shortcut(to) => {
-            json!({"id": id, "name": name, "mimeType": own("shortcut"), "shortcutDetails": {"targetId": to, "targetMimeType": "image/png"}})
+            json!({"id": id, "name": name, "mimeType": own("shortcut"), "shortcutDetails": {"targetId": to,
+                "targetMimeType": "image/png"}})
         }
         Body::Sheet(_) => json!({"id": id, "name": name, "mimeType": own("spreadsheet")}),
         Body::Folder => json!({"id": id, "name": name, "mimeType": own("folder")}),

@@ -7,6 +7,7 @@ use quick_xml::escape::escape;
 use super::Tab;
 
 const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
+const PACKAGE: &str = "http://schemas.openxmlformats.org/package/2006/relationships";
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 pub fn xlsx(tabs: &[Tab]) -> Vec<u8> {
@@ -18,11 +19,7 @@ pub fn xlsx(tabs: &[Tab]) -> Vec<u8> {
     let link = |id: usize, kind: &str, to: &str| {
         format!(r#"<Relationship Id="rId{id}" Type="{RELATIONS}/{kind}" Target="{to}"/>"#)
     };
-    let links = |all: String| {
-        format!(
-            r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{all}</Relationships>"#
-        )
-    };
+    let links = |all: String| format!(r#"<Relationships xmlns="{PACKAGE}">{all}</Relationships>"#);
     let (mut sheets, mut targets) = (String::new(), String::new());
     for (number, tab) in (1..).zip(tabs) {
         let title: String = tab.title.chars().take(31).collect();
