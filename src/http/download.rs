@@ -2,7 +2,6 @@
 
 use std::io;
 use std::ops::Range;
-use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::header::{
@@ -17,8 +16,8 @@ use http_range_header::{RangeUnsatisfiableError, parse_range_header};
 use tokio::sync::mpsc;
 use utoipa::ToSchema;
 
+use super::Problem;
 use super::extract::header;
-use super::{App, Problem};
 use crate::content::Hash;
 use crate::diagnostic::Diagnostic;
 use crate::store::Download;
@@ -39,7 +38,7 @@ pub(super) fn is_listed(tags: &str, hash: Hash) -> bool {
 }
 
 /// `path` decides the content type.
-pub fn respond(app: &App, download: Download, path: &str, request: &HeaderMap) -> Response {
+pub fn respond(download: Download, path: &str, request: &HeaderMap) -> Response {
     let (size, tag) = (download.blob.size, etag(download.blob.hash));
     let caching = [(ETAG, tag.as_str()), (CACHE_CONTROL, "private, no-cache"), (ACCEPT_RANGES, "bytes")];
     if header(request, IF_NONE_MATCH).is_some_and(|tags| is_listed(tags, download.blob.hash)) {
@@ -63,7 +62,7 @@ pub fn respond(app: &App, download: Download, path: &str, request: &HeaderMap) -
         (CONTENT_LENGTH, (range.end - range.start).to_string()),
     ];
     let mut download = download.within(range);
-    let body = streamed(app, |client| async move {
+    let body = streamed(|client| async move {
         while let Some(bytes) = download.next().await? {
             client.send(bytes).await?;
         }
@@ -94,26 +93,22 @@ fn presentation(path: &str) -> (String, &'static str) {
 }
 
 /// The receiving end of a streamed answer.
-pub(super) struct Client {
-    parts: mpsc::Sender<Bytes>,
-    stall: Duration,
-}
+pub(super) struct Client(mpsc::Sender<Bytes>);
 
 impl Client {
     pub async fn send(&self, bytes: Bytes) -> io::Result<()> {
-        let sent = self.parts.send_timeout(bytes, self.stall).await;
-        sent.map_err(|_| io::Error::new(io::ErrorKind::BrokenPipe, "the client stopped reading"))
+        self.0.send(bytes).await.map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 }
 
-/// A body that a task writes. The task reads ahead a little, and gives up on a client that stalls, which frees its
-/// blobs. If it fails, the connection breaks, so that a part is never taken for the whole.
-pub(super) fn streamed<F>(app: &App, write: impl FnOnce(Client) -> F) -> Body
+/// A body that a task writes, reading a little ahead. If the task fails, the connection breaks, so that a part is never
+/// taken for the whole.
+pub(super) fn streamed<F>(write: impl FnOnce(Client) -> F) -> Body
 where
     F: Future<Output = io::Result<()>> + Send + 'static,
 {
     let (parts, received) = mpsc::channel(2);
-    let writing = tokio::spawn(write(Client { parts, stall: app.stall() }));
+    let writing = tokio::spawn(write(Client(parts)));
     Body::from_stream(stream::try_unfold((received, writing), |(mut received, writing)| async move {
         match received.recv().await {
             Some(bytes) => Ok(Some((bytes, (received, writing)))),

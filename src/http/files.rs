@@ -38,7 +38,7 @@ async fn download_output(
 
 async fn output(app: &App, job: &str, path: &str, headers: &HeaderMap) -> Result<Response> {
     if let Some(download) = app.store.output(job, path).await? {
-        return Ok(respond(app, download, path, headers));
+        return Ok(respond(download, path, headers));
     }
     app.jobs.require_success(job).await?;
     let files = app.jobs.job(job).await?.files.unwrap_or_default();
@@ -53,7 +53,7 @@ async fn download_archive(State(app): State<App>, Path(id): Path<String>) -> Res
     app.jobs.require_success(&id).await?;
     let files = app.store.outputs(&id).await?;
     let headers = [(CONTENT_TYPE, "application/zip"), (CONTENT_DISPOSITION, "attachment")];
-    Ok((headers, streamed(&app, |client| archive::write(files, client))).into_response())
+    Ok((headers, streamed(|client| archive::write(files, client))).into_response())
 }
 
 /// Download an output of the latest render
@@ -85,7 +85,7 @@ async fn download_published(State(app): State<App>, Path(file): Path<String>, he
     let download = app.store.published(&file).await?.ok_or_else(absent)?;
     // Tabletops that run in a browser read the pixels. Shared caches stay out, so that a withdrawal takes effect.
     let shared = [(ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (CACHE_CONTROL, "private, max-age=31536000, immutable")];
-    Ok((shared, respond(&app, download, &file, &headers)).into_response())
+    Ok((shared, respond(download, &file, &headers)).into_response())
 }
 
 /// Withdraw a project's published images

@@ -2,6 +2,7 @@
 
 mod access;
 mod archive;
+mod connections;
 mod demo;
 mod docs;
 pub mod download;

@@ -114,7 +114,7 @@ async fn download_file(
 ) -> Result<Response> {
     let path = clean_path(&path)?;
     match app.store.project_file(&name, &path).await? {
-        Some(download) => Ok(respond(&app, download, &path, &headers)),
+        Some(download) => Ok(respond(download, &path, &headers)),
         None => Err(Problem::not_found(app.jobs.project(&name).await?.project.missing(&path))),
     }
 }

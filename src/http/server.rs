@@ -3,22 +3,17 @@
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::{App, AppState, demo, routes, upload};
+use super::{App, AppState, connections, demo, routes, upload};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::jobs::Jobs;
 use crate::settings::Settings;
 use crate::store::{self, Store};
-
-/// How long requests under way get to end when the server stops.
-const GRACE: Duration = Duration::from_secs(5);
 
 /// Serves until Ctrl-C or SIGTERM. With `demo`, renders the built-in example and prints its links.
 pub async fn serve(settings: Settings, demo: bool) -> Result<(), Diagnostic> {
@@ -38,7 +33,7 @@ pub async fn serve(settings: Settings, demo: bool) -> Result<(), Diagnostic> {
 pub struct Server {
     pub app: App,
     address: SocketAddr,
-    connections: JoinHandle<io::Result<()>>,
+    connections: JoinHandle<()>,
 }
 
 impl Server {
@@ -72,10 +67,8 @@ impl Server {
             requests: Default::default(),
         }));
 
-        // Without this, a small answer can wait 40 ms for the client's acknowledgement of the last.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let serving = axum::serve(listener, routes::router(&app)).with_graceful_shutdown(stopping.cancelled_owned());
-        Ok(Self { app, address, connections: tokio::spawn(serving.into_future()) })
+        let connections = tokio::spawn(connections::accept(listener, routes::router(&app), app.stall(), stopping));
+        Ok(Self { app, address, connections })
     }
 
     /// Where this machine reaches the server.
@@ -86,9 +79,7 @@ impl Server {
     /// Lets requests end, puts running jobs back in the queue for the next start, and closes the store.
     pub async fn stop(self) -> Result<(), Diagnostic> {
         self.app.stopping.cancel();
-        if tokio::time::timeout(GRACE, self.connections).await.is_err() {
-            tracing::warn!("some requests were cut off");
-        }
+        self.connections.await.ok();
         self.app.jobs.stopped().await;
         self.app.store.close().await.map_err(|error| store_failed(&self.app.settings, error))
     }

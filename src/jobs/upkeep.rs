@@ -25,8 +25,8 @@ impl Jobs {
 
     pub(super) async fn checkpoint(self) {
         loop {
-            sleep(QUIET / 2).await;
-            logged("a checkpoint", self.0.store.checkpoint_if_quiet(QUIET).await);
+            sleep(QUIET / 10).await;
+            logged("a checkpoint", self.0.store.checkpoint(QUIET).await);
         }
     }
 }

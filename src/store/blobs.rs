@@ -19,7 +19,7 @@ use crate::content::{Content, Hash, Source};
 pub(super) const CHUNK_BYTES: usize = 1 << 20;
 /// A larger input goes through a scratch file, and is not kept in memory.
 const LARGE_BYTES: usize = 16 << 20;
-const MEMORY_BYTES: u64 = 96 << 20;
+const MEMORY_BYTES: u64 = 64 << 20;
 /// Parts smaller than this are gathered into one blob, since a row of their own would cost more than sharing saves.
 const SMALL_PART_BYTES: usize = 8 << 10;
 

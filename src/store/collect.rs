@@ -2,7 +2,7 @@
 //!
 //! Every step that needs the writer is short, so that other work goes on meanwhile.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use sqlx::types::Json;
 use sqlx::{ConnectOptions, Connection};
@@ -12,6 +12,9 @@ use super::{Result, Store};
 use crate::content::Hash;
 
 const BLOBS_AT_ONCE: usize = 64;
+const LONG_LOG_BYTES: u64 = 192 << 20;
+/// Moved pages go through the log, so shrinking needs some disk before it gives any back.
+const SHRINKING_BYTES: u64 = 16 << 20;
 
 /// The parts of a composite that is itself garbage count as used. They go in the next round.
 const GARBAGE: &str = "
@@ -85,7 +88,7 @@ impl Store {
         loop {
             let mut tx = self.write_unsynced().await?;
             let free: i64 = sqlx::query_scalar("PRAGMA freelist_count").fetch_one(&mut *tx).await?;
-            if free == 0 || self.ensure_room_for_log().is_err() {
+            if free == 0 || fs4::available_space(&self.0.folder)? < SHRINKING_BYTES {
                 return Ok(());
             }
             sqlx::raw_sql("PRAGMA incremental_vacuum(64)").execute(&mut *tx).await?;
@@ -97,23 +100,20 @@ impl Store {
         }
     }
 
-    /// Moved pages go through the log, so shrinking needs some disk before it gives any back.
-    fn ensure_room_for_log(&self) -> Result<()> {
-        if fs4::available_space(&self.0.folder)? < 16 << 20 { Err(super::Error::Full) } else { Ok(()) }
-    }
-
-    /// Folds the log into the database and empties it, if nothing has been written for `quiet`.
-    pub async fn checkpoint_if_quiet(&self, quiet: Duration) -> Result<()> {
+    /// Folds the log into the database when it is long, and empties it too when nothing has been written for `quiet`.
+    /// So a usual job never shares the machine with a checkpoint, and a huge one leaves the writer little to fold.
+    pub async fn checkpoint(&self, quiet: Duration) -> Result<()> {
         let log = std::fs::metadata(log_path(&self.0.folder))?;
-        if log.len() == 0 || SystemTime::now().duration_since(log.modified()?).is_ok_and(|since| since < quiet) {
-            return Ok(());
-        }
-        // The copying is done on a connection of its own, which holds up neither readers nor the writer. Emptying the
-        // log does hold up the writer, so it waits for nobody and is left for the next time if the store is in use.
+        let is_quiet = !log.modified()?.elapsed().is_ok_and(|since| since < quiet);
+        // The copying holds up neither readers nor the writer. Emptying the log does hold up the writer, so it waits
+        // for nobody, and is left for the next time if the store is in use.
+        let steps = match log.len() {
+            1.. if is_quiet => "PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)",
+            LONG_LOG_BYTES.. => "PRAGMA wal_checkpoint(PASSIVE)",
+            _ => return Ok(()),
+        };
         let mut connection = options(&self.0.folder).busy_timeout(Duration::ZERO).connect().await?;
-        sqlx::raw_sql("PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)")
-            .execute(&mut connection)
-            .await?;
+        sqlx::raw_sql(steps).execute(&mut connection).await?;
         Ok(connection.close().await?)
     }
 }

@@ -9,9 +9,13 @@ use super::{Blob, Lease, lock, now};
 use crate::content::{Content, Hash};
 use crate::fetch::{Cache, Cached};
 
+/// An entry that is used again this soon keeps its date, so that a series of previews writes nothing.
+const RENEW_AFTER_MS: i64 = 3_600_000;
+
 #[derive(FromRow)]
 struct Entry {
     validator: String,
+    at: i64,
     #[sqlx(flatten)]
     blob: Blob,
 }
@@ -54,12 +58,14 @@ impl FetchCache {
 impl Cache for FetchCache {
     fn get(&self, key: &Hash) -> io::Result<Option<Cached>> {
         let store = &self.lease.store;
-        let query = sqlx::query_as("SELECT validator, hash, size FROM fetched WHERE key = ?").bind(key);
+        let query = sqlx::query_as("SELECT validator, at, hash, size FROM fetched WHERE key = ?").bind(key);
         let found =
             store.block_on(self.lease.hold(query.fetch_all(store.readers()), |entry: &Entry| entry.blob.hash))?;
-        Ok(found.into_iter().next().map(|Entry { validator, blob }| {
+        Ok(found.into_iter().next().map(|Entry { validator, at, blob }| {
             let content = store.content(blob);
-            self.note(key, &validator, &content);
+            if now() - at > RENEW_AFTER_MS {
+                self.note(key, &validator, &content);
+            }
             Cached { validator, content }
         }))
     }

@@ -14,8 +14,8 @@ use crate::settings::StoreSettings;
 
 const DATABASE: &str = "deckpress.db";
 const READERS: u32 = 8;
-/// 256 MiB. The log is normally folded into the database when the store falls quiet, off any job's path.
-const MOST_LOG_PAGES: &str = "4096";
+/// 384 MiB. Past this the writer itself folds what is left of the log into the database, and starts the log anew.
+const MOST_LOG_PAGES: &str = "6144";
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 

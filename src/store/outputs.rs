@@ -87,12 +87,15 @@ impl Outputs {
         sqlx::query(
             "INSERT INTO outputs SELECT ?1, key, value ->> 'hash', value ->> 'size', value ->> 'key' FROM json_each(?2);
              INSERT OR IGNORE INTO reusable SELECT key, hash, size FROM outputs WHERE job = ?1 AND key NOT NULL;
-             INSERT OR IGNORE INTO published SELECT key, ?3, value ->> 'hash', value ->> 'size' FROM json_each(?4)",
+             INSERT OR IGNORE INTO published SELECT key, ?3, value ->> 'hash', value ->> 'size' FROM json_each(?4)
+             WHERE ?5 = (SELECT salt FROM projects WHERE name = ?3)",
         )
         .bind(claim.seq)
         .bind(Json(files))
         .bind(&claim.project)
         .bind(Json(published))
+        // A withdrawal while the job ran has changed the salt.
+        .bind(self.publisher.as_ref().map(|publisher| &publisher.salt))
         .execute(&mut **tx)
         .await?;
         Ok(())

@@ -6,11 +6,13 @@
 use std::fs::OpenOptions;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use sqlx::types::Json;
 use sqlx::{QueryBuilder, SqlitePool};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio::time::{Instant, timeout_at};
 
 use super::blobs::Segment;
 use super::lease::Holding;
@@ -18,11 +20,13 @@ use super::{Error, Result, Transaction};
 use crate::content::Hash;
 
 /// With this much waiting to be written, its makers wait too.
-const QUEUE_BYTES: usize = 48 << 20;
+const QUEUE_BYTES: usize = 32 << 20;
 /// What a queued row counts as at least, which bounds the number of rows in the queue and in a statement.
 const ROW_BYTES: usize = 4 << 10;
 /// Some milliseconds of writing: other writes get their turn between two batches.
 const BATCH_BYTES: usize = 4 << 20;
+/// A commit rewrites some whole pages however little it adds, so rows wait this long for company. A flush does not wait.
+const GATHERING: Duration = Duration::from_millis(60);
 const STATEMENT_BYTES: usize = 1 << 20;
 
 pub(super) enum Row {
@@ -39,8 +43,14 @@ impl Row {
     }
 }
 
+/// What a row keeps until it is written.
+struct Ticket {
+    holding: Arc<Holding>,
+    _room: OwnedSemaphorePermit,
+}
+
 enum Message {
-    Write { row: Row, holding: Arc<Holding>, _room: OwnedSemaphorePermit },
+    Write(Row, Ticket),
     Flush(oneshot::Sender<()>),
 }
 
@@ -61,7 +71,7 @@ impl Queue {
     /// A failure to write the row is told to `holding`.
     pub async fn push(&self, row: Row, holding: Arc<Holding>) -> Result<()> {
         let _room = self.room.clone().acquire_many_owned(row.weight() as u32).await.map_err(closed)?;
-        self.messages.send(Message::Write { row, holding, _room }).map_err(closed)
+        self.messages.send(Message::Write(row, Ticket { holding, _room })).map_err(closed)
     }
 
     /// Waits until all rows pushed so far are committed, or have failed.
@@ -82,43 +92,41 @@ pub(super) async fn begin_unsynced(writer: &SqlitePool) -> Result<Transaction> {
 
 async fn write_batches(writer: SqlitePool, mut inbox: mpsc::UnboundedReceiver<Message>, written: mpsc::Sender<()>) {
     while let Some(first) = inbox.recv().await {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
-        for message in std::iter::once(first).chain(std::iter::from_fn(|| inbox.try_recv().ok())) {
-            if let Message::Write { row, .. } = &message {
-                bytes += row.weight();
+        let (mut rows, mut tickets, mut bytes) = (Vec::new(), Vec::new(), 0);
+        let (mut next, deadline) = (Some(first), Instant::now() + GATHERING);
+        let flush = loop {
+            match next {
+                Some(Message::Write(row, ticket)) => {
+                    bytes += row.weight();
+                    rows.push(row);
+                    tickets.push(ticket);
+                }
+                Some(Message::Flush(done)) => break Some(done),
+                None => break None,
             }
-            batch.push(message);
-            if bytes >= BATCH_BYTES {
-                break;
+            next = if bytes < BATCH_BYTES { timeout_at(deadline, inbox.recv()).await.ok().flatten() } else { None };
+        };
+        if !rows.is_empty() {
+            if let Err(error) = commit(&writer, rows).await {
+                tickets.iter().for_each(|ticket| ticket.holding.fail(&error));
             }
+            // A full channel means that a sync is already due.
+            written.try_send(()).ok();
         }
-        let result = if bytes > 0 { commit(&writer, &batch).await } else { Ok(()) };
-        // A full channel means that a sync is already due.
-        written.try_send(()).ok();
-        for message in batch {
-            match (message, &result) {
-                (Message::Write { holding, .. }, Err(error)) => holding.fail(error),
-                (Message::Write { .. }, Ok(())) => {}
-                (Message::Flush(done), _) => drop(done.send(())),
-            }
+        drop(tickets);
+        if let Some(done) = flush {
+            done.send(()).ok();
         }
     }
 }
 
-async fn commit(writer: &SqlitePool, batch: &[Message]) -> Result<()> {
+async fn commit(writer: &SqlitePool, rows: Vec<Row>) -> Result<()> {
     let mut tx = begin_unsynced(writer).await?;
     let (mut chunks, mut bytes) = (Vec::new(), 0);
-    for message in batch {
-        let Message::Write { row, .. } = message else { continue };
+    for row in rows {
+        bytes += row.weight();
         match row {
-            Row::Chunk { blob, seq, data } => {
-                chunks.push((*blob, *seq, &data[..]));
-                bytes += row.weight();
-                if bytes >= STATEMENT_BYTES {
-                    insert_chunks(&mut tx, std::mem::take(&mut chunks)).await?;
-                    bytes = 0;
-                }
-            }
+            Row::Chunk { blob, seq, data } => chunks.push((blob, seq, data)),
             Row::Segments { blob, segments } => {
                 sqlx::query(
                     "INSERT OR IGNORE INTO segments
@@ -130,16 +138,21 @@ async fn commit(writer: &SqlitePool, batch: &[Message]) -> Result<()> {
                 .await?;
             }
         }
+        if bytes >= STATEMENT_BYTES {
+            insert_chunks(&mut tx, std::mem::take(&mut chunks)).await?;
+            bytes = 0;
+        }
     }
     insert_chunks(&mut tx, chunks).await?;
     Ok(tx.commit().await?)
 }
 
-async fn insert_chunks(tx: &mut Transaction, chunks: Vec<(Hash, i64, &[u8])>) -> Result<()> {
+async fn insert_chunks(tx: &mut Transaction, chunks: Vec<(Hash, i64, Bytes)>) -> Result<()> {
     if !chunks.is_empty() {
         let mut insert = QueryBuilder::new("INSERT OR IGNORE INTO chunks (blob, seq, data) ");
         insert.push_values(chunks, |mut values, (blob, seq, data)| {
-            values.push_bind(blob).push_bind(seq).push_bind(data);
+            // Bytes that nobody else holds, such as a PNG's, become a vector without a copy.
+            values.push_bind(blob).push_bind(seq).push_bind(Vec::from(data));
         });
         // A kept statement would keep its copy of the chunks.
         insert.build().persistent(false).execute(&mut **tx).await?;

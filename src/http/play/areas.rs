@@ -118,5 +118,5 @@ async fn image(
     let found = seat.look(|campaign| Ok(campaign.game.edition.job.clone().zip(find(campaign)?.map(str::to_owned))));
     let (job, path) = found.await?.ok_or_else(none)?;
     // The output's own name would tell the item.
-    Ok(download::respond(&seat.app, seat.app.store.output(&job, &path).await?.ok_or_else(none)?, "piece.png", headers))
+    Ok(download::respond(seat.app.store.output(&job, &path).await?.ok_or_else(none)?, "piece.png", headers))
 }

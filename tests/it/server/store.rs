@@ -138,7 +138,7 @@ async fn collection_spares_a_download_under_way_and_then_gives_the_disk_back() {
     assert!(read(download).await == [b"head", &photo[..]].concat());
 
     store.collect(i64::MAX).await.unwrap();
-    store.checkpoint_if_quiet(Duration::ZERO).await.unwrap();
+    store.checkpoint(Duration::ZERO).await.unwrap();
     assert_eq!(stored_bytes(&store).await, 0);
     assert!(store.size_on_disk() < 4 * MIB as u64, "{}", store.size_on_disk());
     run(&store, "next", files(&store, b""), |sink| assert!(!sink.reuse("print.pdf", &key).unwrap())).await;

@@ -4,7 +4,7 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use zip::write::SimpleFileOptions;
 
-use super::{SHEET, each, game, noise, route, template};
+use super::{SHEET, each, eventually, game, noise, route, template};
 use crate::support::{Call, TestApp, zip};
 
 async fn stored_paths(call: Call) -> Vec<String> {
@@ -142,6 +142,19 @@ async fn a_client_that_stops_sending_is_told_so_and_dropped() {
     let mut answer = String::new();
     client.read_to_string(&mut answer).await.unwrap();
     assert!(answer.starts_with("HTTP/1.1 400") && answer.contains("server.stall_seconds"), "{answer}");
+}
+
+#[tokio::test]
+async fn a_client_that_stalls_in_its_headers_or_stops_reading_is_dropped() {
+    let app = TestApp::with(|settings| settings.server.stall_seconds = 1.try_into().unwrap()).await;
+    app.put_project("p", [("a", "x")]).await;
+    app.put("/projects/p/files/large").body(noise(1, 40 << 20)).await;
+    for request in ["GET /health HTTP/1.1\r\nHo", "GET /projects/p/files/large HTTP/1.1\r\nHost: localhost\r\n\r\n"] {
+        let mut client = tokio::net::TcpStream::connect(app.url.trim_start_matches("http://")).await.unwrap();
+        client.write_all(request.as_bytes()).await.unwrap();
+        // Writing fails once the server has closed its end.
+        eventually("the connection is closed", async || client.write_all(b"x").await.is_err()).await;
+    }
 }
 
 #[tokio::test]
