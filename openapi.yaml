@@ -7,6 +7,1094 @@ info:
     identifier: MIT
   version: 0.1.0
 paths:
+  /campaigns:
+    get:
+      tags:
+      - Play
+      summary: List campaigns
+      operationId: list_campaigns
+      parameters:
+      - name: project
+        in: query
+        description: Only the campaigns of this project.
+        required: false
+        schema:
+          type:
+          - string
+          - 'null'
+      responses:
+        '200':
+          description: Newest first
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CampaignList'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+    post:
+      tags:
+      - Play
+      summary: Start a campaign
+      description: It keeps the project's files and its latest render as they are now, until a GM updates it.
+      operationId: start_campaign
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewCampaign'
+        required: true
+      responses:
+        '201':
+          description: The campaign
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StartedCampaign'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /campaigns/{campaign}:
+    get:
+      tags:
+      - Play
+      summary: Show a campaign
+      operationId: show_campaign
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The campaign
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CampaignDetail'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    delete:
+      tags:
+      - Play
+      summary: Delete a campaign
+      description: For GMs. Its log and ledger go with it, and its files and render can expire again.
+      operationId: delete_campaign
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: It is gone
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/areas:
+    get:
+      tags:
+      - Play
+      summary: List areas
+      operationId: list_areas
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Each with the pieces that the caller may see
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AreaList'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    post:
+      tags:
+      - Play
+      summary: Make an area
+      description: A player may make only their own, with no `accepts` or `fill`.
+      operationId: add_area
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewArea'
+        required: true
+      responses:
+        '201':
+          description: The area
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Area'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/areas/{area}:
+    get:
+      tags:
+      - Play
+      summary: Show an area
+      operationId: show_area
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: area
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: With the pieces that the caller may see
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Area'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/areas/{area}/back.png:
+    get:
+      tags:
+      - Play
+      summary: Get the back that all of an area's pieces have
+      operationId: get_area_back
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: area
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The image
+          content:
+            image/png:
+              schema:
+                $ref: '#/components/schemas/Binary'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/areas/{area}/draw:
+    post:
+      tags:
+      - Play
+      summary: Draw from the top of an area
+      operationId: draw_pieces
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: area
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Draw'
+        required: true
+      responses:
+        '200':
+          description: What was drawn
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Moved'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/areas/{area}/shuffle:
+    post:
+      tags:
+      - Play
+      summary: Shuffle an area
+      operationId: shuffle_area
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: area
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The area. Its face-down pieces have new ids.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Area'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/elements:
+    get:
+      tags:
+      - Play
+      summary: List elements
+      operationId: list_elements
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: owner
+        in: query
+        description: Only the elements of the member with this id.
+        required: false
+        schema:
+          type:
+          - string
+          - 'null'
+      responses:
+        '200':
+          description: Oldest first
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ElementList'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    post:
+      tags:
+      - Play
+      summary: Make an element
+      description: A player may make their own, and a GM anybody's.
+      operationId: add_element
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewElement'
+        required: true
+      responses:
+        '201':
+          description: The element
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Element'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/elements/{element}:
+    get:
+      tags:
+      - Play
+      summary: Show an element
+      operationId: show_element
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: element
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The element, with its derived values
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Element'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/elements/{element}/actions/{action}:
+    post:
+      tags:
+      - Play
+      summary: Run an action
+      description: For the element's owner and for GMs. An action with no inputs needs no body.
+      operationId: run_action
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: element
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: action
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/ActionArguments'
+              - type: 'null'
+      responses:
+        '200':
+          description: The element, once the action is on disk
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Element'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/elements/{element}/actions/{action}/inputs/{input}/roll:
+    post:
+      tags:
+      - Play
+      summary: Have the server roll for an action's input
+      description: The roll voids the caller's earlier one for this input, and can be spent once within 15 minutes.
+      operationId: roll_input
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: element
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: action
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: input
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '201':
+          description: The roll
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ServerRoll'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/elements/{element}/frames/{name}:
+    get:
+      tags:
+      - Play
+      summary: Show one of an element's Frames
+      operationId: show_frame
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: element
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: name
+        in: path
+        description: The stem of the Frame's file. With `.png` or `.pdf` after it, the Frame is drawn.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The Frame, filled in
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FrameView'
+            image/png:
+              schema:
+                $ref: '#/components/schemas/Binary'
+            application/pdf:
+              schema:
+                $ref: '#/components/schemas/Binary'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/events:
+    get:
+      tags:
+      - Play
+      summary: Follow the campaign
+      description: |-
+        Server-sent events, as this member may see them: `ready` first, then `log` and `ledger` with an entry, `element` and
+        `member` with the new state, and `area` with the id of one that changed. A listener who falls far behind is cut off.
+        Past events are not replayed, so read the state again after each `ready`.
+      operationId: follow_campaign
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The events
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/ledger:
+    get:
+      tags:
+      - Play
+      summary: Read the ledger
+      operationId: read_ledger
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: order
+        in: query
+        description: Which end to start from.
+        required: false
+        schema:
+          type: string
+          enum:
+          - oldest
+          - newest
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type:
+          - integer
+          - 'null'
+          format: int64
+      - name: limit
+        in: query
+        description: 100 by default, and at most 1000.
+        required: false
+        schema:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: The changes that the caller may see
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entries_LedgerEntry'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/log:
+    get:
+      tags:
+      - Play
+      summary: Read the log
+      operationId: read_log
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: order
+        in: query
+        description: Which end to start from.
+        required: false
+        schema:
+          type: string
+          enum:
+          - oldest
+          - newest
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type:
+          - integer
+          - 'null'
+          format: int64
+      - name: limit
+        in: query
+        description: 100 by default, and at most 1000.
+        required: false
+        schema:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: The rolls and log lines that the caller may see
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entries_LogEntry'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/me:
+    get:
+      tags:
+      - Play
+      summary: Show whose token this is
+      operationId: show_me
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The caller
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Me'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    patch:
+      tags:
+      - Play
+      summary: Change one's own name or roll audience
+      operationId: change_me
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MemberChange'
+        required: true
+      responses:
+        '200':
+          description: The caller
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Member'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/pieces/{piece}/back.png:
+    get:
+      tags:
+      - Play
+      summary: Get a piece's back
+      operationId: get_piece_back
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: piece
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The image
+          content:
+            image/png:
+              schema:
+                $ref: '#/components/schemas/Binary'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/pieces/{piece}/flip:
+    post:
+      tags:
+      - Play
+      summary: Turn a piece over
+      operationId: flip_piece
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: piece
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The piece
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Piece'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/pieces/{piece}/front.png:
+    get:
+      tags:
+      - Play
+      summary: Get a piece's face, if the caller may see it
+      operationId: get_piece_front
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: piece
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The image
+          content:
+            image/png:
+              schema:
+                $ref: '#/components/schemas/Binary'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/pieces/{piece}/move:
+    post:
+      tags:
+      - Play
+      summary: Move a piece to the top of an area
+      operationId: move_piece
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: piece
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Destination'
+        required: true
+      responses:
+        '200':
+          description: What was moved
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Moved'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/players:
+    get:
+      tags:
+      - Play
+      summary: List the members
+      operationId: list_players
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Players and GMs, in the order that they joined
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlayerList'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    post:
+      tags:
+      - Play
+      summary: Add a player or a GM
+      description: For GMs.
+      operationId: add_player
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMember'
+        required: true
+      responses:
+        '201':
+          description: The member, with their token
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Invitation'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/players/{player}/token:
+    post:
+      tags:
+      - Play
+      summary: Replace a member's token
+      description: For that member and for GMs. The old token stops working, and the log tells everyone.
+      operationId: replace_token
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: player
+        in: path
+        description: A member's id.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The member, with their new token
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Invitation'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/rolls:
+    post:
+      tags:
+      - Play
+      summary: Roll a badge's dice
+      description: The roll goes into the log, for the caller's roll audience. It changes nothing, and no action takes it.
+      operationId: roll_badge
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Dice'
+        required: true
+      responses:
+        '201':
+          description: The throw
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Throw'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/undo:
+    post:
+      tags:
+      - Play
+      summary: Undo the last action
+      description: For GMs. It adds a ledger entry that reverses the newest action that still stands. Spent rolls stay spent.
+      operationId: undo_action
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: What was undone
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Undone'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /campaigns/{campaign}/update:
+    post:
+      tags:
+      - Play
+      summary: Update a campaign to its project's newest files and render
+      description: For GMs. It voids open rolls, and undo does not go back past it.
+      operationId: update_campaign
+      parameters:
+      - name: campaign
+        in: path
+        description: The campaign's id. The route takes a member's token, not the API key.
+        required: true
+        schema:
+          type: string
+      - name: discard
+        in: query
+        description: Reset attributes whose type has changed, and take out the pieces of items that are gone.
+        required: false
+        schema:
+          type: boolean
+      responses:
+        '200':
+          description: The campaign
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CampaignDetail'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /check:
     post:
       tags:
@@ -623,6 +1711,35 @@ paths:
             text/plain:
               schema:
                 type: string
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /odds:
+    get:
+      tags:
+      - Play
+      summary: Work out the odds of a formula
+      operationId: show_odds
+      parameters:
+      - name: formula
+        in: query
+        description: Dice notation, such as `4d6kh3+2`.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: How likely each total is
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Odds'
         default:
           description: What went wrong
           content:
@@ -1491,6 +2608,41 @@ paths:
       - key: []
       - session: []
   /projects/{name}/snapshots/{snapshot}:
+    put:
+      tags:
+      - Projects
+      summary: Keep a finished render as a snapshot
+      description: It takes the place of any snapshot of that name.
+      operationId: put_snapshot
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: snapshot
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SnapshotOf'
+        required: true
+      responses:
+        '204':
+          description: It is kept
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
     delete:
       tags:
       - Projects
@@ -1767,6 +2919,34 @@ paths:
       security:
       - key: []
       - session: []
+  /roll:
+    post:
+      tags:
+      - Play
+      summary: Roll dice
+      operationId: roll_dice
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Dice'
+        required: true
+      responses:
+        '200':
+          description: The throw
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Throw'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
   /schema/deck.json:
     get:
       tags:
@@ -1898,6 +3078,134 @@ components:
         accepts:
           $ref: '#/components/schemas/Accepts'
       additionalProperties: false
+    ActionArguments:
+      type: object
+      properties:
+        inputs:
+          type: object
+          description: 'By input: a typed value, or the id of a target.'
+          default: {}
+          additionalProperties:
+            $ref: '#/components/schemas/AttributeValue'
+          propertyNames:
+            type: string
+        rolls:
+          type: object
+          description: 'By input: the id of a server roll.'
+          default: {}
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
+      additionalProperties: false
+    ActionInput:
+      type: object
+      required:
+      - name
+      - type
+      properties:
+        name:
+          type: string
+        type:
+          $ref: '#/components/schemas/InputKind'
+        roll:
+          type:
+          - string
+          - 'null'
+          description: What the server throws for it. The dialog shows a Roll button instead of a field.
+        max_rolls:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          minimum: 0
+        targets:
+          oneOf:
+          - $ref: '#/components/schemas/Targets'
+          - type: 'null'
+        framework:
+          type:
+          - string
+          - 'null'
+          description: The Framework that a target must have.
+    Area:
+      type: object
+      required:
+      - id
+      - name
+      - role
+      - count
+      - pieces
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          type: string
+        owner:
+          type:
+          - string
+          - 'null'
+        accepts:
+          oneOf:
+          - $ref: '#/components/schemas/Accepts'
+          - type: 'null'
+        count:
+          type: integer
+          minimum: 0
+        pieces:
+          type: array
+          items:
+            $ref: '#/components/schemas/Piece'
+          description: From the bottom to the top. Empty for a deck, and for somebody else's hand.
+        back:
+          type:
+          - string
+          - 'null'
+          description: The URL of the back that all its pieces have, if that tells nothing about them.
+    AreaList:
+      type: object
+      required:
+      - areas
+      properties:
+        areas:
+          type: array
+          items:
+            $ref: '#/components/schemas/Area'
+    AttributeChange:
+      type: object
+      required:
+      - element
+      - attribute
+      - after
+      properties:
+        element:
+          type: string
+        attribute:
+          type: string
+        before:
+          oneOf:
+          - $ref: '#/components/schemas/AttributeValue'
+            description: Null for an attribute that an update added.
+          - type: 'null'
+        after:
+          $ref: '#/components/schemas/AttributeValue'
+    AttributeValue:
+      oneOf:
+      - type: boolean
+      - type: integer
+        format: int64
+      - type: number
+        format: double
+      - type: string
+    Audience:
+      type: string
+      description: 'Who sees a roll or an action: the member who made it, they and the GMs, or everyone.'
+      enum:
+      - self
+      - gms
+      - everyone
     Binary:
       type: string
       format: binary
@@ -1925,6 +3233,49 @@ components:
       - pending
       - delivered
       - failed
+    CampaignDetail:
+      allOf:
+      - $ref: '#/components/schemas/CampaignSummary'
+      - type: object
+        required:
+        - frameworks
+        properties:
+          frameworks:
+            type: array
+            items:
+              type: string
+            description: The ids of the Frameworks that its elements can have.
+    CampaignList:
+      type: object
+      required:
+      - campaigns
+      properties:
+        campaigns:
+          type: array
+          items:
+            $ref: '#/components/schemas/CampaignSummary'
+    CampaignSummary:
+      type: object
+      required:
+      - id
+      - project
+      - created_at
+      - version
+      properties:
+        id:
+          type: string
+        project:
+          type: string
+        created_at:
+          $ref: '#/components/schemas/Time'
+        version:
+          type: string
+          description: The hash of the project's files that it plays by.
+        job:
+          type:
+          - string
+          - 'null'
+          description: The render that its items come from.
     Cause:
       type: string
       description: What started a job.
@@ -1954,6 +3305,23 @@ components:
           type: string
         after:
           type: string
+    Chance:
+      type: object
+      required:
+      - total
+      - probability
+      - at_least
+      properties:
+        total:
+          type: integer
+          format: int64
+        probability:
+          type: number
+          format: double
+        at_least:
+          type: number
+          format: double
+          description: The probability of this total or a higher one.
     Change:
       type: object
       required:
@@ -2000,6 +3368,72 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Change'
+    Deed:
+      oneOf:
+      - type: object
+        required:
+        - element
+        - action
+        - inputs
+        - rolls
+        - kind
+        properties:
+          element:
+            type: string
+          action:
+            type: string
+          inputs:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/AttributeValue'
+            propertyNames:
+              type: string
+          rolls:
+            type: object
+            description: The rolls that it spent, by input.
+            additionalProperties:
+              type: string
+            propertyNames:
+              type: string
+          kind:
+            type: string
+            enum:
+            - action
+      - type: object
+        required:
+        - undoes
+        - kind
+        properties:
+          undoes:
+            type: integer
+            format: int64
+          kind:
+            type: string
+            enum:
+            - undo
+      - type: object
+        description: The campaign moved to a newer version of its project.
+        required:
+        - kind
+        properties:
+          kind:
+            type: string
+            enum:
+            - update
+    Destination:
+      type: object
+      required:
+      - to
+      properties:
+        to:
+          type: string
+          description: An area's id.
+        face_up:
+          type:
+          - boolean
+          - 'null'
+          description: By default the piece lies as it did.
+      additionalProperties: false
     Diagnostic:
       allOf:
       - $ref: '#/components/schemas/Place'
@@ -2028,6 +3462,180 @@ components:
             format: int32
             description: How often this cause occurred, when more than once. The place is that of the first.
             minimum: 0
+    Dice:
+      type: object
+      required:
+      - formula
+      properties:
+        formula:
+          type: string
+          description: Dice notation, such as `4d6kh3+2`.
+      additionalProperties: false
+    Die:
+      type: object
+      required:
+      - sides
+      - value
+      - kept
+      properties:
+        sides:
+          type: integer
+          format: int64
+          description: A Fate die has 3, with the values -1, 0 and 1.
+        value:
+          type: integer
+          format: int64
+        kept:
+          type: boolean
+          description: False if it was dropped or rerolled.
+    Draw:
+      type: object
+      required:
+      - to
+      properties:
+        to:
+          type: string
+          description: An area's id.
+        count:
+          type:
+          - integer
+          - 'null'
+          description: 1 by default.
+          minimum: 0
+        face_up:
+          type:
+          - boolean
+          - 'null'
+          description: By default a piece lies as it did, but one from a deck is turned up.
+      additionalProperties: false
+    Element:
+      type: object
+      required:
+      - id
+      - framework
+      - owner
+      - attributes
+      - frames
+      properties:
+        id:
+          type: string
+        framework:
+          type: string
+        owner:
+          type: string
+        parent:
+          type:
+          - string
+          - 'null'
+        item:
+          type:
+          - string
+          - 'null'
+          description: The id of the item that it was made from.
+        attributes:
+          type: object
+          description: With the derived values.
+          additionalProperties:
+            $ref: '#/components/schemas/AttributeValue'
+          propertyNames:
+            type: string
+        frames:
+          type: array
+          items:
+            type: string
+          description: The names of its Frames.
+    ElementList:
+      type: object
+      required:
+      - elements
+      properties:
+        elements:
+          type: array
+          items:
+            $ref: '#/components/schemas/Element'
+    Entries_LedgerEntry:
+      type: object
+      required:
+      - entries
+      properties:
+        entries:
+          type: array
+          items:
+            allOf:
+            - $ref: '#/components/schemas/Deed'
+            - type: object
+              required:
+              - id
+              - at
+              - member
+              - audience
+              - changes
+              properties:
+                id:
+                  type: integer
+                  format: int64
+                at:
+                  type: string
+                  format: date-time
+                member:
+                  type: string
+                  description: The id of the member who did it.
+                audience:
+                  $ref: '#/components/schemas/Audience'
+                changes:
+                  type: array
+                  items:
+                    $ref: '#/components/schemas/AttributeChange'
+                previous:
+                  type:
+                  - integer
+                  - 'null'
+                  format: int64
+                  description: The newest earlier action that can still be undone.
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Null on the last page.
+    Entries_LogEntry:
+      type: object
+      required:
+      - entries
+      properties:
+        entries:
+          type: array
+          items:
+            allOf:
+            - $ref: '#/components/schemas/Happening'
+            - type: object
+              required:
+              - id
+              - at
+              - member
+              - audience
+              - text
+              properties:
+                id:
+                  type: integer
+                  format: int64
+                at:
+                  type: string
+                  format: date-time
+                member:
+                  type: string
+                  description: The id of the member who did it.
+                audience:
+                  $ref: '#/components/schemas/Audience'
+                text:
+                  type: string
+                  description: Plain text.
+        next:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Null on the last page.
     FileParts:
       type: object
       description: Each part is a file, at the path in its `filename`.
@@ -2043,6 +3651,284 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Binary'
+    FrameBoxStyle:
+      type: object
+      properties:
+        background:
+          oneOf:
+          - $ref: '#/components/schemas/FrameColor'
+          - type: 'null'
+        color:
+          oneOf:
+          - $ref: '#/components/schemas/FrameColor'
+            description: Of the text inside it.
+          - type: 'null'
+        borderRadius:
+          type:
+          - number
+          - 'null'
+          format: double
+    FrameColor:
+      type: string
+      description: A CSS colour. In a Frame that was read it is in hex, so a page can put it into a style.
+    FrameDirection:
+      type: string
+      enum:
+      - column
+      - row
+    FrameFontStyle:
+      type: string
+      enum:
+      - normal
+      - italic
+    FrameFontWeight:
+      oneOf:
+      - type: integer
+        format: int32
+        minimum: 0
+      - $ref: '#/components/schemas/FrameNamedWeight'
+    FrameLayout:
+      type: object
+      description: Lengths are CSS pixels.
+      properties:
+        direction:
+          $ref: '#/components/schemas/FrameDirection'
+          default: column
+        gap:
+          type:
+          - number
+          - 'null'
+          format: double
+          default: null
+        padding:
+          type:
+          - number
+          - 'null'
+          format: double
+          default: null
+    FrameMetadata:
+      type: object
+      description: What a Frame says of itself. A client gets it as it was written.
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+        bindingMode:
+          type:
+          - string
+          - 'null'
+        frameworkRef:
+          type:
+          - string
+          - 'null'
+        context:
+          type:
+          - string
+          - 'null'
+        template:
+          type:
+          - string
+          - 'null'
+    FrameNamedWeight:
+      type: string
+      enum:
+      - normal
+      - bold
+    FrameNode:
+      oneOf:
+      - type: object
+        required:
+        - layout
+        - style
+        - children
+        - kind
+        properties:
+          layout:
+            $ref: '#/components/schemas/FrameLayout'
+          style:
+            $ref: '#/components/schemas/FrameBoxStyle'
+          children:
+            type: array
+            items:
+              $ref: '#/components/schemas/FrameNode'
+          kind:
+            type: string
+            enum:
+            - container
+      - type: object
+        required:
+        - text
+        - parts
+        - style
+        - kind
+        properties:
+          text:
+            type: string
+            description: The parts as one plain text.
+          parts:
+            type: array
+            items:
+              $ref: '#/components/schemas/FrameTextPart'
+          style:
+            $ref: '#/components/schemas/FrameTextStyle'
+          kind:
+            type: string
+            enum:
+            - text
+      - type: object
+        required:
+        - label
+        - actionRef
+        - action
+        - inputs
+        - style
+        - kind
+        properties:
+          label:
+            type: string
+          actionRef:
+            type: string
+          action:
+            type: string
+            description: The id of the action to post to.
+          inputs:
+            type: array
+            items:
+              $ref: '#/components/schemas/ActionInput'
+            description: What the button's dialog asks for.
+          style:
+            $ref: '#/components/schemas/FrameBoxStyle'
+          kind:
+            type: string
+            enum:
+            - button
+    FrameTextAlign:
+      type: string
+      enum:
+      - left
+      - center
+      - right
+    FrameTextPart:
+      oneOf:
+      - type: object
+        description: Plain text, never markup.
+        required:
+        - text
+        - kind
+        properties:
+          text:
+            type: string
+          kind:
+            type: string
+            enum:
+            - text
+      - type: object
+        description: A badge. Its formula can be posted to the campaign's rolls.
+        required:
+        - formula
+        - kind
+        properties:
+          formula:
+            type: string
+          kind:
+            type: string
+            enum:
+            - dice
+    FrameTextStyle:
+      type: object
+      properties:
+        fontSize:
+          type:
+          - number
+          - 'null'
+          format: double
+        fontWeight:
+          oneOf:
+          - $ref: '#/components/schemas/FrameFontWeight'
+          - type: 'null'
+        fontStyle:
+          oneOf:
+          - $ref: '#/components/schemas/FrameFontStyle'
+          - type: 'null'
+        textAlign:
+          oneOf:
+          - $ref: '#/components/schemas/FrameTextAlign'
+          - type: 'null'
+        color:
+          oneOf:
+          - $ref: '#/components/schemas/FrameColor'
+          - type: 'null'
+    FrameView:
+      type: object
+      required:
+      - metadata
+      - layout
+      properties:
+        metadata:
+          $ref: '#/components/schemas/FrameMetadata'
+        layout:
+          $ref: '#/components/schemas/FrameNode'
+    Happening:
+      oneOf:
+      - allOf:
+        - $ref: '#/components/schemas/Throw'
+          description: A badge roll.
+        - type: object
+          required:
+          - kind
+          properties:
+            kind:
+              type: string
+              enum:
+              - roll
+        description: A badge roll.
+      - allOf:
+        - $ref: '#/components/schemas/Throw'
+        - type: object
+          required:
+          - element
+          - action
+          - input
+          properties:
+            element:
+              type: string
+            action:
+              type: string
+            input:
+              type: string
+        - type: object
+          required:
+          - kind
+          properties:
+            kind:
+              type: string
+              enum:
+              - server_roll
+      - type: object
+        description: An action's log line.
+        required:
+        - element
+        - action
+        - kind
+        properties:
+          element:
+            type: string
+          action:
+            type: string
+          kind:
+            type: string
+            enum:
+            - action
+      - type: object
+        description: Something done to the pieces or to the campaign.
+        required:
+        - kind
+        properties:
+          kind:
+            type: string
+            enum:
+            - table
     Health:
       type: object
       required:
@@ -2069,6 +3955,23 @@ components:
           description: The job that it started or joined.
         at:
           $ref: '#/components/schemas/Time'
+    InputKind:
+      type: string
+      enum:
+      - string
+      - number
+      - boolean
+      - element
+    Invitation:
+      allOf:
+      - $ref: '#/components/schemas/Member'
+      - type: object
+        required:
+        - token
+        properties:
+          token:
+            type: string
+            description: The member's bearer token. It cannot be read again.
     Item:
       type: object
       description: 'An item: one row, or one variant of a row.'
@@ -2276,6 +4179,63 @@ components:
           - string
           - 'null'
           description: The `cursor` of the next page, if there is one.
+    LedgerEntry:
+      allOf:
+      - $ref: '#/components/schemas/Deed'
+      - type: object
+        required:
+        - id
+        - at
+        - member
+        - audience
+        - changes
+        properties:
+          id:
+            type: integer
+            format: int64
+          at:
+            type: string
+            format: date-time
+          member:
+            type: string
+            description: The id of the member who did it.
+          audience:
+            $ref: '#/components/schemas/Audience'
+          changes:
+            type: array
+            items:
+              $ref: '#/components/schemas/AttributeChange'
+          previous:
+            type:
+            - integer
+            - 'null'
+            format: int64
+            description: The newest earlier action that can still be undone.
+    LogEntry:
+      allOf:
+      - $ref: '#/components/schemas/Happening'
+      - type: object
+        required:
+        - id
+        - at
+        - member
+        - audience
+        - text
+        properties:
+          id:
+            type: integer
+            format: int64
+          at:
+            type: string
+            format: date-time
+          member:
+            type: string
+            description: The id of the member who did it.
+          audience:
+            $ref: '#/components/schemas/Audience'
+          text:
+            type: string
+            description: Plain text.
     Match:
       type: object
       required:
@@ -2339,6 +4299,227 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Match'
+    Me:
+      allOf:
+      - $ref: '#/components/schemas/Member'
+      - type: object
+        required:
+        - rolls
+        properties:
+          rolls:
+            type: array
+            items:
+              $ref: '#/components/schemas/OpenRoll'
+            description: The server rolls that they can still spend.
+    Member:
+      type: object
+      required:
+      - id
+      - name
+      - role
+      - roll_audience
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          $ref: '#/components/schemas/MemberRole'
+        roll_audience:
+          $ref: '#/components/schemas/Audience'
+    MemberChange:
+      type: object
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+        roll_audience:
+          oneOf:
+          - $ref: '#/components/schemas/Audience'
+          - type: 'null'
+      additionalProperties: false
+    MemberRole:
+      type: string
+      enum:
+      - player
+      - gm
+    Moved:
+      type: object
+      required:
+      - count
+      - pieces
+      properties:
+        count:
+          type: integer
+          minimum: 0
+        pieces:
+          type: array
+          items:
+            $ref: '#/components/schemas/Piece'
+          description: 'As the caller sees them now: none, if they went into a deck or somebody else''s hand.'
+    NewArea:
+      type: object
+      required:
+      - name
+      properties:
+        name:
+          type: string
+        role:
+          type:
+          - string
+          - 'null'
+          description: A `deck` shows no faces, and a `hand` only to its owner. An area of any other role is open. `table` by default.
+        owner:
+          type:
+          - string
+          - 'null'
+          description: A member's id. Only they and the GMs may take pieces out. A hand is the caller's by default.
+        accepts:
+          oneOf:
+          - $ref: '#/components/schemas/Accepts'
+          - type: 'null'
+        fill:
+          oneOf:
+          - $ref: '#/components/schemas/Accepts'
+            description: Every copy of the items that this accepts starts here.
+          - type: 'null'
+      additionalProperties: false
+    NewCampaign:
+      type: object
+      required:
+      - project
+      properties:
+        project:
+          type: string
+          description: A stored project's name.
+      additionalProperties: false
+    NewElement:
+      type: object
+      required:
+      - framework
+      properties:
+        framework:
+          type: string
+        attributes:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/AttributeValue'
+          propertyNames:
+            type: string
+        owner:
+          type:
+          - string
+          - 'null'
+          description: A member's id. The parent's owner by default, else the caller.
+        item:
+          type:
+          - string
+          - 'null'
+          description: The uid, id or address of a rendered item, whose name and properties fill the attributes that are not given.
+        parent:
+          type:
+          - string
+          - 'null'
+          description: An element whose Framework lists this one among its children.
+      additionalProperties: false
+    NewMember:
+      type: object
+      required:
+      - name
+      properties:
+        name:
+          type: string
+        role:
+          $ref: '#/components/schemas/MemberRole'
+        roll_audience:
+          $ref: '#/components/schemas/Audience'
+          description: Who sees their rolls, unless an action names recipients.
+      additionalProperties: false
+    Odds:
+      type: object
+      required:
+      - formula
+      - exact
+      - mean
+      - distribution
+      properties:
+        formula:
+          type: string
+        exact:
+          type: boolean
+          description: False if the odds are estimated from `samples` throws.
+        samples:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          minimum: 0
+        mean:
+          type: number
+          format: double
+        distribution:
+          type: array
+          items:
+            $ref: '#/components/schemas/Chance'
+          description: From the lowest total to the highest.
+    OpenRoll:
+      allOf:
+      - $ref: '#/components/schemas/RollSlot'
+      - type: object
+        required:
+        - id
+        - state
+        - total
+        - audience
+        - attempt
+        - expires_at
+        properties:
+          id:
+            type: string
+          state:
+            $ref: '#/components/schemas/RollState'
+          total:
+            type: integer
+            format: int64
+          audience:
+            $ref: '#/components/schemas/Audience'
+          attempt:
+            type: integer
+            format: int32
+            description: 'From 1: how many rolls in a row there have been for this use.'
+            minimum: 0
+          expires_at:
+            type: string
+            format: date-time
+    Piece:
+      type: object
+      required:
+      - id
+      - face_up
+      properties:
+        id:
+          type: string
+        face_up:
+          type: boolean
+        item:
+          type:
+          - string
+          - 'null'
+          description: The id of its item. Null, like `name` and `front`, while the face is hidden.
+        name:
+          type:
+          - string
+          - 'null'
+        front:
+          type:
+          - string
+          - 'null'
+          description: The URL of an image, which needs the member's token.
+        back:
+          type:
+          - string
+          - 'null'
     Place:
       type: object
       properties:
@@ -2418,6 +4599,15 @@ components:
           - 'null'
           format: double
           description: In points, after shrinking.
+    PlayerList:
+      type: object
+      required:
+      - players
+      properties:
+        players:
+          type: array
+          items:
+            $ref: '#/components/schemas/Member'
     PreviewDetails:
       type: object
       required:
@@ -2537,6 +4727,11 @@ components:
           - string
           - 'null'
           description: The id of its newest job.
+        last_full_job:
+          type:
+          - string
+          - 'null'
+          description: The id of its newest full render, whatever became of it.
         webhook:
           type: boolean
           description: Whether it has a webhook.
@@ -2569,6 +4764,49 @@ components:
             items:
               $ref: '#/components/schemas/HookCall'
             description: The last calls of its webhook, newest first.
+    RollSlot:
+      type: object
+      description: The one use that a server roll is good for.
+      required:
+      - member
+      - element
+      - action
+      - input
+      properties:
+        member:
+          type: string
+        element:
+          type: string
+        action:
+          type: string
+        input:
+          type: string
+    RollState:
+      type: string
+      enum:
+      - open
+      - spent
+      - voided
+    ServerRoll:
+      allOf:
+      - $ref: '#/components/schemas/Throw'
+      - type: object
+        required:
+        - id
+        - expires_at
+        properties:
+          id:
+            type: string
+          expires_at:
+            type: string
+            format: date-time
+          rolls_left:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            description: Given if the input has `max_rolls`.
+            minimum: 0
     Severity:
       type: string
       enum:
@@ -2587,6 +4825,30 @@ components:
           type: string
         created_at:
           $ref: '#/components/schemas/Time'
+    SnapshotOf:
+      type: object
+      required:
+      - job
+      properties:
+        job:
+          type: string
+          description: A job of this project that has succeeded.
+      additionalProperties: false
+    StartedCampaign:
+      type: object
+      required:
+      - id
+      - member
+      - token
+      properties:
+        id:
+          type: string
+        member:
+          type: string
+          description: The GM's id as a member.
+        token:
+          type: string
+          description: The GM's bearer token. It cannot be read again.
     Stats:
       type: object
       required:
@@ -2622,10 +4884,49 @@ components:
       - succeeded
       - failed
       - cancelled
+    Targets:
+      type: string
+      description: Whose elements an input may name.
+      enum:
+      - own
+      - any
+    Throw:
+      type: object
+      required:
+      - formula
+      - total
+      - dice
+      properties:
+        formula:
+          type: string
+        total:
+          type: integer
+          format: int64
+        dice:
+          type: array
+          items:
+            $ref: '#/components/schemas/Die'
+          description: In the order thrown.
     Time:
       type: string
       format: date-time
       description: An instant, in UTC.
+    Undone:
+      type: object
+      description: It tells nothing of the action's inputs, which may have been a whisper.
+      required:
+      - undoes
+      - elements
+      properties:
+        undoes:
+          type: integer
+          format: int64
+          description: The id of the ledger entry that was reversed.
+        elements:
+          type: array
+          items:
+            $ref: '#/components/schemas/Element'
+          description: Those that changed, as they are now.
     Verdict:
       type: object
       required:
