@@ -1,0 +1,152 @@
+//! CSV and TSV as people save them.
+
+use deckpress::limits::Limits;
+use deckpress::sheet::{self, DecimalStyle, number};
+use serde_json::json;
+
+use super::{Game, sheet};
+
+const CLEAN: &str = "Name,Cost,Rules\nCafé,1,\"It’s hot, so draw, then discard\"\nÉpée,2,\"Parry, riposte\"\n";
+const READ: [&str; 2] = ["Café|1|It’s hot, so draw, then discard", "Épée|2|Parry, riposte"];
+
+#[track_caller]
+fn reads_as_clean(bytes: impl AsRef<[u8]>) {
+    assert_eq!(sheet(bytes).shown("{{Name}}|{{Cost}}|{{Rules}}"), READ);
+}
+
+#[test]
+fn the_separator_is_found_though_the_prose_has_commas() {
+    for separator in [";", "\t", "|"] {
+        reads_as_clean(format!("Name|Cost|Rules\n{}\n", READ.join("\n")).replace('|', separator));
+    }
+    let game = sheet("Name;Cost\nFire, then ice;1\nRed, green, blue;2\n");
+    assert_eq!(game.shown("{{Name}}={{Cost}}"), ["Fire, then ice=1", "Red, green, blue=2"]);
+}
+
+#[test]
+fn one_column_of_prose_is_not_split() {
+    let rows = ["Who ate it?", "Why me?", "Cats & dogs", "Up / down"];
+    assert_eq!(sheet(format!("Prompt text\n{}", rows.join("\n"))).shown("{{Prompt text}}"), rows);
+}
+
+#[test]
+fn every_usual_encoding_gives_the_same_text() {
+    reads_as_clean(CLEAN);
+    let marked = format!("\u{feff}{CLEAN}");
+    reads_as_clean(&marked);
+    reads_as_clean(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    reads_as_clean(marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>());
+    reads_as_clean(CLEAN.chars().map(|c| if c == '’' { 0x92 } else { c as u8 }).collect::<Vec<u8>>());
+}
+
+#[test]
+fn line_ends_of_every_system_give_the_same_rows_and_cells() {
+    for end in ["\r\n", "\r"] {
+        reads_as_clean(CLEAN.replace('\n', end));
+        assert_eq!(sheet("A,B\n1,\"x\ny\"\n".replace('\n', end)).shown("{{B}}"), ["x\ny"]);
+    }
+}
+
+#[test]
+fn a_title_and_blank_rows_above_the_header_are_skipped() {
+    for above in ["My game\n\n", "My game,,\n,,\n", "\n\n", "Name of the game:,Duel\n", "sep=,\n"] {
+        reads_as_clean(format!("{above}{CLEAN}"));
+    }
+    assert_eq!(sheet("My game\n\n$id,$cost\na,1\nb,2\n").each("/id"), json!(["a", "b"]));
+}
+
+#[test]
+fn the_earliest_row_wins_a_tie_and_header_row_overrides() {
+    let game = sheet("Name,Old\n\nName,New\nImp,1\n");
+    assert_eq!(game.shown("{{Name}}"), ["Name", "Imp"]);
+    assert_eq!(game.clone().root(json!({"HeaderRow": 3})).shown("{{Name}}"), ["Imp"]);
+    game.root(json!({"HeaderRow": 2})).fails("VALUE_INVALID", None);
+}
+
+#[test]
+fn blank_rows_are_skipped_short_rows_padded_and_cells_trimmed() {
+    let game = sheet(" Name , Cost \n\n  Imp\u{a0} , 1 \n,\n \nOrc\n");
+    assert_eq!(game.shown("{{RowIndex}}{{Name}}:{{Cost}}"), ["1Imp:1", "2Orc:"]);
+}
+
+#[test]
+fn addresses_count_blank_lines_and_not_the_lines_inside_a_cell() {
+    sheet("\nName,N\n\"two\nlines\",1\n\n\nOrc,many\n").root(json!({"Copies": "{{N}}"})).fails("VALUE_INVALID", "B6");
+}
+
+#[test]
+fn a_line_with_more_cells_than_the_header_fails_and_a_note_beside_the_table_warns() {
+    sheet("Name,Rules\nImp,Fly\nOrc,Draw, then discard\nElf,Run\n").fails("CELL_BEYOND_HEADER", "C3");
+    sheet("Name,Rules,,\nImp,Fly,,check this\n").warns(&[("CELL_BEYOND_HEADER", "D2")]);
+    sheet("Name,Rules\nImp,Fly,,\n").warns(&[]);
+}
+
+#[test]
+fn a_repeated_header_is_an_error_only_when_it_is_used() {
+    let game = sheet("Name,Note,Note\nImp,a,b\n");
+    assert_eq!(game.shown("{{Name}}"), ["Imp"]);
+    let fault = game.root(json!({"Group": "{{Note}}"})).fails("COLUMN_REPEATED", "C1");
+    assert!(fault.message.contains("B1 and C1"), "{fault}");
+}
+
+#[test]
+fn the_exact_header_wins_and_else_the_only_one_that_is_alike() {
+    let game = sheet("hp,HP,Card Name,$Cost\n1,2,Imp,3\n");
+    assert_eq!(game.shown("{{hp}}{{HP}}{{cardname}}{{cost}}"), ["12Imp3"]);
+    game.root(json!({"Group": "{{Hp}}"})).fails("COLUMN_REPEATED", "B1");
+}
+
+#[test]
+fn an_unclosed_quote_is_an_error_at_its_cell() {
+    for rest in ["\nOrc,Hit\n", "", "\nOrc,\"Hit, run\"\nElf,Run\n"] {
+        sheet(format!("Name,Rules\nImp,\"Fly{rest}")).fails("QUOTE_UNCLOSED", "B2");
+    }
+    assert_eq!(sheet("A,B\n6\" ruler,\"say \"\"hi\"\"\nnow\"\n").shown("{{A}}|{{B}}"), ["6\" ruler|say \"hi\"\nnow"]);
+}
+
+#[test]
+fn an_error_value_is_reported_only_in_a_used_cell() {
+    let game = sheet("Name,Ratio\nImp,#DIV/0!\n");
+    assert_eq!(game.shown("{{Name}}"), ["Imp"]);
+    game.root(json!({"Group": "{{Ratio}}"})).fails("CELL_ERROR", "B2");
+}
+
+#[test]
+fn a_sheet_with_no_rows_or_no_text_says_so() {
+    sheet("").fails("SHEET_EMPTY", None);
+    sheet("Name,Cost\n").fails("SHEET_EMPTY", "A1");
+    sheet(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").fails("SHEET_INVALID", None);
+    sheet(b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1").fails("SHEET_INVALID", None);
+}
+
+#[test]
+fn more_cells_than_the_limit_are_refused() {
+    let read = |cells| sheet::read("a.csv", b"a,b\n1,2\n", None, None, &Limits { cells, ..Limits::default() });
+    assert!(read(4).is_ok());
+    assert!(read(3).unwrap_err().message.contains("limits.cells"));
+}
+
+#[test]
+fn numbers_are_read_in_any_country_s_spelling() {
+    let spellings =
+        [("1,5", 1.5), ("1.5", 1.5), ("0,125", 0.125), ("1.234,5", 1234.5), ("1,234.5", 1234.5), ("1 500", 1500.0)];
+    let more =
+        [("1,234,567", 1234567.0), ("−2", -2.0), ("+2", 2.0), (",5", 0.5), ("1e3", 1000.0), ("1234,567", 1234.567)];
+    for (text, value) in spellings.into_iter().chain(more) {
+        for style in [DecimalStyle::Unsettled, DecimalStyle::Point, DecimalStyle::Comma] {
+            assert_eq!(number(text, style), Ok(value), "{text}");
+        }
+    }
+    for text in ["", "-", ".", ",", "NaN", "inf", "1,2,3", "1 5", "3x", "1e999", "--1"] {
+        assert_eq!(number(text, DecimalStyle::Unsettled).unwrap_err().code, "VALUE_INVALID", "{text}");
+    }
+}
+
+#[test]
+fn a_thousand_or_a_fraction_is_ambiguous_unless_the_file_settles_it() {
+    let typed = |csv: &str| -> Game { sheet(csv).root(json!({"Fields": {"card": [{"name": "n", "type": "number"}]}})) };
+    typed("Name,n\nImp,\"1,500\"\n").fails("NUMBER_AMBIGUOUS", "B2");
+    assert_eq!(typed("Name;n\nImp;1,500\n").each("/properties/n"), json!([1.5]));
+    assert_eq!(typed("Name,n\nImp,\"1,500\"\nOrc,\"2,25\"\n").each("/properties/n"), json!([1.5, 2.25]));
+    assert_eq!(typed("Name,n\nImp,\"1,500\"\nOrc,2.25\n").each("/properties/n"), json!([1500, 2.25]));
+}
