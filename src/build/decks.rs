@@ -107,7 +107,7 @@ impl<'a> Build<'a> {
             settings: &template.data,
             pointer_of: &|key| template.pointer_of(key),
             used_columns: &template.used_columns(),
-            svg: false,
+            svg: None,
             formulas: &RootFormulas { layout: &layout, keyed: keyed.as_ref().unwrap_or(&layout) },
         };
         let deck = items::read(spec, loader, self.limits, self.monitor, faults)?;

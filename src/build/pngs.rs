@@ -25,7 +25,7 @@ pub fn write(
         .map(|piece| {
             let name = FileName { folder: piece.group_folder.clone(), stem: piece.file_stem.clone() };
             let back = piece.back.as_ref().map(|back| format!("{}/backs/{:.10}.png", deck.name, back.hash));
-            FacePaths { front: Some(format!("{}/{}", deck.name, name.png(piece.copies))), back }
+            FacePaths { front: Some(format!("{}/{}", deck.name, name.png(piece.copies))), back, size_mm: None }
         })
         .collect();
     let (mut faces, mut backs) = (Vec::new(), HashSet::new());

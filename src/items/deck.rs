@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::describe::Pass;
 use super::groups::{self, Level};
 use super::item::Item;
-use super::rows::{self, Dataset};
+use super::rows::{self, Dataset, Pageful, Slot};
 use super::settings::Settings;
 use super::values::{Balance, Fields, Prefabs, Strays};
 use super::{backs, filter};
@@ -44,7 +44,8 @@ pub struct DeckSpec<'a> {
     pub pointer_of: &'a dyn Fn(&str) -> Pointer,
     /// The columns that the template reads, by which the header is found.
     pub used_columns: &'a [String],
-    pub svg: bool,
+    /// Given for an SVG template, whose sheet has more syntax.
+    pub svg: Option<Pageful<'a>>,
     pub formulas: &'a dyn Formulas,
 }
 
@@ -69,6 +70,7 @@ pub struct Deck {
     pub total: usize,
     /// What the template's `Filter` left out. They keep their uids and addresses from others.
     pub(super) hidden: Vec<Item>,
+    pub(super) slots: Vec<Slot>,
     pub(super) level: Level,
     pub(super) groups: IndexMap<String, Level>,
     pub(super) fields: Arc<Fields>,
@@ -108,11 +110,13 @@ impl Steps<'_> {
         let tables = Balance::load(&spec, loader, &mut self.faults);
         let datasets = rows::datasets(&spec, &fields, loader, limits, &mut self.faults)?;
         self.check_counts(&datasets)?;
-        let mut expanded = rows::expand(&spec, &datasets, limits, &mut self.faults)?;
+        let mut expanded = rows::expand(&spec, &datasets, loader.project(), limits, &mut self.faults)?;
         if datasets.is_empty() {
             expanded.items.push(Item::new(blank));
-        } else if self.faults.iter().any(|fault| fault.code == "HEADER_CONFLICT") {
-            // Rows cannot be read into properties that have no sound shape.
+        } else if self.faults.iter().any(|fault| fault.code == "HEADER_CONFLICT")
+            || (expanded.items.is_empty() && self.faults.has_errors())
+        {
+            // Going on would only report what follows from that.
             return Err(Diagnostics::default());
         }
 
@@ -143,6 +147,7 @@ impl Steps<'_> {
             items,
             backs,
             hidden,
+            slots: expanded.slots,
             level,
             groups,
             fields,

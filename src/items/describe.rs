@@ -1,8 +1,10 @@
 //! What an item's `$` columns and declared fields say about it.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use indexmap::IndexSet;
+use regex::Regex;
 use serde_json::Value as Json;
 
 use super::deck::{Formula, Formulas};
@@ -11,6 +13,9 @@ use super::lookup::Value;
 use super::rows::{Role, tags};
 use super::values::{Entry, Locator, Slot, Step, infer, is_unset, tree};
 use crate::diagnostic::Diagnostic;
+
+/// A name is the words of a title without their styling.
+static SPAN: LazyLock<Regex> = LazyLock::new(|| Regex::new("</?tspan[^>]*>").expect("a valid pattern"));
 
 /// A cell with `${x}` waits until tables have been applied, since `x` may be one of the things they set.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +44,7 @@ impl Item {
             Some(column) => self.core(Some(column))?,
             None if formulas.has(Formula::Key) => {
                 let key = formulas.fill(Formula::Key, self)?;
+                self.key_cell = key.as_ref().and_then(|key| key.cell.clone());
                 key.map(|key| key.text.trim().to_owned()).filter(|key| !key.is_empty())
             }
             None => None,
@@ -51,6 +57,7 @@ impl Item {
     pub(super) fn read_name(&mut self) -> Result<(), Diagnostic> {
         let mut names = self.dataset.core.names.into_iter().map(|column| self.core(column));
         let name = names.find_map(Result::transpose).transpose()?;
+        let name = name.map(|name| if self.dataset.is_for_svg { SPAN.replace_all(&name, "").into() } else { name });
         self.named = name.is_some();
         self.name = name.unwrap_or_else(|| self.id.clone());
         Ok(())

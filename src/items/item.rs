@@ -36,13 +36,17 @@ pub struct Item {
     pub address: String,
     pub source: Source,
 
+    /// Its place among all that the sheet makes, backs and dropped items too.
+    pub(super) serial: usize,
     pub(super) dataset: Arc<Dataset>,
     /// Its row, and those merged with it.
     pub(super) lines: Vec<Line>,
-    /// On a card that `MergeRowsMax` split off: which card it is, from 2, and the first row of the first.
-    pub(super) split: Option<(usize, Line)>,
+    /// On a card that `MergeRowsMax` split off: the first row of the card that it continues.
+    pub(super) split: Option<Line>,
     /// Whether `id` is a `$id` or `Key`, and not a position.
     pub(super) keyed: bool,
+    /// The cell that `Key` read.
+    pub(super) key_cell: Option<CellRef>,
     /// Whether `name` is from a cell, and not the id.
     pub(super) named: bool,
     pub(super) prefab: Option<Arc<Instance>>,
@@ -79,7 +83,9 @@ impl Item {
             uid: None,
             address: String::new(),
             source: Source { dataset: 1, row: 1, variant: 1 },
+            serial: 0,
             dataset,
+            key_cell: None,
             lines: Vec::new(),
             split: None,
             keyed: false,
@@ -111,7 +117,7 @@ impl Item {
 
     /// Where its id comes from.
     pub(super) fn id_cell(&self) -> Option<CellRef> {
-        self.cell(self.dataset.core.id.unwrap_or(0))
+        self.key_cell.clone().or_else(|| self.cell(self.dataset.core.id.unwrap_or(0)))
     }
 
     /// Each filled cell under a name that no other has, with its iterator's value but otherwise as typed.

@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 use super::item::Item;
 use super::rows::{Column, Line, Role};
 use super::values::{FieldType, Locator, Step, fold, is_unset, tree};
+use super::variables::Variable;
 use crate::diagnostic::{CellRef, Diagnostic, quoted};
 use crate::json::scalar_text;
 use crate::limits::within;
@@ -84,6 +85,9 @@ impl Item {
         {
             return self.shown(column, lookup.merged_row, filling).map(Some);
         }
+        if let Some(column) = self.dataset.marked_column(name) {
+            return self.shown(column, lookup.merged_row, filling).map(Some);
+        }
         let Ok(locator) = Locator::parse(name.trim().trim_start_matches('$')) else { return Ok(None) };
         let Some(spot) = self.locate(&locator, &locator.steps)? else { return Ok(None) };
         let label = fold(&spot.to_string());
@@ -134,7 +138,7 @@ impl Item {
     fn line_for(&self, column: usize, row: Option<usize>) -> Option<&Line> {
         let own = self.lines.get(row.unwrap_or(0))?;
         match &self.split {
-            Some((_, first)) if row.is_none() && self.dataset.text(own, column).is_empty() => Some(first),
+            Some(first) if row.is_none() && self.dataset.text(own, column).is_empty() => Some(first),
             _ => Some(own),
         }
     }
@@ -150,8 +154,9 @@ impl Item {
                 return Err(fault.hint("Remove one ${…} of the circle.").at_cell(&value.cell));
             }
             filling.open.push(column);
-            let filled = self.fill(text, &value.cell, Lookup { semantic_first: true, merged_row: row }, filling);
-            value.text = filled.map_err(|fault| fault.at_cell(&value.cell))?.into();
+            let (mut filled, lookup) = (String::new(), Lookup { semantic_first: true, merged_row: row });
+            self.fill(text, &value.cell, lookup, filling, &mut filled).map_err(|fault| fault.at_cell(&value.cell))?;
+            value.text = filled.trim().to_owned().into();
             filling.open.pop();
         }
         Ok(value)
@@ -163,25 +168,28 @@ impl Item {
         cell: &Option<CellRef>,
         lookup: Lookup,
         filling: &mut Filling,
-    ) -> Result<String, Diagnostic> {
+        filled: &mut String,
+    ) -> Result<(), Diagnostic> {
         let limits = &self.dataset.limits;
         within(filling.open.len() as u64, "nesting", limits.nesting, "levels of ${…} in a cell")?;
-        let (mut filled, mut rest) = (String::new(), text);
-        while let Some((before, (name, after))) = rest.split_once("${").and_then(|(a, b)| Some((a, b.split_once('}')?)))
-        {
+        let mut rest = text;
+        while let Some(variable) = Variable::first(rest) {
             filling.references += 1;
             within(filling.references, "face_elements", limits.face_elements, "${…} in a cell")?;
-            filled.push_str(before);
-            if let Some(value) = self.find(name.trim(), lookup, filling)? {
-                filled.push_str(&value.text);
-            } else {
-                filled.extend(["${", name, "}"]);
-                filling.unknown.push((name.to_owned(), cell.clone()));
+            filled.push_str(variable.before);
+            match self.find(variable.name, lookup, filling)?.map(|value| (variable.pick(&value.text, filled), value)) {
+                Some((Some(picked), _)) => self.fill(picked, cell, lookup, filling, filled)?,
+                Some((None, value)) => filled.push_str(&value.text),
+                None => {
+                    filled.push_str(variable.typed);
+                    filling.unknown.push((variable.name.to_owned(), cell.clone()));
+                }
             }
             within(filled.len() as u64, "face_text_bytes", limits.face_text_bytes, "bytes of text in a cell")?;
-            rest = after;
+            rest = variable.after;
         }
-        Ok((filled + rest).trim().to_owned())
+        filled.push_str(rest);
+        Ok(())
     }
 }
 

@@ -117,6 +117,8 @@ pub struct Drawn<'a> {
 pub struct FacePaths {
     pub front: Option<String>,
     pub back: Option<String>,
+    /// Where it is not the deck's.
+    pub size_mm: Option<[f64; 2]>,
 }
 
 pub struct Written {
@@ -180,7 +182,7 @@ pub(super) fn json(value: &impl Serialize) -> String {
 }
 
 fn record(drawn: &Drawn, at: usize, item: &Item, fields: &Fields) -> Record {
-    let FacePaths { front, back } = drawn.faces.get(at).cloned().unwrap_or_default();
+    let FacePaths { front, back, size_mm } = drawn.faces.get(at).cloned().unwrap_or_default();
     let size = |mm: f64| serde_json::Number::from_f64(mm).filter(|_| mm.fract() != 0.0).unwrap_or((mm as u64).into());
     Record {
         id: item.id.clone(),
@@ -199,7 +201,7 @@ fn record(drawn: &Drawn, at: usize, item: &Item, fields: &Fields) -> Record {
         children: item.prefab.as_ref().map(|prefab| prefab.root.children.clone()),
         front,
         back,
-        size_mm: drawn.size_mm.map(|mm| size((mm * 1e6).round() / 1e6)),
+        size_mm: size_mm.unwrap_or(drawn.size_mm).map(|mm| size((mm * 1e6).round() / 1e6)),
         copies: item.copies,
         source: item.source,
     }

@@ -16,6 +16,7 @@ mod manifest;
 mod rows;
 mod settings;
 mod values;
+mod variables;
 
 pub use self::catalog::{
     Accepts, Catalog, CellChange, Change, Changes, Criteria, ItemFilter, ItemPage, Match, MatchKind,
@@ -26,6 +27,6 @@ pub use self::identity::{identify, slug};
 pub use self::item::{Item, Source};
 pub use self::lookup::{Lookup, Value};
 pub use self::manifest::{Drawn, FacePaths, Record, Written, schema, write};
-pub use self::rows::Dataset;
+pub use self::rows::{Dataset, Directive, Pageful, Slot, sheet};
 pub use self::settings::{Settings, SheetId};
 pub use self::values::{Object, fold};

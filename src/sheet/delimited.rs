@@ -1,6 +1,7 @@
 //! CSV and TSV.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use super::grid::{Builder, Sheet, with_plain_newlines};
 use super::number::DecimalStyle;
@@ -13,19 +14,7 @@ use crate::project::extension;
 const SAMPLE_BYTES: usize = 16 * 1024;
 
 pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits) -> Result<Sheet, Diagnostic> {
-    // With a final line break, a quote that is left open always takes one in.
-    let text = with_plain_newlines(&decode(bytes)) + "\n";
-    if text.contains('\0') {
-        return Err(unreadable("it is neither a workbook nor text in a known encoding"));
-    }
-    let separator = match separator {
-        Some(given) => u8::try_from(given).ok().filter(u8::is_ascii).ok_or_else(|| {
-            Diagnostic::error("VALUE_INVALID", format!("\"{given}\" cannot be a separator."))
-                .hint("Use an ASCII character, such as ; or |.")
-        })?,
-        None if extension(name) == "tsv" => b'\t',
-        None => sniff(&text),
-    };
+    let (text, _, separator) = decode(name, bytes, separator)?;
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
     let mut cells = Builder::new(name, None, limits);
@@ -47,6 +36,8 @@ pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits) 
         }
         if !record.as_slice().trim().is_empty() {
             cells.fields.push((row, record.len()));
+        } else if record.len() > 1 {
+            cells.separator_rows.push(row);
         }
         (start, row) = (end, row + 1);
     }
@@ -54,10 +45,29 @@ pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits) 
     Ok(cells.finish(if separator == b';' { DecimalStyle::Comma } else { DecimalStyle::Unsettled }))
 }
 
-fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+/// A file's text, its encoding and its separator. The text ends with a line break, so that a quote that is left open
+/// always takes one in.
+pub fn decode(
+    name: &str,
+    bytes: &[u8],
+    separator: Option<char>,
+) -> Result<(String, &'static Encoding, u8), Diagnostic> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let text = with_plain_newlines(&text) + "\n";
+    if text.contains('\0') {
+        return Err(unreadable("it is neither a workbook nor text in a known encoding"));
+    }
+    let separator = match separator {
+        Some(given) => u8::try_from(given).ok().filter(u8::is_ascii).ok_or_else(|| {
+            Diagnostic::error("VALUE_INVALID", format!("\"{given}\" cannot be a separator."))
+                .hint("Use an ASCII character, such as ; or |.")
+        })?,
+        None if extension(name) == "tsv" => b'\t',
+        None => sniff(&text),
+    };
+    Ok((text, encoding, separator))
 }
 
 /// The sniffer also offers spaces and other characters of prose, which no spreadsheet separates with.

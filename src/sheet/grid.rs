@@ -21,6 +21,7 @@ pub struct Sheet {
     rows: Vec<Range<usize>>,
     /// How many fields each line of a CSV has, blank ones too. Empty for other sheets.
     fields: Vec<(u32, usize)>,
+    separator_rows: Vec<u32>,
     transposed: bool,
     decimals: DecimalStyle,
     hash: Hash,
@@ -52,7 +53,17 @@ impl Sheet {
             hasher.update(&record);
         }
         let hash = hasher.finalize().into();
-        Self { name, text, cells, rows, fields: Vec::new(), transposed: false, decimals, hash }
+        Self {
+            name,
+            text,
+            cells,
+            rows,
+            fields: Vec::new(),
+            separator_rows: Vec::new(),
+            transposed: false,
+            decimals,
+            hash,
+        }
     }
 
     pub fn name(&self) -> &Arc<SheetName> {
@@ -64,7 +75,7 @@ impl Sheet {
         self.decimals
     }
 
-    /// Of the cells and their addresses, whatever the file's format.
+    /// Of the cells and their addresses.
     pub fn hash(&self) -> Hash {
         self.hash
     }
@@ -90,6 +101,29 @@ impl Sheet {
         let turn = |cell: &Cell| Cell { row: cell.column, column: cell.row, text: cell.text.clone() };
         let cells = self.cells.iter().map(turn).collect();
         Self { transposed: !self.transposed, ..Self::new(self.name.clone(), self.text.clone(), cells, self.decimals) }
+    }
+
+    /// The same sheet with other cells, each given by the number of its row, its column and its text.
+    pub fn with_cells(
+        &self,
+        cells: impl Iterator<Item = Result<(u32, usize, String), Diagnostic>>,
+        keeps_row: impl Fn(u32) -> bool,
+        limits: &Limits,
+    ) -> Result<Self, Diagnostic> {
+        let mut builder = Builder::new(&self.name.file, self.name.tab.as_deref(), limits);
+        for cell in cells {
+            let (row, column, text) = cell?;
+            builder.push(row, column as u32, &text)?;
+        }
+        builder.fields.clone_from(&self.fields);
+        builder.separator_rows = self.separator_rows.iter().copied().filter(|&row| keeps_row(row)).collect();
+        Ok(Self { transposed: self.transposed, decimals: self.decimals, ..builder.finish(self.decimals) })
+    }
+
+    /// The lines of a CSV, among these row numbers, that have separators and nothing else.
+    pub fn separator_rows(&self, numbers: Range<u32>) -> impl Iterator<Item = u32> {
+        let first = self.separator_rows.partition_point(|&row| row < numbers.start);
+        self.separator_rows[first..].iter().copied().take_while(move |&row| row < numbers.end)
     }
 
     pub(super) fn bytes_held(&self) -> usize {
@@ -180,13 +214,22 @@ pub(super) struct Builder<'a> {
     text: String,
     cells: Vec<Cell>,
     pub fields: Vec<(u32, usize)>,
+    pub separator_rows: Vec<u32>,
     pub evidence: Evidence,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(file: &str, tab: Option<&str>, limits: &'a Limits) -> Self {
         let name = Arc::new(SheetName { file: file.to_owned(), tab: tab.map(str::to_owned) });
-        Self { name, limits, text: String::new(), cells: Vec::new(), fields: Vec::new(), evidence: Evidence::default() }
+        Self {
+            name,
+            limits,
+            text: String::new(),
+            cells: Vec::new(),
+            fields: Vec::new(),
+            separator_rows: Vec::new(),
+            evidence: Evidence::default(),
+        }
     }
 
     pub fn cell(&self, row: u32, column: u32) -> CellRef {
@@ -219,7 +262,11 @@ impl<'a> Builder<'a> {
 
     /// `otherwise` is the style of numbers when no cell shows it.
     pub fn finish(self, otherwise: DecimalStyle) -> Sheet {
-        Sheet { fields: self.fields, ..Sheet::new(self.name, self.text, self.cells, self.evidence.style(otherwise)) }
+        let sheet = Sheet::new(self.name, self.text, self.cells, self.evidence.style(otherwise));
+        // Such a row is a gap between the cards of an SVG template, so it is part of what the sheet says.
+        let gaps: Vec<u8> = self.separator_rows.iter().flat_map(|row| row.to_le_bytes()).collect();
+        let hash = Hash::of_parts([&sheet.hash.0[..], &gaps]);
+        Sheet { fields: self.fields, separator_rows: self.separator_rows, hash, ..sheet }
     }
 }
 

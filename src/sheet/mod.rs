@@ -41,6 +41,11 @@ pub fn read(
     sheet.map_err(|fault| fault.in_file(name))
 }
 
+/// The encoding and separator with which [`read`] reads a CSV or TSV file. A workbook has none.
+pub fn text_form(name: &str, bytes: &[u8], separator: Option<char>) -> Option<(&'static encoding_rs::Encoding, u8)> {
+    delimited::decode(name, bytes, separator).ok().map(|(_, encoding, separator)| (encoding, separator))
+}
+
 /// The titles of a workbook's tabs. A CSV or TSV file has none.
 pub fn tabs(name: &str, bytes: &[u8], limits: &Limits) -> Result<Vec<String>, Diagnostic> {
     let titles = Workbook::open(bytes, limits).and_then(|workbook| match workbook {

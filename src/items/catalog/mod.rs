@@ -53,6 +53,11 @@ impl Catalog {
         })
     }
 
+    /// Every item in order, with where it comes from.
+    pub fn items(&self) -> Vec<(Record, Match)> {
+        self.item_lines().filter_map(|line| Some((self.record(line)?, self.detail(line)?.found))).collect()
+    }
+
     /// The lines of the index that hold `text`.
     fn lines_with<'a>(&'a self, text: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         // A text too long to make a searcher of is in no line.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::columns::{self, Column, Core};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{CellRef, Diagnostics};
 use crate::items::settings::Dialect;
 use crate::items::values::{Fields, tree};
 use crate::limits::Limits;
-use crate::sheet::{DecimalStyle, Headers, Row, Sheet};
+use crate::sheet::{DecimalStyle, Headers, Row, Sheet, loose};
 
 /// A plain sheet is one dataset. A PnPInk sheet starts another at each `{{…}}` in column A.
 #[derive(Debug)]
@@ -19,6 +19,8 @@ pub struct Dataset {
     sheet: Option<(Arc<Sheet>, usize)>,
     pub(in crate::items) rows: Vec<usize>,
     pub(in crate::items) is_pnpink: bool,
+    /// Its sheet has snippets, directives and iterators in any word.
+    pub(in crate::items) is_for_svg: bool,
     pub(in crate::items) index: Headers,
     pub(in crate::items) columns: Vec<Column>,
     pub(in crate::items) core: Core,
@@ -55,6 +57,7 @@ impl Dataset {
             sheet: None,
             rows: Vec::new(),
             is_pnpink: false,
+            is_for_svg: false,
             index: Headers::default(),
             columns: Vec::new(),
             core: Core::default(),
@@ -92,6 +95,26 @@ impl Dataset {
     /// The header row as typed, with column A.
     pub fn header(&self) -> Option<Row<'_>> {
         self.sheet.as_ref().map(|(sheet, header)| sheet.row(*header))
+    }
+
+    /// The id in column A of the header, which names the element that bounds an SVG template.
+    pub fn control(&self) -> Option<(&str, CellRef)> {
+        let header = self.header().filter(|_| self.is_pnpink)?;
+        let text = header.text(0);
+        let marker = text.strip_prefix("{{").and_then(|rest| rest.split_once("}}")).map_or(text, |(marker, _)| marker);
+        let id = marker.split_once('=').filter(|(key, _)| ["t", "template_bbox"].contains(&key.trim()));
+        Some((id.map_or(marker, |(_, id)| id).trim(), header.cell(0)))
+    }
+
+    /// The column whose header is `name` but for the marks of an SVG template: `_note`, `art+` or `art=sword`.
+    pub(in crate::items) fn marked_column(&self, name: &str) -> Option<usize> {
+        let bare = |header: &String| loose(header.trim_start_matches('_').split(['+', '=']).next().unwrap_or_default());
+        let name = Some(loose(name)).filter(|name| self.is_for_svg && !name.is_empty())?;
+        self.headers().iter().position(|header| bare(header) == name)
+    }
+
+    pub(super) fn sheet(&self) -> Option<&Sheet> {
+        self.sheet.as_ref().map(|(sheet, _)| &**sheet)
     }
 
     pub(in crate::items) fn row_at(&self, position: usize) -> Option<Row<'_>> {

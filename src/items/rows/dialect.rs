@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::dataset::Dataset;
-use super::source;
+use super::{comments, source};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::items::settings::Dialect;
 use crate::items::values::Fields;
@@ -19,8 +19,13 @@ pub fn datasets(
     limits: &Limits,
     faults: &mut Diagnostics,
 ) -> Result<Vec<Arc<Dataset>>, Diagnostic> {
-    let Some(sheet) = source::load(spec, loader, limits)? else { return Ok(Vec::new()) };
+    let Some(mut sheet) = source::load(spec, loader, limits)? else { return Ok(Vec::new()) };
     let is_inline = matches!(source::chosen_key(spec)?, Some(("Rows", _)));
+    let asked = spec.settings.dialect.or((spec.svg.is_some() && !is_inline).then_some(Dialect::PnPInk));
+    let is_for_svg = spec.svg.is_some() && asked == Some(Dialect::PnPInk);
+    if is_for_svg {
+        sheet = Arc::new(comments::without_comments(&sheet, limits, faults)?);
+    }
     let header_row = if is_inline { sheet.rows().next().map(|_| 1) } else { spec.settings.header_row };
     let table = Table::new(sheet.clone(), &wanted_columns(spec), header_row)?;
     let header = table.header();
@@ -32,11 +37,11 @@ pub fn datasets(
     // A title may stand above a PnPInk header, but a `{{…}}` further down can as well be a plain cell.
     let mut top = sheet.rows().take(HEADER_SEARCH_ROWS).filter(|_| header_row.is_none());
     let marked = first_header
-        .filter(|&row| starts_dataset(row))
+        .filter(|&row| is_for_svg || starts_dataset(row))
         .or_else(|| top.find(|&row| is_card_bbox(row)))
         .or(Some(header).filter(|&row| starts_dataset(row)));
-    let detected = if spec.svg || marked.is_some() { Dialect::PnPInk } else { Dialect::Plain };
-    let dialect = spec.settings.dialect.unwrap_or(detected);
+    let detected = if marked.is_some() { Dialect::PnPInk } else { Dialect::Plain };
+    let dialect = asked.unwrap_or(detected);
     let sections = match dialect {
         Dialect::Plain => vec![(header, table.rows().map(Row::position).collect())],
         Dialect::PnPInk => marked.or(first_header).map(|header| sections(&sheet, header)).unwrap_or_default(),
@@ -49,7 +54,8 @@ pub fn datasets(
     }
     let has_prefabs = spec.settings.prefabs.is_some();
     let dataset = |(header, rows)| {
-        let blank = Dataset::without_rows(fields, limits);
+        let mut blank = Dataset::without_rows(fields, limits);
+        blank.is_for_svg = is_for_svg;
         Arc::new(blank.with_rows(sheet.clone(), header, rows, dialect, has_prefabs, faults))
     };
     Ok(sections.into_iter().map(dataset).collect())
@@ -78,7 +84,7 @@ fn sections<'a>(sheet: &'a Sheet, first: Row<'a>) -> Vec<(Row<'a>, Vec<usize>)> 
 }
 
 /// A count whose formula failed starts with `#` too, and must not hide its row.
-fn is_comment(row: Row) -> bool {
+pub fn is_comment(row: Row) -> bool {
     row.text(0).starts_with('#') && !is_error_value(row.text(0))
 }
 
@@ -86,6 +92,6 @@ fn is_card_bbox(row: Row) -> bool {
     row.text(0).eq_ignore_ascii_case("card_bbox")
 }
 
-fn starts_dataset(row: Row) -> bool {
-    is_card_bbox(row) || (row.text(0).starts_with("{{") && row.text(0).ends_with("}}"))
+pub fn starts_dataset(row: Row) -> bool {
+    is_card_bbox(row) || (row.text(0).starts_with("{{") && row.text(0).contains("}}"))
 }

@@ -1,67 +1,93 @@
 //! Rows to bare items. All are counted before any is made.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::dataset::{Dataset, Line};
-use super::iterator::List;
-use crate::diagnostic::{CellRef, Diagnostic, Diagnostics, quoted};
-use crate::items::deck::count;
+use super::dataset::Dataset;
+use super::flow::{self, Directive, Slot, Stretch};
+use super::plan::Plan;
+use crate::diagnostic::{Diagnostic, Diagnostics, quoted};
 use crate::items::values::fold;
-use crate::items::{DeckSpec, Item, Source, backs};
+use crate::items::{DeckSpec, Item, backs};
 use crate::limits::{Limits, within};
+use crate::project::Project;
 use crate::sheet::Row;
 
 #[derive(Default)]
 pub struct Expanded {
     pub items: Vec<Item>,
+    /// For an SVG template. A card is named by its item's `serial`.
+    pub slots: Vec<Slot>,
     /// The folded ids and names of the rows that a count of 0 skips. A balance table may still list them.
     pub skipped: HashSet<String>,
 }
 
-/// A row, or the rows that `MergeRows` joins, and the variants to be made of it.
-struct Plan<'a> {
-    dataset: &'a Arc<Dataset>,
-    rows: Vec<Row<'a>>,
-    /// Each row's number among the data rows of its dataset, from 1.
-    numbers: Vec<usize>,
-    /// Each row's iterators, with their columns.
-    lists: Vec<Vec<(usize, List<'a>)>>,
-    /// The length of each level's longest list.
-    levels: BTreeMap<usize, u64>,
-    /// Column A's total.
-    count: Option<u32>,
+/// What the sheet has next.
+enum Next<'a> {
+    Row { plan: Plan<'a>, dataset: usize, rows_before: usize },
+    Break(Slot),
 }
 
 pub fn expand(
     spec: &DeckSpec,
     datasets: &[Arc<Dataset>],
+    project: &Project,
     limits: &Limits,
     faults: &mut Diagnostics,
 ) -> Result<Expanded, Diagnostic> {
     let per_card = rows_per_card(spec, datasets)?;
     let mut expanded = Expanded::default();
-    let (mut plans, mut totals, mut rows_before) = (Vec::new(), Totals::default(), 0);
+    let (mut sequence, mut totals, mut rows_before) = (Vec::new(), Totals::default(), 0);
+    let mut directives: Vec<Directive> = Vec::new();
     for (index, dataset) in datasets.iter().enumerate() {
-        for (rows, numbers) in merged(spec, dataset)? {
-            let count = if dataset.is_pnpink { column_a(dataset, rows[0], faults) } else { None };
-            if count == Some(0) {
+        let end = datasets.get(index + 1).and_then(|next| next.header()).map_or(u32::MAX, Row::number);
+        let mut breaks =
+            if dataset.is_for_svg { flow::breaks(dataset, end) } else { Vec::new() }.into_iter().peekable();
+        for card in merged(spec, dataset)?.into_iter().map(Some).chain([None]) {
+            let reached = card.as_ref().map_or(u32::MAX, |(rows, _)| rows[0].number());
+            while let Some((_, slot)) = breaks.next_if(|(number, _)| *number <= reached) {
+                if let Slot::Directive(directive) = &slot {
+                    directives.push(directive.clone());
+                }
+                sequence.push(Next::Break(slot));
+            }
+            let Some((rows, numbers)) = card else { break };
+            let first = rows[0];
+            let Some(count) = faults.keep(column_a(spec, dataset, first, &directives)) else { continue };
+            if matches!(count.as_deref(), Some([Stretch::Cards(0)])) {
                 let naming = dataset.core.names.iter().chain([&dataset.core.id]).flatten();
-                expanded.skipped.extend(naming.map(|&column| fold(rows[0].text(column))));
+                expanded.skipped.extend(naming.map(|&column| fold(first.text(column))));
                 continue;
             }
-            let plan = Plan::new(dataset, rows, numbers, count);
+            let Some(plan) = faults.keep(Plan::new(dataset, rows, numbers, count, project)) else { continue };
             totals.add(&plan, per_card, limits).map_err(|fault| fault.at_cell(&plan.cell()))?;
             faults.extend(plan.short_lists());
-            plans.push((index + 1, rows_before, plan));
+            sequence.push(Next::Row { plan, dataset: index + 1, rows_before });
         }
         rows_before += dataset.rows.len();
     }
     expanded.items.reserve(totals.items as usize);
-    for (dataset, rows_before, plan) in plans {
-        plan.make(dataset, rows_before, per_card, &mut expanded.items);
+    for next in sequence {
+        match next {
+            Next::Row { plan, dataset, rows_before } => plan.make(dataset, rows_before, per_card, &mut expanded),
+            Next::Break(slot) => expanded.slots.push(slot),
+        }
     }
     Ok(expanded)
+}
+
+fn column_a(
+    spec: &DeckSpec,
+    dataset: &Dataset,
+    row: Row,
+    so_far: &[Directive],
+) -> Result<Option<Vec<Stretch>>, Diagnostic> {
+    let count = match spec.svg {
+        _ if !dataset.is_pnpink => Ok(None),
+        Some(pageful) => flow::stretches(dataset, row, Some(&|| pageful(so_far, dataset))),
+        None => flow::stretches(dataset, row, None),
+    };
+    count.map_err(|fault| fault.at_cell(&row.cell(0)))
 }
 
 fn rows_per_card(spec: &DeckSpec, datasets: &[Arc<Dataset>]) -> Result<usize, Diagnostic> {
@@ -101,104 +127,31 @@ fn merged<'a>(spec: &DeckSpec, dataset: &'a Dataset) -> Result<Vec<Merged<'a>>, 
     Ok(cards)
 }
 
-fn column_a(dataset: &Dataset, row: Row, faults: &mut Diagnostics) -> Option<u32> {
-    let total = row.checked(0).and_then(|text| count(text, dataset.decimals(), &dataset.limits));
-    faults.keep(total.map_err(|fault| fault.at_cell(&row.cell(0)))).flatten()
-}
-
 #[derive(Default)]
 struct Totals {
     items: u64,
+    places: u64,
     cells: u64,
     bytes: u64,
 }
 
 impl Totals {
     fn add(&mut self, plan: &Plan, per_card: usize, limits: &Limits) -> Result<(), Diagnostic> {
-        let grow = |total: &mut u64, each: usize| {
-            *total = total.saturating_add(plan.variants().saturating_mul(each as u64));
+        let grow = |total: &mut u64, times: u64, each: usize| {
+            *total = total.saturating_add(times.saturating_mul(each as u64));
             *total
         };
-        within(grow(&mut self.items, plan.rows.len().div_ceil(per_card)), "items", limits.items, "items in the deck")?;
+        let (variants, cards) = (plan.variants(), plan.rows.len().div_ceil(per_card));
+        within(grow(&mut self.items, variants, cards), "items", limits.items, "items in the deck")?;
+        within(grow(&mut self.places, plan.places(), cards), "copies", limits.copies, "copies in the deck")?;
         let cells = plan.rows.iter().flat_map(|row| row.filled());
-        within(grow(&mut self.cells, cells.clone().count()), "cells", limits.cells, "cells in the deck's items")?;
-        let repeated = cells.map(|(_, text)| text).filter(|text| !text.starts_with('*')).map(str::len).sum();
         within(
-            grow(&mut self.bytes, repeated),
-            "upload_bytes",
-            limits.upload_bytes,
-            "bytes of text in the deck's items",
-        )
-    }
-}
-
-impl<'a> Plan<'a> {
-    fn new(dataset: &'a Arc<Dataset>, rows: Vec<Row<'a>>, numbers: Vec<usize>, count: Option<u32>) -> Self {
-        let is_read = |column: usize| dataset.columns.get(column).is_some_and(|column| !column.name.is_empty());
-        let iterator = |(column, text)| List::parse(text).filter(|_| is_read(column)).map(|list| (column, list));
-        let lists: Vec<Vec<_>> = rows.iter().map(|row| row.filled().filter_map(iterator).collect()).collect();
-        let mut levels = BTreeMap::new();
-        for (_, list) in lists.iter().flatten() {
-            let longest = levels.entry(list.level).or_insert(0);
-            *longest = list.len().max(*longest);
-        }
-        Self { dataset, rows, numbers, lists, levels, count }
-    }
-
-    fn variants(&self) -> u64 {
-        self.levels.values().fold(1, |product, &length| product.saturating_mul(length))
-    }
-
-    /// The cell to blame for its size.
-    fn cell(&self) -> CellRef {
-        let longest = self.lists[0].iter().max_by_key(|(_, list)| list.len());
-        self.rows[0].cell(longest.map_or(0, |(column, _)| *column))
-    }
-
-    fn short_lists(&self) -> impl Iterator<Item = Diagnostic> {
-        let lists =
-            self.rows.iter().zip(&self.lists).flat_map(|(row, lists)| lists.iter().map(move |list| (row, list)));
-        lists.filter(|(_, (_, list))| list.len() < self.levels[&list.level]).map(|(row, (column, list))| {
-            let (own, longest) = (list.len(), self.levels[&list.level]);
-            Diagnostic::warning(
-                "ITERATOR_CYCLES",
-                format!("This list has {own} of {longest} values, so it starts over."),
-            )
-            .hint("Make lists with equal stars equally long. One more star combines a list with the others.")
-            .at_cell(&row.cell(*column))
-        })
-    }
-
-    fn make(&self, dataset: usize, rows_before: usize, per_card: usize, items: &mut Vec<Item>) {
-        let (variants, core) = (self.variants(), &self.dataset.core);
-        for variant in 0..variants {
-            let mut rest = variant;
-            let mut place = |length: u64| {
-                let place = rest % length;
-                rest /= length;
-                place
-            };
-            let places: BTreeMap<usize, u64> =
-                self.levels.iter().map(|(&level, &length)| (level, place(length))).collect();
-            let line = |at: usize| {
-                let choose = |(column, list): &(usize, List)| {
-                    (*column, list.get(places[&list.level], [core.tags, core.role].contains(&Some(*column))))
-                };
-                Line { position: self.rows[at].position(), choices: self.lists[at].iter().map(choose).collect() }
-            };
-            // Column A is the row's total, dealt out over its variants.
-            let share =
-                |total: u32| (u64::from(total) / variants + u64::from(variant < u64::from(total) % variants)) as u32;
-            for (card, first) in (0..self.rows.len()).step_by(per_card).enumerate() {
-                items.push(Item {
-                    copies: self.count.map_or(1, share),
-                    row_index: rows_before + self.numbers[first],
-                    source: Source { dataset, row: self.numbers[first], variant: variant + 1 },
-                    lines: (first..self.rows.len()).take(per_card).map(line).collect(),
-                    split: (card > 0).then(|| (card + 1, line(0))),
-                    ..Item::new(self.dataset.clone())
-                });
-            }
-        }
+            grow(&mut self.cells, variants, cells.clone().count()),
+            "cells",
+            limits.cells,
+            "cells in the deck's items",
+        )?;
+        let bytes = grow(&mut self.bytes, variants, plan.bytes_per_variant());
+        within(bytes, "upload_bytes", limits.upload_bytes, "bytes of text in the deck's items")
     }
 }

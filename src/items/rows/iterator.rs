@@ -14,6 +14,7 @@ pub struct List<'a> {
 #[derive(Debug)]
 enum Piece<'a> {
     Word(Word<'a>),
+    Made(String),
     Numbers { from: i64, to: i64, digits: usize },
     Letters { from: u8, to: u8 },
 }
@@ -28,7 +29,7 @@ impl<'a> List<'a> {
         let (mut pieces, mut length, mut rest) = (Vec::new(), 0u64, inner[..end].trim_start_matches(is_gap));
         while !rest.is_empty() {
             let (times, repeated) = repeat_count(rest);
-            let (word, after) = first_word(repeated);
+            let (word, after) = first_word(repeated, is_gap);
             let piece = Piece::range(word).unwrap_or(Piece::Word(word));
             length = length.saturating_add(piece.len().saturating_mul(times));
             pieces.push((length, piece));
@@ -37,9 +38,19 @@ impl<'a> List<'a> {
         (length > 0).then(|| (Self { level, pieces }, &inner[end + 1..]))
     }
 
-    /// The iterator that the whole of a cell is.
-    pub fn parse(cell: &'a str) -> Option<Self> {
-        Self::parse_start(cell).filter(|(_, rest)| rest.is_empty()).map(|(list, _)| list)
+    /// `values` is not empty.
+    pub fn of(level: usize, values: Vec<String>) -> Self {
+        Self { level, pieces: (1..).zip(values.into_iter().map(Piece::Made)).collect() }
+    }
+
+    /// The bytes in its longest word.
+    pub fn longest(&self) -> usize {
+        let bytes = |(_, piece): &(u64, Piece)| match piece {
+            Piece::Word(Word::Bare(text) | Word::Quoted(text) | Word::Several(text)) => text.len(),
+            Piece::Made(text) => text.len(),
+            Piece::Numbers { .. } | Piece::Letters { .. } => 0,
+        };
+        self.pieces.iter().map(bytes).max().unwrap_or(0)
     }
 
     pub fn len(&self) -> u64 {
@@ -56,6 +67,7 @@ impl<'a> List<'a> {
         match *piece {
             Piece::Word(Word::Quoted(text)) if keep_quotes && text.contains(is_gap) => format!("\"{text}\""),
             Piece::Word(Word::Bare(text) | Word::Quoted(text) | Word::Several(text)) => text.trim().to_owned(),
+            Piece::Made(ref text) => text.clone(),
             Piece::Numbers { from, to, digits } => {
                 format!("{:0digits$}", i128::from(from) + i128::from(step) * if to < from { -1 } else { 1 })
             }
@@ -96,7 +108,7 @@ impl Piece<'_> {
 
     fn len(&self) -> u64 {
         match *self {
-            Self::Word(_) => 1,
+            Self::Word(_) | Self::Made(_) => 1,
             Self::Numbers { from, to, .. } => from.abs_diff(to).saturating_add(1),
             Self::Letters { from, to } => u64::from(from.abs_diff(to)) + 1,
         }

@@ -1,5 +1,8 @@
 //! Lists in a cell: words parted by spaces and commas, which quotes and parentheses keep whole.
 
+/// Brackets nest no deeper, which keeps a text of unclosed ones from being searched again and again.
+const DEEPEST: u32 = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word<'a> {
     Bare(&'a str),
@@ -14,7 +17,7 @@ pub fn is_gap(c: char) -> bool {
 
 /// The word that `text` starts with, and what follows it. A quote that is never closed, or that stands inside a word
 /// as in `it's`, is a letter.
-pub fn first_word(text: &str) -> (Word<'_>, &str) {
+pub fn first_word(text: &str, is_gap: fn(char) -> bool) -> (Word<'_>, &str) {
     let ends_word = |rest: &str| rest.chars().next().is_none_or(is_gap);
     let mut letters = text.chars();
     let opening = letters.next();
@@ -38,14 +41,46 @@ pub fn first_word(text: &str) -> (Word<'_>, &str) {
         None => None,
     };
     enclosed.filter(|(_, rest)| ends_word(rest)).unwrap_or_else(|| {
-        let (word, rest) = text.split_at(text.find(is_gap).unwrap_or(text.len()));
+        let (word, rest) = text.split_at(bare_length(text, is_gap));
         (Word::Bare(word), rest)
     })
 }
 
+/// A word goes on over the gaps in its brackets and spans, as `coin~[0 -30%]` and what a snippet makes do.
+fn bare_length(text: &str, is_gap: fn(char) -> bool) -> usize {
+    let mut end = 0;
+    while let Some(c) = text[end..].chars().next().filter(|&c| !is_gap(c)) {
+        end += c.len_utf8();
+        let rest = &text[end..];
+        let enclosed = match c {
+            '(' => closing_bracket(rest, c, ')'),
+            '[' => closing_bracket(rest, c, ']'),
+            '{' => closing_bracket(rest, c, '}'),
+            '<' if rest.starts_with("tspan") => closing_span(rest),
+            _ => None,
+        };
+        end += enclosed.unwrap_or(0);
+    }
+    end
+}
+
+/// Where the end tag is of the `<tspan` that `inner` starts with.
+fn closing_span(inner: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, _) in inner.match_indices('<') {
+        match &inner[at + 1..] {
+            tag if tag.starts_with("/tspan") && depth == 0 => return Some(at),
+            tag if tag.starts_with("/tspan") => depth -= 1,
+            tag if tag.starts_with("tspan") && depth == DEEPEST => return None,
+            tag if tag.starts_with("tspan") => depth += 1,
+            _ => {}
+        }
+    }
+    None
+}
+
 /// Where the bracket that opened just before `inner` closes. Brackets in double quotes do not count.
 pub fn closing_bracket(inner: &str, open: char, close: char) -> Option<usize> {
-    const DEEPEST: u32 = 16;
     let (mut depth, mut in_quotes, mut previous) = (0, false, ' ');
     for (at, c) in inner.char_indices() {
         match c {
@@ -67,7 +102,7 @@ pub fn closing_bracket(inner: &str, open: char, close: char) -> Option<usize> {
 pub fn tags(text: &str) -> Vec<&str> {
     let (mut found, mut rest) = (Vec::new(), text.trim_start_matches(is_gap));
     while !rest.is_empty() {
-        let (word, after) = first_word(rest);
+        let (word, after) = first_word(rest, is_gap);
         match word {
             Word::Bare(tag) | Word::Quoted(tag) => found.extend(Some(tag.trim()).filter(|tag| !tag.is_empty())),
             Word::Several(inner) => found.extend(tags(inner)),

@@ -8,6 +8,7 @@ mod iterators;
 mod metadata;
 mod root_keys;
 mod routes;
+mod svg_sheets;
 mod uids;
 mod workbooks;
 

@@ -106,7 +106,8 @@ fn a_blank_count_is_1_and_0_drops_the_item() {
     let rendered = game.render();
     assert_eq!(each(&manifest(&rendered), "/copies"), json!([2, 1, 3]));
     assert_eq!((rendered.outcome.stats.items, rendered.outcome.stats.copies), (3, 6));
-    assert_eq!(game.shown("{{RowIndex}} {{ItemIndex}}/{{ItemCount}}"), ["1 1/3", "3 2/3", "4 3/3"]);
+    let numbered = game.drawing("{{RowIndex}} {{ItemIndex}}/{{ItemCount}}").render();
+    assert!(faces(&numbered, "front") == ["1 1/3", "3 2/3", "4 3/3"].map(card_showing));
 }
 
 #[test]
@@ -161,7 +162,8 @@ fn a_filter_that_matches_nothing_names_the_cause() {
 #[test]
 fn a_run_s_filter_narrows_the_template_s_and_changes_no_number() {
     let game = sheet(SETS).root(json!({"Filter": {"Set": "Core"}})).filter("Cost", "2");
-    assert_eq!(game.shown("{{Name}} {{RowIndex}} {{ItemIndex}}/{{ItemCount}}"), ["Elf 3 2/2"]);
+    let numbered = game.clone().drawing("{{RowIndex}} {{ItemIndex}}/{{ItemCount}}").render();
+    assert!(faces(&numbered, "front") == [card_showing("3 2/2")]);
     let two_decks = game.file("other.deck.json", r#"{"Rows": [{"Name": "Coin"}]}"#);
     assert_eq!(two_decks.each("/id"), json!(["cards-d1-r3-v1"]));
 }
