@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::items::Extent;
 use crate::output::OutputKind;
 
 /// The render options that the HTTP query and the command line share. They are stored with a queued job.
@@ -29,6 +30,14 @@ impl Options {
     /// Whether the outputs are those that the project itself asks for.
     pub fn is_full(&self) -> bool {
         *self == Self { strict: self.strict, ..Self::default() }
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        match (self.is_full(), self.decks.is_empty()) {
+            (true, _) => Extent::Full,
+            (false, true) => Extent::EveryDeck,
+            (false, false) => Extent::SomeDecks,
+        }
     }
 }
 

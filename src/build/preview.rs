@@ -20,7 +20,7 @@ impl Build<'_> {
         let Some((mut layouts, mut decks)) = self.read(&editions[0], &editions[0], &loader, &mut faults) else {
             return Err(faults);
         };
-        items::identify(&mut decks, None, self.options.decks.is_empty(), self.limits)?;
+        items::identify(&mut decks, None, self.options.extent(), self.limits)?;
         let at = if self.options.filter.is_empty() { Some(picked(&decks, pick)?.0) } else { None };
         for (_, (layout, deck)) in
             layouts.iter_mut().zip(&decks).enumerate().filter(|(deck, _)| at.is_none_or(|at| at == *deck))

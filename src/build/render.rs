@@ -114,8 +114,7 @@ impl<'a> Build<'a> {
         'a: 't,
     {
         let (layouts, mut decks) = self.read(edition, first, loader, faults)?;
-        *uids =
-            faults.keep(items::identify(&mut decks, uids.as_deref(), self.options.decks.is_empty(), self.limits))?;
+        *uids = faults.keep(items::identify(&mut decks, uids.as_deref(), self.options.extent(), self.limits))?;
         let named = |(layout, deck): (&Layout<'_>, &Deck)| {
             let has_files = self.outputs(layout.template).iter().any(|kind| *kind != OutputKind::Items);
             if has_files { names::of_items(layout, deck, faults) } else { HashMap::new() }

@@ -49,6 +49,8 @@ pub struct Item {
     pub(super) key_cell: Option<CellRef>,
     /// Whether `name` is from a cell, and not the id.
     pub(super) named: bool,
+    /// Whether its uid is new in a run whose uids are not kept.
+    pub(super) has_passing_uid: bool,
     pub(super) prefab: Option<Arc<Instance>>,
     /// What balance tables have set, by folded path.
     pub(super) tuned: Option<Arc<IndexMap<String, Tuned>>>,
@@ -90,6 +92,7 @@ impl Item {
             split: None,
             keyed: false,
             named: false,
+            has_passing_uid: false,
             prefab: None,
             tuned: None,
         }

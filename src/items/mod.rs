@@ -23,7 +23,7 @@ pub use self::catalog::{
 };
 pub use self::deck::{Deck, DeckSpec, Filled, Formula, Formulas, is_count_column, read};
 pub use self::filter::narrow;
-pub use self::identity::{identify, slug};
+pub use self::identity::{Extent, identify, slug};
 pub use self::item::{Item, Source};
 pub use self::lookup::{Lookup, Value};
 pub use self::manifest::{Drawn, FacePaths, Record, Written, schema, write};

@@ -70,11 +70,12 @@ pub fn decode(
     Ok((text, encoding, separator))
 }
 
-/// The sniffer also offers spaces and other characters of prose, which no spreadsheet separates with.
+/// The sniffer also offers spaces and other characters of prose, and for ragged rows one that the text lacks.
 fn sniff(text: &str) -> u8 {
     let sample = &text.as_bytes()[..text.floor_char_boundary(SAMPLE_BYTES)];
     let found = csv_nose::Sniffer::new().quote(csv_nose::Quote::Some(b'"')).sniff_bytes(sample);
-    found.ok().map(|found| found.dialect.delimiter).filter(|found| b";\t|".contains(found)).unwrap_or(b',')
+    let is_plausible = |found: &u8| b";\t|".contains(found) && sample.contains(found);
+    found.ok().map(|found| found.dialect.delimiter).filter(is_plausible).unwrap_or(b',')
 }
 
 fn unclosed_quote() -> Diagnostic {

@@ -49,7 +49,7 @@ struct Known {
 }
 
 impl Catalog {
-    /// Items are paired by uid. One without a uid is recognised as it would be to give it one.
+    /// Items are paired by uid. One without a lasting uid is recognised as it would be to give it one.
     pub fn changes(&self, since: &Self) -> Changes {
         let (old, new) = (since.known(), self.known());
         let by_uid: HashMap<&String, usize> =
@@ -59,7 +59,7 @@ impl Catalog {
         let mut taken = vec![false; old.len()];
         found.iter().flatten().for_each(|&at| taken[at] = true);
 
-        let all_have_uids = |items: &[Known]| items.iter().all(|item| item.record.uid.is_some());
+        let all_have_uids = |items: &[Known]| items.iter().all(|item| item.detail.has_lasting_uid);
         if !all_have_uids(&old) || !all_have_uids(&new) {
             let old_left: Vec<usize> = (0..old.len()).filter(|&at| !taken[at]).collect();
             let new_left: Vec<usize> = (0..new.len()).filter(|&at| found[at].is_none()).collect();

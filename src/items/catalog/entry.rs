@@ -82,6 +82,8 @@ pub struct Detail {
     pub keyed: bool,
     /// Whether its name is from a cell.
     pub named: bool,
+    /// Whether it has a uid that other renders know it by.
+    pub has_lasting_uid: bool,
     /// The header, text and address of each filled cell of its row.
     pub cells: Vec<(String, String, String)>,
     /// The path, text, address and file of each cell of a balance table that set one of its values.
@@ -115,7 +117,14 @@ impl Entry {
             let cell: &CellRef = &tuned.cell;
             (tuned.path.clone(), tuned.text.clone(), cell.address(), cell.sheet.file.clone())
         });
-        let detail = Detail { found, keyed: item.keyed, named: item.named, cells, tuned: tuned.collect() };
+        let detail = Detail {
+            found,
+            keyed: item.keyed,
+            named: item.named,
+            has_lasting_uid: item.uid.is_some() && !item.has_passing_uid,
+            cells,
+            tuned: tuned.collect(),
+        };
         Self::new(facets(record), &detail, Some(deck_address), record_json)
     }
 
@@ -136,7 +145,14 @@ impl Entry {
                 name: level.name.clone(),
                 text: String::new(),
             };
-            let detail = Detail { found, keyed: false, named: true, cells: Vec::new(), tuned: Vec::new() };
+            let detail = Detail {
+                found,
+                keyed: false,
+                named: true,
+                has_lasting_uid: false,
+                cells: Vec::new(),
+                tuned: Vec::new(),
+            };
             Self::new(GAP.into(), &detail, is_group.then_some(&deck.level.address), String::new())
         };
         let groups = deck.groups.iter().map(move |group| entry(MatchKind::Group, group));

@@ -12,25 +12,36 @@ use super::deck::Deck;
 use crate::diagnostic::Diagnostics;
 use crate::limits::{Limits, within};
 
+/// How much of its project a run makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// All of it, as the project asks. Only such a run's `ids.json` is kept.
+    Full,
+    EveryDeck,
+    SomeDecks,
+}
+
 /// Settles what concerns all decks of a run: addresses, uids, the limits, and table rows that no deck knows.
 ///
 /// `past` is the `ids.json` of the last render, empty before the first, and `None` for a render that has no past. The
-/// result is the next `ids.json`, which is to be kept only if the run has `every_deck` of the project.
+/// result is the next `ids.json`.
 pub fn identify(
     decks: &mut [Deck],
     past: Option<&[u8]>,
-    every_deck: bool,
+    extent: Extent,
     limits: &Limits,
 ) -> Result<Option<Bytes>, Diagnostics> {
     let mut faults = Diagnostics::default();
     faults.keep(within(decks.iter().map(|deck| deck.items.len() as u64).sum(), "items", limits.items, "items"));
-    for strays in decks.iter().map(|deck| &deck.strays).filter(|strays| every_deck || !strays.is_shared) {
+    for strays in
+        decks.iter().map(|deck| &deck.strays).filter(|strays| extent != Extent::SomeDecks || !strays.is_shared)
+    {
         let unknown =
             strays.unknown.iter().filter(|(cell, _)| decks.iter().all(|deck| !deck.strays.known.contains(cell)));
         faults.extend(unknown.map(|(_, fault)| fault.clone()));
     }
     addresses::assign(decks, &mut faults);
-    let ids = faults.keep(uids::assign(decks, past, every_deck)).flatten();
+    let ids = faults.keep(uids::assign(decks, past, extent)).flatten();
     faults.into_result(ids)
 }
 

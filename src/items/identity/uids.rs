@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use super::Extent;
 use super::matching::{Identity, pair};
 use crate::content::Hash;
 use crate::diagnostic::{CellRef, Diagnostic, Diagnostics, quoted};
@@ -23,7 +24,8 @@ struct Ledger {
     items: IndexMap<String, Identity>,
 }
 
-pub fn assign(decks: &mut [Deck], past: Option<&[u8]>, every_deck: bool) -> Result<Option<Bytes>, Diagnostics> {
+pub fn assign(decks: &mut [Deck], past: Option<&[u8]>, extent: Extent) -> Result<Option<Bytes>, Diagnostics> {
+    let every_deck = extent != Extent::SomeDecks;
     let names: Vec<String> = decks.iter().map(|deck| deck.name.clone()).collect();
     let of_decks = decks.iter_mut().zip(&names);
     let mut items: Vec<(&str, &mut Item)> =
@@ -57,6 +59,7 @@ pub fn assign(decks: &mut [Deck], past: Option<&[u8]>, every_deck: bool) -> Resu
                 break new;
             }
         };
+        item.has_passing_uid = item.uid.is_none() && extent != Extent::Full;
         let uid = item.uid.get_or_insert_with(unused).clone();
         ledger.insert(uid, identity);
     }

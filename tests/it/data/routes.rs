@@ -114,12 +114,13 @@ async fn changes_follow_items_through_renames_and_name_the_cells() {
     };
     let before = game("Name,$cost,Rules\nImp,1,Fly\nOrc,2,Hit\nElf,3,Run\nAnt,4,Dig\n", ",cost\nAnt,5\n");
     let after = game("Name,$cost,Rules\nBat,9,Bite\nAnt,4,Dig\nElf,3,Run\nDevil,1,Fly\n", ",cost\nAnt,6\n");
-    for is_stored in [true, false] {
+    // Renders that keep no uids come first, while the project has none.
+    for stored in [Some("outputs=items"), Some(""), None] {
         let mut jobs = Vec::new();
         for game in [&before, &after] {
-            let job = if is_stored {
+            let job = if let Some(options) = stored {
                 app.put_project("game", game.all_files()).await;
-                app.render_project("game", "").await
+                app.render_project("game", options).await
             } else {
                 app.post("/render?wait=60").zip(game.all_files()).await.succeeded()
             };
@@ -140,7 +141,7 @@ async fn changes_follow_items_through_renames_and_name_the_cells() {
             devil["cells"],
             json!([{"column": "Name", "file": "cards.csv", "cell": "A5", "before": "Imp", "after": "Devil"}])
         );
-        assert_eq!((&ant["fields"], devil["uid"].is_string()), (&json!(["properties"]), is_stored));
+        assert_eq!((&ant["fields"], devil["uid"].is_string()), (&json!(["properties"]), stored.is_some()));
     }
 }
 

@@ -4,10 +4,11 @@ use deckpress::diagnostic::{Diagnostic, Diagnostics, Pointer};
 use deckpress::items::{self, Dataset, Deck, DeckSpec, Directive, Filled, Formula, Formulas, Item, Settings, Slot};
 use deckpress::limits::Limits;
 use deckpress::output::Monitor;
+use deckpress::remote::Offline;
 use deckpress::sheet::Loader;
 
 use super::places;
-use crate::support::{Offline, project};
+use crate::support::project;
 
 struct NoFormulas;
 
