@@ -87,8 +87,14 @@ impl Diagnostic {
     /// Hints at the candidate nearest to what was typed, or lists the candidates when none is near.
     pub fn suggest<S: AsRef<str>>(mut self, typed: &str, candidates: impl IntoIterator<Item = S>) -> Self {
         let candidates: Vec<S> = candidates.into_iter().collect();
+        let part = typed.to_lowercase();
+        let holding =
+            candidates.iter().map(AsRef::as_ref).filter(|name| part.len() > 3 && name.to_lowercase().contains(&part));
+        let holding: Vec<&str> = holding.take(4).collect();
         if let Some(near) = nearest(typed, candidates.iter().map(AsRef::as_ref)) {
             self.hint = Some(format!("Did you mean \"{near}\"?"));
+        } else if !holding.is_empty() {
+            self.hint = Some(format!("Did you mean {}?", listing(&holding).replace("\", \"", "\" or \"")));
         } else if !candidates.is_empty() {
             self.hint = Some(format!("Choose from {}.", listing(&candidates)));
         }

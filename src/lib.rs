@@ -24,6 +24,7 @@ pub mod scene;
 pub mod settings;
 pub mod sheet;
 pub mod starter;
+pub mod stencil;
 pub mod store;
 pub mod svg;
 pub mod template;

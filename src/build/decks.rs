@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::Build;
+use super::{Build, sections};
 use crate::assets::Assets;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::export;
-use crate::items::{self, Deck, DeckSpec, Filled, Formula, Formulas, Item};
-use crate::layout::{Layout, Tables};
+use crate::items::{self, Dataset, Deck, DeckSpec, Directive, Filled, Formula, Formulas, Item};
+use crate::layout::{Layout, Stencils, Tables};
 use crate::output::OutputKind;
 use crate::raster::Painter;
 use crate::sheet::Loader;
@@ -28,17 +28,19 @@ impl<'a> Build<'a> {
                 self.outputs(deck).iter().any(|kind| !matches!(kind, OutputKind::Items | OutputKind::Pdf))
             };
             for deck in decks.iter().filter(paints) {
-                let allowed = Painter::new(self.limits).allow(deck.size.at_dpi(self.dpi(deck)));
+                let allowed = Painter::new(self.limits).allow(deck.nominal_size().at_dpi(self.dpi(deck)));
                 faults.keep(allowed.map_err(|limit| limit.at(&deck.pointer_of("SizeMM"))));
             }
-            let printed: Vec<&Template> =
-                decks.iter().filter(|deck| self.outputs(deck).contains(&OutputKind::Pdf)).collect();
+            let printed: Vec<&Template> = decks
+                .iter()
+                .filter(|deck| deck.stencil.is_none() && self.outputs(deck).contains(&OutputKind::Pdf))
+                .collect();
             let pointers: Vec<_> = printed.iter().map(|deck| |key: &str| deck.pointer_of(key)).collect();
             let empty = printed.iter().zip(&pointers).map(|(deck, pointer_of)| export::Deck {
                 name: &deck.name,
                 settings: &deck.export,
                 pointer_of,
-                size: deck.size,
+                size: deck.nominal_size(),
                 dpi: self.dpi(deck),
                 pieces: Vec::new(),
                 section: None,
@@ -54,7 +56,7 @@ impl<'a> Build<'a> {
     pub(super) fn editions_with_decks(&self) -> Result<Vec<Edition>, Diagnostics> {
         let none = || {
             Diagnostic::error("NO_DECK", "The project has no deck.")
-                .hint(format!("Add a template named NAME{DECK_SUFFIX}."))
+                .hint(format!("Add a template named NAME{DECK_SUFFIX}, or NAME.svg beside NAME.csv."))
         };
         Some(self.editions()?).filter(|editions| !editions[0].decks.is_empty()).ok_or_else(|| none().into())
     }
@@ -102,16 +104,33 @@ impl<'a> Build<'a> {
         faults.extend(layout.assets.fonts.unreadable.iter().cloned());
         let has_own_key = !std::ptr::eq(template, original) && original.front.property(props::KEY.name).is_some();
         let keyed = if has_own_key { Some(faults.keep(self.layout(original, loader))?) } else { None };
+        let painter = Painter::new(self.limits);
+        let pageful = |directives: &[Directive], dataset: &Dataset| {
+            let mut pages = export::Pages::default();
+            directives.iter().try_for_each(|directive| sections::apply(&mut pages, directive))?;
+            let drawn = layout
+                .stencils
+                .as_ref()
+                .map(|stencils| stencils.size(dataset, &layout.assets, &painter))
+                .transpose()?;
+            let size = pages.shape().or(template.size).or(drawn).unwrap_or(template.nominal_size());
+            pages.capacity(size, &template.export, self.options.paper.as_deref())
+        };
         let spec = DeckSpec {
             name: &template.name,
             settings: &template.data,
             pointer_of: &|key| template.pointer_of(key),
             used_columns: &template.used_columns(),
-            svg: None,
+            svg: template.stencil.is_some().then_some(&pageful),
             formulas: &RootFormulas { layout: &layout, keyed: keyed.as_ref().unwrap_or(&layout) },
         };
         let deck = items::read(spec, loader, self.limits, self.monitor, faults)?;
         layout.item_count = deck.total;
+        if let Some(stencils) = &mut layout.stencils {
+            stencils.add_plans(&deck, &layout.assets, &painter, faults);
+            layout.sizes = faults.keep(sections::sizes(&deck))?;
+            return (!faults.has_errors()).then_some((layout, deck));
+        }
         Some((layout, deck))
     }
 
@@ -129,6 +148,8 @@ impl<'a> Build<'a> {
             dpi: self.dpi(template),
             item_count: 0,
             fit_groups: Default::default(),
+            stencils: template.stencil.clone().map(Stencils::new),
+            sizes: Default::default(),
         })
     }
 }

@@ -5,10 +5,13 @@
 mod decks;
 mod names;
 mod options;
+mod outputs;
 mod owned;
+mod plan;
 mod pngs;
 mod preview;
 mod render;
+mod sections;
 mod survey;
 
 use bytes::Bytes;

@@ -49,6 +49,14 @@ impl Record {
         serde_json::from_slice(bytes).ok().filter(|record: &Self| !record.pieces.is_empty()).ok_or_else(unusable)
     }
 
+    /// The pieces of one edition, and of these decks if any are named.
+    pub fn of(&self, edition: Option<&str>, decks: &[String]) -> Vec<Owned> {
+        let is_named = |piece: &&Owned| {
+            decks.is_empty() || decks.iter().any(|deck| deck.to_lowercase() == piece.deck.to_lowercase())
+        };
+        self.pieces.iter().filter(|piece| piece.edition.as_deref() == edition).filter(is_named).cloned().collect()
+    }
+
     pub fn to_bytes(&self) -> Bytes {
         serde_json::to_vec(self).expect("a record is plain data").into()
     }

@@ -56,7 +56,7 @@ fn write_face(run: &Run<'_>, deck: &Deck<'_>, path: &str, face: &Face<'_>) -> Re
         return Ok(true);
     }
     let scene = face.scene()?;
-    let permit = raster::reserve(deck.size.at_dpi(deck.dpi));
+    let permit = raster::reserve(scene.size.at_dpi(deck.dpi));
     let png = run.painter.face(&scene, deck.dpi)?.png(deck.dpi);
     drop(permit);
     run.sink.put(path, Some(key), png).map_err(write_failed)?;

@@ -53,10 +53,11 @@ impl Default for Allowance {
 impl<'a> Source<'a> {
     /// Nothing for a back that the item does not have. An `@back` row is drawn as a front is.
     pub fn face(self, item: &Item, side: Side, trace: bool) -> Option<Face> {
+        let size = self.layout.size_of(item);
         match (side, item.back) {
-            (Side::Front, _) => Some(self.layout.front(item, trace)),
-            (Side::Back, Some(row)) => Some(self.layout.front(&self.deck.backs[row], trace)),
-            (Side::Back, None) => self.layout.back(item, trace),
+            (Side::Front, _) => Some(self.layout.front(item, size, trace)),
+            (Side::Back, Some(row)) => Some(self.layout.front(&self.deck.backs[row], size, trace)),
+            (Side::Back, None) => self.layout.back(item, size, trace),
         }
     }
 
@@ -82,7 +83,8 @@ impl<'a> Source<'a> {
         loop {
             seen.par_iter_mut().zip(items).filter(|(seen, _)| seen.is_none()).try_for_each(|(seen, item)| {
                 self.layout.monitor.proceed()?;
-                let (front, back) = (self.layout.front(item, false), self.face(item, Side::Back, false));
+                let (front, back) =
+                    (self.layout.front(item, self.layout.size_of(item), false), self.face(item, Side::Back, false));
                 if !front.pending && !back.as_ref().is_some_and(|back| back.pending) {
                     *seen = Some(see(item, front, back)?);
                 }

@@ -133,7 +133,8 @@ impl Pass<'_> {
         let children_in = |pass: &mut Self, parent: &Scope<'_>| -> Vec<Block> {
             layers().flat_map(|layer| pass.children(layer.children(), parent)).collect()
         };
-        let children = if kind == Kind::List { self.repeats(scope, children_in) } else { children_in(self, scope) };
+        let children =
+            if kind == Kind::List { self.repeats(scope, flow.align, children_in) } else { children_in(self, scope) };
         let pointer = instance.element.pointer.clone();
         Block { pointer, kind: Some(kind), cells, placement, flow, effects, content, children, measured: Vec::new() }
     }
@@ -178,7 +179,12 @@ impl Pass<'_> {
     }
 
     /// The children of a list, once for each piece.
-    fn repeats(&mut self, list: &Scope<'_>, children_in: impl Fn(&mut Self, &Scope<'_>) -> Vec<Block>) -> Vec<Block> {
+    fn repeats(
+        &mut self,
+        list: &Scope<'_>,
+        align: [f64; 2],
+        children_in: impl Fn(&mut Self, &Scope<'_>) -> Vec<Block>,
+    ) -> Vec<Block> {
         let name = self.get(list, props::NAME).unwrap_or_else(|| "List".to_owned());
         let grouped = self.get(list, props::LIST_GROUP_CHILDREN).unwrap_or(true);
         let mode = self.get(list, props::CHILD_GROUP_MODE).unwrap_or(Mode::Column);
@@ -201,7 +207,7 @@ impl Pass<'_> {
                 let placement = Placement { size: [None, height], ..Placement::default() };
                 blocks.push(Block {
                     placement,
-                    flow: Flow::of(mode),
+                    flow: Flow { align, ..Flow::of(mode) },
                     ..Block::around(children, &list.element.pointer)
                 });
             } else {

@@ -69,6 +69,8 @@ pub enum Content {
     Image(Box<ImageContent>),
     Shape(Box<ShapeContent>),
     Line(LineContent),
+    /// What an SVG template drew.
+    Drawn(Vec<crate::scene::Node>),
 }
 
 impl Flow {

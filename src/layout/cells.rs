@@ -73,7 +73,14 @@ impl Pass<'_> {
         let counters =
             [("RowIndex", item.row_index as usize), ("ItemIndex", item.index), ("ItemCount", self.layout.item_count)];
         let counter = || counters.into_iter().find(|(counter, _)| counter.eq_ignore_ascii_case(name));
-        let found = self.translated(name, read)?.or_else(|| Some(Filled::plain(counter()?.1.to_string())));
+        let found = self.translated(name, read)?;
+        // The deck has no count while its rows are still being made into items.
+        if let (None, 0, Some((counter @ ("ItemIndex" | "ItemCount"), _))) = (&found, self.layout.item_count, counter())
+        {
+            let message = format!("{counter} depends on Key, Copies and Group, so they cannot use it.");
+            return Err(Diagnostic::error("REFERENCE_CYCLE", message).hint("Use {{RowIndex}}."));
+        }
+        let found = found.or_else(|| Some(Filled::plain(counter()?.1.to_string())));
         Ok(found.ok_or_else(|| {
             Diagnostic::error("COLUMN_UNKNOWN", format!("The sheet has no column {}.", quoted(name)))
                 .hint("Name a sheet with SheetFile, or give the data as Rows.")

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
 use super::Pass;
 use crate::diagnostic::{Diagnostic, quoted};
@@ -22,7 +22,7 @@ pub struct TextLines {
 }
 
 impl Pass<'_> {
-    pub(super) fn check_collisions(&mut self, trim: Rect) {
+    pub(super) fn check_collisions(&mut self, trim: Rect, outline: Option<&BezPath>) {
         let texts = std::mem::take(&mut self.lines);
         let mut lines: Vec<(Rect, Rect, usize)> = Vec::new();
         for (index, text) in texts.iter().enumerate() {
@@ -30,10 +30,17 @@ impl Pass<'_> {
             let cores = cores.map(|line| line.inflate(-TOUCH_MM / 2.0, -TOUCH_MM / 2.0));
             let first = lines.len();
             lines.extend(cores.map(|line| (text.transform.transform_rect_bbox(line), line, index)));
-            if lines[first..].iter().any(|(bounds, ..)| !trim.contains_rect(*bounds)) {
+            let is_cut = |&(bounds, line, _): &(Rect, Rect, usize)| {
+                let corners = [(line.x0, line.y0), (line.x1, line.y0), (line.x0, line.y1), (line.x1, line.y1)];
+                let is_outside = |outline: &BezPath| {
+                    corners.into_iter().any(|corner| !outline.contains(text.transform * Point::from(corner)))
+                };
+                !trim.contains_rect(bounds) || outline.is_some_and(is_outside)
+            };
+            if lines[first..].iter().any(is_cut) {
                 let warning =
                     Diagnostic::warning("TEXT_OVERFLOW", format!("{} runs off the card.", quoted(&text.source)));
-                self.report(text.origin.locate(warning.hint("Move its box, or give what comes before it less room.")));
+                self.report(text.origin.locate(warning.hint("Move its box further in, or make it smaller.")));
             }
         }
         lines.sort_by(|a, b| a.0.y0.total_cmp(&b.0.y0));

@@ -1,6 +1,6 @@
 //! Where a block's children lie. Pairs of numbers are across and down, in mm.
 
-use kurbo::{Insets, Point, Rect, Size};
+use kurbo::{Affine, Insets, Point, Rect, Size};
 
 use super::block::{Block, Content};
 use crate::template::choices::Mode;
@@ -32,6 +32,8 @@ struct Slot {
     weight: f64,
     /// How much of its length it gives up when the line is too full: a text's, which then shrinks.
     yields: f64,
+    /// What it gets of the free space even if texts must shrink for it.
+    least: f64,
 }
 
 impl Block {
@@ -85,6 +87,13 @@ impl Block {
         // Unsized, it fills what its offset leaves.
         let fill = [0, 1]
             .map(|axis| (pair(room.size())[axis] - if anchor[axis] == 0.5 { 0.0 } else { offset[axis] }).max(0.0));
+        if pin.is_some()
+            && known == [None; 2]
+            && self.effects.rotation_degrees != 0.0
+            && matches!(self.content, Content::Text(_))
+        {
+            return self.turned(room, fill, anchor, offset);
+        }
         let keeps_shape =
             (pin.is_some() || along.is_some()) && self.content.aspect().is_some() && known.iter().any(Option::is_some);
         if let Some(axis) = along {
@@ -102,11 +111,17 @@ impl Block {
         } else {
             [0, 1].map(|axis| known[axis].unwrap_or(fill[axis]))
         };
-        let start = |axis: usize| {
-            (pair(room.size())[axis] - size[axis]) * anchor[axis]
-                + if anchor[axis] == 1.0 { -offset[axis] } else { offset[axis] }
-        };
-        Rect::from_origin_size(room.origin() + (start(0), start(1)), (size[0], size[1]))
+        pinned(room, size, anchor, offset)
+    }
+
+    /// An unsized text turns about itself, and it is the turned text that lies at the anchor.
+    fn turned(&mut self, room: Rect, fill: Pair, anchor: Pair, offset: Pair) -> Rect {
+        let turn = Affine::rotate(self.effects.rotation_degrees.to_radians());
+        let [cosine, sine, ..] = turn.as_coeffs();
+        let most = if sine.abs() > cosine.abs() { Size::new(fill[1], fill[0]) } else { Size::new(fill[0], fill[1]) };
+        let size = self.measure([None; 2], most).min(most);
+        let around = pair(turn.transform_rect_bbox(size.to_rect()).size());
+        Rect::from_center_size(pinned(room, around, anchor, offset).center(), size)
     }
 
     /// The cells of the children of a row (`axis` 0) or a column (1).
@@ -116,10 +131,12 @@ impl Block {
         let free = room[axis] - total(slots.iter().map(|slot| slot.length), gap);
         let (weights, yielding): (f64, f64) =
             (slots.iter().map(|slot| slot.weight).sum(), slots.iter().map(|slot| slot.yields).sum());
-        let lengths = slots.iter().map(|slot| match free {
-            0.0.. if weights > 0.0 => slot.length + free * slot.weight / weights,
-            ..0.0 if yielding > 0.0 => slot.length + slot.yields * (free / yielding).max(-1.0),
-            _ => slot.length,
+        let least = slots.iter().map(|slot| slot.least).fold(0.0, f64::max);
+        let given_up = (least - free).clamp(0.0, yielding);
+        let share = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
+        let lengths = slots.iter().map(|slot| {
+            slot.length + (free + given_up).max(0.0) * share(slot.weight, weights)
+                - given_up * share(slot.yields, yielding)
         });
         let spare = (room[axis] - total(lengths.clone(), gap)).max(0.0);
         let mut at = spare * self.flow.align[axis];
@@ -138,7 +155,7 @@ impl Block {
             let (mut known, margins) = (child.given(room), child.margins(room));
             let weight = child.placement.weight.filter(|_| !natural);
             match known[axis] {
-                Some(length) => Slot { length: length + margins[axis], weight: 0.0, yields: 0.0 },
+                Some(length) => Slot { length: length + margins[axis], weight: 0.0, yields: 0.0, least: 0.0 },
                 None if weight.is_none() && (natural || child.sizes_itself(axis)) => {
                     known[1 - axis] = known[1 - axis].or(across.map(|across| (across - margins[1 - axis]).max(0.0)));
                     let length = pair(child.measure(known, room))[axis];
@@ -146,9 +163,24 @@ impl Block {
                         length: length + margins[axis],
                         weight: 0.0,
                         yields: if child.has_text() { length } else { 0.0 },
+                        least: 0.0,
                     }
                 }
-                None => Slot { length: margins[axis], weight: weight.unwrap_or(1.0), yields: 0.0 },
+                None => {
+                    // Art is not squeezed out by a long text: it keeps a quarter of the line, or its own shape.
+                    let shaped = child
+                        .content
+                        .aspect()
+                        .zip(across)
+                        .map(|(aspect, across)| if axis == 0 { across * aspect } else { across / aspect });
+                    let quarter = if child.has_image() { pair(room)[axis] / 4.0 } else { 0.0 };
+                    Slot {
+                        length: margins[axis],
+                        weight: weight.unwrap_or(1.0),
+                        yields: 0.0,
+                        least: shaped.map_or(quarter, |shaped| shaped.min(quarter)),
+                    }
+                }
             }
         };
         self.flowing().map(slot).collect()
@@ -172,8 +204,12 @@ impl Block {
         })
     }
 
-    fn has_text(&self) -> bool {
+    pub fn has_text(&self) -> bool {
         matches!(self.content, Content::Text(_)) || self.children.iter().any(Self::has_text)
+    }
+
+    fn has_image(&self) -> bool {
+        matches!(self.content, Content::Image(_)) || self.children.iter().any(Self::has_image)
     }
 
     fn columns(&mut self) -> usize {
@@ -274,6 +310,12 @@ impl Content {
             _ => Size::ZERO,
         }
     }
+}
+
+fn pinned(room: Rect, size: Pair, anchor: Pair, offset: Pair) -> Rect {
+    let inward = |axis: usize| if anchor[axis] == 1.0 { -offset[axis] } else { offset[axis] };
+    let start = |axis: usize| (pair(room.size())[axis] - size[axis]) * anchor[axis] + inward(axis);
+    Rect::from_origin_size(room.origin() + (start(0), start(1)), (size[0], size[1]))
 }
 
 fn total(lengths: impl Iterator<Item = f64>, gap: f64) -> f64 {

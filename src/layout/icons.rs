@@ -82,7 +82,7 @@ impl Pass<'_> {
                     let frame = Rect::new(0.0, 0.0, side_mm * art.frame.aspect_ratio_width(), side_mm);
                     (vec![art.placed(frame, frame)], frame)
                 }
-                None => (super::placeholder(source, square.to_rect()), square.to_rect()),
+                None => (super::images::placeholder(source, square.to_rect()), square.to_rect()),
             }
         };
         (frame.area() > 0.0).then_some(Icon { nodes, frame, height_em: 1.0, shift_em: 0.0 })

@@ -13,6 +13,7 @@ mod images;
 mod paint;
 mod scope;
 mod shapes;
+mod stencil;
 mod tables;
 mod texts;
 
@@ -22,11 +23,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use self::collisions::TextLines;
-pub use self::images::{low_resolution, placeholder};
 pub use self::scope::Filled;
 use self::scope::Scope;
+pub use self::stencil::Stencils;
 pub use self::tables::Tables;
-pub use self::texts::fit_warning;
 use crate::assets::Assets;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::items::Item;
@@ -35,7 +35,8 @@ use crate::output::Monitor;
 use crate::scene::{Color, Node, Paint, Scene};
 use crate::template::choices::PieceShape;
 use crate::template::element::{Element, Property};
-use crate::template::{Back, Template, properties as props};
+use crate::template::{Back, DEFAULT_SIZE, Template, properties as props};
+use crate::units::SizeMm;
 
 /// What all faces of a deck are laid out with.
 pub struct Layout<'a> {
@@ -49,6 +50,10 @@ pub struct Layout<'a> {
     pub item_count: usize,
     /// The size in points that the texts of each `FitGroup` share.
     pub fit_groups: HashMap<String, f64>,
+    /// The drawing of an SVG template.
+    pub stencils: Option<Stencils>,
+    /// By item index, where the sheet of an SVG template gives another size than the deck's.
+    pub sizes: HashMap<usize, SizeMm>,
 }
 
 pub struct Face {
@@ -81,6 +86,7 @@ pub struct PlacedElement {
 struct Pass<'a> {
     layout: &'a Layout<'a>,
     item: &'a Item,
+    size: SizeMm,
     diagnostics: Diagnostics,
     pending: bool,
     /// A limit was passed, so nothing more is done.
@@ -99,17 +105,30 @@ struct Pass<'a> {
 }
 
 impl Layout<'_> {
-    /// With `trace`, the face lists its elements.
-    pub fn front(&self, item: &Item, trace: bool) -> Face {
+    pub fn size_of(&self, item: &Item) -> SizeMm {
+        let drawn = self.stencils.as_ref().and_then(|stencils| stencils.plan(item, false)).map(|plan| plan.size());
+        self.sizes.get(&item.index).copied().or(self.template.size).or(drawn).unwrap_or(DEFAULT_SIZE)
+    }
+
+    /// The front that a row describes. With `trace`, the face lists its elements.
+    pub fn front(&self, item: &Item, size: SizeMm, trace: bool) -> Face {
+        if let Some(face) =
+            self.stencils.as_ref().and_then(|stencils| self.stencilled(stencils, item, false, size, trace))
+        {
+            return face;
+        }
         let mut pass = Pass::new(self, item, trace);
         let root = pass.root_scope();
         let top = pass.top(&root);
         let background = pass.get(&root, props::BACKGROUND);
-        pass.finish(&root, top, background)
+        pass.finish(&root, top, background, size)
     }
 
     /// The template's `Back`, unless it has none for this item.
-    pub fn back(&self, item: &Item, trace: bool) -> Option<Face> {
+    pub fn back(&self, item: &Item, size: SizeMm, trace: bool) -> Option<Face> {
+        if let Some(stencils) = self.stencils.as_ref().filter(|stencils| stencils.plan(item, true).is_some()) {
+            return self.stencilled(stencils, item, true, size, trace);
+        }
         let mut pass = Pass::new(self, item, trace);
         let root = pass.root_scope();
         let (top, own_background) = match self.template.back.as_ref()? {
@@ -123,7 +142,7 @@ impl Layout<'_> {
             return None;
         }
         let background = own_background.or_else(|| pass.get(&root, props::BACKGROUND));
-        Some(pass.finish(&root, block::Block::around(top, &self.template.front.pointer), background))
+        Some(pass.finish(&root, block::Block::around(top, &self.template.front.pointer), background, size))
     }
 
     /// A property of the Root, such as `Output`, for one item.
@@ -140,6 +159,7 @@ impl<'a> Pass<'a> {
         Self {
             layout,
             item,
+            size: DEFAULT_SIZE,
             diagnostics: Diagnostics::default(),
             pending: false,
             halted: false,
@@ -171,9 +191,11 @@ impl<'a> Pass<'a> {
         root: &Scope<'_>,
         mut top: block::Block,
         background: Option<crate::template::fill::Fill>,
+        size: SizeMm,
     ) -> Face {
         let template = self.layout.template;
-        let (trim, mut nodes) = (template.size.rect(), Vec::new());
+        let (trim, mut nodes) = (size.rect(), Vec::new());
+        self.size = size;
         let background = match background.map(|fill| fill.paint(trim)) {
             Some(Paint::Solid(color)) => color,
             Some(gradient) => {
@@ -191,10 +213,10 @@ impl<'a> Pass<'a> {
         };
         if !self.halted {
             self.paint_top(&mut top, trim, outline.as_ref(), &mut nodes);
-            self.check_collisions(trim);
+            self.check_collisions(trim, outline.as_ref());
         }
         Face {
-            scene: Scene { size: template.size, bleed_mm: template.bleed_mm, outline, background, nodes },
+            scene: Scene { size, bleed_mm: template.bleed_mm, outline, background, nodes },
             diagnostics: self.diagnostics,
             pending: self.pending,
             fitted: self.fitted,

@@ -4,12 +4,16 @@ use kurbo::{Affine, BezPath, Rect, Vec2};
 
 use super::block::{Block, Content, Effects};
 use super::{Pass, PlacedElement, shapes};
-use crate::diagnostic::CellRef;
+use crate::diagnostic::{CellRef, Diagnostic};
 use crate::scene::{self, Color, Effect, Group, Node, Paint, Picture, PictureSource};
+use crate::template::choices::{Kind, Mode};
 use crate::template::values::Shadow;
 
 /// An element this near to an edge of the card touches it.
 const TOUCH_MM: f64 = 0.01;
+
+/// A list is scaled no further than this, as a text shrinks to no less than half its size.
+const SMALLEST_LIST: f64 = 0.5;
 
 /// What a block inherits from those around it.
 #[derive(Clone, Copy)]
@@ -47,6 +51,7 @@ impl Pass<'_> {
         let (mut nodes, inner) = (Vec::new(), block.inner(area));
         match &mut block.content {
             Content::Nothing => {}
+            Content::Drawn(drawn) => nodes.append(drawn),
             Content::Text(text) => {
                 let size_pt = self.paint_text(text, inner, setting, &mut nodes);
                 if let Some(element) = self.elements.as_mut().zip(listed).and_then(|(all, at)| all.get_mut(at)) {
@@ -57,9 +62,7 @@ impl Pass<'_> {
             Content::Shape(shape) => shape.paint(painted, &mut nodes),
             Content::Line(line) => line.paint(painted, &mut nodes),
         }
-        for (child_area, child) in block.arrange(area).into_iter().zip(&mut block.children) {
-            self.paint(child, child_area, setting, &mut nodes);
-        }
+        self.paint_children(block, area, setting, &mut nodes);
         if let Some(border) = border {
             let width = border.width.mm(area.width());
             nodes.extend(match &block.content {
@@ -81,6 +84,38 @@ impl Pass<'_> {
         out.append(&mut nodes);
     }
 
+    /// A list that is too long for its box is scaled down, as a text shrinks.
+    fn paint_children(&mut self, block: &mut Block, area: Rect, mut setting: Setting, out: &mut Vec<Node>) {
+        let (mut boxes, inner) = (block.arrange(area), block.inner(area));
+        let reach = boxes.iter().fold(inner, |reach, one| reach.union(*one));
+        let needed = match block.flow.mode {
+            Mode::Row => inner.width() / reach.width(),
+            Mode::Column => inner.height() / reach.height(),
+            Mode::Stack | Mode::Grid => 1.0,
+        };
+        let mut shrink = Affine::IDENTITY;
+        if block.kind == Some(Kind::List) && needed < 0.999 {
+            shrink = Affine::scale_about(needed.max(SMALLEST_LIST), inner.origin());
+            boxes = block.arrange(shrink.inverse().transform_rect_bbox(inner) + (area - inner));
+            setting.transform *= shrink;
+        }
+        let (mut nodes, card) = (Vec::new(), self.size.rect().inflate(TOUCH_MM, TOUCH_MM));
+        for (child_area, child) in boxes.into_iter().zip(&mut block.children) {
+            let shown = setting.transform.transform_rect_bbox(child_area);
+            let is_lost =
+                !card.contains(shown.center()) && child.placement.pin.is_none() && block.flow.mode != Mode::Stack;
+            if setting.on_face && is_lost && !child.has_text() {
+                let warning =
+                    Diagnostic::warning("ELEMENT_OFF_CARD", "An element is pushed off the card by those before it.");
+                self.report(
+                    warning.hint("Make them smaller or fewer.").at(&child.pointer).at_cell(block.cells.first()),
+                );
+            }
+            self.paint(child, child_area, setting, &mut nodes);
+        }
+        out.extend(if shrink == Affine::IDENTITY { nodes } else { vec![Node::transformed(shrink, nodes)] });
+    }
+
     /// Adds the block to the face's elements, if they are wanted, and gives its place among them.
     fn list(&mut self, block: &Block, area: Rect, setting: Setting) -> Option<usize> {
         let (kind, elements) = (block.kind?, self.elements.as_mut().filter(|_| setting.on_face)?);
@@ -97,7 +132,7 @@ impl Pass<'_> {
 
     /// `area`, reaching into the bleed at each edge of the card that it touches.
     fn into_bleed(&self, area: Rect) -> Rect {
-        let (size, bleed) = (self.layout.template.size, self.layout.template.bleed_mm);
+        let (size, bleed) = (self.size, self.layout.template.bleed_mm);
         let low = |edge: f64| if edge <= TOUCH_MM { edge.min(-bleed) } else { edge };
         let high = |edge: f64, trim: f64| if edge >= trim - TOUCH_MM { edge.max(trim + bleed) } else { edge };
         Rect::new(low(area.x0), low(area.y0), high(area.x1, size.width), high(area.y1, size.height))

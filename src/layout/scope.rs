@@ -5,7 +5,7 @@ use crate::diagnostic::{CellRef, Diagnostic};
 use crate::limits::within;
 use crate::scene::Origin;
 use crate::sheet::{self, DecimalStyle};
-use crate::template::condition::{Condition, Operator, Test, is_true};
+use crate::template::condition::{Condition, Operator, is_true};
 use crate::template::element::{Element, Expression, Property, named};
 use crate::template::properties::{self as props, Prop};
 use crate::template::reference::{Part, Pattern};
@@ -118,14 +118,22 @@ impl Pass<'_> {
     pub(super) fn conditions_hold<'s>(&mut self, find: impl Fn(&str) -> Option<(&'s Property, &'s Scope<'s>)>) -> bool {
         [(props::CONDITION.name, true), (props::NOT_CONDITION.name, false)].into_iter().all(|(name, wanted)| {
             let Some((property, scope)) = find(name) else { return true };
-            let Expression::Condition(Condition(alternatives)) = &property.value else { return true };
-            alternatives.iter().any(|tests| tests.iter().all(|test| self.passes(test, property, scope))) == wanted
+            let Expression::Condition(condition) = &property.value else { return true };
+            self.holds(condition, property, scope) == wanted
         })
     }
 
-    fn passes(&mut self, test: &Test, property: &Property, scope: &Scope<'_>) -> bool {
-        let left = self.fill_at(&test.left, property, scope, Use::Value).unwrap_or_default();
-        let Some((operator, right)) = &test.comparison else { return is_true(&left.text) };
+    fn holds(&mut self, condition: &Condition, property: &Property, scope: &Scope<'_>) -> bool {
+        let (left, operator, right) = match condition {
+            Condition::Any(inner) => return inner.iter().any(|inner| self.holds(inner, property, scope)),
+            Condition::All(inner) => return inner.iter().all(|inner| self.holds(inner, property, scope)),
+            Condition::Not(inner) => return !self.holds(inner, property, scope),
+            Condition::Bare(value) => {
+                return self.fill_at(value, property, scope, Use::Value).is_some_and(|value| is_true(&value.text));
+            }
+            Condition::Compare(left, operator, right) => (left, operator, right),
+        };
+        let left = self.fill_at(left, property, scope, Use::Value).unwrap_or_default();
         let right = self.fill_at(right, property, scope, Use::Value).unwrap_or_default();
         let numbers = [&left, &right]
             .map(|side| sheet::number(side.text.trim(), side.decimals).map_err(|fault| fault.at_cell(&side.cell)));
@@ -237,7 +245,12 @@ impl Pass<'_> {
         within(self.filling.len() as u64, "nesting", limits.nesting, "references inside each other")?;
         self.count_block()?;
         self.filling.push(property);
-        let filled = self.fill(pattern, owner, purpose);
+        let filled = match (self.fill(pattern, owner, purpose), named(owner.params, name).map(|param| &param.value)) {
+            (Ok(blank), Some(Expression::Text(default))) if blank.text.is_empty() && default != pattern => {
+                self.fill(default, owner, purpose)
+            }
+            (filled, _) => filled,
+        };
         self.filling.pop();
         filled.map_err(|fault| fault.at(&property.pointer))
     }

@@ -13,6 +13,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::pixels::scaled;
+use super::profile::Profile;
 use super::{Pixels, budget};
 use crate::content::Content;
 use crate::diagnostic::Diagnostic;
@@ -47,6 +48,7 @@ fn header(bytes: &[u8]) -> Result<(SizePx, Orientation, Option<Jpeg>), Failure> 
     }
     let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     let jpeg = match decoder.input_colorspace() {
+        _ if decoder.icc_profile().and_then(|icc| Profile::foreign(&icc)).is_some() => None,
         Some(ColorSpace::YCbCr) => Some(Jpeg::Rgb),
         Some(ColorSpace::Luma) => Some(Jpeg::Gray),
         _ => None,
@@ -91,10 +93,38 @@ fn upright(bitmap: &Bitmap, bytes: &[u8]) -> Result<DynamicImage, Failure> {
         let info = decoder.info().ok_or("it has no header")?;
         RgbaImage::from_raw(info.width.into(), info.height.into(), data).ok_or("its size is wrong")?.into()
     } else {
-        DynamicImage::from_decoder(any_decoder(bytes)?)?
+        let mut decoder = any_decoder(bytes)?;
+        match decoder.icc_profile()?.and_then(|icc| Profile::foreign(&icc)) {
+            Some(profile) if profile.is_cmyk() => {
+                let (width, height) = decoder.dimensions();
+                match inks(bytes)? {
+                    Some(inks) => profile.cmyk_to_srgb(&inks, width, height)?,
+                    None => DynamicImage::from_decoder(decoder)?,
+                }
+            }
+            Some(profile) => profile.rgb_to_srgb(DynamicImage::from_decoder(decoder)?)?,
+            None => DynamicImage::from_decoder(decoder)?,
+        }
     };
     image.apply_orientation(bitmap.orientation);
     Ok(image)
+}
+
+/// The cyan, magenta, yellow and black of a JPEG that has them. Adobe stores them inverted, and often the first three as
+/// luma and chroma.
+fn inks(bytes: &[u8]) -> Result<Option<Vec<u8>>, Failure> {
+    let mut decoder = jpeg_decoder(bytes);
+    let stored = decoder.decode_headers().ok().and_then(|()| decoder.input_colorspace());
+    let Some(stored @ (ColorSpace::CMYK | ColorSpace::YCCK)) = stored else { return Ok(None) };
+    decoder.set_options(decoder.options().jpeg_set_out_colorspace(stored));
+    let mut inks = decoder.decode()?;
+    for pixel in inks.as_chunks_mut::<4>().0 {
+        let [luma, blue, red] = [f32::from(pixel[0]), f32::from(pixel[1]) - 128.0, f32::from(pixel[2]) - 128.0];
+        let [c, m, y] = [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue]
+            .map(|ink| ink.round() as u8);
+        *pixel = if stored == ColorSpace::YCCK { [c, m, y, !pixel[3]] } else { pixel.map(|ink| !ink) };
+    }
+    Ok(Some(inks))
 }
 
 fn premultiplied(image: DynamicImage, may_be_clear: bool) -> Pixels {

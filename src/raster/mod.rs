@@ -10,6 +10,7 @@ mod glyphs;
 mod picture;
 mod pixels;
 mod png;
+mod profile;
 mod vector;
 
 use kurbo::{Affine, Rect};

@@ -50,7 +50,7 @@ impl<'a> Converter<'a> {
         Ok(nodes)
     }
 
-    fn node(&mut self, node: &usvg::Node, out: &mut Vec<Node>) -> Result<(), Diagnostic> {
+    pub fn node(&mut self, node: &usvg::Node, out: &mut Vec<Node>) -> Result<(), Diagnostic> {
         match node {
             usvg::Node::Group(group) => out.push(self.group(group)?),
             usvg::Node::Text(text) => out.push(self.group(text.flattened())?),
@@ -67,12 +67,10 @@ impl<'a> Converter<'a> {
     fn group(&mut self, group: &usvg::Group) -> Result<Node, Diagnostic> {
         // Converted even where resvg will paint them, because that checks the size of each image inside.
         let nodes = self.children(group)?;
-        let (transform, blend) = (affine(group.transform()), mix(group.blend_mode()));
-        let clip = group.clip_path().map(simple_clip);
-        if group.mask().is_none() && group.filters().is_empty() && !matches!(clip, Some(None)) {
-            let opacity = group.opacity().get();
-            return Ok(Node::Group(Group { transform, clip: clip.flatten(), opacity, blend, volatile: false, nodes }));
-        }
+        let (transform, blend) = match shell(group) {
+            (whole, true) => return Ok(Node::Group(Group { nodes, ..whole })),
+            (partial, false) => (partial.transform, partial.blend),
+        };
         let area = group.layer_bounding_box().map(|bounds| transform.transform_rect_bbox(rect(bounds.to_rect())));
         let picture = area.map(|area| self.picture(usvg::Node::Group(Box::new(group.clone())), area));
         Ok(Node::Group(Group { blend, ..Group::of(picture.into_iter().collect()) }))
@@ -98,6 +96,17 @@ impl<'a> Converter<'a> {
     }
 }
 
+/// The group with no nodes in it, and whether that has all of its effects.
+pub fn shell(group: &usvg::Group) -> (Group, bool) {
+    let (transform, blend, clip) =
+        (affine(group.transform()), mix(group.blend_mode()), group.clip_path().map(simple_clip));
+    let is_whole = group.mask().is_none() && group.filters().is_empty() && !matches!(clip, Some(None));
+    (
+        Group { transform, clip: clip.flatten(), opacity: group.opacity().get(), blend, ..Group::of(Vec::new()) },
+        is_whole,
+    )
+}
+
 /// Nothing if a paint is one that a scene cannot express.
 fn shapes(path: &usvg::Path) -> Option<Vec<Node>> {
     let outline = bez_path(path.data());
@@ -115,7 +124,7 @@ fn shapes(path: &usvg::Path) -> Option<Vec<Node>> {
     Some(shapes)
 }
 
-fn stroke(line: &usvg::Stroke) -> Stroke {
+pub fn stroke(line: &usvg::Stroke) -> Stroke {
     let cap = match line.linecap() {
         usvg::LineCap::Butt => Cap::Butt,
         usvg::LineCap::Round => Cap::Round,
@@ -131,7 +140,7 @@ fn stroke(line: &usvg::Stroke) -> Stroke {
     solid.with_miter_limit(line.miterlimit().get().into()).with_dashes(line.dashoffset().into(), dashes)
 }
 
-fn paint(paint: &usvg::Paint, opacity: f32) -> Option<Paint> {
+pub fn paint(paint: &usvg::Paint, opacity: f32) -> Option<Paint> {
     let color = |color: usvg::Color, opacity: f32| Color::rgb(color.red, color.green, color.blue).faded(opacity.into());
     let (base, geometry): (&usvg::BaseGradient, _) = match paint {
         usvg::Paint::Color(solid) => return Some(Paint::Solid(color(*solid, opacity))),
@@ -165,7 +174,7 @@ fn simple_clip(clip: &usvg::ClipPath) -> Option<(BezPath, FillRule)> {
     None
 }
 
-fn bez_path(path: &tiny_skia::Path) -> BezPath {
+pub fn bez_path(path: &tiny_skia::Path) -> BezPath {
     let at = |p: tiny_skia::Point| point(p.x, p.y);
     let elements = path.segments().map(|segment| match segment {
         PathSegment::MoveTo(a) => kurbo::PathEl::MoveTo(at(a)),
@@ -203,6 +212,6 @@ pub fn rect(rect: usvg::Rect) -> Rect {
     Rect::from_points(point(rect.left(), rect.top()), point(rect.right(), rect.bottom()))
 }
 
-fn affine(t: usvg::Transform) -> Affine {
+pub fn affine(t: usvg::Transform) -> Affine {
     Affine::new([t.sx, t.ky, t.kx, t.sy, t.tx, t.ty].map(f64::from))
 }

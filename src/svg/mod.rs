@@ -1,6 +1,8 @@
 //! SVG to scene nodes. usvg parses; what a scene cannot express stays a usvg node for resvg to paint.
 
 mod convert;
+mod guard;
+mod holes;
 mod recolor;
 mod resolve;
 
@@ -9,6 +11,8 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect};
 use resvg::usvg;
 
+pub use self::guard::{guard, invalid};
+pub use self::holes::{Hole, Part, TextLook};
 pub use self::recolor::recolor;
 pub use self::resolve::Linked;
 use crate::content::{Content, Hash};
@@ -44,10 +48,9 @@ impl Document {
     pub fn parse(name: &str, text: &str, fonts: &Fonts, links: &Links<'_>) -> Result<Self, Diagnostic> {
         let resolver = resolve::Resolver::new(fonts, links);
         let options = usvg::Options { font_family: crate::text::DEFAULT_FONT.into(), ..usvg::Options::default() };
-        let tree = usvg::Tree::from_str(text, &options, &resolver.resolvers()).map_err(|error| {
-            Diagnostic::error("IMAGE_INVALID", format!("The drawing {name} cannot be read: {error}."))
-                .hint("Save it again as plain SVG.")
-        })?;
+        guard(name, text)?;
+        let parsed = usvg::Tree::from_str(text, &options, &resolver.resolvers());
+        let tree = parsed.map_err(|error| invalid(name, &error.to_string()))?;
         let found = resolver.finish();
         let (errors, warnings): (Vec<_>, Vec<_>) =
             found.faults.into_iter().map(|fault| fault.in_file(name)).partition(Diagnostic::is_error);
@@ -99,15 +102,20 @@ fn in_mm(nodes: Vec<crate::scene::Node>, frame_px: Rect) -> (Arc<Drawing>, Rect)
     (Drawing::new(vec![crate::scene::Node::transformed(scale, nodes)]), scale.transform_rect_bbox(frame_px))
 }
 
-/// The node with this id. usvg puts a shape's own transform, filter and opacity on a nameless group around it, and then
-/// that group is the object.
+/// The object with this id.
 fn find<'a>(group: &'a usvg::Group, id: &str) -> Option<&'a usvg::Node> {
     group.children().iter().find_map(|node| match node {
-        _ if node.id() == id && !id.is_empty() => Some(node),
-        usvg::Node::Group(inner) => match inner.children() {
-            [only] if inner.id().is_empty() && only.id() == id && !matches!(only, usvg::Node::Group(_)) => Some(node),
-            _ => find(inner, id),
-        },
+        _ if unwrapped(node).unwrap_or(node).id() == id && !id.is_empty() => Some(node),
+        usvg::Node::Group(inner) => find(inner, id),
         _ => None,
     })
+}
+
+/// The shape, image or text inside the nameless group on which usvg puts its transform, filter and opacity.
+fn unwrapped(node: &usvg::Node) -> Option<&usvg::Node> {
+    let usvg::Node::Group(group) = node else { return None };
+    match group.children() {
+        [only] if group.id().is_empty() && !matches!(only, usvg::Node::Group(_)) => Some(only),
+        _ => None,
+    }
 }

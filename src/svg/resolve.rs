@@ -73,7 +73,7 @@ impl<'a> Resolver<'a> {
             Ok(ImageFormat::Jpeg) => Some(ImageKind::JPEG(data)),
             Ok(ImageFormat::Gif) => Some(ImageKind::GIF(data)),
             Ok(ImageFormat::WebP) => Some(ImageKind::WEBP(data)),
-            _ if super::is_svg(&data) => {
+            _ if super::is_svg(&data) && super::guard(name, &String::from_utf8_lossy(&data)).is_ok() => {
                 usvg::Tree::from_data_nested(&data, options, resolvers).ok().map(ImageKind::SVG)
             }
             _ => None,

@@ -119,7 +119,21 @@ impl<'a> Check<'a> {
             let own = DEFINITIONS.iter().filter(|definition| definition.holders.meets(resolved.holders));
             let params = resolved.params.iter().map(|param| param.name.as_str());
             let known = params.chain(own.map(|definition| definition.name)).chain(STRUCTURE);
-            return self.faults.push(json::unknown_key(name, known).at(&property.pointer));
+            let fault = json::unknown_key(name, known).at(&property.pointer);
+            let takes_it = |word: &&str| {
+                Kind::named(word)
+                    .is_some_and(|kind| definitions(name).any(|known| known.holders.meets(Holders::of(kind))))
+            };
+            let kinds: Vec<&str> = Kind::WORDS.iter().copied().filter(takes_it).collect();
+            let is_vague = !fault.hint.as_ref().is_some_and(|hint| hint.starts_with("Did"));
+            return self.faults.push(match name.to_lowercase().as_str() {
+                "text" | "content" | "src" | "file" | "value" => fault.hint("What an element shows is its \"Source\"."),
+                "bold" | "italic" => fault.hint("Write \"Style\": \"Bold\", \"Italic\" or \"BoldItalic\"."),
+                _ if is_vague && !kinds.is_empty() => {
+                    fault.hint(format!("It belongs to the Type {}.", kinds.join(" or ")))
+                }
+                _ => fault,
+            });
         }
         if let Expression::Colors(pairs) = &property.value {
             let colors = pairs.iter().flatten().filter_map(|color| color.literal());

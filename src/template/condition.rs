@@ -3,18 +3,17 @@
 use std::cmp::Ordering;
 
 use super::constants::Constants;
-use super::reference::Pattern;
+use super::reference::{Part, Pattern};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::limits::Limits;
-
-/// Holds when all the tests of any one alternative do: `and` binds tighter than `or`.
-#[derive(Clone, Debug)]
-pub struct Condition(pub Vec<Vec<Test>>);
+use crate::limits::{Limits, within};
 
 #[derive(Clone, Debug)]
-pub struct Test {
-    pub left: Pattern,
-    pub comparison: Option<(Operator, Pattern)>,
+pub enum Condition {
+    Any(Vec<Condition>),
+    All(Vec<Condition>),
+    Not(Box<Condition>),
+    Bare(Pattern),
+    Compare(Pattern, Operator, Pattern),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,58 +63,103 @@ pub fn is_true(value: &str) -> bool {
 
 impl Condition {
     pub fn parse(text: &str, constants: &Constants, limits: &Limits) -> Result<Self, Diagnostic> {
-        let invalid = |fault: &str| {
-            Diagnostic::error("CONDITION_INVALID", format!("The condition {} {fault}.", quoted(text)))
-                .hint("Write it as {{Cost}} >= 3 and {{Type}} = Spell. Quotes keep a value whole: 'Salt and Pepper'.")
-        };
-        let operand = |typed: &str| {
-            let typed = typed.trim();
-            let unquoted = ['\'', '"'].into_iter().find_map(|quote| typed.strip_prefix(quote)?.strip_suffix(quote));
-            Pattern::parse(unquoted.unwrap_or(typed), constants, limits)
-        };
-        let test = |typed: &str, alone: bool| match split(typed, &OPERATORS.map(|(sign, _)| sign))[..] {
-            [(bare, _)] if alone || !(bare.trim().is_empty() || operand(bare)?.literal().is_some_and(is_word)) => {
-                Ok(Test { left: operand(bare)?, comparison: None })
-            }
-            [(bare, _)] => Err(invalid(&format!("has the part {}, which tests nothing", quoted(bare.trim())))),
-            [(left, sign), (right, _)] if !left.trim().is_empty() => {
-                Ok(Test { left: operand(left)?, comparison: Some((OPERATORS[sign].1, operand(right)?)) })
-            }
-            _ => Err(invalid("needs one value on each side of one operator")),
-        };
+        let parser = Parser { whole: text, constants, limits };
         if split(text, &["&&", "||"]).len() > 1 {
-            return Err(invalid("has && or ||, which are written as and, or"));
+            return Err(parser.invalid("has && or ||, which are written as and, or"));
         }
-        let alone = split(text, &[" or ", " and "]).len() == 1;
-        let all = |(tests, _)| split(tests, &[" and "]).into_iter().map(|(typed, _)| test(typed, alone)).collect();
-        split(text, &[" or "]).into_iter().map(all).collect::<Result<_, _>>().map(Self)
+        parser.condition(text, 0)
     }
 
-    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        let tests = self.0.iter().flatten();
-        tests.flat_map(|test| [&test.left].into_iter().chain(test.comparison.as_ref().map(|(_, right)| right)))
+    pub fn patterns(&self) -> Vec<&Pattern> {
+        match self {
+            Self::Any(inner) | Self::All(inner) => inner.iter().flat_map(Self::patterns).collect(),
+            Self::Not(inner) => inner.patterns(),
+            Self::Bare(value) => vec![value],
+            Self::Compare(left, _, right) => vec![left, right],
+        }
     }
 }
 
-/// A fixed word that is always true, such as the `Spell` of `{{Type}} = Unit or Spell`.
-fn is_word(text: &str) -> bool {
-    is_true(text) && !["1", "true", "yes"].iter().any(|yes| text.eq_ignore_ascii_case(yes))
+struct Parser<'a> {
+    whole: &'a str,
+    constants: &'a Constants,
+    limits: &'a Limits,
 }
 
-/// The pieces of `text` between `signs` that stand outside references and quotes, each with the sign after it.
+impl Parser<'_> {
+    /// `or` binds least, then `and`, then `not`.
+    fn condition(&self, typed: &str, depth: u64) -> Result<Condition, Diagnostic> {
+        within(depth, "nesting", self.limits.nesting, "brackets inside each other")?;
+        let typed = typed.trim();
+        for (word, join) in [(" or ", Condition::Any as fn(_) -> _), (" and ", Condition::All)] {
+            if let parts @ [_, _, ..] = &split(typed, &[word])[..] {
+                return parts
+                    .iter()
+                    .map(|(part, _)| self.condition(part, depth + 1))
+                    .collect::<Result<_, _>>()
+                    .map(join);
+            }
+        }
+        let starts = |sign: &&str| typed.get(..sign.len()).is_some_and(|start| start.eq_ignore_ascii_case(sign));
+        if let Some(sign) = ["not ", "not(", "!"].into_iter().find(starts) {
+            return Ok(Condition::Not(self.condition(&typed[sign.trim_end_matches('(').len()..], depth + 1)?.into()));
+        }
+        match (
+            &split(typed, &OPERATORS.map(|(sign, _)| sign))[..],
+            typed.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')),
+        ) {
+            ([_], Some(inner)) => self.condition(inner, depth + 1),
+            ([_], None) => self.bare(typed, depth),
+            (&[(left, sign), (right, _)], _)
+                if (has_reference(typed) && !left.is_empty()) || left.trim().parse::<f64>().is_ok() =>
+            {
+                Ok(Condition::Compare(self.operand(left)?, OPERATORS[sign].1, self.operand(right)?))
+            }
+            ([_, _], _) => Err(self.invalid("compares no cell: a column's name goes in {{ }}")),
+            _ => Err(self.invalid("needs one value on each side of one operator")),
+        }
+    }
+
+    /// Words beside a reference, as in `{{Type}} is Unit`, would always be true. So would the `Spell` of `{{Type}} = Unit
+    /// or Spell`.
+    fn bare(&self, typed: &str, depth: u64) -> Result<Condition, Diagnostic> {
+        let unfilled = Pattern::parse(typed, &Constants::default(), self.limits)?;
+        let has_words = unfilled.0.iter().any(|part| matches!(part, Part::Text(text) if !text.trim().is_empty()));
+        let is_switch = !is_true(typed) || ["1", "true", "yes"].iter().any(|yes| typed.eq_ignore_ascii_case(yes));
+        if (has_words && !is_switch) || (typed.is_empty() && depth > 0) {
+            return Err(self.invalid(&format!("has the part {}, which tests nothing", quoted(typed))));
+        }
+        self.operand(typed).map(Condition::Bare)
+    }
+
+    fn operand(&self, typed: &str) -> Result<Pattern, Diagnostic> {
+        let typed = typed.trim();
+        let unquoted = ['\'', '"'].into_iter().find_map(|quote| typed.strip_prefix(quote)?.strip_suffix(quote));
+        Pattern::parse(unquoted.unwrap_or(typed), self.constants, self.limits)
+    }
+
+    fn invalid(&self, fault: &str) -> Diagnostic {
+        Diagnostic::error("CONDITION_INVALID", format!("The condition {} {fault}.", quoted(self.whole)))
+            .hint("Write it as {{Cost}} >= 3 and {{Type}} = Spell. Quotes keep a value whole: 'Salt and Pepper'.")
+    }
+}
+
+fn has_reference(typed: &str) -> bool {
+    ["{{", "[[", "${"].iter().any(|sign| typed.contains(sign))
+}
+
+/// The pieces of `text` between `signs` that stand outside brackets and quotes, each with the sign after it.
 fn split<'a>(text: &'a str, signs: &[&str]) -> Vec<(&'a str, usize)> {
     let (mut pieces, mut start, mut depth, mut quote) = (Vec::new(), 0, 0u32, None);
-    let mut previous = ' ';
+    let (mut previous, last_quotes) = (' ', ['\'', '"'].map(|sign| text.rfind(sign)));
     for (at, letter) in text.char_indices() {
         let here = |sign: &&str| text[at..].get(..sign.len()).is_some_and(|typed| typed.eq_ignore_ascii_case(sign));
         match letter {
             _ if at < start => {}
             _ if quote.is_some() => quote = quote.filter(|&open| open != letter),
-            '\'' | '"' if depth == 0 && " =<>".contains(previous) && text[at + 1..].contains(letter) => {
-                quote = Some(letter)
-            }
-            '{' | '[' => depth += 1,
-            '}' | ']' => depth = depth.saturating_sub(1),
+            '\'' | '"' if " =<>(".contains(previous) && !last_quotes.contains(&Some(at)) => quote = Some(letter),
+            '{' | '[' | '(' => depth += 1,
+            '}' | ']' | ')' => depth = depth.saturating_sub(1),
             _ if depth == 0 => {
                 if let Some(sign) = signs.iter().position(here) {
                     pieces.push((&text[start..at], sign));

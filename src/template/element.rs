@@ -81,7 +81,7 @@ impl Property {
     pub fn patterns(&self) -> Vec<&Pattern> {
         match &self.value {
             Expression::Text(pattern) | Expression::Match { source: pattern, .. } => vec![pattern],
-            Expression::Condition(condition) => condition.patterns().collect(),
+            Expression::Condition(condition) => condition.patterns(),
             Expression::Colors(pairs) => pairs.iter().flatten().collect(),
         }
     }

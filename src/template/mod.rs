@@ -31,6 +31,8 @@ use crate::output::OutputKind;
 use crate::units::SizeMm;
 use crate::{export, items};
 
+pub const DEFAULT_SIZE: SizeMm = SizeMm::new(63.0, 88.0);
+
 /// The name under which an element's `Pattern` gives its match.
 pub const PATTERN_MATCH: &str = "PatternMatch";
 
@@ -45,7 +47,10 @@ pub struct Edition {
 
 pub struct Template {
     pub name: String,
-    pub size: SizeMm,
+    /// Its `SizeMM`. Without one, an SVG template has the size that it was drawn at.
+    pub size: Option<SizeMm>,
+    /// The drawing, if it is an SVG template.
+    pub stencil: Option<std::sync::Arc<crate::stencil::Stencil>>,
     pub dpi: f64,
     pub bleed_mm: f64,
     pub shape: PieceShape,
@@ -83,6 +88,11 @@ pub enum Replacements {
 }
 
 impl Template {
+    /// The size of its pieces, unless a drawing or its sheet gives them another.
+    pub fn nominal_size(&self) -> SizeMm {
+        self.size.unwrap_or(DEFAULT_SIZE)
+    }
+
     /// The place of a Root key, or of the Root if the key is not given.
     pub fn pointer_of(&self, key: &str) -> Pointer {
         self.root.pointer_of(key)
@@ -144,6 +154,6 @@ impl Template {
 }
 
 /// The headers under which a column's translation may stand.
-pub fn in_language(column: &str, language: &str) -> [String; 2] {
-    [format!("{column} {language}"), format!("{column}:{language}")]
+pub fn in_language(column: &str, language: &str) -> [String; 5] {
+    [" ", ":", "_", "-", " ("].map(|sign| format!("{column}{sign}{language}{}", if sign == " (" { ")" } else { "" }))
 }

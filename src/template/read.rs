@@ -1,7 +1,7 @@
 //! Finds a project's decks, and reads each for every edition.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
@@ -18,7 +18,7 @@ use crate::json;
 use crate::limits::Limits;
 use crate::project::{self, Project};
 use crate::remote::{self, Link, Remote};
-use crate::units::SizeMm;
+use crate::stencil::Stencil;
 
 pub const DECK_SUFFIX: &str = ".deck.json";
 const SHARED_FILE: &str = "project.json";
@@ -81,9 +81,9 @@ impl<'a> Library<'a> {
     fn idle_override(&self, name: &str, declared: &IndexSet<String>) -> Option<Diagnostic> {
         let reference = format!("[[{}]]", name.to_lowercase());
         let mut templates = self.project.files().filter(|(path, _)| project::extension(path) == "json");
-        let mentions = |bytes: bytes::Bytes| String::from_utf8_lossy(&bytes).to_lowercase().contains(&reference);
+
         let used = declared.iter().any(|known| known.eq_ignore_ascii_case(name))
-            || templates.any(|(_, content)| content.read().is_ok_and(mentions));
+            || templates.any(|(path, _)| self.mentions(path, &reference));
         let message = format!("No template has the constant {}.", quoted(name));
         (!used).then(|| Diagnostic::error("NAME_UNKNOWN", message).suggest(name, declared))
     }
@@ -97,13 +97,25 @@ impl<'a> Library<'a> {
                 faults.push(Diagnostic::error("DECK_REPEATED", message).hint("Rename one of them.").in_file(path));
             }
         }
+        // A drawing beside its sheet is a deck too, unless a template of that name, or any that names it, takes it.
+        let mut drawn: HashMap<&str, Value> = HashMap::new();
+        for (path, sheet) in self.drawings_with_sheets() {
+            if !files.contains_key(&project::stem(path).to_lowercase())
+                && !self.is_named(path, files.values().map(|(_, file)| *file))
+            {
+                drawn.insert(path, serde_json::json!({"SvgFile": path, "SheetFile": sheet}));
+            }
+        }
+        files.extend(drawn.keys().map(|&path| (project::stem(path).to_lowercase(), (project::stem(path), path))));
+        files.sort_by(|_, (_, one), _, (_, other)| one.cmp(other));
         for name in wanted.iter().filter(|name| !files.contains_key(&name.to_lowercase())) {
             let fault = Diagnostic::error("DECK_UNKNOWN", format!("The project has no deck {}.", quoted(name)));
             faults.push(fault.suggest(name, files.values().map(|(name, _)| name)));
         }
         files.retain(|name, _| wanted.is_empty() || wanted.iter().any(|one| one.to_lowercase() == *name));
         let mut over = |under: &Root, path: &str| {
-            let value = faults.keep(self.project.read(path).and_then(|bytes| json::parse(&bytes, path)))?;
+            let read = || self.project.read(path).and_then(|bytes| json::parse(&bytes, path));
+            let value = faults.keep(drawn.remove(path).map_or_else(read, Ok))?;
             Some(under.with(path, value, faults))
         };
         let shared = match self.project.find(SHARED_FILE, "") {
@@ -113,6 +125,32 @@ impl<'a> Library<'a> {
         let decks =
             files.into_values().filter_map(|(name, path)| Some((name.to_owned(), over(shared.as_ref()?, path)?)));
         decks.collect()
+    }
+
+    /// Each `NAME.svg` at the top that has a `NAME.csv` beside it, with that.
+    fn drawings_with_sheets(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let project = self.project;
+        let drawings = project
+            .files()
+            .map(|(path, _)| path)
+            .filter(|path| !path.contains('/') && project::extension(path) == "svg");
+        let sheets: HashMap<String, &str> = (project.files().map(|(path, _)| path))
+            .filter(|path| !path.contains('/') && project::extension(path) == "csv")
+            .map(|path| (project::stem(path).to_lowercase(), path))
+            .collect();
+        drawings.filter_map(move |path| Some((path, *sheets.get(&project::stem(path).to_lowercase())?)))
+    }
+
+    /// Whether one of the `templates` names a drawing or its sheet, which are then that template's own.
+    fn is_named(&self, drawing: &str, templates: impl Iterator<Item = &'a str>) -> bool {
+        let names =
+            ["svg", "csv"].map(|extension| format!("\"{}.{extension}\"", project::stem(drawing).to_lowercase()));
+        templates.chain([SHARED_FILE]).any(|template| names.iter().any(|name| self.mentions(template, name)))
+    }
+
+    /// Whether a file holds `text`, which is in lower case.
+    fn mentions(&self, path: &str, text: &str) -> bool {
+        self.project.read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).to_lowercase().contains(text))
     }
 
     fn template(&self, name: &str, root: &Root, constants: &Constants, faults: &mut Diagnostics) -> Option<Template> {
@@ -159,9 +197,19 @@ impl<'a> Library<'a> {
             let fault = invalid(&seconds.to_string(), "10 seconds or more", "Google refuses more frequent reads.");
             faults.push(fault.at(&root.pointer_of("PollSeconds")));
         }
+        let stencil = settings.svg_file.and_then(|file| {
+            let pointer = root.pointer_of("SvgFile");
+            let path = self
+                .project
+                .find(&file, &pointer.file)
+                .and_then(|path| path.ok_or_else(|| self.project.missing(&file)));
+            let path = faults.keep(path.map_err(|fault| fault.at(&pointer)))?;
+            faults.keep(Stencil::of(self.project, path, limits))
+        });
         let template = Template {
             name: name.to_owned(),
-            size: size.unwrap_or(SizeMm::new(63.0, 88.0)),
+            size,
+            stencil,
             dpi,
             bleed_mm,
             shape: shape.unwrap_or(PieceShape::Rectangle),

@@ -31,6 +31,8 @@ pub struct Settings {
     /// The trimmed size in mm as [width, height], or a preset such as poker, mini or tarot.
     #[serde(rename = "SizeMM")]
     pub size: Option<Size>,
+    /// A drawing to fill in from a PnPInk dataset, in place of Children.
+    pub svg_file: Option<String>,
     /// The resolution of the images. 300 unless given.
     #[serde(rename = "OutputDPI")]
     pub dpi: Option<f64>,
@@ -89,6 +91,9 @@ pub fn at_least(length: &Measure, least_mm: f64) -> Result<f64, Diagnostic> {
 impl Size {
     pub fn mm(&self) -> Result<SizeMm, Diagnostic> {
         match self {
+            Self::Preset(name) if name.contains(|digit: char| digit.is_ascii_digit()) => {
+                Err(invalid(name, "a known size", "Write [63, 88], or [\"2.5in\", \"3.5in\"]."))
+            }
             Self::Preset(name) => SizeMm::preset(name.trim()).ok_or_else(|| {
                 invalid(name, "a known size", "").suggest(name, SIZE_PRESETS.iter().map(|(preset, _)| preset))
             }),

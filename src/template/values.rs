@@ -117,15 +117,11 @@ pub struct FontWeight(pub f32);
 
 impl FromText for FontWeight {
     fn from_text(text: &str, decimals: DecimalStyle) -> Result<Self, Diagnostic> {
-        const NAMES: [&str; 9] =
-            ["Thin", "ExtraLight", "Light", "Regular", "Medium", "SemiBold", "Bold", "ExtraBold", "Black"];
-        let name =
-            if text.eq_ignore_ascii_case("normal") { "Regular".to_owned() } else { text.replace([' ', '-'], "") };
-        match NAMES.iter().position(|known| known.eq_ignore_ascii_case(&name)) {
-            Some(place) => Ok(Self((place + 1) as f32 * 100.0)),
+        match crate::text::weight_named(text) {
+            Some(weight) => Ok(Self(weight)),
             None => Number::<1, 1000>::from_text(text, decimals)
                 .map(|number| Self(number.0 as f32))
-                .map_err(|_| invalid(text, "a weight from 1 to 1000", "").suggest(text, NAMES)),
+                .map_err(|_| invalid(text, "a weight from 1 to 1000", "").suggest(text, crate::text::WEIGHT_NAMES)),
         }
     }
 

@@ -190,8 +190,11 @@ impl Fonts {
                 crate::diagnostic::listing(&known.collect::<Vec<_>>())
             ),
         };
-        let message = format!("There is no font {}, so {DEFAULT_FONT} stands in.", quoted(family));
-        Diagnostic::warning("FONT_MISSING", message).hint(hint)
+        Diagnostic::warning(
+            "FONT_MISSING",
+            format!("There is no font {}, so {DEFAULT_FONT} stands in.", quoted(family)),
+        )
+        .hint(hint)
     }
 }
 

@@ -20,6 +20,9 @@ pub use self::shape::{Shaped, no_glyph};
 use crate::scene::{Color, Node};
 
 pub const DEFAULT_FONT: &str = "Lato";
+/// How far superscripts and subscripts lie above the baseline.
+pub const SUPERSCRIPT_EM: f64 = 0.35;
+pub const SUBSCRIPT_EM: f64 = -0.2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SpanStyle {
@@ -37,6 +40,15 @@ pub struct SpanStyle {
     pub letter_spacing_pt: f64,
     /// Above the baseline, for superscripts.
     pub rise_pt: f64,
+}
+
+pub const WEIGHT_NAMES: [&str; 9] =
+    ["Thin", "ExtraLight", "Light", "Regular", "Medium", "SemiBold", "Bold", "ExtraBold", "Black"];
+
+/// 100 for `Thin` up to 900 for `Black`, in any letter case.
+pub fn weight_named(name: &str) -> Option<f32> {
+    let name = if name.eq_ignore_ascii_case("normal") { "Regular".to_owned() } else { name.replace([' ', '-'], "") };
+    WEIGHT_NAMES.iter().position(|known| known.eq_ignore_ascii_case(&name)).map(|place| (place + 1) as f32 * 100.0)
 }
 
 impl Default for SpanStyle {

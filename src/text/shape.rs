@@ -84,9 +84,10 @@ impl Shaped {
     }
 
     fn block(&mut self, spans: Vec<Span>, direction: Option<BaseDirection>) -> Block {
-        let flat = Flat::of(spans, &self.style.base);
+        let mut flat = Flat::of(spans, &self.style.base);
         let fonts = self.fonts.clone();
         let layout = fonts.with_shaper(|shaper| {
+            flat.styles.iter_mut().for_each(|style| read_face_name(&mut shaper.own, style));
             if flat.styles.iter().all(|style| has_family(&mut shaper.own, style)) {
                 let layout = self.layout(&flat, direction, &mut shaper.layouts, &mut shaper.own);
                 if missing_letters(&layout, &flat.text).is_empty() {
@@ -221,10 +222,29 @@ fn has_family(context: &mut FontContext, style: &SpanStyle) -> bool {
     families(style).take(named).any(|name| context.collection.family_id(name).is_some())
 }
 
-/// An icon holds on to the word or number that it touches, and `+1/+1` stays whole.
+/// Font menus list a face as `Lato Black Italic`. That is the family Lato, with a weight and a slope.
+fn read_face_name(context: &mut FontContext, style: &mut SpanStyle) {
+    let mut face = style.clone();
+    while let Some((family, word)) = face.font.clone().rsplit_once([' ', '-']).filter(|_| !has_family(context, &face)) {
+        let upright = word.strip_suffix("Italic").or(word.strip_suffix("italic"));
+        match (super::weight_named(upright.unwrap_or(word)), upright) {
+            (Some(weight), _) => face.weight = weight,
+            (None, Some("")) => {}
+            _ => return,
+        }
+        (face.font, face.italic) = (family.into(), face.italic || upright.is_some());
+    }
+    if has_family(context, &face) {
+        *style = face;
+    }
+}
+
+/// An icon holds on to the word that it touches and the number before it, and `+1/+1` stays whole.
 fn may_break(at: LineBreakContext) -> Option<bool> {
     let is_word = |letter: char| letter < '\u{2e80}' && !letter.is_whitespace();
-    if (at.before == OBJECT && is_word(at.after)) || (at.after == OBJECT && is_word(at.before)) {
+    let counts_icon =
+        at.after == OBJECT && at.before == ' ' && at.before_before.is_some_and(|digit| digit.is_ascii_digit());
+    if counts_icon || (at.before == OBJECT && is_word(at.after)) || (at.after == OBJECT && is_word(at.before)) {
         return Some(false);
     }
     parley::CHROMIUM_LINE_BREAK_OVERRIDE(at)

@@ -111,6 +111,7 @@ impl<'a> Writer<'a> {
                 self.line.depth = self.line.depth.max(1);
                 self.line.marker = Some((sign, SpanStyle { underline: false, strike: false, ..self.style.clone() }));
             }
+            Mark::Escaped(sign) => self.text(sign),
             Mark::EntryEnd => self.end_block(),
             Mark::Open(tag) => {
                 self.tags.push(tag);
@@ -200,6 +201,7 @@ mod tests {
             ("**Guard.** Draw *one*", "[b:Guard.] Draw [i:one]"),
             ("__a__ _b_ ~~c~~", "[b:a] [i:b] [s:c]"),
             ("***a*** **b *c* d**", "[bi:a] [b:b ][bi:c][b: d]"),
+            (r"\*a\* <strong>b</strong>", "*a* [b:b]"),
             ("**a*b*c**", "[b:a][bi:b][b:c]"),
             ("<B>a<i>b</b>c</I><u>d</u>", "[b:a][bi:b][i:c][u:d]"),
             ("<size=20>a<size=-2>b</size></size>", "[20:a][18:b]"),
@@ -225,6 +227,7 @@ mod tests {
             "I love ____ and ____.",
             "<Name> says: hello: a<b and c>d",
             "~3 or ~4",
+            "Toughness 3*. Flying* and a:bcd:e",
         ] {
             assert_eq!(read(typed), (typed.to_owned(), 0));
         }
@@ -232,7 +235,9 @@ mod tests {
 
     #[test]
     fn a_slip_prints_as_typed_and_warns() {
-        for typed in [":stamnia:", "<b>open", "shut</i>", "{{x}}", "**Guard* it", "<colour=red>a"] {
+        for typed in
+            [":stamnia:", "1 :gold:", "a&nbsp;b", "<p>", "<b>open", "shut</i>", "{{x}}", "**Guard* it", "<colour=red>a"]
+        {
             let (shown, warnings) = read(typed);
             assert!(warnings > 0 && (shown == typed || typed.starts_with("**")), "{typed} gave {shown}");
         }

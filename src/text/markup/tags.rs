@@ -7,11 +7,13 @@ use super::emphasis::Emphasis;
 use super::{Icons, unresolved};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::scene::Color;
-use crate::text::SpanStyle;
+use crate::text::{SUBSCRIPT_EM, SUPERSCRIPT_EM, SpanStyle};
 
 /// No tag or icon name is sought further than this, which keeps a long text with many `<` linear.
 const LONGEST_BYTES: usize = 2048;
 const OUTLINE_EM: f64 = 0.06;
+const HTML_HINT: &str =
+    "Text is not HTML. Use <b>, <i>, <color=…>, <size=…> or <br>, and type other signs as they are.";
 const VALUE_TAGS: [&str; 5] = ["color", "font", "size", "outline", "img"];
 
 #[derive(Clone, Copy)]
@@ -21,8 +23,12 @@ pub enum Mark<'a> {
     Emphasis(Emphasis, bool),
     Entry,
     EntryEnd,
-    Break { continues: bool },
+    Break {
+        continues: bool,
+    },
     Icon(&'a str),
+    /// A sign with a backslash before it.
+    Escaped(&'a str),
 }
 
 #[derive(Clone, Copy)]
@@ -31,6 +37,8 @@ pub enum Tag<'a> {
     Italic,
     Underline,
     Strike,
+    Superscript,
+    Subscript,
     Color(Color),
     Outline(Color),
     Font(&'a str),
@@ -58,6 +66,11 @@ impl Tag<'_> {
             Self::Italic => style.italic = true,
             Self::Underline => style.underline = true,
             Self::Strike => style.strike = true,
+            Self::Superscript | Self::Subscript => {
+                style.rise_pt +=
+                    style.size_pt * if matches!(self, Self::Superscript) { SUPERSCRIPT_EM } else { SUBSCRIPT_EM };
+                style.size_pt = (style.size_pt * 0.65).max(1.0);
+            }
             Self::Color(color) => style.color = color,
             Self::Outline(color) => style.outline = Some((color, OUTLINE_EM)),
             Self::Font(family) => style.font = family.into(),
@@ -70,14 +83,17 @@ impl Tag<'_> {
 /// The marks of `text` in order, each with its bytes. Every tag among them has its partner.
 pub fn scan<'a>(text: &'a str, icons: &mut dyn Icons, faults: &mut Vec<Diagnostic>) -> Vec<(Range<usize>, Mark<'a>)> {
     let (mut marks, mut at) = (Vec::new(), 0);
-    while let Some(found) = text[at..].find(['<', ':', '{', '\n', '\r', '\\', '\u{2028}']) {
+    while let Some(found) = text[at..].find(['<', ':', '{', '&', '\n', '\r', '\\', '\u{2028}']) {
         let start = at + found;
         let rest = &text[start..text.floor_char_boundary(start + LONGEST_BYTES)];
         let newline = ["\r\n", "\n", "\r", "\\n", "\u{2028}"].into_iter().find(|sign| rest.starts_with(sign));
         let read = match newline {
             Some(sign) => Ok(Some((sign.len(), Mark::Break { continues: false }))),
+            None if rest.starts_with('\\') => {
+                Ok(rest[1..].starts_with(['*', '_', '~']).then(|| (2, Mark::Escaped(&rest[1..2]))))
+            }
             None if rest.starts_with('<') => tag(rest),
-            None if rest.starts_with(':') => icon(rest, icons),
+            None if rest.starts_with(':') => icon(rest, text[..start].ends_with(char::is_alphanumeric), icons),
             None => reference(rest).map(|()| None),
         };
         at = start + 1;
@@ -128,10 +144,13 @@ fn tag(rest: &str) -> Read<'_> {
         }
         (name, None) => {
             let tag = match name.trim_start_matches('/') {
-                "b" => Tag::Bold,
-                "i" => Tag::Italic,
+                "b" | "strong" => Tag::Bold,
+                "i" | "em" => Tag::Italic,
                 "u" => Tag::Underline,
                 "s" => Tag::Strike,
+                "sup" => Tag::Superscript,
+                "sub" => Tag::Subscript,
+                "span" | "div" | "p" | "center" | "small" | "big" => return Err(slip(HTML_HINT)),
                 "ul" => Tag::Bulleted,
                 "ol" => Tag::Numbered(0),
                 _ => return Ok(None),
@@ -142,7 +161,7 @@ fn tag(rest: &str) -> Read<'_> {
     Ok(Some((typed.len(), mark)))
 }
 
-fn icon<'a>(rest: &'a str, icons: &mut dyn Icons) -> Read<'a> {
+fn icon<'a>(rest: &'a str, in_word: bool, icons: &mut dyn Icons) -> Read<'a> {
     let in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '+' | '.' | '/' | '#' | ' ');
     let after = rest[1..].trim_start_matches(in_name);
     let name = &rest[1..rest.len() - after.len()];
@@ -155,13 +174,21 @@ fn icon<'a>(rest: &'a str, icons: &mut dyn Icons) -> Read<'a> {
     if icons.has(name) {
         return Ok(Some((name.len() + 2, Mark::Icon(name))));
     }
-    match icons.near(name).filter(|_| name.len() > 2 && name.contains(char::is_alphabetic)) {
-        Some(near) => Err(unresolved(&format!("There is no icon :{name}:"), format!("Did you mean :{near}:?"))),
-        None => Ok(None),
-    }
+    let is_word = name.len() > 2 && name.starts_with(char::is_alphabetic);
+    let hint = match icons.near(name).filter(|_| is_word) {
+        Some(near) => format!("Did you mean :{near}:?"),
+        None if is_word && !in_word && !name.contains(' ') => format!("Add an image called {name} to the project."),
+        None => return Ok(None),
+    };
+    Err(unresolved(&format!("There is no icon :{name}:"), hint))
 }
 
 fn reference(rest: &str) -> Result<(), Diagnostic> {
+    if let Some(entity) =
+        ["&amp;", "&nbsp;", "&lt;", "&gt;", "&quot;"].into_iter().find(|entity| rest.starts_with(entity))
+    {
+        return Err(unresolved(&format!("{entity} is HTML"), HTML_HINT));
+    }
     match rest.strip_prefix("{{").and_then(|inner| inner.split_once("}}")) {
         Some((name, _)) if !name.contains('{') => Err(unresolved(
             &format!("{} is in a cell", quoted(&rest[..name.len() + 4])),

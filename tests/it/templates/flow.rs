@@ -112,3 +112,34 @@ fn a_full_background_reaches_into_the_bleed_and_a_sized_one_only_if_asked() {
     assert_eq!(red(json!({"Height": 10})), [3., 3., 23., 13.]);
     assert_eq!(red(json!({"Height": 10, "Bleed": true})), [0., 0., 26., 13.]);
 }
+
+#[test]
+fn an_unsized_text_turns_about_itself_at_its_anchor() {
+    let ink = |anchor: &str, degrees: i32| {
+        let text =
+            json!({"Type": "Text", "Source": "Spine title", "Anchor": anchor, "X": 3, "Y": 3, "Rotation": degrees});
+        extent(&decode(&preview(json!({"Children": [text]})).png), |pixel| pixel != WHITE)
+    };
+    let ([left, top, ..], [_, _, right, bottom]) = (ink("TopLeft", 0), ink("BottomRight", 180));
+    assert!((right - (63.0 - left)).abs() <= 0.25 && (bottom - (88.0 - top)).abs() <= 0.25);
+    let [left, top, right, bottom] = ink("TopLeft", -90);
+    assert!(left >= 3.0 && right <= 3.0 + LINE_MM && top >= 3.0 && bottom > 18.0);
+}
+
+#[test]
+fn a_list_that_is_too_long_is_scaled_down_to_half_and_then_warns() {
+    let pips = |count: u32| {
+        let pip = rectangle(json!({"Width": 10, "Height": 10, "FillColor": "red"}));
+        preview(
+            json!({"SizeMM": [60, 20], "Children": [{"Type": "List", "Mode": "Row", "Count": count, "Children": [pip]}]}),
+        )
+    };
+    assert_eq!((extent(&decode(&pips(8).png), is_red), pips(12).warnings.len()), ([0., 0., 60., 7.5], 0));
+    assert_eq!(codes(&pips(13).warnings), ["ELEMENT_OFF_CARD"]);
+}
+
+#[test]
+fn a_long_text_leaves_the_art_a_quarter_of_the_column() {
+    let children = [json!({"Type": "Image", "Source": "fire"}), json!({"Type": "Text", "Source": "line\n".repeat(12)})];
+    assert_eq!(boxes(json!({"Mode": "Column", "Children": children})), [[0., 0., 100., 15.], [0., 15., 100., 45.]]);
+}

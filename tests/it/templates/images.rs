@@ -163,3 +163,17 @@ fn a_black_and_white_mask_shows_the_picture_where_it_is_white() {
     let files = [("a.svg", RED_SQUARE.as_bytes()), ("m.png", &encoded(&mask, ImageFormat::Png))];
     assert_eq!(red_part(json!({"Source": "a", "Mask": "m"}), &files), [0., 0., 10., 5.]);
 }
+
+#[test]
+fn an_image_with_another_colour_profile_is_converted_to_srgb() {
+    let icc = moxcms::ColorProfile::new_adobe_rgb().encode().unwrap();
+    let mut png = Vec::new();
+    let mut encoder = image::codecs::png::PngEncoder::new(&mut png);
+    encoder.set_icc_profile(icc).unwrap();
+    RgbaImage::from_pixel(40, 40, Rgba([150, 0, 0, 255])).write_with_encoder(encoder).unwrap();
+    // Adobe RGB has a gamma of 2.2, and its red is 1.398 times that of sRGB.
+    let expected = 255.0 * (1.055 * (1.398 * (150f64 / 255.0).powf(2.2)).powf(1.0 / 2.4) - 0.055);
+    let [r, g, b, _] =
+        color_at(&decode(&preview_of(&image_deck(json!({"Source": "a"}), &[("a.png", &png)]), 1).png), 5.0, 5.0);
+    assert!((f64::from(r) - expected).abs() <= 2.0 && g <= 2 && b <= 2, "{r} {g} {b}");
+}

@@ -9,6 +9,7 @@ mod reference;
 mod references;
 mod root;
 mod structure;
+mod svg;
 mod text;
 
 use std::path::Path;

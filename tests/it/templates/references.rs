@@ -74,6 +74,10 @@ fn conditions_compare_numbers_as_numbers_and_a_cell_adds_no_operator() {
         ("{{T}} = [[Spice]]", true),
         ("{{T}} contains pepper", true),
         ("{{Absent=1}} = 1", true),
+        ("not {{N}}", false),
+        ("!{{No}}", true),
+        ("({{N}} or {{No}}) and {{Zero}}", false),
+        ("not ({{N}} = 1 or {{X}} = y) and ({{N}} > 1)", true),
         ("{{N}} or {{No}} and {{Zero}}", true),
         ("{{N}} and {{No}} or {{Zero}}", false),
     ] {
@@ -90,4 +94,21 @@ fn a_decimal_comma_is_read_where_it_is_clear_and_reported_where_it_is_not() {
     assert_eq!(preview_of(&with_sheet(template.clone(), "Name,W\na,\"1,5\""), 1).elements[0].box_mm[2], 1.5);
     let fault = only(&with_sheet(template, "Name,W\na,\"1,500\""));
     assert_eq!((&*fault.code, fault.place.cell.as_deref()), ("NUMBER_AMBIGUOUS", Some("B2")));
+}
+
+#[test]
+fn a_condition_that_would_be_the_same_on_every_card_is_refused() {
+    for condition in ["{{K}} is Unit", "{{K}} in A, B", "K = Spell", "Rare", "{{K}} = Unit or Spell", "{{A}} && {{B}}"]
+    {
+        assert_eq!(
+            only(&deck(&json!({"Children": [{"Condition": condition}]}), &[])).code,
+            "CONDITION_INVALID",
+            "{condition}"
+        );
+    }
+}
+
+#[test]
+fn what_decides_the_items_cannot_count_them() {
+    assert_eq!(only(&with_sheet(json!({"Key": "n{{ItemIndex}}"}), "A\n1")).code, "REFERENCE_CYCLE");
 }

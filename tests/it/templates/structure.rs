@@ -151,3 +151,11 @@ fn a_gradient_is_placed_as_css_places_it() {
     let [r, g, ..] = at("linear-gradient(red, transparent)", 3.0, 10.0);
     assert!(r >= 254 && g.abs_diff(129) <= 3, "a fade does not pass through grey: {r} {g}");
 }
+
+#[test]
+fn a_param_that_is_set_from_a_blank_cell_takes_its_default() {
+    let badge = json!({"Params": {"Label": "none"}, "Children": [text("[[[Label]]]")]});
+    let template =
+        json!({"SizeMM": [63, 30], "Components": {"Badge": badge}, "Children": [{"Type": "Badge", "Label": "{{L}}"}]});
+    assert_same_cards(&with_sheet(template, "N,L\n1,\n2,some"), &showing(&["none", "some"]));
+}

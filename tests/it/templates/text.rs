@@ -135,6 +135,7 @@ fn text_that_would_print_wrongly_warns_at_its_cell() {
         (boxed("{{A}}", json!({})), long.as_str(), "TEXT_OVERFLOW"),
         (boxed("{{A}}", json!({"MinFontSize": 2})), &long, "TEXT_TOO_SMALL"),
         (boxed("{{A}}", json!({"X": 50})), "Off the right edge", "TEXT_OVERFLOW"),
+        (json!({"Shape": "Circle", "Children": [{"Type": "Text", "Source": "{{A}}"}]}), "Corner", "TEXT_OVERFLOW"),
         (two, "Under", "TEXT_OVERLAP"),
         (boxed("{{A}}", json!({})), ":fier:", "MARKUP_UNRESOLVED"),
         (boxed("{{A}}", json!({})), "{{A}}", "MARKUP_UNRESOLVED"),
@@ -162,4 +163,10 @@ fn a_reader_of_the_pdf_finds_ligatures_and_emoji() {
         String::from_utf8(text).unwrap().split_whitespace().collect::<Vec<_>>(),
         ["The", "first", "office", "🐉"]
     );
+}
+
+#[test]
+fn a_face_may_be_named_as_font_menus_list_it() {
+    let by_name = deck(&boxed("Imp", json!({"Font": "Lato Bold Italic"})), &[]);
+    assert_same_cards(&by_name, &deck(&boxed("Imp", json!({"Style": "BoldItalic"})), &[]));
 }

@@ -1,0 +1,297 @@
+//! What each column of a dataset does to the drawing, and the drawing made ready for that.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Shape as _};
+use moka::sync::Cache;
+
+use crate::assets::{Art, Assets, Look};
+use crate::diagnostic::{CellRef, Diagnostic, Diagnostics, Pointer, listing, nearest, quoted};
+use crate::items::{Dataset, Deck, Item};
+use crate::layout::Layout;
+use crate::raster::Painter;
+use crate::stencil::excerpt::{Excerpt, id_of};
+use crate::stencil::header::Header;
+use crate::stencil::style::Overrides;
+use crate::stencil::{ElementId, Stencil};
+use crate::svg::{Document, Part};
+use crate::units::{LONGEST_MM, SizeMm};
+
+/// A deck's drawing, with what its datasets do to it.
+pub struct Stencils {
+    pub stencil: Arc<Stencil>,
+    /// The front and the back, by dataset.
+    plans: HashMap<usize, (Plan, Option<Plan>)>,
+    /// A card's group as usvg reads it, by plan and by the styles that cells have set.
+    cuts: Cache<((usize, bool), Overrides), Arc<Cut>>,
+    objects: Cache<ElementId, Option<Art>>,
+}
+
+pub struct Plan {
+    /// The dataset, and whether this is its back.
+    key: (usize, bool),
+    pub bounds: ElementId,
+    /// On the page, in mm.
+    area: Rect,
+    /// The column that says whether a row has this back.
+    pub control: Option<usize>,
+    pub fillings: Vec<Filling>,
+    pub styles: Vec<Styled>,
+}
+
+/// An element that cells replace or cover.
+pub struct Filling {
+    pub element: ElementId,
+    /// Each with its default.
+    pub columns: Vec<(usize, String)>,
+    pub keeps_visible: bool,
+}
+
+pub struct Styled {
+    pub element: ElementId,
+    pub column: usize,
+    pub property: &'static str,
+    pub default: String,
+}
+
+pub struct Cut {
+    pub parts: Vec<Part>,
+    pub warnings: Vec<Diagnostic>,
+    /// Of the text that it was made from.
+    bytes: usize,
+}
+
+impl Plan {
+    /// Stretches the bounds over a face. As in PnPInk, a card is first turned if that distorts it less.
+    pub fn onto(&self, size: SizeMm) -> Affine {
+        let (width, height) = (self.area.width(), self.area.height());
+        let is_turned = (width - height) * (size.width - size.height) < 0.0;
+        let (degrees, width, height) = match (is_turned, width > height) {
+            (false, _) => (0.0, width, height),
+            (true, is_landscape) => (if is_landscape { 90.0 } else { -90.0 }, height, width),
+        };
+        Affine::translate(size.rect().center().to_vec2())
+            * Affine::scale_non_uniform(size.width / width, size.height / height)
+            * Affine::rotate(f64::to_radians(degrees))
+            * Affine::translate(-self.area.center().to_vec2())
+    }
+
+    pub fn size(&self) -> SizeMm {
+        size_of(self.area)
+    }
+}
+
+/// To a thousandth of a millimetre, which hides the rounding of usvg's single precision.
+fn size_of(area: Rect) -> SizeMm {
+    let round = |mm: f64| (mm * 1000.0).round() / 1000.0;
+    SizeMm::new(round(area.width()), round(area.height()))
+}
+
+impl Stencils {
+    pub fn new(stencil: Arc<Stencil>) -> Self {
+        let weight = |_: &_, cut: &Arc<Cut>| u32::try_from(cut.bytes * 4).unwrap_or(u32::MAX);
+        let cuts = Cache::builder()
+            .max_capacity(128 << 20)
+            .weigher(weight)
+            .eviction_policy(moka::policy::EvictionPolicy::lru())
+            .build();
+        Self { stencil, plans: HashMap::new(), cuts, objects: Cache::builder().build() }
+    }
+
+    pub fn plan(&self, item: &Item, is_back: bool) -> Option<&Plan> {
+        self.plans.get(&item.source.dataset).and_then(|(front, back)| if is_back { back.as_ref() } else { Some(front) })
+    }
+
+    pub fn pointer(&self, element: ElementId) -> Pointer {
+        Pointer { file: self.stencil.path.as_str().into(), path: format!("#{}", id_of(&self.stencil, element)).into() }
+    }
+
+    /// The size of the card that a dataset fills.
+    pub fn size(&self, dataset: &Dataset, assets: &Assets<'_>, painter: &Painter) -> Result<SizeMm, Diagnostic> {
+        let (name, cell) = dataset.control().unzip();
+        Ok(size_of(self.bounds(name.unwrap_or_default(), assets, painter).map_err(|fault| fault.at_cell(&cell))?.1))
+    }
+
+    /// Reads the headers of each dataset that the deck has rows of.
+    pub fn add_plans(&mut self, deck: &Deck, assets: &Assets<'_>, painter: &Painter, faults: &mut Diagnostics) {
+        let mut seen = std::collections::HashSet::new();
+        for item in deck.items.iter().chain(&deck.backs).filter(|item| seen.insert(item.source.dataset)) {
+            let dataset = item.dataset();
+            let headers = dataset.headers().iter().enumerate().skip(1).filter_map(|(column, typed)| {
+                let cell = dataset.header().map(|header| header.cell(column));
+                Some((column, faults.keep(Header::parse(typed).map_err(|fault| fault.at_cell(&cell)))?, cell))
+            });
+            let headers: Vec<_> = headers.collect();
+            let mut sides = headers.chunk_by(|_, next| !matches!(next.1, Header::Back(_))).peekable();
+            let front = sides.next_if(|columns| !matches!(columns[0].1, Header::Back(_))).unwrap_or_default();
+            let mut plan = |name: &str, cell: &Option<CellRef>, control: Option<usize>, columns| {
+                let (bounds, area) =
+                    faults.keep(self.bounds(name, assets, painter).map_err(|fault| fault.at_cell(cell)))?;
+                let key = (item.source.dataset, control.is_some());
+                let mut plan = Plan { key, bounds, area, control, fillings: Vec::new(), styles: Vec::new() };
+                self.read_columns(&mut plan, columns, faults);
+                Some(plan)
+            };
+            let (name, cell) = dataset.control().unzip();
+            let front = plan(name.unwrap_or("card_bbox"), &cell, None, front);
+            let back = sides.next().and_then(|columns| match &columns[0] {
+                (column, Header::Back(name), cell) => plan(name, cell, Some(*column), columns),
+                _ => None,
+            });
+            let second_back = |columns: &[(_, _, Option<CellRef>)]| {
+                crate::stencil::unsupported("A second @back", "A card has one back.").at_cell(&columns[0].2)
+            };
+            faults.extend(sides.map(second_back));
+            self.plans.extend(front.map(|front| (item.source.dataset, (front, back))));
+        }
+    }
+
+    fn read_columns(
+        &self,
+        plan: &mut Plan,
+        columns: &[(usize, Header<'_>, Option<CellRef>)],
+        faults: &mut Diagnostics,
+    ) {
+        let (stencil, top) = (&self.stencil, self.stencil.card_around(plan.bounds));
+        let mut elements = Vec::new();
+        for (column, header, cell) in columns {
+            let Header::Fill { targets, property, keeps_visible, default } = header else { continue };
+            if !targets.is_empty() {
+                let found =
+                    targets.iter().map(|target| self.targets(target, top).map_err(|unknown| unknown.at_cell(cell)));
+                elements = found.filter_map(|found| faults.keep(found)).flatten().collect();
+            }
+            for &element in &elements {
+                let (column, default) = (*column, (*default).to_owned());
+                if let Some(property) = *property {
+                    plan.styles.push(Styled { element, column, property, default });
+                } else if let Some(filling) = plan.fillings.iter_mut().find(|filling| filling.element == element) {
+                    filling.columns.push((column, default));
+                    filling.keeps_visible |= keeps_visible;
+                } else {
+                    plan.fillings.push(Filling {
+                        element,
+                        columns: vec![(column, default)],
+                        keeps_visible: *keeps_visible,
+                    });
+                }
+            }
+        }
+        for filling in &mut plan.fillings {
+            filling.keeps_visible |= plan.styles.iter().any(|styled| styled.element == filling.element);
+        }
+        let is_unnamed = |element: &ElementId| !plan.fillings.iter().any(|filling| filling.element == *element);
+        let flowed: Vec<_> =
+            (top..stencil[top].end).filter(|&element| stencil[element].tag == "flowRoot").filter(is_unnamed).collect();
+        plan.fillings.extend(flowed.into_iter().map(|element| Filling {
+            element,
+            columns: Vec::new(),
+            keeps_visible: false,
+        }));
+    }
+
+    /// The elements of a card that an id, or a prefix with `*`, means.
+    fn targets(&self, name: &str, top: ElementId) -> Result<Vec<ElementId>, Diagnostic> {
+        let stencil = &self.stencil;
+        let fits = |id: &str| name.strip_suffix('*').map_or(id == name, |prefix| id.starts_with(prefix));
+        let inside = || top..stencil[top].end;
+        let mut found: Vec<_> = inside().filter(|&element| stencil[element].id().is_some_and(fits)).collect();
+        if found.is_empty() {
+            // Inkscape's Objects panel renames the label, and a spreadsheet capitalises its headers.
+            let is_alike = |other: Option<&str>| other.is_some_and(|other| other.eq_ignore_ascii_case(name));
+            found = inside()
+                .filter(|&element| is_alike(stencil[element].id()) || is_alike(stencil[element].label.as_deref()))
+                .collect();
+            // A gradient's stop, or a text's box, lies among the definitions.
+            found.extend(
+                stencil
+                    .by_id(name)
+                    .filter(|&element| stencil.outwards(element).any(|outer| stencil[outer].tag == "defs")),
+            );
+        }
+        let unknown = || {
+            let warning = Diagnostic::warning(
+                "TARGET_UNKNOWN",
+                format!("The card has no object {}, so this column is not drawn.", quoted(name)),
+            );
+            warning.hint(match nearest(name, stencil.ids(top)) {
+                Some(near) => format!("Did you mean \"{near}\"?"),
+                None => {
+                    format!("Start the header with _ if it is only data. The card has {}.", listing(&stencil.ids(top)))
+                }
+            })
+        };
+        if found.is_empty() { Err(unknown()) } else { Ok(found) }
+    }
+
+    fn bounds(&self, name: &str, assets: &Assets<'_>, painter: &Painter) -> Result<(ElementId, Rect), Diagnostic> {
+        let stencil = &self.stencil;
+        let unknown = |fault: &str| {
+            Diagnostic::error("TEMPLATE_UNKNOWN", format!("{} {fault} {}.", stencil.path, quoted(name))).hint(format!(
+                "Column A's header names the object that gives the card's bounds. The ids are {}.",
+                listing(&stencil.ids(0))
+            ))
+        };
+        let element = stencil.named(name).ok_or_else(|| unknown("has no object"))?;
+        let (document, _) = self.parse(element, &Overrides::new(), &[], &[element], assets)?;
+        let area = first_outline(&document.with_holes(&[id_of(stencil, element)], painter)?);
+        let is_card = |area: &Rect| area.size().min_side() >= 1.0 && area.size().max_side() <= LONGEST_MM;
+        Ok((element, area.filter(is_card).ok_or_else(|| unknown("gives no usable size for"))?))
+    }
+
+    /// The card's group with these styles, and a hole for each filling.
+    pub fn cut(&self, plan: &Plan, overrides: &Overrides, layout: &Layout<'_>) -> Result<Arc<Cut>, Diagnostic> {
+        let cut = || {
+            let (stencil, filled) = (&self.stencil, || plan.fillings.iter().map(|filling| filling.element));
+            let texts: Vec<_> = filled().filter(|&element| stencil[element].is_text()).collect();
+            let covered = plan.fillings.iter().filter(|filling| !filling.keeps_visible).map(|filling| filling.element);
+            let boxes: Vec<_> = covered.filter(|element| !texts.contains(element)).collect();
+            let (document, bytes) =
+                self.parse(stencil.card_around(plan.bounds), overrides, &texts, &boxes, &layout.assets)?;
+            let ids: Vec<String> = filled().map(|element| id_of(stencil, element)).collect();
+            Ok(Arc::new(Cut {
+                parts: document.with_holes(&ids, &Painter::new(layout.limits))?,
+                warnings: document.warnings,
+                bytes,
+            }))
+        };
+        self.cuts.try_get_with((plan.key, overrides.clone()), cut).map_err(Arc::unwrap_or_clone)
+    }
+
+    /// An element of the drawing as art. Nothing if it draws nothing.
+    pub fn object(&self, element: ElementId, layout: &Layout<'_>) -> Result<Option<Art>, Diagnostic> {
+        let read = || {
+            let (document, _) = self.parse(element, &Overrides::new(), &[], &[], &layout.assets)?;
+            match document.object(&id_of(&self.stencil, element), &Painter::new(layout.limits)) {
+                Ok((drawing, frame)) => {
+                    Ok(Some(Art { look: Look::Drawing(drawing), frame, warnings: document.warnings }))
+                }
+                Err(absent) if !absent.is_error() => Ok(None),
+                Err(fault) => Err(fault),
+            }
+        };
+        self.objects.try_get_with(element, read).map_err(Arc::unwrap_or_clone)
+    }
+
+    fn parse(
+        &self,
+        top: ElementId,
+        overrides: &Overrides,
+        texts: &[ElementId],
+        boxes: &[ElementId],
+        assets: &Assets<'_>,
+    ) -> Result<(Document, usize), Diagnostic> {
+        let (stencil, path) = (&*self.stencil, &self.stencil.path);
+        let text = Excerpt { stencil, top, overrides, texts, boxes }.svg();
+        Ok((Document::parse(path, &text, &assets.fonts, &|href| assets.svg_link(href, path))?, text.len()))
+    }
+}
+
+fn first_outline(parts: &[Part]) -> Option<Rect> {
+    parts.iter().find_map(|part| match part {
+        Part::Fixed(_) => None,
+        Part::Around(_, inner) => first_outline(inner),
+        Part::Hole(hole) => Some(hole.outline.bounding_box()),
+    })
+}

@@ -1,0 +1,145 @@
+//! An SVG of one element of a drawing, where it lies on the page, with only the definitions that it uses.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use quick_xml::escape::escape;
+
+use super::style::{GEOMETRY, Overrides, declarations};
+use super::tree::{Content, urls};
+use super::{ElementId, Stencil};
+
+/// The id that an element has in an excerpt, whether or not it has one in the drawing.
+pub fn id_of(stencil: &Stencil, element: ElementId) -> String {
+    stencil[element].id().map_or_else(|| format!("unnamed {element}"), str::to_owned)
+}
+
+pub struct Excerpt<'a> {
+    pub stencil: &'a Stencil,
+    pub top: ElementId,
+    pub overrides: &'a Overrides,
+    /// Texts that cells replace. Each is cut down to one letter, from which usvg works out its style.
+    pub texts: &'a [ElementId],
+    /// Elements of which only the box is wanted, and which are there even if they are hidden or their files are missing.
+    pub boxes: &'a [ElementId],
+}
+
+impl Excerpt<'_> {
+    pub fn svg(&self) -> String {
+        let stencil = self.stencil;
+        let mut out = String::new();
+        let mut around: Vec<ElementId> = stencil.outwards(self.top).skip(1).collect();
+        around.reverse();
+        let sheets: Vec<_> = (0..stencil[0].end)
+            .filter(|&sheet| stencil[sheet].tag == "style" && !stencil.contains(self.top, sheet))
+            .collect();
+        for &outer in &around {
+            self.open(outer, if outer == 0 { "svg" } else { "g" }, &mut out);
+            if outer == 0 {
+                out.push_str("<defs>");
+                self.needed(&around, &sheets).into_iter().for_each(|definition| self.element(definition, &mut out));
+                out.push_str("</defs>");
+            }
+        }
+        self.element(self.top, &mut out);
+        around.iter().rev().for_each(|&outer| out.push_str(if outer == 0 { "</svg>" } else { "</g>" }));
+        out
+    }
+
+    /// The elements outside the excerpt that it refers to, directly or through others, and the style sheets.
+    fn needed(&self, around: &[ElementId], sheets: &[ElementId]) -> Vec<ElementId> {
+        let stencil = self.stencil;
+        let mut found: BTreeSet<ElementId> = sheets.iter().copied().collect();
+        let inside = |top: ElementId| (top..stencil[top].end).flat_map(|element| stencil[element].references());
+        let mut waiting: Vec<&str> = inside(self.top).collect();
+        waiting.extend(around.iter().chain(sheets).flat_map(|&outer| stencil[outer].references()));
+        waiting.extend(self.overrides.iter().flat_map(|(.., value)| urls(value)));
+        while let Some(id) = waiting.pop() {
+            let outside = |element: &ElementId| !stencil.contains(self.top, *element) && !around.contains(element);
+            if let Some(element) = stencil.by_id(id).filter(outside).filter(|element| found.insert(*element)) {
+                waiting.extend(inside(element));
+            }
+        }
+        let is_outermost =
+            |element: &ElementId| !stencil.outwards(*element).skip(1).any(|outer| found.contains(&outer));
+        found.iter().copied().filter(is_outermost).collect()
+    }
+
+    fn element(&self, element: ElementId, out: &mut String) {
+        if self.texts.contains(&element) {
+            return self.letter(element, out);
+        }
+        let tag = match &*self.stencil[element].tag {
+            "symbol" if element == self.top => "g",
+            "image" if self.boxes.contains(&element) => "rect",
+            tag => tag,
+        };
+        self.open(element, tag, out);
+        for content in &self.stencil[element].content {
+            match content {
+                Content::Element(child) => self.element(*child, out),
+                Content::Text(text) => out.push_str(&escape(text)),
+            }
+        }
+        _ = write!(out, "</{tag}>");
+    }
+
+    fn letter(&self, text: ElementId, out: &mut String) {
+        let chain = self.stencil.to_first_letter(text);
+        let tag = |span: ElementId| match &*self.stencil[span].tag {
+            _ if span == text => "text",
+            "textPath" => "textPath",
+            _ => "tspan",
+        };
+        chain.iter().for_each(|&span| self.open(span, tag(span), out));
+        out.push('x');
+        chain.iter().rev().for_each(|&span| _ = write!(out, "</{}>", tag(span)));
+    }
+
+    fn open(&self, element: ElementId, tag: &str, out: &mut String) {
+        let (stencil, own) = (self.stencil, &self.stencil[element]);
+        // What a cell sets on a text holds for its spans too, which Inkscape gives styles of their own.
+        let in_text = stencil.outwards(element).find(|&outer| stencil[outer].is_text());
+        let applies = |(target, ..): &&(ElementId, &str, String)| *target == element || Some(*target) == in_text;
+        let (geometry, mut style): (Vec<_>, Vec<_>) = self
+            .overrides
+            .iter()
+            .filter(applies)
+            .map(|(_, key, value)| (*key, value.as_str()))
+            .partition(|(key, _)| GEOMETRY.contains(key));
+        if element != in_text.unwrap_or(element) {
+            style.retain(|(key, _)| !matches!(*key, "opacity" | "filter" | "mask" | "clip-path"));
+        }
+        // Templates and libraries are often kept on hidden layers.
+        let must_show = stencil.contains(element, self.top) || self.boxes.contains(&element);
+        if must_show && !style.iter().any(|(key, _)| *key == "display") {
+            style.push(("display", "inline"));
+        }
+        let kept = own
+            .attribute("style")
+            .into_iter()
+            .flat_map(declarations)
+            .filter(|(key, _)| !style.iter().any(|(set, _)| set == key));
+        let style: String = kept.chain(style.iter().copied()).map(|(key, value)| format!("{key}:{value};")).collect();
+
+        _ = write!(out, "<{tag} id=\"{}\" style=\"{}\"", escape(id_of(stencil, element)), escape(style));
+        if element == 0 {
+            out.push_str(" xmlns=\"http://www.w3.org/2000/svg\"");
+        }
+        let is_kept = |key: &str| {
+            !matches!(key, "id" | "style")
+                && !geometry.iter().any(|(set, _)| *set == key)
+                && (key != "href" || tag != "rect")
+        };
+        let attributes =
+            own.attributes.iter().map(|(key, value)| (key.as_str(), value.as_str())).filter(|(key, _)| is_kept(key));
+        let mut written = Vec::new();
+        for (key, value) in attributes.chain(geometry.iter().rev().copied()) {
+            if !written.contains(&key) {
+                written.push(key);
+                _ = write!(out, " {key}=\"{}\"", escape(value));
+            }
+        }
+        out.push('>');
+    }
+}

@@ -1,0 +1,171 @@
+//! The style properties that a column can set, and those of text boxes that usvg does not read.
+
+use kurbo::{Affine, Rect};
+
+use super::{ElementId, Stencil, tree, unsupported};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::scene::Color;
+use crate::sheet::{self, DecimalStyle};
+use crate::template::values::{FromText, invalid};
+
+const COLORS: [&str; 5] = ["fill", "stroke", "color", "stop-color", "flood-color"];
+const LENGTHS: [&str; 9] = [
+    "stroke-width",
+    "stroke-dashoffset",
+    "opacity",
+    "fill-opacity",
+    "stroke-opacity",
+    "stop-opacity",
+    "font-size",
+    "letter-spacing",
+    "stroke-miterlimit",
+];
+/// These are attributes, and no part of a style.
+pub const GEOMETRY: [&str; 9] = ["x", "y", "width", "height", "r", "rx", "ry", "cx", "cy"];
+const OTHERS: [&str; 20] = [
+    "display",
+    "visibility",
+    "stroke-dasharray",
+    "stroke-linecap",
+    "stroke-linejoin",
+    "fill-rule",
+    "paint-order",
+    "filter",
+    "mask",
+    "clip-path",
+    "mix-blend-mode",
+    "font-family",
+    "font-weight",
+    "font-style",
+    "text-anchor",
+    "text-align",
+    "text-decoration",
+    "line-height",
+    "shape-padding",
+    "inline-size",
+];
+
+/// Style properties that cells have set: the element, the property and its value.
+pub type Overrides = Vec<(ElementId, &'static str, String)>;
+
+pub fn declarations(style: &str) -> impl Iterator<Item = (&str, &str)> {
+    style
+        .split(';')
+        .filter_map(|declaration| declaration.split_once(':'))
+        .map(|(key, value)| (key.trim(), value.trim()))
+}
+
+pub fn property(typed: &str) -> Result<&'static str, Diagnostic> {
+    let known = || COLORS.into_iter().chain(LENGTHS).chain(GEOMETRY).chain(OTHERS);
+    known()
+        .find(|name| name.eq_ignore_ascii_case(typed))
+        .ok_or_else(|| unsupported(&format!("[{typed}]"), "").suggest(typed, known()))
+}
+
+/// A cell as the value of a property. usvg passes over a value that it cannot read, so it is checked here.
+pub fn value(stencil: &Stencil, property: &str, typed: &str, decimals: DecimalStyle) -> Result<String, Diagnostic> {
+    if let Some(id) = tree::urls(typed).find(|id| stencil.by_id(id).is_none()) {
+        return Err(Diagnostic::error("VALUE_INVALID", format!("The drawing has no {}.", quoted(id)))
+            .suggest(id, stencil.ids(0)));
+    }
+    if typed.contains([';', '{', '}']) {
+        return Err(invalid(typed, &format!("one value for {property}"), "Give each property a column of its own."));
+    }
+    if COLORS.contains(&property) && !typed.starts_with("url(#") && typed != "none" {
+        let is_hex = matches!(typed.len(), 3 | 4 | 6 | 8) && typed.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let Color { r, g, b, a } =
+            Color::from_text(&if is_hex { format!("#{typed}") } else { typed.to_owned() }, decimals)?;
+        return Ok(format!("#{r:02x}{g:02x}{b:02x}{a:02x}"));
+    }
+    if LENGTHS.contains(&property) || GEOMETRY.contains(&property) {
+        let digits = typed.trim_end_matches(|letter: char| letter.is_ascii_alphabetic() || letter == '%');
+        let length = format!("{}{}", sheet::number(digits.trim(), decimals)?, &typed[digits.len()..]);
+        return length
+            .parse::<svgtypes::Length>()
+            .map(|_| length.clone())
+            .map_err(|_| invalid(typed, "a length", "Write 2, 2mm or 9pt."));
+    }
+    Ok(typed.to_owned())
+}
+
+/// A length in user units, where an em or 100% is `font_size`.
+pub fn length(typed: &str, font_size: f64) -> Option<f64> {
+    use svgtypes::LengthUnit::{Cm, Em, Ex, In, Mm, Pc, Percent, Pt};
+    let svgtypes::Length { number, unit } = typed.parse().ok()?;
+    let units = [(Em, font_size), (Ex, font_size / 2.0), (Percent, font_size / 100.0), (In, 96.0), (Cm, 96.0 / 2.54)];
+    let per_unit =
+        units.into_iter().chain([(Mm, 96.0 / 25.4), (Pt, 96.0 / 72.0), (Pc, 16.0)]).find(|(known, _)| *known == unit);
+    Some(number * per_unit.map_or(1.0, |(_, px)| px))
+}
+
+/// How a text wraps, in its own units.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wrapping {
+    /// The box of a `shape-inside` or a `flowRoot`.
+    pub inside: Option<Rect>,
+    pub inline_size: Option<f64>,
+    /// A multiple of the font size.
+    pub line_height: Option<f64>,
+    pub align: Option<crate::text::Align>,
+}
+
+impl Wrapping {
+    pub fn of(stencil: &Stencil, text: ElementId, overrides: &Overrides, font_size: f64) -> Result<Self, Diagnostic> {
+        use crate::text::Align;
+        let innermost = stencil.to_first_letter(text).last().copied().unwrap_or(text);
+        let all = |name: &'static str| {
+            let set = overrides.iter().filter(move |(element, key, _)| *element == text && *key == name);
+            set.map(|(.., value)| value.as_str())
+                .chain(stencil.outwards(innermost).filter_map(move |outer| stencil[outer].property(name)))
+        };
+        let in_units = |name| all(name).next().and_then(|value| length(value, font_size));
+        let region = stencil[text]
+            .children()
+            .find(|&child| stencil[child].tag == "flowRegion")
+            .and_then(|region| stencil[region].children().next());
+        let shape = region.or_else(|| stencil.by_id(tree::urls(stencil[text].property("shape-inside")?).next()?));
+        let padding = in_units("shape-padding").unwrap_or(0.0);
+        // Inkscape sets the outer line height to 0 and the real one on the spans, or the other way round.
+        let line_height =
+            all("line-height").map(|value| value.parse().ok().or_else(|| Some(length(value, font_size)? / font_size)));
+        Ok(Self {
+            inside: shape
+                .map(|shape| rectangle(stencil, shape, overrides))
+                .transpose()?
+                .map(|inside| inside.inflate(-padding, -padding)),
+            inline_size: in_units("inline-size").filter(|width| *width > 0.0),
+            line_height: line_height.into_iter().find(|multiple| *multiple != Some(0.0)).flatten(),
+            align: all("text-align").next().map(|align| match align {
+                "center" => Align::Center,
+                "end" | "right" => Align::Right,
+                "justify" => Align::Justify,
+                _ => Align::Start,
+            }),
+        })
+    }
+}
+
+fn rectangle(stencil: &Stencil, shape: ElementId, overrides: &Overrides) -> Result<Rect, Diagnostic> {
+    let original = stencil[shape].attribute("href").and_then(|href| stencil.by_id(href.trim_start_matches('#')));
+    let rect = original.unwrap_or(shape);
+    if stencil[rect].tag != "rect" {
+        return Err(unsupported(&format!("Text flowed into a <{}>", stencil[rect].tag), "Flow it into a rectangle."));
+    }
+    let side = |name: &str| {
+        let set = overrides
+            .iter()
+            .find(|(element, key, _)| *element == rect && *key == name)
+            .map(|(.., value)| value.as_str());
+        set.or(stencil[rect].attribute(name)).and_then(|value| length(value, 0.0)).unwrap_or(0.0)
+    };
+    let own = |element: ElementId| {
+        stencil[element].attribute("transform").and_then(|text| text.parse::<svgtypes::Transform>().ok())
+    };
+    let transforms = [Some(shape), original]
+        .into_iter()
+        .flatten()
+        .filter_map(own)
+        .map(|t| Affine::new([t.a, t.b, t.c, t.d, t.e, t.f]));
+    let transform = transforms.fold(Affine::IDENTITY, |outer, inner| outer * inner);
+    Ok(transform.transform_rect_bbox(Rect::from_origin_size((side("x"), side("y")), (side("width"), side("height")))))
+}

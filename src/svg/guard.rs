@@ -1,0 +1,44 @@
+//! Refuses XML that would exhaust the stack or the memory of the parser, before that sees it.
+
+use quick_xml::events::Event;
+
+use crate::diagnostic::Diagnostic;
+
+/// The parser recurses once for each level. Drawing programs stay far below this.
+const DEEPEST: usize = 200;
+/// Illustrator names its namespaces and styles with entities, so small ones are allowed.
+const MOST_EXPANDED_BYTES: usize = 16 << 20;
+
+pub fn guard(name: &str, text: &str) -> Result<(), Diagnostic> {
+    let mut longest = 0;
+    for declaration in text.split("<!ENTITY").skip(1) {
+        let quote = declaration.find(['"', '\'']).unwrap_or(0);
+        let value = declaration.get(quote..=quote).and_then(|sign| declaration.split(sign).nth(1)).unwrap_or_default();
+        if value.contains(['&', '<', '%'])
+            || ["SYSTEM", "PUBLIC"].iter().any(|word| declaration[..quote].contains(word))
+        {
+            return Err(invalid(name, "it defines an entity by other entities, markup or a file"));
+        }
+        longest = longest.max(value.len());
+    }
+    if longest > 0 && longest.saturating_mul(text.matches('&').count()) > MOST_EXPANDED_BYTES {
+        return Err(invalid(name, "its entities expand to too much text"));
+    }
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(text), 0usize);
+    loop {
+        match reader.read_event().map_err(|error| invalid(name, &error.to_string()))? {
+            Event::Start(_) if depth == DEEPEST => {
+                return Err(invalid(name, &format!("its groups lie over {DEEPEST} deep")));
+            }
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth = depth.saturating_sub(1),
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
+    }
+}
+
+pub fn invalid(name: &str, cause: &str) -> Diagnostic {
+    Diagnostic::error("IMAGE_INVALID", format!("The drawing {name} cannot be read: {cause}."))
+        .hint("Save it again as plain SVG.")
+}
