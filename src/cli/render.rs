@@ -107,17 +107,19 @@ pub fn summary(Stats { items, copies, rendered, reused }: Stats) -> String {
 
 /// The bar is drawn only on a terminal, and only once `work` has taken long enough for somebody to wait.
 fn with_progress_bar<T>(monitor: &Monitor, work: impl FnOnce() -> T) -> T {
-    let style = ProgressStyle::with_template("{spinner} [{bar:40}] {pos}/{len} items, {elapsed}");
-    let bar = ProgressBar::new(0).with_style(style.expect("the template is valid").progress_chars("=> "));
+    let style = |template| ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
+    let bar = ProgressBar::no_length().with_style(style("{spinner} Reading the project, {elapsed}"));
     let (working, ended) = channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(PROGRESS_TICK) == Err(RecvTimeoutError::Timeout) {
                 let (done, total) = monitor.progress();
-                bar.update(|state| {
-                    state.set_len(total);
-                    state.set_pos(done);
-                });
+                if total > 0 {
+                    bar.set_style(style("{spinner} [{bar:40}] {pos}/{len} items, {elapsed}"));
+                    bar.set_length(total);
+                    bar.set_position(done);
+                }
+                bar.tick();
             }
             bar.finish_and_clear();
         });

@@ -48,7 +48,7 @@ const HEADERS: [(Role, usize, &str); 9] = [
     (Role::Flavour, 1, "flavor flavour flavortext flavourtext quote lore"),
     (Role::SmallPrint, 2, "id cardid number cardnumber no nr code artist illustrator"),
 ];
-const PRIVATE_HEADERS: &str = "notes note comments comment todo status designnotes designernotes";
+const PRIVATE_HEADERS: &str = "notes note comments comment remarks todo status designnotes designernotes";
 const GAME_DATA_HEADERS: [&str; 7] = ["$id", "$uid", "$address", "$tags", "$role", "$prefab", "card_bbox"];
 const MOST_STATS: usize = 5;
 const MOST_DETAILS: usize = 6;

@@ -21,11 +21,14 @@ use super::session::{Memo, Session};
 use super::transport::{Reply, Request, failed};
 use crate::diagnostic::Diagnostic;
 
+/// `None` if the id is not that of a Google Sheet. It may be that of an uploaded file.
+type IfSheet<T> = Result<Option<T>, Diagnostic>;
+
 /// What one run has learnt, so that all its tabs come from one download and cost few requests.
 #[derive(Default)]
 pub struct Seen {
-    workbooks: Memo<Url, Result<Option<Bytes>, Diagnostic>>,
-    tabs: Memo<String, Result<Option<Arc<[sheets::TabInfo]>>, Diagnostic>>,
+    workbooks: Memo<Url, IfSheet<Bytes>>,
+    tabs: Memo<String, IfSheet<Arc<[sheets::TabInfo]>>>,
     /// By file id, from the folders that were listed.
     checksums: Mutex<HashMap<String, String>>,
 }

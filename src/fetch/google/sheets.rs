@@ -6,7 +6,7 @@ use bytes::Bytes;
 use reqwest::StatusCode;
 use serde::Deserialize;
 
-use super::{GoogleLink, Refusal, needs_sign_in};
+use super::{GoogleLink, IfSheet, Refusal, needs_sign_in};
 use crate::diagnostic::{Diagnostic, listing, quoted};
 use crate::fetch::session::Session;
 use crate::fetch::transport::{Reply, Request};
@@ -83,7 +83,7 @@ impl Session {
         gid: Option<u64>,
         tab: Option<&Tab>,
         export: impl Fn(&str) -> Request,
-    ) -> Result<Option<RemoteSheet>, Diagnostic> {
+    ) -> IfSheet<RemoteSheet> {
         let tab = match (tab, gid) {
             (Some(Tab::Title(title)), _) => Tab::Title(workbook_title(title)),
             (Some(position), _) => position.clone(),
@@ -106,8 +106,7 @@ impl Session {
         Ok(workbook.map(|bytes| RemoteSheet::File { name: id.to_owned(), bytes, tab: Some(tab) }))
     }
 
-    /// `None` if the id is not that of a Google Sheet.
-    fn export_body(&self, id: &str, reply: Reply, request: &Request) -> Result<Option<Bytes>, Diagnostic> {
+    fn export_body(&self, id: &str, reply: Reply, request: &Request) -> IfSheet<Bytes> {
         match reply.status {
             _ if needs_sign_in(&reply) => Err(self.not_shared(id)),
             StatusCode::OK => Ok(Some(reply.body)),
@@ -116,7 +115,7 @@ impl Session {
         }
     }
 
-    fn api_sheet(&self, id: &str, gid: Option<u64>, tab: Option<&Tab>) -> Result<Option<RemoteSheet>, Diagnostic> {
+    fn api_sheet(&self, id: &str, gid: Option<u64>, tab: Option<&Tab>) -> IfSheet<RemoteSheet> {
         #[derive(Deserialize)]
         struct Range {
             #[serde(default)]
@@ -132,8 +131,7 @@ impl Session {
         Ok(Some(RemoteSheet::Cells { name: id.to_owned(), tab: title.clone(), rows: values }))
     }
 
-    /// `None` if the id is that of an uploaded file.
-    fn api_tabs(&self, id: &str) -> Result<Option<Arc<[TabInfo]>>, Diagnostic> {
+    fn api_tabs(&self, id: &str) -> IfSheet<Arc<[TabInfo]>> {
         #[derive(Deserialize)]
         struct Spreadsheet {
             sheets: Vec<Entry>,

@@ -10,7 +10,7 @@ use deckpress::settings::Settings;
 use deckpress::sheet::Loader;
 use serde_json::{Value, json};
 
-use super::harness::{Desk, assert_has, session};
+use super::harness::{Desk, Site, assert_has, session};
 use super::mock::{API_KEY, Access, Body, EMAIL, Fault, Google, SHEET, Tab, xlsx};
 use crate::support::tool;
 
@@ -171,7 +171,7 @@ fn a_published_link_works_and_warns_only_when_a_webhook_depends_on_it() {
 }
 
 #[test]
-fn a_service_account_signs_in_once_and_reads_what_is_shared_with_it() {
+fn a_service_account_signs_in_once_reads_what_is_shared_with_it_and_keeps_its_token_from_other_hosts() {
     let Some(mut openssl) = tool("openssl") else { return };
     let (google, desk) = (google(), Desk::with(&[]));
     let key =
@@ -199,6 +199,14 @@ fn a_service_account_signs_in_once_and_reads_what_is_shared_with_it() {
     let fault = cells(&session(&settings), SHEET, None).unwrap_err();
     assert_eq!(fault.code, "SHEET_NOT_SHARED");
     assert_has(&fault.hint.unwrap(), &[EMAIL]);
+
+    let elsewhere = Site::new(|request| format!("{:?}", request.headers().get("authorization")));
+    let target = elsewhere.url("/");
+    let drive = Site::new(move |_| axum::response::Redirect::temporary(&target));
+    settings.google.drive_url = drive.url("/").parse().unwrap();
+    settings.fetch.allow_hosts.push(elsewhere.address.to_string());
+    let token_seen_elsewhere = session(&settings).file(&remote::Link::Drive(SHEET.into())).unwrap();
+    assert_eq!(token_seen_elsewhere.read().unwrap(), "None");
 }
 
 #[test]
