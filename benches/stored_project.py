@@ -30,9 +30,23 @@ class Server:
     url: str
     pid: int
 
-    def call(self, method: str, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> Any:
+    def fetch(self, method: str, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> bytes:
         with urllib.request.urlopen(urllib.request.Request(self.url + path, body, headers or {}, method=method)) as answer:
-            return json.load(answer)
+            return bytes(answer.read())
+
+    def call(self, method: str, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> Any:
+        return json.loads(self.fetch(method, path, body, headers))
+
+    def hook(self, project: str, secret: str, call_id: str) -> Any:
+        key, now = base64.b64decode(secret.removeprefix("whsec_")), str(int(time.time()))
+        signature = base64.b64encode(hmac.digest(key, f"{call_id}.{now}.{{}}".encode(), "sha256")).decode()
+        headers = {"webhook-id": call_id, "webhook-timestamp": now, "webhook-signature": f"v1,{signature}"}
+        return self.call("POST", f"/hooks/{project}", b"{}", headers)
+
+    def memory_mb(self, field: str) -> int:
+        """`VmRSS` or its peak, `VmHWM`, as Linux reports them. 0 on other systems."""
+        status = Path(f"/proc/{self.pid}/status")
+        return round(int(status.read_text().split(f"{field}:")[1].split()[0]) * 1024 / 1e6) if status.exists() else 0
 
     def render(self) -> tuple[float, Any]:
         start = time.perf_counter()
@@ -88,17 +102,14 @@ def edits(server: Server, data: str, sheet: list[str]) -> dict[str, object]:
 
 
 def burst(server: Server, sheet: list[str]) -> dict[str, object]:
-    key = base64.b64decode(server.call("PUT", "/projects/bench/webhook")["secret"].removeprefix("whsec_"))
+    secret = server.call("PUT", "/projects/bench/webhook")["secret"]
     start = time.perf_counter()
 
     def call(number: int) -> str:
         time.sleep(max(0.0, start + number / HOOK_CALLS - time.perf_counter()))
         if number == HOOK_CALLS - 1:
             server.edit(sheet, 1, "Last")
-        name, now = f"msg_{number}", str(int(time.time()))
-        signature = base64.b64encode(hmac.digest(key, f"{name}.{now}.{{}}".encode(), "sha256")).decode()
-        headers = {"webhook-id": name, "webhook-timestamp": now, "webhook-signature": f"v1,{signature}"}
-        return str(server.call("POST", "/hooks/bench", b"{}", headers)["id"])
+        return str(server.hook("bench", secret, f"msg_{number}")["id"])
 
     with ThreadPoolExecutor(8) as callers:
         jobs = list(callers.map(call, range(HOOK_CALLS)))
@@ -109,7 +120,7 @@ def burst(server: Server, sheet: list[str]) -> dict[str, object]:
 
 
 def under_load(server: Server, body: bytes) -> dict[str, object]:
-    """A large job runs while small requests are timed. Peak memory is read as Linux reports it."""
+    """A large job runs while small requests are timed."""
     job = server.call("POST", "/render?outputs=png", body, ZIP)
     health, small = [], []
     while server.call("GET", f"/jobs/{job['id']}?wait=0.1")["finished_at"] is None:
@@ -122,15 +133,13 @@ def under_load(server: Server, body: bytes) -> dict[str, object]:
             server.call("POST", "/render?wait=300", card, {"Content-Type": "application/json"})
             small.append(time.perf_counter() - start)
     job = server.call("GET", f"/jobs/{job['id']}")
-    status = Path(f"/proc/{server.pid}/status")
-    peak = int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 if status.exists() else 0
     return {
         "case": "under load",
         "status": job["status"],
         "cards": job["stats"]["items"],
         "slowest_health_ms": round(max(health, default=0) * 1000, 1),
         "slowest_one_card_job_ms": round(max(small, default=0) * 1000, 1),
-        "peak_memory_mb": round(peak / 1e6),
+        "peak_memory_mb": server.memory_mb("VmHWM"),
     }
 
 

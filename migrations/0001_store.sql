@@ -95,6 +95,7 @@ CREATE TABLE reusable (
     hash TEXT NOT NULL,
     size INTEGER NOT NULL
 ) WITHOUT ROWID;
+CREATE INDEX reusable_by_hash ON reusable (hash);
 
 CREATE TABLE snapshots (
     project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,

@@ -1,4 +1,4 @@
-//! The settings: built-in values, then a file, then `DECKPRESS_SECTION__KEY` variables. Flags are the caller's to apply.
+//! The settings: built-in values, then a file, then `DECKPRESS_SECTION__KEY` variables. The caller applies flags.
 
 use std::fmt;
 use std::net::SocketAddr;

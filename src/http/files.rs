@@ -25,9 +25,11 @@ pub(super) fn router() -> OpenApiRouter<App> {
 /// Download an output
 ///
 /// `Range`, `If-Range` and `If-None-Match` are honoured.
-#[utoipa::path(get, path = "/jobs/{id}/files/{*path}", tag = "Jobs", params(("id" = String, Path), ("path" = String, Path)),
+#[utoipa::path(get, path = "/jobs/{id}/files/{*path}", tag = "Jobs",
+    params(("id" = String, Path), ("path" = String, Path)),
     responses((status = 200, description = "The file", body = Binary, content_type = "*/*"),
-        (status = 206, description = "The range", body = Binary, content_type = "*/*"), (status = 304, description = "Unchanged")))]
+        (status = 206, description = "The range", body = Binary, content_type = "*/*"),
+        (status = 304, description = "Unchanged")))]
 async fn download_output(
     State(app): State<App>,
     Path((id, path)): Path<(String, String)>,
@@ -59,9 +61,11 @@ async fn download_archive(State(app): State<App>, Path(id): Path<String>) -> Res
 /// Download an output of the latest render
 ///
 /// That is the newest successful render with no option that changes its outputs.
-#[utoipa::path(get, path = "/projects/{name}/latest/{*path}", tag = "Projects", params(("name" = String, Path), ("path" = String, Path)),
+#[utoipa::path(get, path = "/projects/{name}/latest/{*path}", tag = "Projects",
+    params(("name" = String, Path), ("path" = String, Path)),
     responses((status = 200, description = "The file", body = Binary, content_type = "*/*"),
-        (status = 206, description = "The range", body = Binary, content_type = "*/*"), (status = 304, description = "Unchanged")))]
+        (status = 206, description = "The range", body = Binary, content_type = "*/*"),
+        (status = 304, description = "Unchanged")))]
 async fn download_latest(
     State(app): State<App>,
     Path((name, path)): Path<(String, String)>,
@@ -79,7 +83,8 @@ async fn download_latest(
 /// Tabletop exports point here. The address cannot be guessed, needs no key, and never shows another image.
 #[utoipa::path(get, path = "/published/{file}", tag = "Projects", params(("file" = String, Path)),
     responses((status = 200, description = "The image", body = Binary, content_type = "image/*"),
-        (status = 206, description = "The range", body = Binary, content_type = "image/*"), (status = 304, description = "Unchanged")))]
+        (status = 206, description = "The range", body = Binary, content_type = "image/*"),
+        (status = 304, description = "Unchanged")))]
 async fn download_published(State(app): State<App>, Path(file): Path<String>, headers: HeaderMap) -> Result<Response> {
     let absent = || Problem::not_found(Diagnostic::error("FILE_MISSING", "Nothing is published at this address."));
     let download = app.store.published(&file).await?.ok_or_else(absent)?;

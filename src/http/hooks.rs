@@ -45,12 +45,14 @@ async fn delete_webhook(State(app): State<App>, Path(name): Path<String>) -> Res
 
 /// Say that a project's sheet has changed
 ///
-/// Signed as Standard Webhooks describes. Calls that come close together share one job, and a repeated id starts nothing.
+/// Signed as Standard Webhooks describes. Calls that come close together share one job, and a repeated id
+/// starts nothing.
 #[utoipa::path(post, path = "/hooks/{name}", tag = "Webhooks",
     params(("name" = String, Path),
         ("webhook-id" = String, Header, description = "Different for each call."),
         ("webhook-timestamp" = String, Header, description = "Seconds since 1970, within 300 of the server's time."),
-        ("webhook-signature" = String, Header, description = "`v1,` and the base64 of the HMAC-SHA256 of `id.timestamp.body`.")),
+        ("webhook-signature" = String, Header,
+        description = "`v1,` and the base64 of the HMAC-SHA256 of `id.timestamp.body`.")),
     request_body(description = "Anything: it is signed, and not read", content = Option<Binary>, content_type = "*/*"),
     responses((status = 202, description = "The job that will show the change", body = Job)))]
 async fn call_webhook(

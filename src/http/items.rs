@@ -86,7 +86,8 @@ struct AcceptedItems {
 }
 
 /// List the items that an area would accept
-#[utoipa::path(post, path = "/jobs/{id}/accepts", tag = "Items", params(("id" = String, Path)), request_body = AcceptsQuestion,
+#[utoipa::path(post, path = "/jobs/{id}/accepts", tag = "Items",
+    params(("id" = String, Path)), request_body = AcceptsQuestion,
     responses((status = 200, description = "Those that it accepts", body = AcceptedItems)))]
 async fn list_accepted(
     State(app): State<App>,

@@ -99,7 +99,8 @@ async fn list_project_jobs(
 
 /// Show a job
 #[utoipa::path(get, path = "/jobs/{id}", tag = "Jobs", params(("id" = String, Path), Params<Wait>),
-    responses((status = 200, description = "The job", body = Job), (status = 202, description = "`wait` ran out", body = Job)))]
+    responses((status = 200, description = "The job", body = Job),
+        (status = 202, description = "`wait` ran out", body = Job)))]
 async fn show_job(
     State(app): State<App>,
     Path(id): Path<String>,

@@ -55,7 +55,8 @@ async fn show_project(State(app): State<App>, Path(name): Path<String>) -> Resul
 #[utoipa::path(put, path = "/projects/{name}", tag = "Projects", params(("name" = String, Path)),
     request_body(description = "A template, files or a zipped folder",
         content((Object = "application/json"), (FileParts = "multipart/form-data"), (Binary = "application/zip"))),
-    responses((status = 201, description = "It is new", body = ProjectView), (status = 200, description = "It existed", body = ProjectView)))]
+    responses((status = 201, description = "It is new", body = ProjectView),
+        (status = 200, description = "It existed", body = ProjectView)))]
 async fn put_project(
     State(app): State<App>,
     Path(name): Path<String>,
@@ -81,7 +82,8 @@ impl FromQuery for Removals {
 ///
 /// The result is checked as a whole, and then all changes are made or none.
 #[utoipa::path(patch, path = "/projects/{name}", tag = "Projects", params(("name" = String, Path), Params<Removals>),
-    request_body(description = "New and changed files", content = Option<FileParts>, content_type = "multipart/form-data"),
+    request_body(description = "New and changed files", content = Option<FileParts>,
+        content_type = "multipart/form-data"),
     responses((status = 200, description = "The project", body = ProjectView)))]
 async fn patch_project(
     State(app): State<App>,
@@ -104,9 +106,11 @@ async fn delete_project(State(app): State<App>, Path(name): Path<String>) -> Res
 }
 
 /// Download a project's file
-#[utoipa::path(get, path = "/projects/{name}/files/{*path}", tag = "Projects", params(("name" = String, Path), ("path" = String, Path)),
+#[utoipa::path(get, path = "/projects/{name}/files/{*path}", tag = "Projects",
+    params(("name" = String, Path), ("path" = String, Path)),
     responses((status = 200, description = "The file, with its `ETag`", body = Binary, content_type = "*/*"),
-        (status = 206, description = "The range", body = Binary, content_type = "*/*"), (status = 304, description = "Unchanged")))]
+        (status = 206, description = "The range", body = Binary, content_type = "*/*"),
+        (status = 304, description = "Unchanged")))]
 async fn download_file(
     State(app): State<App>,
     Path((name, path)): Path<(String, String)>,
@@ -127,7 +131,8 @@ async fn download_file(
         ("If-Match" = Option<String>, Header, description = "The `ETag` that the file must still have, or else 412."),
         ("If-None-Match" = Option<String>, Header, description = "`*` if there must be no such file yet.")),
     request_body(content = Binary, content_type = "*/*"),
-    responses((status = 201, description = "It is new", body = ProjectFile), (status = 200, description = "It existed", body = ProjectFile)))]
+    responses((status = 201, description = "It is new", body = ProjectFile),
+        (status = 200, description = "It existed", body = ProjectFile)))]
 async fn put_file(
     State(app): State<App>,
     Path((name, path)): Path<(String, String)>,

@@ -73,10 +73,12 @@ impl FromQuery for RenderOptions {
 ///
 /// The templates are checked at once. When the answer comes, the job is on disk.
 #[utoipa::path(post, path = "/render", tag = "Rendering",
-    params(Params<RenderOptions>, ("Idempotency-Key" = Option<String>, Header, description = "A repeat gets the first job.")),
+    params(Params<RenderOptions>, ("Idempotency-Key" = Option<String>, Header,
+        description = "A repeat gets the first job.")),
     request_body(description = "A template, files or a zipped folder",
         content((Object = "application/json"), (FileParts = "multipart/form-data"), (Binary = "application/zip"))),
-    responses((status = 202, description = "The job", body = Job), (status = 200, description = "It ended within `wait`", body = Job)))]
+    responses((status = 202, description = "The job", body = Job),
+        (status = 200, description = "It ended within `wait`", body = Job)))]
 async fn render_upload(
     State(app): State<App>,
     Params(options): Params<RenderOptions>,
@@ -92,7 +94,8 @@ async fn render_upload(
 #[utoipa::path(post, path = "/projects/{name}/render", tag = "Projects",
     params(("name" = String, Path), Params<RenderOptions>,
         ("Idempotency-Key" = Option<String>, Header, description = "A repeat gets the first job.")),
-    responses((status = 202, description = "The job", body = Job), (status = 200, description = "It ended within `wait`", body = Job)))]
+    responses((status = 202, description = "The job", body = Job),
+        (status = 200, description = "It ended within `wait`", body = Job)))]
 async fn render_project(
     State(app): State<App>,
     Path(name): Path<String>,
@@ -170,7 +173,8 @@ struct PreviewDetails {
 #[utoipa::path(post, path = "/preview", tag = "Rendering", params(Params<PreviewOptions>),
     request_body(description = "A template, files or a zipped folder",
         content((Object = "application/json"), (FileParts = "multipart/form-data"), (Binary = "application/zip"))),
-    responses((status = 200, description = "The face", content((Binary = "image/png"), (PreviewDetails = "application/json")))))]
+    responses((status = 200, description = "The face", content((Binary = "image/png"),
+        (PreviewDetails = "application/json")))))]
 async fn preview_upload(
     State(app): State<App>,
     Params(options): Params<PreviewOptions>,
@@ -180,10 +184,12 @@ async fn preview_upload(
 }
 
 /// Draw one face of a stored project at once
-#[utoipa::path(post, path = "/projects/{name}/preview", tag = "Projects", params(("name" = String, Path), Params<PreviewOptions>),
+#[utoipa::path(post, path = "/projects/{name}/preview", tag = "Projects",
+    params(("name" = String, Path), Params<PreviewOptions>),
     request_body(description = "Unsaved files, which stand in for the stored ones in this request",
         content = Option<FileParts>, content_type = "multipart/form-data"),
-    responses((status = 200, description = "The face", content((Binary = "image/png"), (PreviewDetails = "application/json")))))]
+    responses((status = 200, description = "The face", content((Binary = "image/png"),
+        (PreviewDetails = "application/json")))))]
 async fn preview_project(
     State(app): State<App>,
     Path(name): Path<String>,
@@ -234,7 +240,8 @@ async fn check_upload(
 }
 
 /// Find every fault of a stored project
-#[utoipa::path(post, path = "/projects/{name}/check", tag = "Projects", params(("name" = String, Path), Params<Options>),
+#[utoipa::path(post, path = "/projects/{name}/check", tag = "Projects",
+    params(("name" = String, Path), Params<Options>),
     request_body(description = "Unsaved files, which stand in for the stored ones in this request",
         content = Option<FileParts>, content_type = "multipart/form-data"),
     responses((status = 200, description = "What a render would report", body = Verdict)))]

@@ -56,7 +56,8 @@ impl Store {
              DELETE FROM hook_calls WHERE at < ?1;
              DELETE FROM fetched WHERE at < ?1;
              DELETE FROM version_files WHERE version IN (
-                 SELECT version FROM version_files EXCEPT SELECT version FROM jobs EXCEPT SELECT version FROM pins LIMIT 100)",
+                 SELECT version FROM version_files EXCEPT SELECT version FROM jobs EXCEPT SELECT version FROM pins
+                 LIMIT 100)",
         );
         let expired = expire.bind(time).execute(&mut *tx).await?.rows_affected();
         tx.commit().await?;

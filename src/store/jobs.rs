@@ -128,7 +128,8 @@ pub enum CallbackStatus {
 const SELECT_JOB: &str = "
     SELECT seq, id, status, project, cause, done, total, stats, diagnostics, created_at, started_at, finished_at,
            iif(callback_status IS NULL, NULL,
-               json_object('status', callback_status, 'attempts', callback_attempts, 'error', callback_error)) AS callback
+               json_object('status', callback_status, 'attempts', callback_attempts, 'error', callback_error))
+                   AS callback
     FROM jobs WHERE accepted";
 
 impl Store {

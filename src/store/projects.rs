@@ -63,7 +63,8 @@ impl Store {
     /// Every project by name, or just the one called `only`.
     pub async fn projects(&self, only: Option<&str>) -> Result<Vec<ProjectSummary>> {
         let query = sqlx::query_as(
-            "SELECT name, created_at, updated_at, job AS latest, webhook_secret NOT NULL AS webhook, poll_seconds, revision,
+            "SELECT name, created_at, updated_at, poll_seconds, revision,
+                    job AS latest, webhook_secret NOT NULL AS webhook,
                     (SELECT id FROM jobs WHERE project = name AND accepted ORDER BY seq DESC LIMIT 1) AS last_job,
                     (SELECT id FROM jobs WHERE project = name AND accepted AND is_full ORDER BY seq DESC LIMIT 1)
                         AS last_full_job
@@ -90,8 +91,10 @@ impl Store {
         files.lease.flush().await?;
         let mut tx = self.write().await?;
         let upsert = sqlx::query_scalar(
-            "INSERT INTO projects (name, created_at, updated_at, salt, poll_seconds, poll_revision) VALUES (?1, ?2, ?2, ?3, ?4, 1)
-             ON CONFLICT DO UPDATE SET updated_at = ?2, poll_seconds = ?4, revision = revision + 1, poll_revision = revision + 1
+            "INSERT INTO projects (name, created_at, updated_at, salt, poll_seconds, poll_revision)
+             VALUES (?1, ?2, ?2, ?3, ?4, 1)
+             ON CONFLICT DO UPDATE SET updated_at = ?2, poll_seconds = ?4, revision = revision + 1,
+                 poll_revision = revision + 1
              RETURNING revision",
         );
         let upsert = upsert.bind(name).bind(now()).bind(new_id()).bind(poll_seconds.map(|seconds| seconds as i64));
@@ -202,7 +205,8 @@ impl Store {
         self.download("SELECT hash, size FROM published WHERE name = ?", &[name]).await
     }
 
-    /// The salt changes too, so that no later render brings a withdrawn address back. False if there is no such project.
+    /// The salt changes too, so that no later render brings a withdrawn address back. False if there is no
+    /// such project.
     pub async fn withdraw_published(&self, project: &str) -> Result<bool> {
         let mut tx = self.write().await?;
         let withdraw =

@@ -109,8 +109,10 @@ impl Store {
         Ok(tx.commit().await?)
     }
 
-    /// Takes the oldest job that may start: a project's jobs run one at a time, in order. `taken` is called before
-    /// anybody else can see the claim, so that no cancellation falls between the two.
+    /// Takes the oldest job that may start. A project's jobs run one at a time, in order. So do jobs on their last
+    /// attempt, so that one which crashes the server is not the end of those that ran beside it.
+    ///
+    /// `taken` is called before anybody else can see the claim, so that no cancellation falls between the two.
     pub async fn claim<T>(&self, taken: impl FnOnce(Claim) -> T) -> Result<Option<T>> {
         let mut tx = self.write_unsynced().await?;
         let claim = sqlx::query_as(
@@ -122,10 +124,12 @@ impl Store {
                      SELECT min(seq) FROM jobs WHERE status = 'queued' AND project NOT NULL GROUP BY project
                  ) JOIN jobs AS next USING (seq)
                  WHERE not_before <= ?1
-                   AND NOT EXISTS (SELECT 1 FROM jobs WHERE status = 'running' AND project = next.project))
+                   AND NOT EXISTS (SELECT 1 FROM jobs WHERE status = 'running' AND project = next.project)
+                   AND (attempts + 1 < ?2
+                        OR NOT EXISTS (SELECT 1 FROM jobs WHERE status = 'running' AND attempts >= ?2)))
              RETURNING seq, id, project, cause, version, request",
         );
-        let taken = claim.bind(now()).fetch_all(&mut *tx).await?.pop().map(taken);
+        let taken = claim.bind(now()).bind(MOST_ATTEMPTS).fetch_all(&mut *tx).await?.pop().map(taken);
         tx.commit().await?;
         Ok(taken)
     }
@@ -186,7 +190,8 @@ impl Store {
         sqlx::query(
             "DELETE FROM jobs WHERE NOT accepted AND status != 'succeeded';
              UPDATE jobs SET accepted = 1 WHERE NOT accepted;
-             UPDATE jobs SET status = 'failed', finished_at = ?, diagnostics = ? WHERE status = 'running' AND attempts >= ?;
+             UPDATE jobs SET status = 'failed', finished_at = ?, diagnostics = ?
+             WHERE status = 'running' AND attempts >= ?;
              UPDATE jobs SET status = 'queued', started_at = NULL WHERE status = 'running';
              UPDATE jobs SET callback_due = 0 WHERE callback_status = 'pending'",
         )
@@ -211,7 +216,8 @@ async fn refusal(tx: &mut Transaction, project: Option<&str>, most_queued: u64) 
     })
 }
 
-/// The job that will show a change to a project's sources: its last one if that is waiting to read them, else a new one.
+/// The job that will show a change to a project's sources: its last one if that is waiting to read them,
+/// else a new one.
 pub(super) async fn join_or_queue(
     tx: &mut Transaction,
     project: &str,

@@ -25,7 +25,8 @@ const QUEUE_BYTES: usize = 32 << 20;
 const ROW_BYTES: usize = 4 << 10;
 /// Some milliseconds of writing: other writes get their turn between two batches.
 const BATCH_BYTES: usize = 4 << 20;
-/// A commit rewrites some whole pages however little it adds, so rows wait this long for company. A flush does not wait.
+/// A commit rewrites some whole pages however little it adds, so rows wait this long for company. A flush
+/// does not wait.
 const GATHERING: Duration = Duration::from_millis(60);
 const STATEMENT_BYTES: usize = 1 << 20;
 

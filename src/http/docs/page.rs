@@ -91,9 +91,15 @@ pub(super) fn render(api: &OpenApi, nonce: &str) -> serde_json::Result<Markup> {
             }
             body {
                 h1 { "Deckpress API " small { (api.info.version) } }
-                p { (api.info.description.as_deref().unwrap_or_default()) ". Also as " a href="openapi.yaml" { "OpenAPI" } "." }
+                p {
+                    (api.info.description.as_deref().unwrap_or_default())
+                    ". Also as " a href="openapi.yaml" { "OpenAPI" } "."
+                }
                 nav { @for name in sections.keys().chain(&["Schemas"]) { a href={ "#" (name) } { (name) } } }
-                label.field { span { "Bearer token" } input #token type="password" autocomplete="off" placeholder="The API key, or a campaign's token"; }
+                label.field {
+                    span { "Bearer token" }
+                    input #token type="password" autocomplete="off" placeholder="The API key, or a campaign's token";
+                }
                 @for (name, operations) in &sections {
                     h2 id=(name) { (name) }
                     @for operation in operations { (operation) }
@@ -120,7 +126,7 @@ fn operation(method: &str, path: &str, details: &Operation) -> Markup {
                     label.field {
                         span { code { (parameter.name) } }
                         @if parameter.schema.r#type == "array" {
-                            textarea name=(parameter.name) data-in=(parameter.r#in) rows="1" placeholder="One on each line" {}
+                            textarea name=(parameter.name) data-in=(parameter.r#in) rows="1" placeholder="One a line" {}
                         } @else {
                             input name=(parameter.name) data-in=(parameter.r#in) required[parameter.required];
                         }
@@ -146,13 +152,20 @@ fn body_fields(body: &Body) -> Markup {
         p { "Body: " (contents(body)) " " (prose(&body.description)) }
         @if takes_json { label.field { span { "JSON" } textarea.json rows="4" {} } }
         @if body.content.len() > usize::from(takes_json) {
-            label.field { span { "Files" } input type="file" multiple[body.content.contains_key("multipart/form-data")]; }
+            label.field {
+                span { "Files" }
+                input type="file" multiple[body.content.contains_key("multipart/form-data")];
+            }
         }
     }
 }
 
 fn contents(body: &Body) -> Markup {
-    html! { @for (media_type, content) in &body.content { span.content { code { (media_type) } " " (kind(&content.schema)) } } }
+    html! {
+        @for (media_type, content) in &body.content {
+            span.content { code { (media_type) } " " (kind(&content.schema)) }
+        }
+    }
 }
 
 fn definition(schema: &Schema) -> Markup {

@@ -70,7 +70,7 @@ impl FromRequest<App> for Upload {
                     "CONTENT_TYPE_UNSUPPORTED",
                     format!("{} is not a project's Content-Type.", quoted(&essence)),
                 );
-                let hint = "Send a template as application/json, files as multipart/form-data, or a folder as application/zip.";
+                let hint = "Use application/json for a template, multipart/form-data for files, or application/zip.";
                 return Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, fault.hint(hint)));
             }
         };

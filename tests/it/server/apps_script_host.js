@@ -44,7 +44,8 @@ const script = vm.createContext({
   },
   UrlFetchApp: {
     fetch: (url, { method, contentType, headers, payload, muteHttpExceptions }) => {
-      const request = { url, method, headers: { ...headers, "content-type": contentType }, body: [...toBuffer(payload)] };
+      const body = [...toBuffer(payload)];
+      const request = { url, method, headers: { ...headers, "content-type": contentType }, body };
       const [status, text] = JSON.parse(execFileSync(process.execPath, ["-e", FETCH, JSON.stringify(request)]));
       statuses.push(status);
       if (loseNextAnswer || (status >= 400 && !muteHttpExceptions)) {

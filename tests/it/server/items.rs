@@ -4,7 +4,8 @@ use super::{each, route, text};
 use crate::support::TestApp;
 
 const PIECES: &str = "Name,$type,$role,$tags,$suit,$rank\n\
-                      Ace,card,,red,hearts,1\nKing,card,trump,red,hearts,13\nJack,card,trump,,spades,11\nCoin,token,,,,\n";
+                      Ace,card,,red,hearts,1\nKing,card,trump,red,hearts,13\n\
+                      Jack,card,trump,,spades,11\nCoin,token,,,,\n";
 
 async fn rendered(app: &TestApp, sheet: &str, options: &str) -> Value {
     app.put_project("p", [("game.deck.json", r#"{"SheetFile": "game.csv", "OutputDPI": 10}"#), ("game.csv", sheet)])

@@ -200,6 +200,22 @@ async fn a_job_whose_upload_was_cut_off_is_forgotten() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_job_that_crashes_the_server_does_not_take_its_neighbour_with_it() {
+    let data = TempDir::new().unwrap();
+    let store = open(&data).await.unwrap();
+    for id in ["guilty", "innocent"] {
+        enqueue(&store, id, &files(&store, b"x")).await;
+        store.accept(id).await.unwrap();
+    }
+    for _crash in 0..3 {
+        while store.claim(drop).await.unwrap().is_some() {}
+        store.recover().await.unwrap();
+    }
+    assert_eq!(store.job_status("guilty").await.unwrap(), Some(Status::Failed));
+    assert_eq!(store.claim(|claim| claim.id).await.unwrap().unwrap(), "innocent");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_store_in_use_or_from_a_newer_release_is_refused_untouched() {
     let data = TempDir::new().unwrap();
     let store = open(&data).await.unwrap();
