@@ -77,6 +77,8 @@ async fn list_items(
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct AcceptsQuestion {
+    /// Left out, it restricts nothing.
+    #[serde(default)]
     accepts: Accepts,
 }
 
