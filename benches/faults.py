@@ -3,7 +3,6 @@
 
 import argparse
 import http.client
-import io
 import json
 import os
 import random
@@ -13,17 +12,19 @@ import tempfile
 import threading
 import time
 import urllib.error
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from stored_project import ZIP, Server, serving
+from harness import ZIP, Server, report, serving, zipped
+from stored_project import call_hook
 
 TEMPLATE = json.dumps({"SheetFile": "cards.csv", "OutputDPI": 72, "Children": [{"Type": "Text", "Source": "{{Name}}"}]})
-KEPT = 200
+FILES = 200
+JOBS_KEPT = 2000
 
 
 @dataclass
@@ -38,12 +39,8 @@ class Promises:
 
 def game(rng: random.Random) -> bytes:
     """Names recur, so that jobs reuse faces of which others are being collected."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("cards.deck.json", TEMPLATE)
-        archive.writestr("cards.csv", "\n".join(["Name", *(f"Card {rng.randrange(500)}" for _ in range(rng.randint(1, 9)))]))
-        archive.writestr("unused.bin", rng.randbytes(rng.randrange(500_000)))
-    return buffer.getvalue()
+    sheet = "\n".join(["Name", *(f"Card {rng.randrange(500)}" for _ in range(rng.randint(1, 9)))])
+    return zipped({"cards.deck.json": TEMPLATE, "cards.csv": sheet, "unused.bin": rng.randbytes(rng.randrange(500_000))})
 
 
 def file_bytes(seed: int) -> bytes:
@@ -65,22 +62,22 @@ def act(server: Server, promises: Promises, rng: random.Random) -> str:
     kind = rng.choice(["render", "render and delete", "file", "hook", "preview", "roll"])
     if kind.startswith("render"):
         job = server.call("POST", "/render", game(rng), ZIP)["id"]
-        is_kept = kind == "render" and len(promises.jobs) < KEPT * 10
+        is_kept = kind == "render" and len(promises.jobs) < JOBS_KEPT
         if is_kept:
             promises.jobs.append(job)
         check_job(server, job)
         if not is_kept:
             server.fetch("DELETE", f"/jobs/{job}")
     elif kind == "file":
-        seed = rng.randrange(KEPT) * 7919
+        seed = rng.randrange(FILES) * 7919
         server.call("PUT", f"/projects/game/files/{seed}.bin", file_bytes(seed))
         promises.files.append(seed)
     elif kind == "hook":
-        promises.jobs.append(server.hook("game", promises.secret, f"msg_{rng.random()}")["id"])
+        promises.jobs.append(call_hook(server, "game", promises.secret, f"msg_{rng.random()}")["id"])
     elif kind == "preview":
         server.fetch("POST", "/projects/game/preview")
     else:
-        server.call("POST", "/roll", b'{"formula": "4d6kh3"}')
+        server.call("POST", "/roll", {"formula": "4d6kh3"})
     return kind
 
 
@@ -118,7 +115,8 @@ def main() -> None:
     args = parser.parse_args()
     rng = random.Random(args.seed)
     os.environ["DECKPRESS_STORE__COLLECT_SECONDS"] = "1"
-    with tempfile.TemporaryDirectory() as data:
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder)
         with serving(args.deckpress, data) as server:
             server.call("PUT", "/projects/game", game(rng), ZIP)
             promises = Promises(server.call("PUT", "/projects/game/webhook")["secret"])
@@ -140,10 +138,11 @@ def main() -> None:
             for seed in set(promises.files):
                 assert server.fetch("GET", f"/projects/game/files/{seed}.bin") == file_bytes(seed), seed
             given_up = len(server.call("GET", "/jobs?status=failed&limit=1000")["jobs"])
-        with closing(sqlite3.connect(f"{data}/deckpress.db")) as database:
+        with closing(sqlite3.connect(data / "deckpress.db")) as database:
             assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-    report = {"kills": args.kills, "slowest_start_seconds": round(max(starts, default=0), 2), "jobs_given_up": given_up}
-    print(json.dumps(report | {"memory_mb": memory, "requests": Counter(promises.requests)}))
+    slowest = round(max(starts, default=0), 2)
+    report("kills", rounds=args.kills, slowest_start_seconds=slowest, jobs_given_up=given_up)
+    report("64 clients", seconds=args.seconds, memory_mb=memory, requests_of_both=Counter(promises.requests))
 
 
 if __name__ == "__main__":
