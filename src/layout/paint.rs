@@ -93,6 +93,7 @@ impl Pass<'_> {
             Mode::Column => inner.height() / reach.height(),
             Mode::Stack | Mode::Grid => 1.0,
         };
+        let is_shown = setting.on_face && self.size.rect().contains(setting.transform * area.center());
         let mut shrink = Affine::IDENTITY;
         if block.kind == Some(Kind::List) && needed < 0.999 {
             shrink = Affine::scale_about(needed.max(SMALLEST_LIST), inner.origin());
@@ -104,7 +105,7 @@ impl Pass<'_> {
             let shown = setting.transform.transform_rect_bbox(child_area);
             let is_lost =
                 !card.contains(shown.center()) && child.placement.pin.is_none() && block.flow.mode != Mode::Stack;
-            if setting.on_face && is_lost && !child.has_text() {
+            if is_shown && is_lost && !child.has_text() {
                 let warning =
                     Diagnostic::warning("ELEMENT_OFF_CARD", "An element is pushed off the card by those before it.");
                 self.report(

@@ -21,3 +21,15 @@ fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
     assert_eq!(files.len(), 12 + 3, "twelve fronts, a back, the PDF and items.json");
     assert!(files == render(3));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_readmes_example_ends_with_a_pdf_on_disk() {
+    let (Some(mut bash), Some(_)) = (tool("bash"), tool("curl")) else { return };
+    let (app, folder) = (support::TestApp::start().await, tempfile::tempdir().unwrap());
+    let script = include_str!("../../../README.md").split("```sh\n").nth(1).and_then(|rest| rest.split("```").next());
+    bash.args(["-eo", "pipefail", "-c", &script.unwrap().replace("localhost:8080", &app.url)]).current_dir(&folder);
+    let ran = tokio::task::block_in_place(|| bash.env("no_proxy", "*").output().unwrap());
+    assert!(ran.status.success(), "{ran:?}");
+    let Some(text) = poppler("pdftotext", &[], &std::fs::read(folder.path().join("print.pdf")).unwrap()) else { return };
+    assert!(String::from_utf8(text).unwrap().contains("Swift. Deal 2 damage."));
+}

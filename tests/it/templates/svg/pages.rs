@@ -46,6 +46,6 @@ fn a_layouts_shape_stretches_the_template_and_turns_it_if_that_distorts_less() {
 #[test]
 fn a_directive_turns_the_paper() {
     let Some(pages) = pages("card_bbox,art\n{A4^},red\n{A5},red") else { return };
-    let sizes: Vec<_> = pages.iter().map(|page| (page.width() / 2, page.height() / 2)).collect();
-    assert_eq!(sizes, [(148, 105), (74, 105)]);
+    let sizes: Vec<_> = pages.iter().map(|page| (page.width() / 10, page.height() / 10)).collect();
+    assert_eq!(sizes, [(29, 21), (14, 21)], "in centimetres");
 }
