@@ -2,6 +2,7 @@
 
 mod client;
 mod data;
+mod parsers;
 mod play;
 mod print;
 mod server;

@@ -30,6 +30,8 @@ async fn the_readmes_example_ends_with_a_pdf_on_disk() {
     bash.args(["-eo", "pipefail", "-c", &script.unwrap().replace("localhost:8080", &app.url)]).current_dir(&folder);
     let ran = tokio::task::block_in_place(|| bash.env("no_proxy", "*").output().unwrap());
     assert!(ran.status.success(), "{ran:?}");
-    let Some(text) = poppler("pdftotext", &[], &std::fs::read(folder.path().join("print.pdf")).unwrap()) else { return };
+    let Some(text) = poppler("pdftotext", &[], &std::fs::read(folder.path().join("print.pdf")).unwrap()) else {
+        return;
+    };
     assert!(String::from_utf8(text).unwrap().contains("Swift. Deal 2 damage."));
 }
