@@ -17,8 +17,8 @@ use crate::units::{MM_PER_INCH, SizePx};
 pub const LONGEST_SIDE_PX: u32 = 4096;
 /// The back of a piece that has none.
 const PLAIN_BACK: Color = Color::rgb(58, 63, 74);
-/// A full sheet takes over 100 MB while it is made, so only this many are made at once, each on several threads.
-const SHEETS_AT_ONCE: usize = 2;
+/// A full sheet takes about 100 MB while it is made, so only this many are made at once, each on several threads.
+const SHEETS_AT_ONCE: usize = 4;
 
 /// What becomes of the corners of a piece that is not a rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,31 +87,40 @@ impl<'a> Gallery<'a> {
     }
 
     pub fn write(&self, folder: &str, run: &Run) -> Result<(), Diagnostic> {
-        let write = |&(key, image): &(&Hash, &Image)| {
+        let write = |&(key, image): &(&Hash, &Image), spare: &mut Vec<u8>| {
             let path = format!("{folder}/{}", image.file);
             if run.sink.reuse(&path, key).map_err(write_failed)? {
                 return Ok(());
             }
-            run.sink.put(&path, Some(*key), image.paint(run)?.png(image.dpi)).map_err(write_failed)
+            let pixels = image.paint(std::mem::take(spare), run)?;
+            let png = pixels.png(image.dpi);
+            *spare = pixels.data;
+            run.sink.put(&path, Some(*key), png).map_err(write_failed)
         };
         let (singles, sheets): (Vec<_>, Vec<_>) = self.0.iter().partition(|(_, image)| image.faces.len() == 1);
-        for together in sheets.chunks(SHEETS_AT_ONCE).chain([&singles[..]]) {
-            together.par_iter().map(write).collect::<Vec<_>>().into_iter().collect::<Result<(), _>>()?;
-        }
-        Ok(())
+        let lanes = sheets
+            .par_chunks(sheets.len().div_ceil(SHEETS_AT_ONCE.min(rayon::current_num_threads())).max(1))
+            .chain(singles.par_chunks(1));
+        let written = lanes.map(|lane| {
+            let mut spare = Vec::new();
+            lane.iter().try_for_each(|image| write(image, &mut spare))
+        });
+        written.collect::<Vec<_>>().into_iter().collect()
     }
 }
 
 impl Image<'_> {
-    fn paint(&self, run: &Run) -> Result<Pixels, Diagnostic> {
+    /// A sheet is painted into `spare`, since getting that much fresh memory takes a quarter of its time.
+    fn paint(&self, mut spare: Vec<u8>, run: &Run) -> Result<Pixels, Diagnostic> {
         if let [face] = self.faces[..] {
             return self.face(face, run);
         }
         let size = SizePx { width: self.columns * self.cell.width, height: self.rows * self.cell.height };
-        let mut sheet = Pixels::filled(size, Color::WHITE);
         let (line, cell_line) = (size.width as usize * 4, self.cell.width as usize * 4);
-        let bands = sheet.data.par_chunks_mut(line * self.cell.height as usize);
+        spare.resize(line * size.height as usize, 0);
+        let bands = spare.par_chunks_mut(line * self.cell.height as usize);
         let painted = bands.zip(self.faces.par_chunks(self.columns as usize)).map(|(band, faces)| {
+            band.chunks_exact_mut(line).for_each(|row| row[faces.len() * cell_line..].fill(u8::MAX));
             faces.iter().enumerate().try_fold(true, |opaque, (column, face)| {
                 let cell = self.face(*face, run)?;
                 for (to, from) in band.chunks_exact_mut(line).zip(cell.data.chunks_exact(cell_line)) {
@@ -120,10 +129,11 @@ impl Image<'_> {
                 Ok(opaque && cell.opaque)
             })
         });
-        for opaque in painted.collect::<Vec<Result<bool, Diagnostic>>>() {
-            sheet.opaque &= opaque?;
+        let mut opaque = true;
+        for band in painted.collect::<Vec<Result<bool, Diagnostic>>>() {
+            opaque &= band?;
         }
-        Ok(sheet)
+        Ok(Pixels { size, data: spare, opaque })
     }
 
     fn face(&self, face: Option<&Face>, run: &Run) -> Result<Pixels, Diagnostic> {
