@@ -51,8 +51,8 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     for name in ["floor", "ceiling", "round"] {
         engine.register_fn(name, |number: i64| number);
     }
-    let of_fractions: [(_, fn(f64) -> f64); 7] = [
-        ("sqrt", f64::sqrt),
+    let of_fractions = [
+        ("sqrt", f64::sqrt as fn(f64) -> f64),
         ("exp", f64::exp),
         ("ln", f64::ln),
         ("log", f64::log10),

@@ -3,7 +3,7 @@
 
 use super::dice::Formula;
 use super::value::{Scalar, Values};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Diagnostic, listing, nearest, quoted};
 
 const OWN_ATTRIBUTE: &str = "element.attributes.";
 const MOST_BINDINGS: usize = 100;
@@ -28,6 +28,19 @@ pub fn own_attribute(binding: &str) -> Option<&str> {
 /// `element.attributes.hp` for `hp`.
 pub fn own_binding(attribute: &str) -> String {
     format!("{OWN_ATTRIBUTE}{attribute}")
+}
+
+/// Hints at the binding that `typed` is a slip for. Last names decide, since all bindings are alike before them.
+pub fn suggest_binding(fault: Diagnostic, typed: &str, known: &[String]) -> Diagnostic {
+    fn last(binding: &str) -> &str {
+        binding.rsplit_once('.').map_or(binding, |(_, last)| last)
+    }
+    let near = nearest(last(typed), known.iter().map(|binding| last(binding)));
+    match known.iter().find(|binding| Some(last(binding)) == near) {
+        Some(binding) => fault.hint(format!("Did you mean \"{binding}\"?")),
+        None if known.is_empty() => fault.hint("Add the attribute to the Framework."),
+        None => fault.hint(format!("Add the attribute to the Framework, or choose from {}.", listing(known))),
+    }
 }
 
 /// Splits `text` into what is outside the marks and, marked true, what is inside them.

@@ -48,9 +48,7 @@ pub async fn read_ledger(seat: Seat, Query(paging): Query<EntryPaging>) -> Resul
 
 async fn page<T: Entry>(seat: &Seat, paging: &EntryPaging) -> Result<Json<Entries<T>>, Problem> {
     let limit = paging.limit.unwrap_or(USUAL_PAGE).clamp(1, LARGEST_PAGE);
-    let mut entries: Vec<T> =
-        seat.app.store.entries(&seat.table.id, &seat.member, paging.order, paging.after, limit + 1).await?;
-    let has_more = entries.len() > limit as usize;
-    entries.truncate(limit as usize);
+    let (entries, has_more) =
+        seat.app.store.entries(&seat.table.id, &seat.member, paging.order, paging.after, limit).await?;
     Ok(Json(Entries { next: entries.last().filter(|_| has_more).map(T::id), entries }))
 }

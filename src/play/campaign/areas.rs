@@ -8,6 +8,7 @@ use super::{Campaign, Change, Member, Turn, check_room, clean_name, forbidden, s
 use crate::build::Side;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::items::{Accepts, Record};
+use crate::project::file_name;
 
 const MOST_AREAS: usize = 1_000;
 const MOST_PIECES: usize = 20_000;
@@ -189,12 +190,13 @@ impl Campaign {
         }
     }
 
-    /// The output that is the back of all an area's pieces, unless it belongs to one item alone.
+    /// The output that is the back of all an area's pieces, unless it belongs to one item alone. A back's file is
+    /// named by its hash, so equal backs of two decks count as one.
     pub fn common_back(&self, area: &Area) -> Option<&str> {
         let mut backs = area.pieces.iter().map(|piece| self.image_of(area, piece, Side::Back));
         let first = backs.next()??;
         let shared = self.game.stock.as_ref().is_some_and(|stock| stock.is_shared_back(first));
-        (shared && backs.all(|back| back == Some(first))).then_some(first)
+        (shared && backs.all(|back| back.map(file_name) == Some(file_name(first)))).then_some(first)
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Frame, Node, Span};
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
 use crate::json;
 use crate::play::framework::Framework;
-use crate::play::phrase::{self, BoundFormula, Phrase, own_attribute, own_binding};
+use crate::play::phrase::{self, BoundFormula, Phrase, own_attribute, own_binding, suggest_binding};
 use crate::play::value::Kind;
 
 const MOST_NODES: usize = 1_000;
@@ -126,8 +126,9 @@ impl Reader<'_> {
         let kind = own_attribute(binding).and_then(|name| self.framework.kind_of(name));
         if kind.is_none() {
             let message = format!("{binding} is not a field of the Framework {}.", quoted(&self.framework.id));
-            let fault = Diagnostic::error("FRAME_BINDING_UNKNOWN", message).hint("Add the attribute there.");
-            self.faults.push(fault.suggest(binding, self.framework.names().map(own_binding)).at(pointer));
+            let fault = Diagnostic::error("FRAME_BINDING_UNKNOWN", message);
+            let known: Vec<String> = self.framework.names().map(own_binding).collect();
+            self.faults.push(suggest_binding(fault, binding, &known).at(pointer));
         }
         kind
     }

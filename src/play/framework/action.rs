@@ -7,7 +7,7 @@ use super::{Audience, Framework, InputKind, Targets, check_count, check_name, sa
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
 use crate::play::Rules;
 use crate::play::expression::{Expression, Variables};
-use crate::play::phrase::{BoundFormula, Phrase, own_attribute, own_binding};
+use crate::play::phrase::{BoundFormula, Phrase, own_attribute, own_binding, suggest_binding};
 use crate::play::value::{Kind, Values};
 
 #[derive(Debug)]
@@ -156,7 +156,7 @@ impl<'a> Scope<'a> {
         let known: Vec<String> = numbers.map(own_binding).collect();
         if let Some(binding) = formula.bindings().find(|binding| !known.iter().any(|known| known == binding)) {
             let message = format!("{} is not a number of this Framework.", quoted(binding));
-            return Err(Diagnostic::error("BINDING_UNKNOWN", message).suggest(binding, known));
+            return Err(suggest_binding(Diagnostic::error("BINDING_UNKNOWN", message), binding, &known));
         }
         Ok(formula)
     }
@@ -202,7 +202,8 @@ impl<'a> Scope<'a> {
         if let Some(binding) = phrase.bindings().find(|binding| !exists(binding)) {
             let inputs = self.file.inputs.keys().map(|input| format!("inputs.{input}"));
             let fault = Diagnostic::error("BINDING_UNKNOWN", format!("There is no {} to log.", quoted(binding)));
-            return Err(fault.suggest(binding, self.own.names().map(own_binding).chain(inputs)));
+            let known: Vec<String> = self.own.names().map(own_binding).chain(inputs).collect();
+            return Err(suggest_binding(fault, binding, &known));
         }
         Ok(phrase)
     }

@@ -13,7 +13,7 @@ use super::frame::Frame;
 use super::value::{Kind, Scalar, Values};
 use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, listing, quoted};
 
-/// Of attributes and derived values together, and of one action's inputs, requirements and settings together.
+/// Of attributes with derived values, of actions, and of one action's inputs with its requirements and settings.
 const MOST_NAMES: usize = 500;
 
 #[derive(Debug)]
@@ -34,12 +34,17 @@ impl Framework {
     /// The attributes and derived values. Actions and Frames follow when those of every Framework are known.
     pub(super) fn new(file: &FrameworkFile, pointer: &Pointer, faults: &mut Diagnostics) -> Result<Self, Diagnostic> {
         check_count(file.attributes.len() + file.derived.len(), pointer)?;
+        check_count(file.actions.len(), &pointer.join("actions"))?;
         let mut defaults = Values::new();
         for (name, attribute) in &file.attributes {
             let place = pointer.join("attributes").join(name);
             faults.keep(check_name(name, &defaults, &place));
             let default = attribute.default.clone().and_then(|default| {
-                faults.keep(default.fit(attribute.kind, name).map_err(|fault| fault.at(&place.join("default"))))
+                faults.keep(
+                    unquoted(default, attribute.kind)
+                        .fit(attribute.kind, name)
+                        .map_err(|fault| fault.at(&place.join("default"))),
+                )
             });
             defaults.insert(name.clone(), default.unwrap_or(attribute.kind.blank()));
         }
@@ -115,6 +120,14 @@ impl Framework {
             values.insert(name.clone(), value);
         }
         Ok(values)
+    }
+}
+
+/// As in the project's other JSON files, a number or a boolean may be in quotes.
+fn unquoted(default: Scalar, kind: Kind) -> Scalar {
+    match &default {
+        Scalar::Text(text) if kind != Kind::String => serde_json::from_str(&text.to_lowercase()).unwrap_or(default),
+        _ => default,
     }
 }
 

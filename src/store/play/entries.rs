@@ -1,5 +1,8 @@
 //! The log and the ledger, which only grow.
 
+use std::io;
+
+use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
@@ -8,6 +11,9 @@ use utoipa::ToSchema;
 use crate::play::campaign::{Change, LedgerEntry, LogEntry, Member, Scope};
 use crate::play::framework::Audience;
 use crate::store::{Result, Store, Transaction};
+
+/// A page ends early past this size, since one roll can list thousands of dice.
+const PAGE_BYTES: usize = 2 << 20;
 
 pub trait Entry: DeserializeOwned + Send + Unpin + 'static {
     const BOOK: &str;
@@ -41,7 +47,8 @@ pub enum Order {
 }
 
 impl Store {
-    /// The entries that `member` may see and that come after the one with the id `after` in this order.
+    /// The entries that `member` may see and that come after the one with the id `after` in this order, and whether
+    /// there are more of them.
     pub async fn entries<T: Entry>(
         &self,
         campaign: &str,
@@ -49,7 +56,7 @@ impl Store {
         order: Order,
         after: Option<i64>,
         limit: u32,
-    ) -> Result<Vec<T>> {
+    ) -> Result<(Vec<T>, bool)> {
         let (query, start) = match order {
             Order::Oldest => (
                 "SELECT body FROM campaign_entries WHERE campaign = ? AND book = ? AND id > ?
@@ -62,10 +69,17 @@ impl Store {
                 i64::MAX,
             ),
         };
-        let query = sqlx::query_scalar(query).bind(campaign).bind(T::BOOK).bind(after.unwrap_or(start));
-        let query = query.bind(member.overhears() as u8).bind(&member.view.id).bind(limit);
-        let entries: Vec<Json<T>> = query.fetch_all(self.readers()).await?;
-        Ok(entries.into_iter().map(|entry| entry.0).collect())
+        let query = sqlx::query_scalar::<_, String>(query).bind(campaign).bind(T::BOOK).bind(after.unwrap_or(start));
+        let query = query.bind(member.overhears() as u8).bind(&member.view.id).bind(limit + 1);
+        let (mut bodies, mut entries, mut bytes) = (query.fetch(self.readers()), Vec::new(), 0);
+        while let Some(body) = bodies.try_next().await? {
+            if entries.len() == limit as usize || bytes > PAGE_BYTES {
+                return Ok((entries, true));
+            }
+            bytes += body.len();
+            entries.push(serde_json::from_str(&body).map_err(io::Error::from)?);
+        }
+        Ok((entries, false))
     }
 
     /// The newest entry with an id up to `id`, whoever may see it.

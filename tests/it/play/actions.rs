@@ -109,6 +109,17 @@ async fn the_ledger_is_paged_from_either_end() {
 }
 
 #[tokio::test]
+async fn a_page_of_huge_rolls_ends_early_and_the_next_has_the_rest() {
+    let table = Table::start().await;
+    // Each lists 340 kB of dice, so the seventh takes a page past 2 MiB.
+    for _ in 0..8 {
+        assert_eq!(table.post(&table.first, "rolls", json!({"formula": "10000d1"})).await.status, 201);
+    }
+    assert_eq!(table.read(&table.first, "log").await["next"], 7);
+    assert_eq!(table.entries(&table.first, "log?after=7").await.len(), 1);
+}
+
+#[tokio::test]
 async fn events_tell_of_each_change_as_it_happens() {
     let table = Table::start().await;
     let element = table.ranger(&table.first).await;

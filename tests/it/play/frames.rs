@@ -17,6 +17,7 @@ async fn storing_a_frame_with_an_unknown_binding_and_a_missing_action_names_both
     let problem = assert_refused(reply, 422, "FRAME_BINDING_UNKNOWN");
     let [binding, action] = &problem["diagnostics"].as_array().unwrap()[..] else { panic!("{problem}") };
     assert!(binding["message"].as_str().unwrap().contains("element.attributes.mana"));
+    assert!(binding["hint"].as_str().unwrap().starts_with("Add the attribute"), "no name is near to mana");
     assert_eq!((&action["code"], &action["file"]), (&json!("ACTION_MISSING"), &json!("layouts/ranger.json")));
     assert!(action["message"].as_str().unwrap().contains("\"mend\""));
     assert_eq!(app.get("/projects/game").await.status, 404);

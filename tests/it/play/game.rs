@@ -12,7 +12,7 @@ pub fn ranger() -> Value {
         "id": "ranger", "frames": ["layouts/ranger.json"], "children": ["hawk"],
         "attributes": {
             "name": {"type": "string"}, "hp": {"type": "number", "default": 10}, "aim": {"type": "number", "default": 2},
-            "gold": {"type": "number", "default": 5}, "hidden": {"type": "boolean"},
+            "gold": {"type": "number", "default": "5"}, "hidden": {"type": "boolean"},
         },
         "derived": {"doomed": "weak && gold == 0", "weak": "hp < 5"},
         "actions": {
