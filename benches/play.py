@@ -7,26 +7,19 @@ The load comes from one thread over kept connections, and shares the machine wit
 """
 
 import argparse
-import io
 import json
 import selectors
 import socket
 import statistics
-import subprocess
-import tempfile
 import time
 import urllib.error
-import urllib.request
-import zipfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+
+from harness import ZIP, Server, report, serving, zipped
 
 CLIENTS = 64
 LONG_LEDGER = 100_000
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 COUNTER = {
     "id": "counter",
     "attributes": {"count": {"type": "number"}},
@@ -58,52 +51,45 @@ class Load:
     def rate(self) -> float:
         return len(self.latencies) / self.seconds
 
-    def report(self, name: str, baseline: "Load | None" = None) -> None:
-        p99 = statistics.quantiles(self.latencies, n=100)[-1] * 1000
-        ratio = f"{self.rate / baseline.rate:6.2f}" if baseline else ""
-        print(f"{name:42} {self.rate:9.0f} {p99:8.1f} {ratio}", flush=True)
+    def show(self, case: str, baseline: "Load | None" = None) -> None:
+        p99_ms = round(statistics.quantiles(self.latencies, n=100)[-1] * 1000, 1)
+        ratio = {"ratio": round(self.rate / baseline.rate, 2)} if baseline else {}
+        report(case, clients=CLIENTS, per_second=round(self.rate), p99_ms=p99_ms, **ratio)
 
 
-@dataclass
-class Server:
-    port: int
+def bearer(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"}
 
-    def call(self, method: str, path: str, body: object = None, token: str = "") -> Any:
-        kind = "application/zip" if isinstance(body, bytes) else "application/json"
-        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        headers = {"Content-Type": kind} | ({"Authorization": f"Bearer {token}"} if token else {})
-        request = urllib.request.Request(f"http://127.0.0.1:{self.port}{path}", data, headers, method=method)
-        with DIRECT.open(request) as answer:
-            return json.load(answer)
 
-    def message(self, method: str, path: str, body: object = None, token: str = "") -> bytes:
-        data = "" if body is None else json.dumps(body)
-        lines = [f"{method} {path} HTTP/1.1", f"Host: 127.0.0.1:{self.port}"]
-        lines += ["Content-Type: application/json", f"Content-Length: {len(data)}"] if data else []
-        lines += [f"Authorization: Bearer {token}"] if token else []
-        return "\r\n".join([*lines, "", data]).encode()
+def message(method: str, path: str, body: object = None, token: str = "") -> bytes:
+    data = "" if body is None else json.dumps(body)
+    lines = [f"{method} {path} HTTP/1.1", "Host: localhost"]
+    lines += ["Content-Type: application/json", f"Content-Length: {len(data)}"] if data else []
+    lines += [f"Authorization: Bearer {token}"] if token else []
+    return "\r\n".join([*lines, "", data]).encode()
 
-    def load(self, messages: list[bytes], seconds: float = float("inf"), count: float = float("inf")) -> Load:
-        """Each client sends its message again as soon as it has the answer, until the time or the count is reached."""
-        latencies: list[float] = []
-        with ExitStack() as stack, selectors.DefaultSelector() as selector:
-            links = [stack.enter_context(socket.create_connection(("127.0.0.1", self.port))) for _ in messages]
-            start = time.perf_counter()
-            for link, message in zip(links, messages, strict=True):
-                selector.register(link, selectors.EVENT_READ, [message, time.perf_counter()])
-                link.sendall(message)
-            while selector.get_map():
-                for key, _ in selector.select():
-                    assert isinstance(key.fileobj, socket.socket)
-                    read_answer(key.fileobj)
-                    now = time.perf_counter()
-                    latencies.append(now - key.data[1])
-                    if now - start < seconds and len(latencies) < count:
-                        key.data[1] = now
-                        key.fileobj.sendall(key.data[0])
-                    else:
-                        selector.unregister(key.fileobj)
-        return Load(time.perf_counter() - start, latencies)
+
+def load(server: Server, messages: list[bytes], seconds: float = float("inf"), count: float = float("inf")) -> Load:
+    """Each client sends its message again as soon as it has the answer, until the time or the count is reached."""
+    latencies: list[float] = []
+    with ExitStack() as stack, selectors.DefaultSelector() as selector:
+        links = [stack.enter_context(socket.create_connection(("127.0.0.1", server.port))) for _ in messages]
+        start = time.perf_counter()
+        for link, request in zip(links, messages, strict=True):
+            selector.register(link, selectors.EVENT_READ, [request, time.perf_counter()])
+            link.sendall(request)
+        while selector.get_map():
+            for key, _ in selector.select():
+                assert isinstance(key.fileobj, socket.socket)
+                read_answer(key.fileobj)
+                now = time.perf_counter()
+                latencies.append(now - key.data[1])
+                if now - start < seconds and len(latencies) < count:
+                    key.data[1] = now
+                    key.fileobj.sendall(key.data[0])
+                else:
+                    selector.unregister(key.fileobj)
+    return Load(time.perf_counter() - start, latencies)
 
 
 def read_answer(link: socket.socket) -> None:
@@ -115,48 +101,20 @@ def read_answer(link: socket.socket) -> None:
         link.recv(length - len(body), socket.MSG_WAITALL)
 
 
-@contextmanager
-def serve(binary: Path) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        server = Server(probe.getsockname()[1])
-    with tempfile.TemporaryDirectory() as data:
-        command = [str(binary), "serve", "--listen", f"127.0.0.1:{server.port}", "--data", data]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            try:
-                while not is_up(server):
-                    if process.poll() is not None:
-                        raise RuntimeError("the server did not start")
-                    time.sleep(0.02)
-                yield server
-            finally:
-                process.kill()
-
-
-def is_up(server: Server) -> bool:
-    try:
-        server.call("GET", "/health")
-    except urllib.error.URLError:
-        return False
-    return True
-
-
 def project(framework: object) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as files:
-        files.writestr("game/frameworks/counter.json", json.dumps(framework))
-    return archive.getvalue()
+    return zipped({"frameworks/counter.json": json.dumps(framework)})
 
 
 def seat_clients(server: Server) -> tuple[list[bytes], str, str]:
     """One campaign in which each client is a player with an element: their messages, its path and the GM's token."""
-    server.call("PUT", "/projects/counters", project(COUNTER))
+    server.call("PUT", "/projects/counters", project(COUNTER), ZIP)
     campaign = server.call("POST", "/campaigns", {"project": "counters"})
     table, messages = f"/campaigns/{campaign['id']}", []
     for number in range(CLIENTS):
-        token = server.call("POST", f"{table}/players", {"name": f"Player {number}"}, campaign["token"])["token"]
-        element = server.call("POST", f"{table}/elements", {"framework": "counter"}, token)["id"]
+        token = server.call("POST", f"{table}/players", {"name": f"Player {number}"}, bearer(campaign["token"]))["token"]
+        element = server.call("POST", f"{table}/elements", {"framework": "counter"}, bearer(token))["id"]
         path = f"{table}/elements/{element}/actions/add"
-        messages.append(server.message("POST", path, {"inputs": {"amount": 1}}, token))
+        messages.append(message("POST", path, {"inputs": {"amount": 1}}, token))
     return messages, table, campaign["token"]
 
 
@@ -170,7 +128,7 @@ def slowest_refusal(server: Server) -> float:
     for method, path, body in requests:
         start = time.perf_counter()
         try:
-            server.call(method, path, body)
+            server.call(method, path, body, ZIP if isinstance(body, bytes) else None)
         except urllib.error.HTTPError as refusal:
             if refusal.code != 422:
                 raise
@@ -181,40 +139,40 @@ def slowest_refusal(server: Server) -> float:
 
 
 def measure(server: Server, seconds: float) -> None:
-    print(f"{f'{CLIENTS} clients':42} {'a second':>9} {'p99 ms':>8}  ratio")
-    health = server.load([server.message("GET", "/health")] * CLIENTS, seconds)
-    health.report("/health")
-    roll = server.message("POST", "/roll", {"formula": "4d6kh3+2"})
-    server.load([roll] * CLIENTS, seconds).report("/roll, against /health", health)
+    health = load(server, [message("GET", "/health")] * CLIENTS, seconds)
+    health.show("/health")
+    roll = message("POST", "/roll", {"formula": "4d6kh3+2"})
+    load(server, [roll] * CLIENTS, seconds).show("/roll, against /health", health)
 
     actions, table, token = seat_clients(server)
-    fresh = server.load(actions, seconds)
-    fresh.report("actions")
-    filling = server.load(actions, count=LONG_LEDGER - len(fresh.latencies))
-    long = server.load(actions, seconds)
-    long.report(f"after {LONG_LEDGER:,} entries, against actions", fresh)
+    fresh = load(server, actions, seconds)
+    fresh.show("actions")
+    filling = load(server, actions, count=LONG_LEDGER - len(fresh.latencies))
+    long = load(server, actions, seconds)
+    long.show(f"actions after {LONG_LEDGER:,} entries, against actions", fresh)
 
     job = f"/jobs/{server.call('POST', '/render?outputs=png', LARGE_DECK)['id']}"
     while (state := server.call("GET", job))["status"] in ("queued", "running") and not state["progress"]["done"]:
         time.sleep(0.05)
-    busy = server.load(actions, seconds)
+    busy = load(server, actions, seconds)
     if server.call("GET", job)["status"] != "running":
         raise RuntimeError("the render did not last as long as the load")
-    busy.report("during a large render, against actions", fresh)
+    busy.show("actions during a large render, against actions", fresh)
 
-    elements = server.call("GET", f"{table}/elements", token=token)["elements"]
-    answered = sum(len(load.latencies) for load in (fresh, filling, long, busy))
+    server.call("POST", f"{job}/cancel")
+    elements = server.call("GET", f"{table}/elements", headers=bearer(token))["elements"]
+    answered = sum(len(run.latencies) for run in (fresh, filling, long, busy))
     if sum(element["attributes"]["count"] for element in elements) != answered:
         raise RuntimeError("the counters do not add up to the actions that were answered")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--deckpress", type=Path, required=True, help="an optimised build")
+    parser.add_argument("--deckpress", required=True, help="an optimised build")
     parser.add_argument("--seconds", type=float, default=3, help="the length of each measurement")
     arguments = parser.parse_args()
-    with serve(arguments.deckpress) as server:
-        print(f"The slowest refusal of an endless rule took {slowest_refusal(server) * 1000:.1f} ms.\n")
+    with serving(arguments.deckpress) as server:
+        report("slowest refusal of an endless rule", ms=round(slowest_refusal(server) * 1000, 1))
         measure(server, arguments.seconds)
 
 
