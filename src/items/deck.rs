@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::counts::{self, count};
 use super::describe::Pass;
 use super::groups::{self, Level};
 use super::item::Item;
@@ -14,9 +15,9 @@ use super::settings::Settings;
 use super::values::{Balance, Fields, Prefabs, Strays};
 use super::{backs, filter};
 use crate::diagnostic::{CellRef, Diagnostic, Diagnostics, Pointer, quoted};
-use crate::limits::{Limits, within};
+use crate::limits::Limits;
 use crate::output::Monitor;
-use crate::sheet::{self, DecimalStyle, Loader, loose};
+use crate::sheet::Loader;
 
 /// The keys of a Root whose references are filled in for each item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +110,7 @@ impl Steps<'_> {
         let mut prefabs = Prefabs::load(&spec, loader.project(), &no_fields)?;
         let tables = Balance::load(&spec, loader, &mut self.faults);
         let datasets = rows::datasets(&spec, &fields, loader, limits, &mut self.faults)?;
-        self.check_counts(&datasets)?;
+        counts::check_columns(&spec, &datasets, &mut self.faults)?;
         let mut expanded = rows::expand(&spec, &datasets, loader.project(), limits, &mut self.faults)?;
         if datasets.is_empty() {
             expanded.items.push(Item::new(blank));
@@ -133,6 +134,7 @@ impl Steps<'_> {
         self.complete(&mut backs)?;
         self.complete(&mut items)?;
         self.count_and_group(&mut items)?;
+        self.faults.extend(counts::drop_total_row(&mut items));
 
         backs::assign(&mut items, &backs, &mut self.faults);
         let (level, groups) = groups::gather(&spec, &fields, &mut items, &mut self.faults);
@@ -203,32 +205,6 @@ impl Steps<'_> {
         })
     }
 
-    fn check_counts(&mut self, datasets: &[Arc<Dataset>]) -> Result<(), Diagnostic> {
-        let has_copies = self.spec.formulas.has(Formula::Copies);
-        for (dataset, header) in datasets.iter().filter_map(|dataset| Some((dataset, dataset.header()?))) {
-            if dataset.is_pnpink && has_copies {
-                let fault = Diagnostic::error(
-                    "KEY_CONFLICT",
-                    "Column A of a PnPInk dataset is its count, so Copies cannot be.",
-                );
-                return Err(fault.hint("Remove Copies, or set Dialect to Plain.").at(&self.spec.pointer("Copies")));
-            }
-            let counts = |name: &str| if dataset.is_pnpink { loose(name) == "copies" } else { is_count_column(name) };
-            if let Some(column) = dataset.headers().iter().position(|name| counts(name)).filter(|_| !has_copies) {
-                let name = &dataset.headers()[column];
-                let hint = if dataset.is_pnpink {
-                    "Put the counts in column A.".to_owned()
-                } else {
-                    format!("Add \"Copies\": \"{{{{{name}}}}}\" to the template, or \"Copies\": 1 for one of each.")
-                };
-                let message = format!("The column {} does not decide how many copies are printed.", quoted(name));
-                self.faults
-                    .push(Diagnostic::warning("COPIES_UNBOUND", message).hint(hint).at_cell(&header.cell(column)));
-            }
-        }
-        Ok(())
-    }
-
     fn count_and_group(&mut self, items: &mut [Item]) -> Result<(), Diagnostic> {
         let (formulas, limits, pointer) = (self.spec.formulas, self.limits, self.spec.pointer("Copies"));
         let fill = |formula, item: &Item| if formulas.has(formula) { formulas.fill(formula, item) } else { Ok(None) };
@@ -260,27 +236,6 @@ impl Steps<'_> {
         let hidden = items.extract_if(.., |_| verdicts.next() == Some(false)).collect();
         (1..).zip(items.iter_mut()).for_each(|(index, item)| item.index = index);
         Ok(hidden)
-    }
-}
-
-/// Whether a header is one that people give their column of copies.
-pub fn is_count_column(header: &str) -> bool {
-    ["count", "qty", "quantity", "copies"].contains(&loose(header).trim_end_matches('.'))
-}
-
-/// A number of copies. `None` for a blank.
-pub(super) fn count(text: &str, decimals: DecimalStyle, limits: &Limits) -> Result<Option<u32>, Diagnostic> {
-    if text.trim().is_empty() {
-        return Ok(None);
-    }
-    match sheet::number(text, decimals) {
-        Ok(count) if count >= 0.0 && count.fract() == 0.0 => {
-            within(count as u64, "copies", limits.copies.min(u32::MAX.into()), "copies")?;
-            Ok(Some(count as u32))
-        }
-        Err(ambiguous) if ambiguous.code == "NUMBER_AMBIGUOUS" => Err(ambiguous),
-        _ => Err(Diagnostic::error("VALUE_INVALID", format!("{} is not a number of copies.", quoted(text)))
-            .hint("Write a whole number. Blank is 1, and 0 leaves the row out.")),
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod backs;
 mod catalog;
+mod counts;
 mod deck;
 mod describe;
 mod filter;
@@ -21,7 +22,8 @@ mod variables;
 pub use self::catalog::{
     Accepts, Catalog, CellChange, Change, Changes, Criteria, ItemFilter, ItemPage, Match, MatchKind,
 };
-pub use self::deck::{Deck, DeckSpec, Filled, Formula, Formulas, is_count_column, read};
+pub use self::counts::is_count_column;
+pub use self::deck::{Deck, DeckSpec, Filled, Formula, Formulas, read};
 pub use self::filter::narrow;
 pub use self::identity::{Extent, identify, slug};
 pub use self::item::{Item, Source};

@@ -13,7 +13,10 @@ pub enum DecimalStyle {
 
 /// Reads a cell as a number. `style` matters only for the likes of `1,500` and `1.500`.
 pub fn number(text: &str, style: DecimalStyle) -> Result<f64, Diagnostic> {
-    let text = text.trim();
+    // East Asian keyboards type digits and marks in their full-width forms.
+    let narrow = |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xFEE0) as u8) } else { c };
+    let text: String = text.trim().chars().map(narrow).collect();
+    let text = text.as_str();
     match (with_mark(text, '.'), with_mark(text, ','), style) {
         (Some(point), Some(comma), DecimalStyle::Unsettled) if point != comma && text.contains(',') => {
             Err(Diagnostic::error("NUMBER_AMBIGUOUS", format!("{} could be {point} or {comma}.", quoted(text)))

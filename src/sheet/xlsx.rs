@@ -16,6 +16,9 @@ use crate::remote::Tab;
 /// Excel refuses a longer format.
 const LONGEST_FORMAT: usize = 255;
 
+/// Holds the place of `General` in a format such as `+General`, where the formatter would leave the number out.
+const GENERAL: &str = "\u{e000}";
+
 pub fn tabs(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
     Ok(Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?.sheet_names())
 }
@@ -35,12 +38,13 @@ pub fn read(name: &str, bytes: &[u8], tab: Option<&Tab>, limits: &Limits) -> Res
         let (row, column) = cell.get_position();
         let format = formats.get(style).and_then(Option::as_ref);
         let mut show = |value: f64| {
-            let shown = format.map_or_else(|| general(value), |format| format.format(value, &options));
+            let shown = format.map_or_else(|| general(value), |format| formatted(value, format, &options));
             cells.evidence.observe_value(shown.trim(), value);
             shown
         };
-        let show_text =
-            |text: &str| format.map_or_else(|| text.to_owned(), |format| format.format_text(text, &options));
+        let show_text = |text: &str| {
+            format.map_or_else(|| text.to_owned(), |format| format.format_text(text, &options).replace(GENERAL, text))
+        };
         let shown = match cell.get_value() {
             DataRef::Int(value) => show(*value as f64),
             DataRef::Float(value) => show(*value),
@@ -83,7 +87,26 @@ fn number_format(style: &Style) -> Option<NumberFormat> {
         _ => &format.format_code,
     };
     let is_general = code.eq_ignore_ascii_case("General") || code == "@";
-    if is_general || code.chars().count() > LONGEST_FORMAT { None } else { NumberFormat::parse(code).ok() }
+    if is_general || code.chars().count() > LONGEST_FORMAT {
+        None
+    } else {
+        NumberFormat::parse(&code.replace("General", &format!("\"{GENERAL}\""))).ok()
+    }
+}
+
+fn formatted(value: f64, format: &NumberFormat, options: &FormatOptions) -> String {
+    // A spreadsheet rounds the 1.005 that was typed, not the 1.00499… that is stored.
+    let typed = if value.fract() == 0.0 || format.is_date_format() { value } else { value * (1.0 + f64::EPSILON) };
+    let shown = format.format(if format.has_condition() { value } else { typed }, options);
+    let needs_sign = value < 0.0 && format.sections().len() == 1;
+    if shown.contains(GENERAL) {
+        let sign = if needs_sign { "-" } else { "" };
+        format!("{sign}{}", shown.replace(GENERAL, &general(value.abs())))
+    } else if needs_sign && !shown.contains(|digit| ('1'..='9').contains(&digit)) {
+        shown.trim_start_matches('-').to_owned()
+    } else {
+        shown
+    }
 }
 
 /// Excel shortens a long whole number to fit its column, which would spoil a barcode.

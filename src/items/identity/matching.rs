@@ -128,12 +128,17 @@ impl<'a> Pairs<'a> {
 
     /// Pairs items with equal keys, removed ones too. Rows that are the same in every cell pair up in order.
     fn in_order<K: Hash + Eq>(&mut self, key: impl Fn(&'a Identity) -> Option<K>) {
-        let mut waiting: HashMap<K, Vec<usize>> = HashMap::new();
-        for (at, item) in self.old_left(false).into_iter().chain(self.old_left(true)).rev() {
-            key(item).into_iter().for_each(|key| waiting.entry(key).or_default().push(at));
+        let old: Left = self.old_left(false).into_iter().chain(self.old_left(true)).collect();
+        // The first with each key, and for each the next with the same one.
+        let (mut first, mut next) = (HashMap::with_capacity(old.len()), vec![None; self.old.len()]);
+        for &(at, item) in old.iter().rev() {
+            next[at] = key(item).and_then(|key| first.insert(key, Some(at))).flatten();
         }
         for (new, item) in self.new_left() {
-            if let Some(old) = key(item).and_then(|key| waiting.get_mut(&key)?.pop()) {
+            if let Some(waiting) = key(item).and_then(|key| first.get_mut(&key))
+                && let Some(old) = *waiting
+            {
+                *waiting = next[old];
                 self.join(new, old);
             }
         }
@@ -157,8 +162,11 @@ impl<'a> Pairs<'a> {
         let (near_old, near_new) = (one_cell_apart(&new, &old), one_cell_apart(&old, &new));
         let name = |item: &'a Identity| item.name.as_ref().map(|name| (&item.deck, name));
         let names = |all: &[&'a Identity]| index(all.iter().zip(0..).filter_map(|(item, at)| Some((name(item)?, at))));
-        let (old_names, new_names) =
-            if new.is_empty() { Default::default() } else { (names(self.old), names(self.new)) };
+        let (old_names, new_names) = if new.is_empty() || self.old_left(true).is_empty() {
+            Default::default()
+        } else {
+            (names(self.old), names(self.new))
+        };
         for (at, item) in new {
             let namesake = match name(item).map(|name| (new_names.get(&name), old_names.get(&name))) {
                 Some((Some(Having::One(_)), Some(&Having::One(old)))) if self.old[old].removed && !self.taken[old] => {

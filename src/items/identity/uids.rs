@@ -39,8 +39,9 @@ pub fn assign(decks: &mut [Deck], past: Option<&[u8]>, extent: Extent) -> Result
         return Ok(None);
     };
 
-    let mut ledger = read(past)?.items;
-    let identities: Vec<Identity> = items.par_iter().map(|(deck, item)| identity(deck, item)).collect();
+    let identities = || items.par_iter().map(|(deck, item)| identity(deck, item)).collect::<Vec<_>>();
+    let (ledger, identities) = rayon::join(|| read(past), identities);
+    let mut ledger = ledger?.items;
     // The items of a deck that this run left out are not gone, so none of them can have moved here.
     let is_free =
         |(uid, old): &(&String, &Identity)| !pinned.contains_key(*uid) && (every_deck || names.contains(&old.deck));

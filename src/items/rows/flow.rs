@@ -2,7 +2,7 @@
 
 use super::dataset::Dataset;
 use crate::diagnostic::{CellRef, Diagnostic, quoted};
-use crate::items::deck::count;
+use crate::items::counts::count;
 use crate::items::{Deck, Item};
 use crate::sheet::Row;
 

@@ -130,8 +130,15 @@ fn more_cells_than_the_limit_are_refused() {
 fn numbers_are_read_in_any_country_s_spelling() {
     let spellings =
         [("1,5", 1.5), ("1.5", 1.5), ("0,125", 0.125), ("1.234,5", 1234.5), ("1,234.5", 1234.5), ("1 500", 1500.0)];
-    let more =
-        [("1,234,567", 1234567.0), ("−2", -2.0), ("+2", 2.0), (",5", 0.5), ("1e3", 1000.0), ("1234,567", 1234.567)];
+    let more = [
+        ("1,234,567", 1234567.0),
+        ("−2", -2.0),
+        ("+2", 2.0),
+        ("１．５", 1.5),
+        (",5", 0.5),
+        ("1e3", 1000.0),
+        ("1234,567", 1234.567),
+    ];
     for (text, value) in spellings.into_iter().chain(more) {
         for style in [DecimalStyle::Unsettled, DecimalStyle::Point, DecimalStyle::Comma] {
             assert_eq!(number(text, style), Ok(value), "{text}");

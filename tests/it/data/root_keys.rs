@@ -119,6 +119,17 @@ fn every_wrong_count_is_reported_at_its_cell() {
 }
 
 #[test]
+fn a_sum_under_the_counts_is_not_a_card() {
+    let game = |last| sheet(format!("Name,N\nImp,2\nOrc,3\n{last}\n")).root(json!({"Copies": "{{N}}"}));
+    for total in ["Total:,5", ",5"] {
+        assert_eq!(game(total).each("/copies"), json!([2, 3]));
+        game(total).warns(&[("TOTAL_ROW", "A4")]);
+    }
+    assert_eq!(game("Total War,5").each("/copies"), json!([2, 3, 5]));
+    assert_eq!(game("Total,4").each("/copies"), json!([2, 3, 4]));
+}
+
+#[test]
 fn all_counts_0_is_a_clear_error() {
     for game in [sheet("Name,N\nImp,0\nOrc,0\n").root(json!({"Copies": "{{N}}"})), sheet("card_bbox,title\n0,Imp\n")] {
         assert!(game.fails("NO_ITEMS", None).message.contains("All counts are 0"));

@@ -10,8 +10,9 @@ use crate::support::zip;
 const MAIN: &str = "xmlns='http://schemas.openxmlformats.org/spreadsheetml/2006/main'";
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
-/// Style n has the n-th of these formats: General, 0%, 000, an ISO date, 0.00, #,##0, a signed number and a price.
-const FORMAT_IDS: [u32; 8] = [0, 9, 164, 165, 2, 3, 166, 167];
+/// Style n has the n-th of these formats: General, 0%, 000, an ISO date, 0.00, #,##0, a signed number, a price
+/// and +General.
+const FORMAT_IDS: [u32; 9] = [0, 9, 164, 165, 2, 3, 166, 167, 168];
 
 /// Each tab is its title and the XML of its rows.
 fn xlsx(tabs: &[(&str, String)]) -> Vec<u8> {
@@ -27,7 +28,7 @@ fn xlsx(tabs: &[(&str, String)]) -> Vec<u8> {
     let links = list(&|n, _| {
         format!("<Relationship Id='r{n}' Type='{RELATIONS}/worksheet' Target='worksheets/sheet{n}.xml'/>")
     });
-    let codes = ["000", "yyyy\\-mm\\-dd", "\\+0;\\-0;0", "&quot;$&quot;0.00"];
+    let codes = ["000", "yyyy\\-mm\\-dd", "\\+0;\\-0;0", "&quot;$&quot;0.00", "+General"];
     let formats: String =
         (164..).zip(codes).map(|(id, code)| format!("<numFmt numFmtId='{id}' formatCode='{code}'/>")).collect();
     let styles: String = FORMAT_IDS.map(|id| format!("<xf numFmtId='{id}'/>")).concat();
@@ -95,6 +96,9 @@ fn an_xlsx_cell_reads_as_the_spreadsheet_shows_it() {
         ("<c s='3'><v>45352</v></c>", "2024-03-01"),
         ("<c s='3' t='d'><v>2024-03-01T00:00:00</v></c>", "2024-03-01"),
         ("<c s='4'><v>1.5</v></c>", "1.50"),
+        ("<c s='4'><v>1.005</v></c>", "1.01"),
+        ("<c s='4'><v>-0.001</v></c>", "0.00"),
+        ("<c s='8'><v>2.5</v></c>", "+2.5"),
         ("<c s='5'><v>1500</v></c>", "1,500"),
         ("<c s='6'><v>2</v></c>", "+2"),
         ("<c s='6'><v>-2</v></c>", "-2"),

@@ -1,0 +1,77 @@
+//! How many copies an item has.
+
+use std::sync::Arc;
+
+use super::deck::{DeckSpec, Formula};
+use super::item::Item;
+use super::rows::Dataset;
+use crate::diagnostic::{Diagnostic, Diagnostics, quoted};
+use crate::limits::{Limits, within};
+use crate::sheet::{self, DecimalStyle, loose};
+
+/// Whether a header is one that people give their column of copies.
+pub fn is_count_column(header: &str) -> bool {
+    ["count", "qty", "quantity", "copies"].contains(&loose(header).trim_end_matches('.'))
+}
+
+/// A number of copies. `None` for a blank.
+pub fn count(text: &str, decimals: DecimalStyle, limits: &Limits) -> Result<Option<u32>, Diagnostic> {
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    match sheet::number(text, decimals) {
+        Ok(count) if count >= 0.0 && count.fract() == 0.0 => {
+            within(count as u64, "copies", limits.copies.min(u32::MAX.into()), "copies")?;
+            Ok(Some(count as u32))
+        }
+        Err(ambiguous) if ambiguous.code == "NUMBER_AMBIGUOUS" => Err(ambiguous),
+        _ => Err(Diagnostic::error("VALUE_INVALID", format!("{} is not a number of copies.", quoted(text)))
+            .hint("Write a whole number. Blank is 1, and 0 leaves the row out.")),
+    }
+}
+
+/// Points out a count that the Root does not read, and refuses two counts.
+pub fn check_columns(spec: &DeckSpec, datasets: &[Arc<Dataset>], faults: &mut Diagnostics) -> Result<(), Diagnostic> {
+    let has_copies = spec.formulas.has(Formula::Copies);
+    for (dataset, header) in datasets.iter().filter_map(|dataset| Some((dataset, dataset.header()?))) {
+        if dataset.is_pnpink && has_copies {
+            let fault =
+                Diagnostic::error("KEY_CONFLICT", "Column A of a PnPInk dataset is its count, so Copies cannot be.");
+            return Err(fault.hint("Remove Copies, or set Dialect to Plain.").at(&spec.pointer("Copies")));
+        }
+        let counts = |name: &str| if dataset.is_pnpink { loose(name) == "copies" } else { is_count_column(name) };
+        if let Some(column) = dataset.headers().iter().position(|name| counts(name)).filter(|_| !has_copies) {
+            let name = &dataset.headers()[column];
+            let hint = if dataset.is_pnpink {
+                "Put the counts in column A.".to_owned()
+            } else {
+                format!("Add \"Copies\": \"{{{{{name}}}}}\" to the template, or \"Copies\": 1 for one of each.")
+            };
+            let message = format!("The column {} does not decide how many copies are printed.", quoted(name));
+            faults.push(Diagnostic::warning("COPIES_UNBOUND", message).hint(hint).at_cell(&header.cell(column)));
+        }
+    }
+    Ok(())
+}
+
+/// People add up their counts under the table, which would double the deck with copies of one blank card. Such a row
+/// has the sum as its count, and no words but "Total" or the like.
+pub fn drop_total_row(items: &mut Vec<Item>) -> Option<Diagnostic> {
+    let (last, others) = items.split_last().filter(|(last, others)| others.len() > 1 && last.source.variant == 1)?;
+    let words_of = |item: &Item| -> Vec<String> {
+        item.typed_cells().map(|(_, text, _)| loose(text)).filter(|text| text.contains(char::is_alphabetic)).collect()
+    };
+    let is_label =
+        |text: &String| ["total", "totals", "sum", "totalcards", "grandtotal"].contains(&text.trim_end_matches(':'));
+    let is_sum = u64::from(last.copies) == others.iter().map(|item| u64::from(item.copies)).sum::<u64>();
+    // In a deck of bare numbers, a row with no words is like any other.
+    let stands_out = || match &words_of(last)[..] {
+        [] => others.iter().all(|item| !words_of(item).is_empty()),
+        words => words.iter().all(is_label),
+    };
+    let is_total = is_sum && last.copies > 1 && stands_out();
+    let total = items.pop_if(|_| is_total)?;
+    let fault =
+        Diagnostic::warning("TOTAL_ROW", "The last row holds the sum of the counts above it, so it is no card.");
+    Some(fault.hint("Move the sum to another tab. If the row is a card, move it up.").at_cell(&total.cell(0)))
+}
