@@ -7,14 +7,12 @@ import io
 import json
 import random
 import statistics
-import tempfile
 import time
 import urllib.parse
-import zipfile
 from collections.abc import Callable
 from typing import Any
 
-from stored_project import ZIP, Server, serving
+from harness import ZIP, Server, report, serving, zipped
 
 Rows = list[list[str | int]]
 
@@ -37,14 +35,6 @@ def make_rows(count: int, dice: random.Random) -> Rows:
         ]
         for number in range(count)
     ]
-
-
-def zipped(files: dict[str, str | bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def as_csv(rows: Rows) -> bytes:
@@ -92,10 +82,8 @@ def project(sheet: bytes) -> bytes:
 
 
 def timed(server: Server, path: str, body: bytes | None, items: int) -> tuple[float, Any]:
-    start = time.perf_counter()
-    job = server.call("POST", f"{path}?wait=300", body, ZIP if body else None)
-    seconds = time.perf_counter() - start
-    if job["status"] != "succeeded" or job["stats"]["items"] != items:
+    seconds, job = server.render(path, body)
+    if job["stats"]["items"] != items:
         raise SystemExit(f"the job did not make {items} items: {job}")
     return seconds, job
 
@@ -130,7 +118,7 @@ def growth(case: str, large: int, runs: int, run: Callable[[int], float]) -> boo
     small_seconds, large_seconds = (min(run(count) for _ in range(runs)) for count in (large // 10, large))
     ratio = large_seconds / small_seconds
     seconds = {str(large // 10): round(small_seconds, 3), str(large): round(large_seconds, 3)}
-    print(json.dumps({"case": case, "seconds": seconds, "growth": round(ratio, 1)}), flush=True)
+    report(case, seconds=seconds, growth=round(ratio, 1))
     return ratio <= MOST_GROWTH
 
 
@@ -151,7 +139,7 @@ def queries(server: Server, job: str) -> bool:
         "page": "items?type=card&tag=gold&property=suit:hearts",
     }
     times = {name: statistics.median(milliseconds(path) for _ in range(5)) for name, path in paths.items()}
-    print(json.dumps({"case": "queries", "first_ms": first, "median_ms": times}), flush=True)
+    report("queries", first_ms=first, median_ms=times)
     return max(times.values()) <= MOST_QUERY_MS
 
 
@@ -163,7 +151,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["sheets", "uids"])
     args = parser.parse_args()
     dice, met, jobs = random.Random(args.seed), [], []
-    with tempfile.TemporaryDirectory() as data, serving(args.deckpress, data) as server:
+    with serving(args.deckpress) as server:
 
         def matching(count: int) -> float:
             seconds, job = rematch(server, count, dice)
