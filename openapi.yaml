@@ -1236,7 +1236,9 @@ paths:
       tags:
       - Webhooks
       summary: Say that a project's sheet has changed
-      description: Signed as Standard Webhooks describes. Calls that come close together share one job, and a repeated id starts nothing.
+      description: |-
+        Signed as Standard Webhooks describes. Calls that come close together share one job, and a repeated id
+        starts nothing.
       operationId: call_webhook
       parameters:
       - name: name
@@ -2036,6 +2038,41 @@ paths:
       security:
       - key: []
       - session: []
+  /projects/{name}/cells:
+    post:
+      tags:
+      - Projects
+      summary: Write one cell of a CSV or TSV file
+      description: The rest of the file stays as it is, byte for byte.
+      operationId: write_cell
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CellEdit'
+        required: true
+      responses:
+        '200':
+          description: The file
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectFile'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
   /projects/{name}/check:
     post:
       tags:
@@ -2607,6 +2644,73 @@ paths:
       security:
       - key: []
       - session: []
+  /projects/{name}/rows:
+    get:
+      tags:
+      - Projects
+      summary: List a sheet's cells
+      description: They are read as a render reads them, even when the rows have faults.
+      operationId: list_rows
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: deck
+        in: query
+        description: The deck whose sheet is wanted. The first if left out.
+        required: false
+        schema:
+          type: string
+      - name: file
+        in: query
+        description: 'In place of `deck`: any sheet, by the `file` that a diagnostic gives.'
+        required: false
+        schema:
+          type: string
+      - name: tab
+        in: query
+        description: The tab of that `file`.
+        required: false
+        schema:
+          type: string
+      - name: offset
+        in: query
+        description: How many rows to skip.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: cell
+        in: query
+        description: 'In place of `offset`: the page that holds this address, such as `D7`.'
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 100 by default, and at most 1000.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      responses:
+        '200':
+          description: A page of rows
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RowPage'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
   /projects/{name}/snapshots/{snapshot}:
     put:
       tags:
@@ -3072,11 +3176,10 @@ components:
       additionalProperties: false
     AcceptsQuestion:
       type: object
-      required:
-      - accepts
       properties:
         accepts:
           $ref: '#/components/schemas/Accepts'
+          description: Left out, it restricts nothing.
       additionalProperties: false
     ActionArguments:
       type: object
@@ -3305,6 +3408,25 @@ components:
           type: string
         after:
           type: string
+    CellEdit:
+      type: object
+      required:
+      - file
+      - hash
+      - cell
+      - text
+      properties:
+        file:
+          type: string
+        hash:
+          type: string
+          description: The `hash` that came with the rows. If the file has changed since, the answer is 412.
+        cell:
+          type: string
+          description: An address such as `D7`, in a row that the file has or in the one after its last.
+        text:
+          type: string
+      additionalProperties: false
     Chance:
       type: object
       required:
@@ -4787,6 +4909,53 @@ components:
       - open
       - spent
       - voided
+    RowPage:
+      type: object
+      required:
+      - file
+      - header
+      - rows
+      - offset
+      - total
+      properties:
+        deck:
+          type:
+          - string
+          - 'null'
+          description: The deck that takes its items from this sheet.
+        file:
+          type: string
+        tab:
+          type:
+          - string
+          - 'null'
+        source:
+          type:
+          - string
+          - 'null'
+          description: The URL or Google id of a sheet that is not in the project.
+        hash:
+          type:
+          - string
+          - 'null'
+          description: The file's hash, if it is a stored CSV or TSV, whose cells can be written.
+        header:
+          type: array
+          items:
+            $ref: '#/components/schemas/SheetCell'
+        rows:
+          type: array
+          items:
+            type: array
+            items:
+              $ref: '#/components/schemas/SheetCell'
+          description: The rows below the header that are not blank. Each has a cell for each of the header's.
+        offset:
+          type: integer
+          minimum: 0
+        total:
+          type: integer
+          minimum: 0
     ServerRoll:
       allOf:
       - $ref: '#/components/schemas/Throw'
@@ -4812,6 +4981,16 @@ components:
       enum:
       - error
       - warning
+    SheetCell:
+      type: object
+      required:
+      - address
+      - text
+      properties:
+        address:
+          type: string
+        text:
+          type: string
     Snapshot:
       type: object
       required:

@@ -30,3 +30,4 @@ pub mod svg;
 pub mod template;
 pub mod text;
 pub mod units;
+pub mod web;

@@ -48,6 +48,7 @@ pub struct Assets<'a> {
     loaded: RwLock<HashMap<Request, Result<Art, Diagnostic>>>,
     fetched: RwLock<HashMap<Link, Result<Option<Content>, Diagnostic>>>,
     wanted: Mutex<BTreeSet<Link>>,
+    used: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Assets<'a> {
@@ -67,6 +68,7 @@ impl<'a> Assets<'a> {
             loaded: RwLock::default(),
             fetched: RwLock::default(),
             wanted: Mutex::default(),
+            used: Mutex::default(),
         })
     }
 
@@ -119,7 +121,7 @@ impl<'a> Assets<'a> {
     fn load(&self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
         let (name, object) = split_object(source);
         let (path, content) = match self.entry(name, &origin.pointer.file)? {
-            Some(Entry::File(path)) => (path.clone(), self.project.get(&path).cloned()),
+            Some(Entry::File(path)) => (path.clone(), self.file(&path)),
             Some(Entry::Remote(_, link)) => (name.to_owned(), self.linked(&link)?),
             None => (name.to_owned(), None),
         };
@@ -135,7 +137,17 @@ impl<'a> Assets<'a> {
             return self.remote.files(&[Link::Url(href.to_owned())]).pop().unwrap_or(Ok(None));
         }
         let path = percent_encoding::percent_decode_str(href.trim_start_matches("file://")).decode_utf8_lossy();
-        Ok(self.project.find(&path, from)?.and_then(|path| self.project.get(path)).cloned())
+        Ok(self.project.find(&path, from)?.and_then(|path| self.file(path)))
+    }
+
+    /// The paths of the project's files that have been asked for.
+    pub fn used(&self) -> BTreeSet<String> {
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn file(&self, path: &str) -> Option<Content> {
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        self.project.get(path).cloned()
     }
 
     fn entry(&self, name: &str, from: &str) -> Result<Option<Entry>, Diagnostic> {

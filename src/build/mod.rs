@@ -3,6 +3,7 @@
 //! They block, and spread their work over the rayon pool that they are called in.
 
 mod decks;
+mod inspect;
 mod names;
 mod options;
 mod outputs;
@@ -18,7 +19,9 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::inspect::{DeckOutline, OpenSheet};
 pub use self::options::{Options, name_and_value};
+pub use self::owned::{Owned, Record as Pieces, beyond};
 use crate::content::Hash;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 pub use crate::layout::PlacedElement;

@@ -27,13 +27,17 @@ pub struct Owned {
     pub name: String,
     pub look: Hash,
     pub copies: u32,
+    /// The codes that its faces raised. Diagnostics fold repeats, and so do not name every item.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl Owned {
     pub fn new(edition: Option<&str>, deck: &str, item: &Item, faces: &Faces) -> Self {
         let look = Hash::of_parts([&faces.front].into_iter().chain(&faces.back).map(|face| face.lasting));
         let (edition, deck) = (edition.map(str::to_owned), deck.to_owned());
-        Self { edition, deck, id: item.id.clone(), name: item.name.clone(), look, copies: item.copies }
+        let warnings = faces.warnings.clone();
+        Self { edition, deck, id: item.id.clone(), name: item.name.clone(), look, copies: item.copies, warnings }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Lays out every face before any is painted, so that all faults come together and a failing run wastes no work.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -32,6 +32,8 @@ pub struct Surveyed {
 pub struct Faces {
     pub front: Surveyed,
     pub back: Option<Surveyed>,
+    /// The codes of what laying them out found.
+    pub warnings: Vec<String>,
 }
 
 /// A deck's items with what lays them out.
@@ -120,7 +122,8 @@ impl<'a> Source<'a> {
                 let (front, back) = (record(item, front, &mut found), back.map(|back| record(item, back, &mut found)));
                 // One face past a limit is enough to refuse the run, and the next would take as long to find out.
                 let limit = found.iter().find(|fault| fault.code == "LIMIT_EXCEEDED").cloned();
-                limit.map_or(Ok((Faces { front, back }, found)), Err)
+                let codes: BTreeSet<String> = found.iter().map(|fault| fault.code.to_string()).collect();
+                limit.map_or(Ok((Faces { front, back, warnings: Vec::from_iter(codes) }, found)), Err)
             })?;
             for (faces, found) in surveyed {
                 all.push(faces);

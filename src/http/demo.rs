@@ -40,6 +40,7 @@ pub(super) async fn show(app: &App, server_url: &str) -> jobs::Result<()> {
     }
     println!("  {:<10} {server_url}/jobs/{}/archive.zip", "All files", job.id);
     println!("  {:<10} {server_url}/docs", "The API");
+    println!("  {:<10} {server_url}/studio/{NAME}", "The studio");
     Ok(())
 }
 

@@ -36,6 +36,7 @@ fn routes() -> OpenApiRouter<App> {
         .merge(session::router())
         .merge(metrics::router())
         .merge(docs::router())
+        .merge(crate::web::router())
 }
 
 pub(super) fn router(app: &App) -> Router {

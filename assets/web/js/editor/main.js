@@ -1,0 +1,66 @@
+// One card beside its template and its row.
+
+import { get } from "../lib/api.js";
+import { asked, fill, guardLeaving, h, latest, part } from "../lib/dom.js";
+import { acceptDrops } from "../lib/drop.js";
+import { follow } from "../lib/live.js";
+import { decksOf, load, noDeck, open } from "../lib/project.js";
+import { button, icon } from "../lib/ui.js";
+import { upload } from "../lib/upload.js";
+import { add } from "./commands.js";
+import { Editor } from "./editor.js";
+import { askForElement } from "./layers.js";
+
+/** @param {import("../lib/types.js").Project} project */
+async function start(project) {
+  const decks = decksOf(project);
+  if (!decks.length) return fill(part("view"), noDeck());
+  const editor = new Editor(decks, await get("/schema/deck.json"));
+  const { subject, draft } = editor;
+  const adder = button(
+    [icon("plus"), "Add"],
+    () => askForElement(subject.columns, (type, source) => add(editor, type, source)),
+    "small",
+  );
+  const [file, pointer] = [asked().get("file"), asked().get("pointer")];
+
+  editor.showTab("properties");
+  fill(
+    part("view"),
+    h(
+      "section",
+      { class: "elements", "aria-label": "Elements" },
+      h("div", "row apart", h("h2", {}, "Elements"), adder),
+      editor.layers,
+    ),
+    h(
+      "section",
+      { class: "canvas", "aria-label": "Preview" },
+      h("div", "bar", subject.element, editor.saving.element),
+      editor.stage.element,
+      editor.faultPanel,
+    ),
+    h("section", { class: "inspector", "aria-label": "Template and row" }, editor.tabs, Object.values(editor.panels)),
+  );
+  await Promise.all([draft.open(subject.deck.file), subject.loadOutline()]);
+  adder.hidden = !/\.json$/i.test(subject.deck.file);
+  await Promise.all([editor.select(null), editor.refresh(), editor.loadRow()]);
+  const linked = editor.faults.find((fault) => (pointer ? fault.pointer === pointer : fault.line));
+  if (file && project.files.some(({ path }) => path === file))
+    await editor.reveal(linked ?? { severity: "warning", code: "", message: "", file, pointer: pointer ?? "" });
+
+  guardLeaving(() => draft.isDirty || editor.row.hasUnsaved());
+  acceptDrops(upload);
+  const catchUp = latest(async () => {
+    await Promise.all([load().then(({ files }) => draft.catchUp(files)), subject.loadOutline()]);
+    await Promise.all([editor.refresh(), editor.loadRow()]);
+  });
+  // A sheet that is kept elsewhere changes with a new render, and all else with the files.
+  let seen = [project.updated_at, project.latest];
+  follow(({ updated_at: updated, latest: job }) => {
+    if (updated !== seen[0] || (job !== seen[1] && subject.sheet?.source)) catchUp();
+    seen = [updated, job];
+  });
+}
+
+await open(start);

@@ -1,0 +1,69 @@
+// Calls to the server. Every failure is a Problem.
+
+/** @import { Diagnostic } from "./types.js" */
+
+export class Problem extends Error {
+  /** @param {number} status @param {Diagnostic[]} diagnostics */
+  constructor(status, diagnostics) {
+    const first = diagnostics.find((one) => one.severity === "error") ?? diagnostics[0];
+    super(first.message);
+    this.status = status;
+    this.code = first.code;
+    this.hint = first.hint;
+    this.diagnostics = diagnostics;
+  }
+}
+
+/** @param {unknown} error @returns {Diagnostic[]} */
+export function faultsOf(error) {
+  if (error instanceof Problem) return error.diagnostics;
+  throw error;
+}
+
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Query Values that are empty or false are left out. */
+/** @typedef {{query?: Query, json?: unknown, body?: BodyInit, headers?: Record<string, string>}} Options */
+
+/** @param {string} path @param {Query} [query] */
+export function url(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== "" && value !== false);
+  return given.length ? `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : path;
+}
+
+/** A file's path as part of an address. @param {string} path */
+export const escapePath = (path) => path.split("/").map(encodeURIComponent).join("/");
+
+/** @param {string} method @param {string} path @param {Options} [options] */
+export async function send(method, path, { query, json, body, headers } = {}) {
+  /** @param {string} message @returns {Diagnostic[]} */
+  const unreachable = (message) => [
+    { severity: "error", code: "UNREACHABLE", message, hint: "Check that it is running, then try again." },
+  ];
+  const response = await fetch(url(path, query), { method, headers, body: json ? JSON.stringify(json) : body }).catch(
+    () => {
+      throw new Problem(0, unreachable("The server does not answer."));
+    },
+  );
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => null);
+  if (response.status === 401 && !headers?.Authorization) {
+    const hint = "Sign in again in another tab, and nothing here is lost.";
+    throw new Problem(401, [{ severity: "error", code: "UNAUTHORIZED", message: "You are signed out.", hint }]);
+  }
+  throw new Problem(response.status, problem?.diagnostics ?? unreachable(`The server answered ${response.status}.`));
+}
+
+/** @param {string} method @param {string} path @param {Options} [options] @returns {Promise<any>} */
+export async function call(method, path, options) {
+  const response = await send(method, path, options);
+  return response.status === 204 ? null : response.json();
+}
+
+/** @param {string} path @param {Query} [query] */
+export const get = (path, query) => call("GET", path, { query });
+
+/** @param {Iterable<[string, Blob]>} files By path. */
+export function form(files) {
+  const body = new FormData();
+  for (const [path, file] of files) body.append("file", file, path);
+  return body;
+}

@@ -1,0 +1,59 @@
+// Files from a drop or a chooser, each with its path.
+
+import { h } from "./dom.js";
+
+/** @typedef {[path: string, file: File][]} Picked */
+
+/** @param {string} path */
+const isHidden = (path) => /(^|\/)(\.|~\$|__MACOSX(\/|$))/.test(path);
+
+/** Takes drops anywhere on the page. @param {(files: Picked) => unknown} take */
+export function acceptDrops(take) {
+  const hasFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
+  addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+  addEventListener("drop", async (event) => {
+    if (!event.dataTransfer || !hasFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+    const found = await Promise.all(items.map((item) => walk(item.webkitGetAsEntry(), item.getAsFile())));
+    if (found.flat().length) await take(found.flat());
+  });
+}
+
+/** @param {FileSystemEntry | null} entry @param {File | null} [file] @returns {Promise<Picked>} */
+async function walk(entry, file) {
+  if (!entry) return file ? [[file.name, file]] : [];
+  const path = entry.fullPath.slice(1);
+  if (isHidden(path)) return [];
+  if (entry.isFile)
+    return [[path, await new Promise((done, fail) => /** @type {FileSystemFileEntry} */ (entry).file(done, fail))]];
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {Picked} */
+  const found = [];
+  for (;;) {
+    // A folder is listed in batches.
+    const batch = await new Promise(
+      /** @param {FileSystemEntriesCallback} done */ (done, fail) => reader.readEntries(done, fail),
+    );
+    if (!batch.length) return found;
+    found.push(...(await Promise.all(batch.map((inner) => walk(inner)))).flat());
+  }
+}
+
+/** Opens the browser's chooser. Nothing is picked if it is dismissed. @param {import("./dom.js").Attributes} attributes @returns {Promise<Picked>} */
+export function choose(attributes) {
+  const input = h("input", { type: "file", ...attributes });
+  return new Promise((resolve) => {
+    /** @type {(file: File) => Picked[number]} */
+    const withPath = (file) => [file.webkitRelativePath || file.name, file];
+    input.onchange = input.oncancel = () =>
+      resolve([...(input.files ?? [])].map(withPath).filter(([path]) => !isHidden(path)));
+    input.click();
+  });
+}

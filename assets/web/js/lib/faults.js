@@ -1,0 +1,55 @@
+// Diagnostics, each with links to its cell and its element.
+
+import { h } from "./dom.js";
+import { name, viewUrl } from "./project.js";
+import { icon } from "./ui.js";
+
+/** @import { Diagnostic } from "./types.js" */
+
+const MOST_SHOWN = 50;
+
+/** The JSON file that a diagnostic's pointer or line is in. @param {Diagnostic} fault */
+export const templateOf = (fault) => (fault.pointer != null || fault.line ? (fault.template ?? fault.file) : undefined);
+
+/**
+ * @param {Diagnostic[]} faults
+ * @param {{cell?: (fault: Diagnostic) => unknown, element?: (fault: Diagnostic) => unknown}} [here] For a view that shows such a place itself.
+ */
+export function faultList(faults, here = {}) {
+  const sorted = faults.toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
+  const more = faults.length - MOST_SHOWN;
+  return h(
+    "ul",
+    "faults",
+    sorted.slice(0, MOST_SHOWN).map((fault) => faultItem(fault, here)),
+    more > 0 && h("li", {}, `And ${more} more.`),
+  );
+}
+
+/** @param {Diagnostic} fault @param {NonNullable<Parameters<typeof faultList>[1]>} here */
+function faultItem(fault, here) {
+  const { file, tab, cell, pointer, line, item } = fault;
+  const template = templateOf(fault);
+  /** @param {string} text @param {string} href @param {((fault: Diagnostic) => unknown) | undefined} show */
+  const link = (text, href, show) => {
+    const onclick = show && ((/** @type {Event} */ event) => (event.preventDefault(), show(fault)));
+    return name ? h("a", { href, onclick }, text) : h("span", {}, text);
+  };
+  /** @type {[string, string, typeof here.cell][]} */
+  const places = [];
+  if (cell) places.push([`Cell ${cell} of ${tab ?? file}`, viewUrl("data", { file, tab, cell }), here.cell]);
+  if (template) {
+    const text = line ? `Line ${line} of ${template}` : `In ${template}`;
+    places.push([text, viewUrl("editor", { file: template, pointer, item }), here.element]);
+  }
+  const message = places.length ? link(fault.message, places[0][1], places[0][2]) : h("span", {}, fault.message);
+  message.className = "message";
+  const where = h(
+    "div",
+    "places",
+    places.map((place) => link(...place)),
+    !places.length && file,
+    fault.count && h("span", {}, `${fault.count} times`),
+  );
+  return h("li", fault.severity, icon("warning"), h("div", {}, message, fault.hint && h("p", {}, fault.hint), where));
+}

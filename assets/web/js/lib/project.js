@@ -1,0 +1,90 @@
+// The project that this page shows: its addresses, its files and its renders.
+
+import { Problem, call, escapePath, get, send, url } from "./api.js";
+import { fill, h, part } from "./dom.js";
+import { empty } from "./ui.js";
+
+/** @import { Query } from "./api.js" */
+/** @import { Card, Edit, Job, Parsed, Project, ProjectFile, RowPage } from "./types.js" */
+
+export const name = document.body.dataset.project ?? "";
+export const base = `/projects/${name}`;
+
+/** @param {string} view @param {Query} [query] */
+export const viewUrl = (view, query) => url(`/studio/${name}/${view}`, query);
+
+/** @returns {Promise<Project>} */
+export const load = () => get(base);
+
+/** Starts a view, or says why the project cannot be shown. @param {(project: Project) => unknown} start */
+export async function open(start) {
+  const project = await load().catch((error) => {
+    if (!(error instanceof Problem)) throw error;
+    const reason = error.status === 404 ? "It may have been deleted." : error.hint;
+    fill(
+      part("view"),
+      empty(error.message, h("p", {}, reason), h("a", { class: "button", href: "/" }, "All projects")),
+    );
+  });
+  if (project) await start(project);
+}
+
+/** @param {Project} project @returns {{name: string, file: string}[]} */
+export function decksOf(project) {
+  const paths = new Set(project.files.map((file) => file.path));
+  return [...paths].flatMap((file) => {
+    const svg = /^([^/]+)\.svg$/i.exec(file)?.[1];
+    const deck = /([^/]+)\.deck\.json$/i.exec(file)?.[1] ?? (paths.has(`${svg}.csv`) ? svg : undefined);
+    return deck ? [{ name: deck, file }] : [];
+  });
+}
+
+export const noDeck = () =>
+  empty(
+    "This project has no deck",
+    h("p", {}, "Upload a template named NAME.deck.json, or start a new project from a sheet."),
+    h("a", { class: "button", href: viewUrl("files") }, "Go to Files"),
+  );
+
+/** @param {string} path */
+export const fileUrl = (path) => `${base}/files/${escapePath(path)}`;
+
+/** @param {string} path */
+export async function readText(path) {
+  const response = await send("GET", fileUrl(path));
+  // A proxy that compresses may weaken the tag.
+  return { text: await response.text(), hash: (response.headers.get("ETag") ?? "").replace(/^W\/|"/g, "") };
+}
+
+/** Fails with FILE_CHANGED unless the file still has `hash`. @param {string} path @param {BodyInit} body @param {string | null} hash Null for a new file. @returns {Promise<ProjectFile>} */
+export const writeFile = (path, body, hash) =>
+  call("PUT", fileUrl(path), { body, headers: hash ? { "If-Match": `"${hash}"` } : { "If-None-Match": "*" } });
+
+/** Parses a JSON file's text, after making `edits` to it. @param {string} file @param {string} text @param {Edit[]} [edits] @returns {Promise<Parsed>} */
+export const editText = (file, text, edits = []) => call("POST", "/edits", { json: { file, text, edits } });
+
+/** @param {RowPage} sheet Its hash is kept current. @param {string} cell @param {string} text */
+export async function writeCell(sheet, cell, text) {
+  sheet.hash = (await call("POST", `${base}/cells`, { json: { file: sheet.file, hash: sheet.hash, cell, text } })).hash;
+}
+
+/** Renders, and waits for the job. It fails unless the job succeeds. @param {Query} [options] @returns {Promise<Job>} */
+export async function render(options) {
+  /** @type {Job} */
+  let job = await call("POST", `${base}/render`, { query: { ...options, wait: 10 } });
+  while (job.status === "queued" || job.status === "running") job = await get(`/jobs/${job.id}`, { wait: 10 });
+  if (job.status === "succeeded") return job;
+  if (job.diagnostics.length) throw new Problem(422, job.diagnostics);
+  throw new Problem(409, [{ severity: "error", code: "CANCELLED", message: "The render was cancelled." }]);
+}
+
+/** @param {string} job @param {Card} card @param {"front" | "back"} side @param {number} pixels Of the longer side, on screen. @param {string} [project] */
+export function thumbnailUrl(job, card, side, pixels, project = name) {
+  // A few sizes only, so that both caches are hit.
+  const size = Math.min(1024, Math.ceil((pixels * Math.min(devicePixelRatio, 1.6)) / 64) * 64);
+  const path = card[side];
+  if (path) return url(`/jobs/${job}/thumbnails/${escapePath(path)}`, { size });
+  return card.front || side === "back"
+    ? null
+    : url(`/projects/${project}/thumbnail`, { deck: card.deck, item: card.id, side, size, job });
+}
