@@ -15,6 +15,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from harness import deck_files, report
+
 LATENCY_SECONDS = 0.05
 RUNS = 3
 
@@ -69,9 +71,10 @@ def measure(binary: Path, project: Path) -> list[float]:
     return [statistics.median(times) for times in zip(*runs, strict=True)]
 
 
-def report(name: str, times: list[float]) -> None:
+def report_times(case: str, times: list[float]) -> None:
     cold, unchanged, edited = times
-    print(f"{name:<12}{cold:>7.2f} s{unchanged:>7.2f} s ({unchanged / cold:.0%}){edited:>7.2f} s ({edited / cold:.0%})")
+    ratios = {"unchanged_of_cold": round(unchanged / cold, 2), "one_edit_of_cold": round(edited / cold, 2)}
+    report(case, cold_seconds=round(cold, 2), **ratios)
 
 
 def main() -> None:
@@ -82,10 +85,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         project = Path(scratch) / "project"
-        shutil.copytree(arguments.deck, project, ignore=shutil.ignore_patterns("node_modules", "out", "*.json"))
-        shutil.copy(Path(__file__).with_name("illustrated.deck.json"), project)
-        print(f"{'art':<12}{'cold':>9}{'unchanged':>15}{'one edit':>15}")
-        report("on disk", measure(arguments.deckpress, project))
+        for name, content in deck_files(arguments.deck, "illustrated").items():
+            (project / name).parent.mkdir(parents=True, exist_ok=True)
+            (project / name).write_bytes(content)
+        report_times("art on disk", measure(arguments.deckpress, project))
 
         shutil.rmtree(project / "art")
         with Server(("127.0.0.1", 0), partial(DistantHost, directory=str(arguments.deck))) as server:
@@ -93,9 +96,8 @@ def main() -> None:
             rows = read_rows(project / "cards.csv")
             base = f"http://127.0.0.1:{server.server_port}"
             write_rows(project / "cards.csv", [row | {"Art": f"{base}/art/{row['Art']}"} for row in rows])
-            report("by URL", measure(arguments.deckpress, project))
+            report_times(f"art by URL, {LATENCY_SECONDS} s away", measure(arguments.deckpress, project))
             server.shutdown()
-        print(f"Fetched one at a time, the art would wait {len(rows) * LATENCY_SECONDS:.1f} s.")
 
 
 if __name__ == "__main__":

@@ -118,7 +118,10 @@ impl Server {
         let unusable = |cause: String| Diagnostic::error("PUSH_FAILED", format!("No request can be made: {cause}."));
         let listening = || Url::parse(&format!("http://{}", settings.server.listen));
         let base = base.map_or_else(listening, Ok).map_err(|error| unusable(error.to_string()))?;
-        let client = crate::fetch::client_builder().connect_timeout(CONNECT_TIMEOUT).build();
+        let builder = crate::fetch::client_builder().connect_timeout(CONNECT_TIMEOUT);
+        // A proxy would take these names for its own machine.
+        let is_here = matches!(base.host_str(), Some("localhost" | "127.0.0.1" | "[::1]" | "0.0.0.0"));
+        let client = if is_here { builder.no_proxy() } else { builder }.build();
         let client = client.map_err(|error| unusable(error.to_string()))?;
         Ok(Self { client, base, api_key: settings.server.api_key.clone() })
     }

@@ -145,7 +145,7 @@ impl Session {
         };
         match link {
             Link::Url(url) => match GoogleLink::parse(url) {
-                Some(GoogleLink::File(id)) => self.drive_file(&id),
+                Some(GoogleLink::File(id) | GoogleLink::Id(id)) => self.drive_file(&id),
                 _ => self.revalidate(Request::new(guard::parse_url(url)?), plain),
             },
             Link::Drive(source) => self.drive_file(&google::file_id(source)?),

@@ -7,7 +7,7 @@ use crate::remote::is_google_id;
 
 #[derive(Debug, PartialEq)]
 pub enum GoogleLink {
-    /// An id alone, which may be of a sheet, a file or a folder.
+    /// An id alone or in an `open?id=` link, which may be of a sheet, a file or a folder.
     Id(String),
     /// A `gid` names a tab for good. It is not a position.
     Sheet {
@@ -48,7 +48,8 @@ impl GoogleLink {
             ["spreadsheets", "d", sheet, ..] => Self::Sheet { id: id(sheet)?, gid },
             ["file", "d", file, ..] => Self::File(id(file)?),
             ["drive", .., "folders", folder] | ["drive", "folders", folder, ""] => Self::Folder(id(folder)?),
-            ["open" | "uc" | "download"] => Self::File(id(&parameter("id")?)?),
+            ["open"] => Self::Id(id(&parameter("id")?)?),
+            ["uc" | "download"] => Self::File(id(&parameter("id")?)?),
             _ => return None,
         })
     }
@@ -63,8 +64,7 @@ pub fn file_id(source: &str) -> Result<String, Diagnostic> {
 
 pub fn folder_id(source: &str) -> Result<String, Diagnostic> {
     match GoogleLink::parse(source) {
-        // `open?id=` links are used for folders too.
-        Some(GoogleLink::Id(id) | GoogleLink::Folder(id) | GoogleLink::File(id)) => Ok(id),
+        Some(GoogleLink::Id(id) | GoogleLink::Folder(id)) => Ok(id),
         _ => Err(not_a(source, "folder")),
     }
 }
@@ -101,9 +101,10 @@ mod tests {
 
     #[test]
     fn drive_links_give_files_and_folders() {
-        for path in ["file/d/ID/view?usp=drive_link", "file/u/0/d/ID/edit", "open?id=ID", "uc?export=view&id=ID"] {
+        for path in ["file/d/ID/view?usp=drive_link", "file/u/0/d/ID/edit", "uc?export=view&id=ID"] {
             assert_eq!(parse(&format!("https://drive.google.com/{path}")), Some(GoogleLink::File(ID.into())));
         }
+        assert_eq!(parse("https://drive.google.com/open?id=ID"), Some(GoogleLink::Id(ID.into())));
         for path in ["drive/folders/ID?usp=sharing", "drive/u/2/folders/ID", "drive/folders/ID/"] {
             assert_eq!(parse(&format!("https://drive.google.com/{path}")), Some(GoogleLink::Folder(ID.into())));
         }

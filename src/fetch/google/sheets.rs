@@ -33,7 +33,6 @@ impl Session {
         tab: Option<&Tab>,
     ) -> Result<RemoteSheet, Diagnostic> {
         let (id, gid) = match link {
-            GoogleLink::Id(id) | GoogleLink::File(id) if self.account().has_credentials() => (id, None),
             GoogleLink::File(id) => return self.uploaded_sheet(&id, tab),
             GoogleLink::Id(id) => (id, None),
             GoogleLink::Sheet { id, gid } => (id, gid),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::harness::{Desk, RUNTIME, assert_has};
+use super::harness::{Desk, RUNTIME, Site, assert_has};
 use super::outputs::game;
 
 /// The text that the first run of `^` stands under.
@@ -106,12 +106,14 @@ fn a_push_that_is_refused_leaves_the_stored_project_as_it_was() {
 }
 
 #[test]
-fn push_takes_the_key_from_the_settings() {
-    let desk = game("Orc,Hit,1");
+fn push_takes_the_key_from_the_settings_and_shows_it_to_no_proxy() {
+    let (mut desk, proxy) = (game("Orc,Hit,1"), Site::new(|_| "proxied"));
+    desk.environment = vec![("ALL_PROXY".into(), proxy.url(""))];
     desk.write("key.toml", "[server]\napi_key = \"a-long-enough-test-key-0123456789\"");
     let (_server, url) = desk.serve("--config key.toml");
     assert_has(&desk.fails(&format!("push game --server {url}")), &["DECKPRESS_SERVER__API_KEY"]);
     desk.ok(&format!("push game --server {url} --config key.toml"));
+    assert!(proxy.take_requests().is_empty());
 }
 
 #[test]
