@@ -4,7 +4,8 @@ import globals from "globals";
 export default [
   { ignores: ["target/"] },
   js.configs.recommended,
-  { files: ["**/*.mjs", "**/*.cjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.mjs", "tests/it/**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["assets/web/js/**/*.js", "src/http/docs/*.js", "tests/browser/*.mjs", "benches/studio*.mjs"], languageOptions: { globals: globals.browser } },
   {
     // Google calls its functions, and supplies its services.
     files: ["src/jobs/apps_script.js"],

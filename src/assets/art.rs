@@ -98,7 +98,7 @@ impl File<'_> {
         let is_current =
             |link: &svg::Linked| links(&link.href).is_ok_and(|now| now.map(|file| file.hash) == link.found);
         if let Some((document, _)) = DOCUMENTS.get(&key).filter(|(document, _)| document.links.iter().all(is_current)) {
-            return self.drawing(&document, painter);
+            return self.drawing(&document);
         }
         let bytes = project::read(self.content, self.name)?;
         if !svg::is_svg(&bytes) {
@@ -109,9 +109,9 @@ impl File<'_> {
         }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let text = if self.recolor.is_empty() { text } else { svg::recolor(&text, self.recolor).into() };
-        let document = Arc::new(Document::parse(self.name, &text, fonts, links)?);
+        let document = Arc::new(Document::parse(self.name, &text, fonts, links, painter)?);
         DOCUMENTS.insert(key, (document.clone(), self.content.size));
-        self.drawing(&document, painter)
+        self.drawing(&document)
     }
 
     fn bitmap(&self, header: Bitmap, painter: &Painter) -> Result<Art, Diagnostic> {
@@ -130,8 +130,8 @@ impl File<'_> {
         Ok(Art { look: Look::Bitmap(picture), frame, warnings: ignored.into_iter().collect() })
     }
 
-    fn drawing(&self, document: &Document, painter: &Painter) -> Result<Art, Diagnostic> {
-        let (drawing, frame) = self.object.map_or_else(|| document.page(painter), |id| document.object(id, painter))?;
+    fn drawing(&self, document: &Document) -> Result<Art, Diagnostic> {
+        let (drawing, frame) = self.object.map_or_else(|| document.page(), |id| document.object(id))?;
         Ok(Art { look: Look::Drawing(drawing), frame, warnings: document.warnings.clone() })
     }
 }

@@ -43,8 +43,12 @@ impl Index {
         Self { by_stem }
     }
 
-    pub fn stems(&self) -> impl Iterator<Item = &str> {
-        self.by_stem.keys().map(String::as_str)
+    /// The names on either side of `name` in the alphabet: all of them, unless there are very many.
+    pub fn stems_around(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        const EACH_SIDE: usize = 200;
+        let name = name.to_lowercase();
+        let before = self.by_stem.range(..name.clone()).rev().take(EACH_SIDE);
+        before.chain(self.by_stem.range(name..).take(EACH_SIDE)).map(|(stem, _)| stem.as_str())
     }
 
     /// Every image whose path ends in `name`.

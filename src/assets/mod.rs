@@ -43,7 +43,7 @@ pub struct Assets<'a> {
     pub fonts: Arc<Fonts>,
     project: &'a Project,
     remote: &'a dyn Remote,
-    painter: Painter,
+    pub painter: Painter,
     index: Index,
     loaded: RwLock<HashMap<Request, Result<Art, Diagnostic>>>,
     fetched: RwLock<HashMap<Link, Result<Option<Content>, Diagnostic>>>,
@@ -92,9 +92,9 @@ impl<'a> Assets<'a> {
         !self.index.matches(split_object(name).0).is_empty()
     }
 
-    /// The images' names, without folders and extensions.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.index.stems()
+    /// The name of an image that `name` may be a slip for, without its folder and extension.
+    pub fn near(&self, name: &str) -> Option<&str> {
+        nearest(name, self.index.stems_around(name))
     }
 
     /// Fetches the links that layout has met since the last call. False if there were none.
@@ -172,7 +172,7 @@ impl<'a> Assets<'a> {
     }
 
     fn missing(&self, name: &str) -> Diagnostic {
-        let hint = match nearest(project::stem(name), self.names()).map(|near| self.index.matches(near)) {
+        let hint = match self.near(project::stem(name)).map(|near| self.index.matches(near)) {
             _ if remote::is_url(name) => "Check the address.".to_owned(),
             Some(near) if !near.is_empty() => format!("Did you mean \"{}\"?", near[0].name()),
             _ => "Add the file to the project.".to_owned(),

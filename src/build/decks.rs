@@ -11,6 +11,7 @@ use crate::layout::{Layout, Stencils, Tables};
 use crate::output::OutputKind;
 use crate::raster::Painter;
 use crate::sheet::Loader;
+use crate::stencil::Stencil;
 use crate::template::element::Property;
 use crate::template::{DECK_SUFFIX, Edition, Library, Overrides, Template, properties as props};
 use crate::units::valid_dpi;
@@ -24,6 +25,7 @@ impl<'a> Build<'a> {
         faults.keep(self.options.dpi.map(valid_dpi).transpose());
         faults.keep(self.options.base_url.as_deref().map(export::check_base_url).transpose());
         for Edition { decks, .. } in &editions {
+            faults.extend(decks.iter().filter_map(|deck| self.stencil(deck).err()));
             let paints = |deck: &&Template| {
                 self.outputs(deck).iter().any(|kind| !matches!(kind, OutputKind::Items | OutputKind::Pdf))
             };
@@ -33,7 +35,7 @@ impl<'a> Build<'a> {
             }
             let printed: Vec<&Template> = decks
                 .iter()
-                .filter(|deck| deck.stencil.is_none() && self.outputs(deck).contains(&OutputKind::Pdf))
+                .filter(|deck| deck.svg_file.is_none() && self.outputs(deck).contains(&OutputKind::Pdf))
                 .collect();
             let pointers: Vec<_> = printed.iter().map(|deck| |key: &str| deck.pointer_of(key)).collect();
             let empty = printed.iter().zip(&pointers).map(|(deck, pointer_of)| export::Deck {
@@ -64,6 +66,10 @@ impl<'a> Build<'a> {
     pub(super) fn outputs<'t>(&'t self, deck: &'t Template) -> &'t [OutputKind] {
         let chosen = Some(&self.options.outputs).filter(|outputs| !outputs.is_empty()).or(deck.outputs.as_ref());
         chosen.map_or(&[OutputKind::Png, OutputKind::Pdf], Vec::as_slice)
+    }
+
+    fn stencil(&self, deck: &Template) -> Result<Option<std::sync::Arc<Stencil>>, Diagnostic> {
+        deck.svg_file.as_ref().map(|path| Stencil::of(self.project, path, self.limits)).transpose()
     }
 
     pub(super) fn dpi(&self, deck: &Template) -> f64 {
@@ -104,15 +110,10 @@ impl<'a> Build<'a> {
         faults.extend(layout.assets.fonts.unreadable.iter().cloned());
         let has_own_key = !std::ptr::eq(template, original) && original.front.property(props::KEY.name).is_some();
         let keyed = if has_own_key { Some(faults.keep(self.layout(original, loader))?) } else { None };
-        let painter = Painter::new(self.limits);
         let pageful = |directives: &[Directive], dataset: &Dataset| {
             let mut pages = export::Pages::default();
             directives.iter().try_for_each(|directive| sections::apply(&mut pages, directive))?;
-            let drawn = layout
-                .stencils
-                .as_ref()
-                .map(|stencils| stencils.size(dataset, &layout.assets, &painter))
-                .transpose()?;
+            let drawn = layout.stencils.as_ref().map(|stencils| stencils.size(dataset, &layout.assets)).transpose()?;
             let size = pages.shape().or(template.size).or(drawn).unwrap_or(template.nominal_size());
             pages.capacity(size, &template.export, self.options.paper.as_deref())
         };
@@ -121,13 +122,13 @@ impl<'a> Build<'a> {
             settings: &template.data,
             pointer_of: &|key| template.pointer_of(key),
             used_columns: &template.used_columns(),
-            svg: template.stencil.is_some().then_some(&pageful),
+            svg: template.svg_file.is_some().then_some(&pageful),
             formulas: &RootFormulas { layout: &layout, keyed: keyed.as_ref().unwrap_or(&layout) },
         };
         let deck = items::read(spec, loader, self.limits, self.monitor, faults)?;
         layout.item_count = deck.total;
         if let Some(stencils) = &mut layout.stencils {
-            stencils.add_plans(&deck, &layout.assets, &painter, faults);
+            stencils.add_plans(&deck, &layout.assets, faults);
             layout.sizes = faults.keep(sections::sizes(&deck))?;
             return (!faults.has_errors()).then_some((layout, deck));
         }
@@ -148,7 +149,7 @@ impl<'a> Build<'a> {
             dpi: self.dpi(template),
             item_count: 0,
             fit_groups: Default::default(),
-            stencils: template.stencil.clone().map(Stencils::new),
+            stencils: self.stencil(template)?.map(Stencils::new),
             sizes: Default::default(),
         })
     }

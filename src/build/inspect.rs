@@ -133,7 +133,7 @@ impl<'a> Build<'a> {
                     found.extend(faults);
                 }
                 images.extend(layout.assets.used());
-                images.extend(layout.template.stencil.as_ref().map(|stencil| stencil.path.clone()));
+                images.extend(layout.template.svg_file.clone());
             }
         }
         let fonts: HashSet<Hash> = fonts.values().map(|font| Hash::of(font.data.data.data())).collect();

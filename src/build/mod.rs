@@ -3,6 +3,7 @@
 //! They block, and spread their work over the rayon pool that they are called in.
 
 mod decks;
+pub mod frames;
 mod inspect;
 mod names;
 mod options;

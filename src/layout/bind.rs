@@ -9,12 +9,8 @@ use crate::remote::is_url;
 use crate::scene::Origin;
 use crate::template::choices::{Anchor, Kind, Mode};
 use crate::template::element::{Element, Expression, Property};
-use crate::template::fill::Fill;
 use crate::template::properties as props;
 use crate::template::reference::Part;
-
-/// A face's top block, and its own background.
-type Top = (Option<Block>, Option<Fill>);
 
 impl Pass<'_> {
     /// The Root as a block.
@@ -25,46 +21,33 @@ impl Pass<'_> {
         top
     }
 
-    pub(super) fn back(&mut self, tree: &Element, root: &Scope<'_>) -> Top {
-        let mut background = None;
-        let top = self.resolve(Scope::new(tree, Some(root)), &mut |pass, scope, kind| {
-            background = pass.get(scope, props::BACKGROUND);
-            pass.block(scope, kind)
-        });
-        (top, background)
-    }
-
     /// A back that is given by the name of a component or an image.
-    pub(super) fn named_back(&mut self, property: &Property, name: &Filled, root: &Scope<'_>) -> Top {
+    pub(super) fn named_back(&mut self, property: &Property, name: &Filled, root: &Scope<'_>) -> Option<Block> {
         let (template, text) = (self.layout.template, name.text.trim());
         let origin = Origin { pointer: property.pointer.clone(), cell: name.cell.clone() };
         if template.component(text).is_some() {
-            return self.back(&Element::instance(text, &property.pointer), root);
+            return self.bind(&Element::instance(text, &property.pointer), root);
         }
         if !(self.layout.assets.has(text) || is_image(text) || is_url(text)) {
             self.report(origin.locate(template.unknown_component(text)));
-            return (None, None);
+            return None;
         }
         let mut block = Block::around([], &property.pointer);
         (block.content, block.effects.bleeds) = (self.cover(text, origin), true);
-        (Some(block), None)
+        Some(block)
     }
 
     /// The block of an element, unless it is hidden.
     pub(super) fn bind(&mut self, element: &Element, parent: &Scope<'_>) -> Option<Block> {
-        self.resolve(Scope::new(element, Some(parent)), &mut Self::block)
+        self.resolve(Scope::new(element, Some(parent)))
     }
 
     fn children(&mut self, elements: &[Element], parent: &Scope<'_>) -> Vec<Block> {
         elements.iter().filter_map(|element| self.bind(element, parent)).collect()
     }
 
-    /// Follows an element's `Type` through components to a built-in kind, and calls `make` in the scope that it ends in.
-    fn resolve(
-        &mut self,
-        scope: Scope<'_>,
-        make: &mut dyn FnMut(&mut Self, &Scope<'_>, Kind) -> Block,
-    ) -> Option<Block> {
+    /// Follows an element's `Type` through components to a built-in kind, and makes the block of that.
+    fn resolve(&mut self, scope: Scope<'_>) -> Option<Block> {
         let nested = within(self.depth, "nesting", self.layout.limits.nesting, "elements inside each other");
         if let Err(limit) = nested.and_then(|()| self.count_block()) {
             self.report(limit.at(&scope.element.pointer));
@@ -91,10 +74,10 @@ impl Pass<'_> {
         let block = match (template.component(&name.text), name.text.trim()) {
             (Some(top), _) => {
                 scope.params = &top.params;
-                self.resolve(Scope { is_top: true, ..Scope::new(top, Some(&scope)) }, make)
+                self.resolve(Scope { is_top: true, ..Scope::new(top, Some(&scope)) })
             }
             (None, text) => match Kind::named(if text.is_empty() { "None" } else { text }) {
-                Some(kind) => Some(make(self, &scope, kind)),
+                Some(kind) => Some(self.block(&scope, kind)),
                 None => {
                     let pointer = typed.map_or(&scope.element.pointer, |typed| &typed.pointer);
                     self.report(template.unknown_component(text).at(pointer).at_cell(&name.cell));
@@ -120,7 +103,9 @@ impl Pass<'_> {
         let layers = || scope.outwards().take(1 + scope.outwards().take_while(|layer| layer.is_top).count());
         let instance = layers().last().unwrap_or(scope);
         let on_face = instance.parent.is_none_or(|parent| parent.parent.is_none() || Self::fills_face(parent));
-        let fills = placement.size.iter().all(Option::is_none) && matches!(kind, Kind::Rectangle | Kind::Image);
+        let background = self.get(scope, props::BACKGROUND);
+        let is_ground = background.is_some() || matches!(kind, Kind::Rectangle | Kind::Image);
+        let fills = is_ground && placement.size.iter().all(Option::is_none);
         let effects = Effects {
             rotation_degrees: self.get(scope, props::ROTATION).map_or(0.0, |degrees| degrees.0),
             border: self.get(scope, props::BORDER),
@@ -136,7 +121,18 @@ impl Pass<'_> {
         let children =
             if kind == Kind::List { self.repeats(scope, flow.align, children_in) } else { children_in(self, scope) };
         let pointer = instance.element.pointer.clone();
-        Block { pointer, kind: Some(kind), cells, placement, flow, effects, content, children, measured: Vec::new() }
+        Block {
+            pointer,
+            kind: Some(kind),
+            cells,
+            placement,
+            flow,
+            effects,
+            background,
+            content,
+            children,
+            measured: Vec::new(),
+        }
     }
 
     /// Whether a scope stands for the whole face, as a back or a per-row layout does.
@@ -219,7 +215,19 @@ impl Pass<'_> {
 
     /// The pieces of a list's `Source` that are not blank, each with the merged row that it comes from.
     pub(super) fn pieces(&mut self, list: &Scope<'_>) -> Vec<(Filled, Option<usize>)> {
-        let Some((source, owner)) = list.find(props::SOURCE.name) else { return Vec::new() };
+        let Some((mut source, mut owner)) = list.find(props::SOURCE.name) else { return Vec::new() };
+        // A component's list is over the column that its instance names.
+        for _ in 0..self.layout.limits.nesting {
+            let Expression::Text(pattern) = &source.value else { break };
+            let Some(passed) = (match &pattern.0[..] {
+                [Part::Own(name)] => owner.find(name),
+                [Part::Inherited(name)] => owner.inherited(name),
+                _ => None,
+            }) else {
+                break;
+            };
+            (source, owner) = passed;
+        }
         let is_one_cell =
             matches!(&source.value, Expression::Text(pattern) if matches!(pattern.0[..], [Part::Cell { .. }]));
         let in_a_row = list.outwards().any(|outer| outer.repeat.as_ref().is_some_and(|repeat| repeat.row.is_some()));

@@ -17,6 +17,7 @@ pub struct Block {
     pub placement: Placement,
     pub flow: Flow,
     pub effects: Effects,
+    pub background: Option<crate::template::fill::Fill>,
     pub content: Content,
     pub children: Vec<Block>,
     /// The sizes that were measured, each with what it was measured for.
@@ -89,6 +90,7 @@ impl Block {
             placement: Placement::default(),
             flow: Flow::of(Mode::Stack),
             effects: Effects::default(),
+            background: None,
             content: Content::Nothing,
             children: children.into_iter().collect(),
             measured: Vec::new(),

@@ -104,8 +104,17 @@ impl Pass<'_> {
             return Ok(wanted);
         }
         let (in_fallback, plain) = (read_in(&template.fallback_language)?, read(column)?);
-        // A column that is in no language, such as a cost, serves them all.
-        if template.language.is_none() || (wanted.is_none() && plain.is_some()) {
+        // A column that is in no language, such as a cost, serves them all. So does one whose translations are all into
+        // other languages, unless the deck is told that it is itself in another.
+        let is_foreign = template.fallback_language.is_some() && template.fallback_language != template.language;
+        let is_translation = |header: &str| {
+            let language = header.strip_prefix(column).map(|rest| rest.trim_matches([' ', ':', '_', '-', '(', ')']));
+            language.is_some_and(|language| {
+                language.len() == 2 && in_language(column, language).iter().any(|form| form == header)
+            })
+        };
+        let is_untranslated = || is_foreign && self.item.columns().any(is_translation);
+        if template.language.is_none() || (wanted.is_none() && plain.is_some() && !is_untranslated()) {
             return Ok(plain.or(in_fallback));
         }
         let stand_in = [&in_fallback, &plain].into_iter().flatten().find(|cell| !cell.text.is_empty());

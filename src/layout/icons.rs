@@ -28,7 +28,7 @@ impl Icons for FaceIcons<'_, '_> {
 
     fn near(&mut self, name: &str) -> Option<String> {
         let layout = self.pass.layout;
-        nearest(name, layout.template.icon_names().chain(layout.assets.names())).map(str::to_owned)
+        nearest(name, layout.template.icon_names().chain(layout.assets.near(name))).map(str::to_owned)
     }
 
     fn icon(&mut self, name: &str, style: &SpanStyle) -> Option<Icon> {

@@ -9,7 +9,6 @@ use super::scope::{Scope, Use};
 use super::shapes::{self, Form};
 use crate::assets::{Art, Look, Miss};
 use crate::diagnostic::Diagnostic;
-use crate::raster::Painter;
 use crate::scene::{Color, Effect, Node, Origin, Paint, Picture, PictureSource};
 use crate::template::choices::{Anchor, Fit, PieceShape};
 use crate::template::element::Expression;
@@ -149,7 +148,7 @@ impl Pass<'_> {
 
     /// A mask with no transparency is one of black and white.
     fn is_opaque(&self, mask: &Art) -> bool {
-        let (painter, size) = (Painter::new(self.layout.limits), SizePx { width: 64, height: 64 });
+        let (painter, size) = (self.layout.assets.painter, SizePx { width: 64, height: 64 });
         let unit = Rect::new(0.0, 0.0, 1.0, 1.0);
         let sample = Picture::effect(vec![mask.placed(unit, unit)], unit, Effect::Flatten);
         painter.nodes(&[sample], unit, size, Color::TRANSPARENT).is_ok_and(|pixels| pixels.opaque)

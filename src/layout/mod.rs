@@ -131,17 +131,17 @@ impl Layout<'_> {
         }
         let mut pass = Pass::new(self, item, trace);
         let root = pass.root_scope();
-        let (top, own_background) = match self.template.back.as_ref()? {
-            Back::Tree(tree) => pass.back(tree, &root),
+        let top = match self.template.back.as_ref()? {
+            Back::Tree(tree) => pass.bind(tree, &root),
             Back::Named(name) => match pass.fill_property(name, &root).filter(|name| !name.text.trim().is_empty()) {
                 Some(filled) => pass.named_back(name, &filled, &root),
-                None => (None, None),
+                None => None,
             },
         };
         if top.is_none() && !pass.diagnostics.has_errors() {
             return None;
         }
-        let background = own_background.or_else(|| pass.get(&root, props::BACKGROUND));
+        let background = pass.get(&root, props::BACKGROUND);
         Some(pass.finish(&root, block::Block::around(top, &self.template.front.pointer), background, size))
     }
 

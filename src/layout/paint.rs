@@ -49,6 +49,7 @@ impl Pass<'_> {
         let listed = self.list(block, area, outer);
 
         let (mut nodes, inner) = (Vec::new(), block.inner(area));
+        nodes.extend(block.background.as_ref().map(|fill| Node::fill(shapes::rectangle(painted), fill.paint(area))));
         match &mut block.content {
             Content::Nothing => {}
             Content::Drawn(drawn) => nodes.append(drawn),
@@ -59,17 +60,18 @@ impl Pass<'_> {
                 }
             }
             Content::Image(image) => self.paint_image(image, inner + (painted - area), setting, &mut nodes),
-            Content::Shape(shape) => shape.paint(painted, &mut nodes),
+            Content::Shape(shape) => shape.paint(area, painted, &mut nodes),
             Content::Line(line) => line.paint(painted, &mut nodes),
         }
         self.paint_children(block, area, setting, &mut nodes);
         if let Some(border) = border {
             let width = border.width.mm(area.width());
-            nodes.extend(match &block.content {
-                Content::Shape(shape) => shape.edge(painted, width, Paint::Solid(border.color)),
-                Content::Image(image) => image.form().edge(painted, width, Paint::Solid(border.color)),
-                _ => shapes::Form::default().edge(painted, width, Paint::Solid(border.color)),
-            });
+            let form = match &block.content {
+                Content::Shape(shape) => shape.form(),
+                Content::Image(image) => image.form(),
+                _ => &shapes::Form::default(),
+            };
+            nodes.extend(form.edge(area, painted, width, Paint::Solid(border.color)));
         }
 
         if turn != Affine::IDENTITY {
@@ -111,6 +113,11 @@ impl Pass<'_> {
                 self.report(
                     warning.hint("Make them smaller or fewer.").at(&child.pointer).at_cell(block.cells.first()),
                 );
+            }
+            let is_unsized = child.placement.size.iter().flatten().all(|side| side.mm(1.0) > 0.0);
+            if is_shown && is_unsized && child_area.is_zero_area() && matches!(child.content, Content::Image(_)) {
+                let warning = Diagnostic::warning("ELEMENT_OFF_CARD", "An image has no room left by those beside it.");
+                self.report(warning.hint("Make them smaller, or give it a size.").at(&child.pointer));
             }
             self.paint(child, child_area, setting, &mut nodes);
         }

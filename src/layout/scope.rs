@@ -67,6 +67,11 @@ impl<'a> Scope<'a> {
         from_instance.or_else(|| Some((self.own(name).or_else(|| named(self.params, name))?, self)))
     }
 
+    /// The property of the nearest ancestor that has it.
+    pub fn inherited(&self, name: &str) -> Option<(&'a Property, &Self)> {
+        self.outwards().skip(1).find_map(|outer| outer.find(name))
+    }
+
     /// A property of the element itself, or of its case.
     pub fn own(&self, name: &str) -> Option<&'a Property> {
         let in_case = self.case.and_then(|case| case.property(name));
@@ -223,14 +228,7 @@ impl Pass<'_> {
                 return Ok(self.as_cell(matched, purpose));
             }
             Part::Own(name) => (name, scope.find(name).ok_or_else(|| template::unknown_name(name, []))?),
-            Part::Inherited(name) => (
-                name,
-                scope
-                    .outwards()
-                    .skip(1)
-                    .find_map(|outer| outer.find(name))
-                    .ok_or_else(|| template::no_ancestor(name))?,
-            ),
+            Part::Inherited(name) => (name, scope.inherited(name).ok_or_else(|| template::no_ancestor(name))?),
             cell => return self.cell(cell, scope, purpose),
         };
         let (property, owner) = found;

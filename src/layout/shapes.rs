@@ -102,10 +102,11 @@ impl ShapeContent {
         }
     }
 
-    pub fn paint(&self, area: Rect, out: &mut Vec<Node>) {
+    /// `bled` is `area` with the bleed that it reaches into, which changes nothing of what lies inside the trim.
+    pub fn paint(&self, area: Rect, bled: Rect, out: &mut Vec<Node>) {
         let path = self.form.path(area);
         let mut nodes = Vec::new();
-        nodes.extend(self.outer.as_ref().map(|outer| outside(&path, area, outer.paint(area))));
+        nodes.extend(self.outer.as_ref().map(|outer| outside(&path, bled, outer.paint(area))));
         let stroke = self.stroke.map(|(width, color)| (width.mm(area.width()), color));
         if let Some(fill) = &self.fill {
             let mut paint = fill.paint(path.bounding_box());
@@ -113,17 +114,17 @@ impl ShapeContent {
             // Beneath a solid line the fill stops short of the edge, where it would show as a fringe.
             let hidden =
                 stroke.filter(|(_, color)| color.a == 255).and_then(|(width, _)| self.form.inset(area, width / 2.0));
-            nodes.push(Node::fill(hidden.unwrap_or(path), paint));
+            nodes.push(Node::fill(hidden.unwrap_or(if self.form.is_square() { rectangle(bled) } else { path }), paint));
         }
-        nodes.extend(stroke.and_then(|(width, color)| self.edge(area, width, Paint::Solid(color))));
+        nodes.extend(stroke.and_then(|(width, color)| self.form.edge(area, bled, width, Paint::Solid(color))));
         out.extend(nodes.into_iter().map(|node| match self.tint {
             Some((color, amount)) => node.tinted(color, amount),
             None => node,
         }));
     }
 
-    pub fn edge(&self, area: Rect, width: f64, paint: Paint) -> Option<Node> {
-        self.form.edge(area, width, paint)
+    pub fn form(&self) -> &Form {
+        &self.form
     }
 }
 
@@ -163,8 +164,15 @@ impl Form {
         }
     }
 
-    /// A line along the inside of the outline.
-    pub fn edge(&self, area: Rect, width: f64, paint: Paint) -> Option<Node> {
+    fn is_square(&self) -> bool {
+        matches!(self, Self::Rectangle(radii) if radii.0.iter().all(|radius| radius.mm(1.0) <= 0.0))
+    }
+
+    /// A line along the inside of the outline. A rectangle's goes on outwards as far as `bled`.
+    pub fn edge(&self, area: Rect, bled: Rect, width: f64, paint: Paint) -> Option<Node> {
+        if let (Self::Rectangle(_), Some(inner), true) = (self, self.inset(area, width), bled != area && width > 0.0) {
+            return Some(outside(&inner, bled, paint));
+        }
         (width > 0.0).then(|| match self.inset(area, width / 2.0).filter(|_| 2.0 * width < area.size().min_side()) {
             Some(middle) => Node::stroke(middle, paint, mitred(width)),
             None => Node::clipped(self.path(area), vec![Node::stroke(self.path(area), paint, mitred(2.0 * width))]),

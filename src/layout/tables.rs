@@ -12,6 +12,9 @@ use crate::sheet::{Loader, Sheet, Table};
 use crate::template::reference::{Lookup, Part};
 use crate::template::{LookupSheet, Replacements, Template, in_language};
 
+/// How many rows with one key are compared, as every card that looks it up pays for that.
+const MOST_REPEATS: usize = 256;
+
 #[derive(Default)]
 pub struct Tables {
     lookups: Vec<Indexed>,
@@ -112,7 +115,13 @@ impl Tables {
         let Some(indexed) = self.indexed(lookup) else { return Ok(None) };
         let (sheet, key_text) = (indexed.table.sheet(), key.text.trim());
         let Some(column) = indexed.table.column(target)? else { return Ok(None) };
-        let alike = indexed.rows.get(&key_text.to_lowercase()).into_iter().flatten().map(|&row| sheet.row(row));
+        let alike = indexed
+            .rows
+            .get(&key_text.to_lowercase())
+            .into_iter()
+            .flatten()
+            .take(MOST_REPEATS)
+            .map(|&row| sheet.row(row));
         let has_exact = alike.clone().any(|row| row.text(indexed.column) == key_text);
         let mut rows = alike.filter(|row| !has_exact || row.text(indexed.column) == key_text);
         let Some(row) = rows.next() else { return Ok(None) };

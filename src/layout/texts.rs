@@ -137,7 +137,10 @@ impl Pass<'_> {
             return text.most_pt;
         }
         let fit = text.shaped.fit(area.size(), text.most_pt);
-        if let Some(warning) = fit_warning(fit, text.most_pt, &text.source).filter(|_| setting.on_face || fit.overflows)
+        // Of the texts of a group, only one that fits at no larger size is what makes them all small.
+        let is_cause = text.fit_group.is_none() || text.shaped.fit(area.size(), f64::MAX).size_pt <= fit.size_pt;
+        if let Some(warning) = fit_warning(fit, text.shaped.size_pt(), &text.source)
+            .filter(|_| fit.overflows || (setting.on_face && is_cause))
         {
             self.report(text.origin.locate(warning));
         }

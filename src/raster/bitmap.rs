@@ -23,6 +23,13 @@ use crate::units::SizePx;
 
 type Failure = Box<dyn std::error::Error>;
 
+/// The most that a thread keeps of the scaler's buffer, which spares it clearing a new one for each card.
+const KEPT_BYTES: usize = 8 << 20;
+
+thread_local! {
+    static RESIZER: std::cell::RefCell<Resizer> = Resizer::new().into();
+}
+
 /// Reads the header of `bytes`, which are those of `content`.
 pub fn inspect(name: &str, content: &Content, bytes: &[u8]) -> Result<Bitmap, Diagnostic> {
     let (stored, orientation, jpeg) = header(bytes).map_err(|cause| invalid(name, &cause))?;
@@ -157,7 +164,13 @@ fn resize(whole: Pixels, part: Rect, size: SizePx) -> Result<Pixels, Failure> {
         .use_alpha(false);
     let source = ImageRef::new(whole.size.width, whole.size.height, &whole.data, PixelType::U8x4)?;
     let mut target = Image::new(size.width, size.height, PixelType::U8x4);
-    Resizer::new().resize(&source, &mut target, &options)?;
+    RESIZER.with_borrow_mut(|resizer| {
+        let resized = resizer.resize(&source, &mut target, &options);
+        if resizer.size_of_internal_buffers() > KEPT_BYTES {
+            resizer.reset_internal_buffers();
+        }
+        resized
+    })?;
     let mut pixels = Pixels { size, data: target.into_vec(), opaque: whole.opaque };
     if !pixels.opaque {
         // The filter overshoots at sharp edges, and no premultiplied channel may pass its alpha.

@@ -6,7 +6,7 @@ use kurbo::{Affine, Rect};
 
 use super::{Painter, Pixels, glyphs, vector};
 use crate::diagnostic::Diagnostic;
-use crate::scene::{Color, Image, Mix, Node};
+use crate::scene::{Color, Image, Node, blends};
 use crate::units::SizePx;
 
 pub struct Canvas<'a> {
@@ -64,14 +64,6 @@ impl<'a> Canvas<'a> {
     fn flush(&mut self) -> Result<(), Diagnostic> {
         vector::draw(self.painter, &std::mem::take(&mut self.waiting), None, &mut self.pixels)
     }
-}
-
-fn blends(nodes: &[Node]) -> bool {
-    nodes.iter().any(|node| match node {
-        Node::Group(group) => group.blend != Mix::Normal || blends(&group.nodes),
-        Node::Drawing(drawing) => blends(&drawing.nodes),
-        _ => false,
-    })
 }
 
 /// Neither turned, slanted nor mirrored.

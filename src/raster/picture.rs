@@ -26,6 +26,10 @@ static SCALED: LazyLock<Cache<(Hash, [u32; 4], SizePx), Arc<Pixels>>> = LazyLock
         .build()
 });
 
+/// The JPEGs that have been asked for. Most are one card's art, and keeping those would only push out what is shared.
+static SEEN: LazyLock<Cache<Hash, ()>> =
+    LazyLock::new(|| Cache::builder().max_capacity(4096).eviction_policy(EvictionPolicy::lru()).build());
+
 impl Painter {
     /// The `part` of a picture, in fractions of its sides, at `size`.
     pub fn picture(&self, picture: &Picture, part: Rect, size: SizePx) -> Result<Arc<Pixels>, Diagnostic> {
@@ -35,6 +39,11 @@ impl Painter {
         let steps = [part.x0, part.y0, part.x1, part.y1].map(|edge| (edge.clamp(0.0, 1.0) * STEPS).round() as u32);
         let [x0, y0, x1, y1] = steps.map(|step| f64::from(step) / STEPS);
         let make = || self.make(picture, Rect::new(x0, y0, x1, y1), size).map(Arc::new);
+        if matches!(&picture.source, PictureSource::Bitmap(file) if file.jpeg.is_some())
+            && SEEN.entry(picture.hash).or_default().is_fresh()
+        {
+            return make();
+        }
         let pixels = SCALED.try_get_with((picture.hash, steps, size), make).map_err(Arc::unwrap_or_clone);
         // The cache evicts only when asked to or after many writes, and these entries are large.
         SCALED.run_pending_tasks();
@@ -48,9 +57,47 @@ impl Painter {
         };
         match &picture.source {
             PictureSource::Bitmap(file) => bitmap::pixels(file, part, size),
-            PictureSource::Svg { node, area } => Ok(svg(node, onto_pixels(of(area), size), size)),
+            PictureSource::Svg { node, area } => {
+                let transform = onto_pixels(of(area), size);
+                self.allow_patterns(node, transform).map(|()| svg(node, transform, size))
+            }
             PictureSource::Effect { nodes, area, effect } => self.effect(nodes, of(area), effect, size),
         }
+    }
+
+    /// resvg paints a pattern's whole tile, however little of it shows.
+    fn allow_patterns(&self, node: &usvg::Node, mut transform: Affine) -> Result<(), Diagnostic> {
+        let matrix = |t: usvg::Transform| Affine::new([t.sx, t.ky, t.kx, t.sy, t.tx, t.ty].map(f64::from));
+        let mut inner: Vec<Result<(), Diagnostic>> = Vec::new();
+        let all = |group: &usvg::Group, transform| {
+            group.children().iter().try_for_each(|child| self.allow_patterns(child, transform))
+        };
+        match node {
+            usvg::Node::Group(group) => {
+                transform *= matrix(group.transform());
+                all(group, transform)?;
+            }
+            usvg::Node::Path(path) => {
+                for paint in
+                    path.fill().map(usvg::Fill::paint).into_iter().chain(path.stroke().map(usvg::Stroke::paint))
+                {
+                    let usvg::Paint::Pattern(tile) = paint else { continue };
+                    let scaled = transform * matrix(tile.transform());
+                    let [a, b, c, d, ..] = scaled.as_coeffs();
+                    let side = |units: f32, scale: f64| (f64::from(units) * scale) as u32;
+                    self.allow(SizePx {
+                        width: side(tile.rect().width(), a.hypot(b)),
+                        height: side(tile.rect().height(), c.hypot(d)),
+                    })?;
+                    all(tile.root(), scaled)?;
+                }
+                return Ok(());
+            }
+            usvg::Node::Text(text) => return all(text.flattened(), transform),
+            usvg::Node::Image(_) => {}
+        }
+        node.subroots(|root| inner.push(all(root, transform)));
+        inner.into_iter().collect()
     }
 
     fn effect(&self, nodes: &[Node], area: Rect, effect: &Effect, size: SizePx) -> Result<Pixels, Diagnostic> {

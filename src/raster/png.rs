@@ -3,12 +3,16 @@
 //! Encoding is the largest cost of a card. Rows are filtered here, one at a time and with the processor's widest
 //! vectors, so that they go from the canvas to the compressor without a copy of the whole image in between.
 
+use std::io::{self, Write};
+
 use bytes::Bytes;
 use fearless_simd::{Level, dispatch};
 use png::{BitDepth, ColorType, Encoder, PixelDimensions, Unit};
+use sirocco::Format;
+use sirocco::deflate::Writer;
 
 use super::Pixels;
-use super::pixels::drop_alpha;
+use super::pixels::{Pixel, drop_alpha};
 use crate::units::MM_PER_INCH;
 
 const FILTER_UP: u8 = 2;
@@ -38,25 +42,51 @@ impl Pixels {
 }
 
 /// The zlib stream of RGBA rows, of which the first `CHANNELS` channels are kept.
-fn compress<const CHANNELS: usize>(rgba: &[u8], width: usize) -> std::io::Result<Vec<u8>> {
-    let mut compressor = fdeflate::Compressor::new(Vec::with_capacity(rgba.len() / 4))?;
+///
+/// In painted art a search for repeats finds little and takes three times as long, so that gets Huffman codes alone. On
+/// a flat card the search is quick, and saves a quarter.
+fn compress<const CHANNELS: usize>(rgba: &[u8], width: usize) -> io::Result<Vec<u8>> {
+    if is_flat(rgba.as_chunks().0, width) {
+        let mut compressor = Writer::new(Format::Zlib, sirocco::deflate::Level::FASTEST, Vec::new());
+        filter::<CHANNELS>(rgba, width, |row| compressor.write_all(row))?;
+        compressor.finish()
+    } else {
+        let mut compressor = fdeflate::Compressor::new(Vec::with_capacity(rgba.len() / 4))?;
+        filter::<CHANNELS>(rgba, width, |row| compressor.write_data(row))?;
+        compressor.finish()
+    }
+}
+
+/// Whether most pixels, in a sample, are the same as the one before them or the one above.
+fn is_flat(pixels: &[Pixel], width: usize) -> bool {
+    let sample = (width..pixels.len()).step_by(997);
+    let repeats = sample.clone().filter(|&at| pixels[at] == pixels[at - 1] || pixels[at] == pixels[at - width]).count();
+    repeats * 4 >= sample.len() * 3
+}
+
+/// Calls `write` with each row as PNG stores it: a filter's number, then what that filter leaves.
+fn filter<const CHANNELS: usize>(
+    rgba: &[u8],
+    width: usize,
+    mut write: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
     let (mut above, mut current) = (vec![0; width * CHANNELS], vec![0; width * CHANNELS]);
     let (mut filtered, mut unchanged) = (vec![FILTER_PAETH; 1 + above.len()], vec![0; 1 + above.len()]);
     unchanged[0] = FILTER_UP;
     let (level, mut previous) = (Level::new(), [].as_slice());
     for row in rgba.chunks_exact(width * 4) {
         if row == std::mem::replace(&mut previous, row) {
-            compressor.write_data(&unchanged)?;
+            write(&unchanged)?;
             continue;
         }
         dispatch!(level, _simd => {
             if CHANNELS == 3 { drop_alpha(row, &mut current) } else { current.copy_from_slice(row) }
             paeth::<CHANNELS>(&current, &above, &mut filtered[1..]);
         });
-        compressor.write_data(&filtered)?;
+        write(&filtered)?;
         std::mem::swap(&mut above, &mut current);
     }
-    compressor.finish()
+    Ok(())
 }
 
 /// Each byte less the nearest of its left, upper and upper left neighbours to `left + up - corner`.
@@ -65,16 +95,12 @@ fn paeth<const CHANNELS: usize>(row: &[u8], above: &[u8], out: &mut [u8]) {
     (0..CHANNELS).for_each(|at| out[at] = row[at].wrapping_sub(above[at]));
     let neighbours = row.iter().zip(&above[CHANNELS..]).zip(above);
     for ((out, &byte), ((&left, &up), &corner)) in out[CHANNELS..].iter_mut().zip(&row[CHANNELS..]).zip(neighbours) {
-        let (to_left, to_up) = (up.abs_diff(corner), left.abs_diff(corner));
-        // The corner can be the nearest only when it lies between the other two, which keeps all of this in one byte.
-        let to_corner = if (left < corner) == (corner < up) { to_left.abs_diff(to_up) } else { u8::MAX };
-        let nearest = if to_left <= to_up && to_left <= to_corner {
-            left
-        } else if to_up <= to_corner {
-            up
-        } else {
-            corner
-        };
+        // The standard's rule with no branch and nothing wider than a byte, which is what lets it be vectorised.
+        let (low, high) = (left.min(up), left.max(up));
+        let (below, beyond) = (corner.saturating_sub(low), high.saturating_sub(corner));
+        let (less, more) = (below.min(beyond), below.max(beyond));
+        let choose = |holds: bool, one: u8, other: u8| other ^ ((one ^ other) & 0u8.wrapping_sub(holds.into()));
+        let nearest = choose(less <= more - less, choose(below <= beyond, high, low), corner);
         *out = byte.wrapping_sub(nearest);
     }
 }
@@ -89,8 +115,11 @@ mod tests {
     #[test]
     fn another_decoder_reads_back_every_pixel() {
         let mut random = rand::rngs::StdRng::seed_from_u64(1);
-        // Few levels give the ties between neighbours, and the extremes give the overflows.
-        for levels in [&[0, 1, 2, 127, 128, 254, 255][..], &(0..=255).collect::<Vec<u8>>()] {
+        // Few levels give the ties between neighbours, the extremes give the overflows, and one common
+        // level gives a flat image.
+        for levels in
+            [&[0, 1, 2, 127, 128, 254, 255][..], &[&[9; 99][..], &[200]].concat(), &(0..=255).collect::<Vec<u8>>()]
+        {
             for (width, opaque) in [(1, true), (61, true), (61, false)] {
                 let mut data: Vec<u8> =
                     (0..width * 4 * 60).map(|_| levels[random.random_range(..levels.len())]).collect();

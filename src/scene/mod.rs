@@ -154,7 +154,14 @@ impl Node {
         Self::Shape(Shape { path, paint, style: ShapeStyle::Fill(FillRule::NonZero) })
     }
 
-    pub fn stroke(path: BezPath, paint: Paint, stroke: Stroke) -> Self {
+    pub fn stroke(path: BezPath, paint: Paint, mut stroke: Stroke) -> Self {
+        // Each dash costs memory, and this many cannot be told from a solid line.
+        const MOST_DASHES: f64 = 20_000.0;
+        let period: f64 = stroke.dash_pattern.iter().sum();
+        if period > 0.0 && kurbo::Shape::perimeter(&path, 0.1) / period * stroke.dash_pattern.len() as f64 > MOST_DASHES
+        {
+            stroke.dash_pattern.clear();
+        }
         Self::Shape(Shape { path, paint, style: ShapeStyle::Stroke(Box::new(stroke)) })
     }
 
@@ -216,6 +223,9 @@ pub struct Group {
 }
 
 impl Group {
+    /// An opacity that hides nothing, yet makes the nodes a layer of their own, so that their blends stop at it.
+    pub const ISOLATED: f32 = 0.9999;
+
     pub fn of(nodes: Vec<Node>) -> Self {
         Self { transform: Affine::IDENTITY, clip: None, opacity: 1.0, blend: Mix::Normal, volatile: false, nodes }
     }
@@ -246,4 +256,13 @@ impl Origin {
     pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.at(&self.pointer).at_cell(&self.cell)
     }
+}
+
+/// Whether any of the nodes blends with what lies beneath it.
+pub fn blends(nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| match node {
+        Node::Group(group) => group.blend != Mix::Normal || blends(&group.nodes),
+        Node::Drawing(drawing) => blends(&drawing.nodes),
+        _ => false,
+    })
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use quick_xml::escape::escape;
 
-use super::style::{GEOMETRY, Overrides, declarations};
+use super::style::{GEOMETRY, Overrides, declarations, length};
 use super::tree::{Content, urls};
 use super::{ElementId, Stencil};
 
@@ -68,6 +68,18 @@ impl Excerpt<'_> {
     fn element(&self, element: ElementId, out: &mut String) {
         if self.texts.contains(&element) {
             return self.letter(element, out);
+        }
+        let holds_target = |original: &ElementId| {
+            self.texts.iter().chain(self.boxes).any(|&target| self.stencil.contains(*original, target))
+        };
+        if let Some(original) = self.stencil.original(element).filter(holds_target) {
+            // usvg takes the ids off a clone, so one that is to be filled in too is written as a copy.
+            let [x, y] = ["x", "y"]
+                .map(|axis| self.stencil[element].attribute(axis).and_then(|at| length(at, 0.0)).unwrap_or(0.0));
+            self.open(element, "g", out);
+            _ = write!(out, "<g transform=\"translate({x} {y})\">");
+            Self { top: original, ..*self }.element(original, out);
+            return out.push_str("</g></g>");
         }
         let tag = match &*self.stencil[element].tag {
             "symbol" if element == self.top => "g",

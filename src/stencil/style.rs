@@ -45,6 +45,19 @@ const OTHERS: [&str; 20] = [
     "inline-size",
 ];
 
+const KEYWORDS: [(&str, &str); 10] = [
+    ("display", "none inline block"),
+    ("visibility", "visible hidden"),
+    ("stroke-linecap", "butt round square"),
+    ("stroke-linejoin", "miter round bevel"),
+    ("fill-rule", "nonzero evenodd"),
+    ("font-weight", "normal bold 100 200 300 400 500 600 700 800 900"),
+    ("font-style", "normal italic oblique"),
+    ("text-anchor", "start middle end"),
+    ("text-align", "start left center end right justify"),
+    ("text-decoration", "none underline line-through"),
+];
+
 /// Style properties that cells have set: the element, the property and its value.
 pub type Overrides = Vec<(ElementId, &'static str, String)>;
 
@@ -85,7 +98,18 @@ pub fn value(stencil: &Stencil, property: &str, typed: &str, decimals: DecimalSt
             .map(|_| length.clone())
             .map_err(|_| invalid(typed, "a length", "Write 2, 2mm or 9pt."));
     }
-    Ok(typed.to_owned())
+    let Some((_, words)) = KEYWORDS.iter().find(|(name, _)| *name == property) else { return Ok(typed.to_owned()) };
+    let word = typed.to_lowercase();
+    let as_switch = |[off, on]: [&str; 2]| {
+        bool::from_text(typed, decimals).ok().map(|shown| if shown { on } else { off }.to_owned())
+    };
+    let read = match property {
+        _ if words.split(' ').any(|known| known == word) => Some(word),
+        "display" => as_switch(["none", "inline"]),
+        "visibility" => as_switch(["hidden", "visible"]),
+        _ => None,
+    };
+    read.ok_or_else(|| invalid(typed, &format!("a value for {property}"), "").suggest(typed, words.split(' ')))
 }
 
 /// A length in user units, where an em or 100% is `font_size`.
@@ -146,7 +170,7 @@ impl Wrapping {
 }
 
 fn rectangle(stencil: &Stencil, shape: ElementId, overrides: &Overrides) -> Result<Rect, Diagnostic> {
-    let original = stencil[shape].attribute("href").and_then(|href| stencil.by_id(href.trim_start_matches('#')));
+    let original = stencil.original(shape);
     let rect = original.unwrap_or(shape);
     if stencil[rect].tag != "rect" {
         return Err(unsupported(&format!("Text flowed into a <{}>", stencil[rect].tag), "Flow it into a rectangle."));

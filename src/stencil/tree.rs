@@ -175,10 +175,8 @@ impl Stencil {
             None => within(depth / 4, "nesting", limits.nesting, "clones inside each other")?,
         }
         sizes[element] = Some(0);
-        let href = self[element].attribute("href").filter(|_| self[element].tag == "use");
-        let original = href.and_then(|href| self.by_id(href.strip_prefix('#')?));
         let mut size = 1u64;
-        for inner in self[element].children().chain(original) {
+        for inner in self[element].children().chain(self.original(element)) {
             size = size.saturating_add(self.expanded(inner, sizes, depth + 1, limits)?);
         }
         sizes[element] = Some(size);
@@ -208,6 +206,16 @@ impl Stencil {
             id.strip_prefix(tag.as_str()).is_some_and(|rest| rest.starts_with(|digit: char| digit.is_ascii_digit()))
         });
         ids.into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// The id that `name` may be a slip for. Every card may ask, so a large drawing is searched only in part.
+    pub fn near(&self, name: &str) -> Option<&str> {
+        crate::diagnostic::nearest(name, self.elements.iter().take(2000).filter_map(Element::id))
+    }
+
+    /// What a `<use>` is a clone of.
+    pub fn original(&self, clone: ElementId) -> Option<ElementId> {
+        self.by_id(self[clone].attribute("href").filter(|_| self[clone].tag == "use")?.strip_prefix('#')?)
     }
 
     /// An element and those around it, innermost first.

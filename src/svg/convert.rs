@@ -8,28 +8,31 @@ use resvg::usvg;
 
 use crate::content::{Content, Hash};
 use crate::diagnostic::Diagnostic;
-use crate::raster::{self, Painter};
+use crate::raster;
 use crate::scene::{
     Color, FillRule, Gradient, GradientGeometry, Group, Image, Mix, Node, Paint, Picture, PictureSource, Shape,
     ShapeStyle,
 };
 
-pub struct Converter<'a> {
+pub struct Converter {
     /// Of the document. With a count, it identifies each part that is left to resvg.
     hash: Hash,
     pictures: u64,
-    painter: &'a Painter,
 }
 
-impl<'a> Converter<'a> {
-    pub fn new(hash: Hash, painter: &'a Painter) -> Self {
-        Self { hash, pictures: 0, painter }
+impl Converter {
+    pub fn new(hash: Hash) -> Self {
+        Self { hash, pictures: 0 }
     }
 
     /// The tree, cut to its page where it reaches beyond.
     pub fn page(&mut self, tree: &usvg::Tree) -> Result<Vec<Node>, Diagnostic> {
         let page = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
-        let nodes = self.children(tree.root())?;
+        let mut nodes = self.children(tree.root())?;
+        // As in a browser, what an image blends is only its own parts.
+        if crate::scene::blends(&nodes) {
+            nodes = vec![Node::Group(Group { opacity: Group::ISOLATED, ..Group::of(nodes) })];
+        }
         let slack = page.size().max_side() / 1000.0;
         let reach = tree.root().layer_bounding_box().map(|bounds| rect(bounds.to_rect()));
         let inside = reach.is_none_or(|reach| page.inflate(slack, slack).contains_rect(reach));
@@ -65,10 +68,8 @@ impl<'a> Converter<'a> {
     }
 
     fn group(&mut self, group: &usvg::Group) -> Result<Node, Diagnostic> {
-        // Converted even where resvg will paint them, because that checks the size of each image inside.
-        let nodes = self.children(group)?;
         let (transform, blend) = match shell(group) {
-            (whole, true) => return Ok(Node::Group(Group { nodes, ..whole })),
+            (whole, true) => return Ok(Node::Group(Group { nodes: self.children(group)?, ..whole })),
             (partial, false) => (partial.transform, partial.blend),
         };
         let area = group.layer_bounding_box().map(|bounds| transform.transform_rect_bbox(rect(bounds.to_rect())));
@@ -90,7 +91,6 @@ impl<'a> Converter<'a> {
             JPEG(bytes) | PNG(bytes) | GIF(bytes) | WEBP(bytes) => bytes,
         };
         let bitmap = raster::inspect("inside a drawing", &Content::in_memory(Vec::clone(bytes)), bytes)?;
-        self.painter.allow(bitmap.size)?;
         let area = Rect::new(0.0, 0.0, image.size().width().into(), image.size().height().into());
         Ok(vec![Node::Image(Image { picture: Picture::bitmap(bitmap), rect: area, visible: area })])
     }
@@ -102,7 +102,13 @@ pub fn shell(group: &usvg::Group) -> (Group, bool) {
         (affine(group.transform()), mix(group.blend_mode()), group.clip_path().map(simple_clip));
     let is_whole = group.mask().is_none() && group.filters().is_empty() && !matches!(clip, Some(None));
     (
-        Group { transform, clip: clip.flatten(), opacity: group.opacity().get(), blend, ..Group::of(Vec::new()) },
+        Group {
+            transform,
+            clip: clip.flatten(),
+            opacity: group.opacity().get().min(if group.isolate() { Group::ISOLATED } else { 1.0 }),
+            blend,
+            ..Group::of(Vec::new())
+        },
         is_whole,
     )
 }

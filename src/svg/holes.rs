@@ -6,7 +6,6 @@ use resvg::usvg;
 use super::convert::{self, Converter};
 use super::{Document, MM_PER_PX};
 use crate::diagnostic::Diagnostic;
-use crate::raster::Painter;
 use crate::scene::{Drawing, Group, Node, Paint};
 
 pub enum Part {
@@ -52,8 +51,8 @@ pub struct TextLook {
 
 impl Document {
     /// The page in mm, with a hole for each element that has one of `ids`.
-    pub fn with_holes(&self, ids: &[String], painter: &Painter) -> Result<Vec<Part>, Diagnostic> {
-        let mut cutter = Cutter { converter: Converter::new(self.hash, painter), ids };
+    pub fn with_holes(&self, ids: &[String]) -> Result<Vec<Part>, Diagnostic> {
+        let mut cutter = Cutter { converter: Converter::new(self.hash), ids };
         let transform = Affine::scale(MM_PER_PX);
         let parts = cutter.children(self.tree.root(), transform, false)?;
         Ok(vec![Part::Around(Group { transform, ..Group::of(Vec::new()) }, parts)])
@@ -61,7 +60,7 @@ impl Document {
 }
 
 struct Cutter<'a> {
-    converter: Converter<'a>,
+    converter: Converter,
     ids: &'a [String],
 }
 

@@ -45,32 +45,47 @@ pub fn is_svg(bytes: &[u8]) -> bool {
 }
 
 impl Document {
-    pub fn parse(name: &str, text: &str, fonts: &Fonts, links: &Links<'_>) -> Result<Self, Diagnostic> {
-        let resolver = resolve::Resolver::new(fonts, links);
+    pub fn parse(
+        name: &str,
+        text: &str,
+        fonts: &Fonts,
+        links: &Links<'_>,
+        painter: &Painter,
+    ) -> Result<Self, Diagnostic> {
+        let resolver = resolve::Resolver::new(fonts, links, painter);
         let options = usvg::Options { font_family: crate::text::DEFAULT_FONT.into(), ..usvg::Options::default() };
         guard(name, text)?;
         let parsed = usvg::Tree::from_str(text, &options, &resolver.resolvers());
         let tree = parsed.map_err(|error| invalid(name, &error.to_string()))?;
         let found = resolver.finish();
-        let (errors, warnings): (Vec<_>, Vec<_>) =
+        let (errors, mut warnings): (Vec<_>, Vec<_>) =
             found.faults.into_iter().map(|fault| fault.in_file(name)).partition(Diagnostic::is_error);
         if let Some(error) = errors.into_iter().next() {
             return Err(error);
         }
-        let used = found.fonts.iter().map(|font| font.hash).chain(found.links.iter().filter_map(|link| link.found));
+        let mut flowed = text.split("<flowPara").skip(1).filter_map(|rest| rest.split_once('>'));
+        if flowed.any(|(_, words)| !words.trim_start().starts_with('<')) {
+            let warning = Diagnostic::warning("TEXT_IGNORED", format!("The flowed text of {name} is not drawn."));
+            warnings.push(warning.hint("In Inkscape, use Text > Convert to Text.").in_file(name));
+        }
+        let used = found
+            .fonts
+            .iter()
+            .map(|font| font.hash)
+            .chain(found.links.iter().map(|link| link.found.unwrap_or(Hash([0; 32]))));
         let hash = Hash::of_parts([Hash::of(text.as_bytes())].into_iter().chain(used));
         Ok(Self { tree, hash, links: found.links, warnings })
     }
 
     /// The whole page in mm, and its box.
-    pub fn page(&self, painter: &Painter) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
+    pub fn page(&self) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
         let page = Rect::new(0.0, 0.0, self.tree.size().width().into(), self.tree.size().height().into());
-        let nodes = convert::Converter::new(self.hash, painter).page(&self.tree)?;
+        let nodes = convert::Converter::new(self.hash).page(&self.tree)?;
         Ok(in_mm(nodes, page))
     }
 
     /// The object with this id, where it lies on the page, and the box around it.
-    pub fn object(&self, id: &str, painter: &Painter) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
+    pub fn object(&self, id: &str) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
         let Some((node, bounds)) =
             find(self.tree.root(), id).and_then(|node| Some((node, node.abs_layer_bounding_box()?)))
         else {
@@ -78,7 +93,7 @@ impl Document {
             return Err(fault.suggest(id, self.ids()));
         };
         let hash = Hash::of_parts([self.hash.as_ref(), id.as_bytes()]);
-        let nodes = convert::Converter::new(hash, painter).object(node)?;
+        let nodes = convert::Converter::new(hash).object(node)?;
         let is_filtered = matches!(node, usvg::Node::Group(group) if !group.filters().is_empty());
         let with_stroke = node.abs_stroke_bounding_box().filter(|_| !is_filtered);
         Ok(in_mm(nodes, convert::rect(with_stroke.unwrap_or(bounds.to_rect()))))

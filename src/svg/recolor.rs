@@ -6,9 +6,10 @@ use regex::{Captures, Regex};
 
 use crate::scene::Color;
 
-/// A colour property as an attribute or in a style, then its value.
+/// A colour property as an attribute or in a style, then its value; or a whole mask, whose black and white
+/// are not colours of the picture.
 static PROPERTY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"([\s;{"'](?:fill|stroke|color|stop-color|flood-color)\s*(?:=\s*["']|:)\s*)([^;"'}!]+)"#)
+    Regex::new(r#"(?s:<mask\b.*?</mask>)|([\s;{"'](?:fill|stroke|color|stop-color|flood-color)\s*(?:=\s*["']|:)\s*)([^;"'}!]+)"#)
         .expect("valid")
 });
 
@@ -17,7 +18,8 @@ pub fn recolor(svg: &str, map: &[(Color, Color)]) -> String {
     let swapped = |from: Color| map.iter().find(|(old, _)| *old == from).map(|(_, new)| hex(*new));
     let mut svg = PROPERTY
         .replace_all(svg, |found: &Captures<'_>| {
-            format!("{}{}", &found[1], Color::parse(found[2].trim()).and_then(swapped).as_deref().unwrap_or(&found[2]))
+            let new = found.get(2).and_then(|value| Color::parse(value.as_str().trim())).and_then(swapped);
+            new.map_or_else(|| found[0].to_owned(), |new| format!("{}{new}", &found[1]))
         })
         .into_owned();
     // What names no colour is black, by inheriting from the top element.

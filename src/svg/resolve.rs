@@ -3,13 +3,16 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use image::ImageFormat;
+use image::metadata::Orientation;
+use kurbo::Rect;
 use resvg::usvg::{self, FontFamily, FontKey, FontStyle, ImageHrefResolver, ImageKind, Options, Resolvers};
 
 use super::Links;
-use crate::content::Hash;
+use crate::content::{Content, Hash};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::project;
-use crate::scene::Font;
+use crate::raster::{self, Painter};
+use crate::scene::{Font, Picture};
 use crate::text::{DEFAULT_FONT, Fonts};
 
 /// A link of an SVG, and the file that it led to.
@@ -30,17 +33,18 @@ pub struct Found {
 pub struct Resolver<'a> {
     fonts: &'a Fonts,
     links: &'a Links<'a>,
+    painter: &'a Painter,
     found: Mutex<Found>,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(fonts: &'a Fonts, links: &'a Links<'a>) -> Self {
-        Self { fonts, links, found: Mutex::default() }
+    pub fn new(fonts: &'a Fonts, links: &'a Links<'a>, painter: &'a Painter) -> Self {
+        Self { fonts, links, painter, found: Mutex::default() }
     }
 
     pub fn resolvers(&self) -> Resolvers<'_> {
         let resolve_data = Box::new(|_: &str, data, options: &Options, resolvers: &Resolvers<'_>| {
-            self.image("An embedded image", data, options, resolvers)
+            self.image("inside a drawing", data, options, resolvers)
         });
         let resolve_string = Box::new(|href: &str, options: &Options, resolvers: &Resolvers<'_>| {
             let data = self.linked(href).map_err(|fault| self.found().faults.push(fault)).ok()?;
@@ -68,21 +72,32 @@ impl<'a> Resolver<'a> {
     }
 
     fn image(&self, name: &str, data: Arc<Vec<u8>>, options: &Options, resolvers: &Resolvers<'_>) -> Option<ImageKind> {
-        let kind = match image::guess_format(&data) {
-            Ok(ImageFormat::Png) => Some(ImageKind::PNG(data)),
-            Ok(ImageFormat::Jpeg) => Some(ImageKind::JPEG(data)),
-            Ok(ImageFormat::Gif) => Some(ImageKind::GIF(data)),
-            Ok(ImageFormat::WebP) => Some(ImageKind::WEBP(data)),
-            _ if super::is_svg(&data) && super::guard(name, &String::from_utf8_lossy(&data)).is_ok() => {
-                usvg::Tree::from_data_nested(&data, options, resolvers).ok().map(ImageKind::SVG)
+        let read = || {
+            if !super::is_svg(&data) {
+                return self.bitmap(name, data);
             }
-            _ => None,
+            super::guard(name, &String::from_utf8_lossy(&data))?;
+            let tree = usvg::Tree::from_data_nested(&data, options, resolvers);
+            tree.map(ImageKind::SVG).map_err(|error| super::invalid(name, &error.to_string()))
         };
-        if kind.is_none() {
-            let fault = Diagnostic::error("IMAGE_INVALID", format!("{name} in a drawing cannot be read."));
-            self.found().faults.push(fault.hint("Use PNG, JPEG, WebP, GIF or SVG."));
+        read().map_err(|fault| self.found().faults.push(fault)).ok()
+    }
+
+    fn bitmap(&self, name: &str, data: Arc<Vec<u8>>) -> Result<ImageKind, Diagnostic> {
+        let bitmap = raster::inspect(name, &Content::in_memory(Vec::clone(&data)), &data)?;
+        self.painter.allow(bitmap.size)?;
+        if bitmap.orientation != Orientation::NoTransforms {
+            // usvg knows nothing of EXIF, and would fit the picture by its sides as they are stored.
+            let upright =
+                self.painter.picture(&Picture::bitmap(bitmap.clone()), Rect::new(0.0, 0.0, 1.0, 1.0), bitmap.size)?;
+            return Ok(ImageKind::PNG(Arc::new(upright.png(96.0).into())));
         }
-        kind
+        Ok(match image::guess_format(&data) {
+            Ok(ImageFormat::Jpeg) => ImageKind::JPEG(data),
+            Ok(ImageFormat::Gif) => ImageKind::GIF(data),
+            Ok(ImageFormat::WebP) => ImageKind::WEBP(data),
+            _ => ImageKind::PNG(data),
+        })
     }
 
     fn key(&self, font: Arc<Font>) -> FontKey {

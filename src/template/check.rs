@@ -21,18 +21,19 @@ pub fn check(template: &Template, constants: &Constants, faults: &mut Diagnostic
         }
     });
     let mut check = Check { template, constants, read, ancestors: Vec::new(), in_component: false, faults };
-    check.element(&template.front, Some(Holders::ROOT), None);
+    check.element(&template.front, Some(Holders::ROOT));
+    check.root();
     check.ancestors.push(&template.front);
     match &template.back {
-        Some(Back::Tree(back)) => check.element(back, None, Some(Holders::FACE)),
+        Some(Back::Tree(back)) => check.element(back, None),
         Some(Back::Named(name)) => check.references(name, &template.front),
         None => {}
     }
-    template.icons.values().for_each(|icon| check.element(icon, Some(Holders::ICON), None));
+    template.icons.values().for_each(|icon| check.element(icon, Some(Holders::ICON)));
     check.in_component = true;
     let mut finished = HashSet::new();
     for (name, component) in template.components.values() {
-        check.element(component, None, Some(Holders::FACE));
+        check.element(component, None);
         check.component_cycle(name, &mut Vec::new(), &mut finished);
     }
 }
@@ -55,13 +56,12 @@ struct Resolved<'a> {
 }
 
 impl<'a> Check<'a> {
-    /// `only` says what the element is in place of its `Type`, and `also` what it is besides.
-    fn element(&mut self, element: &'a Element, only: Option<Holders>, also: Option<Holders>) {
+    /// `only` says what the element is in place of its `Type`.
+    fn element(&mut self, element: &'a Element, only: Option<Holders>) {
         for layer in [element].into_iter().chain(&element.cases) {
             let typed = if layer.property(props::TYPE.name).is_some() { layer } else { element };
             let mut resolved =
                 only.map_or_else(|| self.resolve(typed), |holders| Resolved { holders, params: Vec::new() });
-            resolved.holders = also.map_or(resolved.holders, |also| resolved.holders.and(also));
             resolved.params.extend(&element.params);
             let is_case = !std::ptr::eq(layer, element);
             if !is_case {
@@ -80,8 +80,25 @@ impl<'a> Check<'a> {
             }
             layer.params.iter().for_each(|param| self.references(param, element));
             self.ancestors.push(element);
-            layer.children.iter().for_each(|child| self.element(child, None, None));
+            layer.children.iter().for_each(|child| self.element(child, None));
             self.ancestors.pop();
+        }
+    }
+
+    /// What the Root cannot do, though other elements can.
+    fn root(&mut self) {
+        let root = &self.template.front;
+        let typed = [root].into_iter().chain(&root.cases).filter_map(|layer| layer.property(props::TYPE.name));
+        for typed in
+            typed.filter(|typed| !typed.literal().is_some_and(|name| ["root", "none"].contains(&&*name.to_lowercase())))
+        {
+            let fault = Diagnostic::error("VALUE_INVALID", "The Root has no other Type than Root.");
+            self.faults.push(fault.hint("Put the element in its Children.").at(&typed.pointer));
+        }
+        let per_item = [props::OUTPUT.name, props::GROUP.name, props::COPIES.name, props::KEY.name];
+        for property in root.cases.iter().flat_map(|case| per_item.map(|name| case.property(name))).flatten() {
+            let fault = Diagnostic::error("KEY_UNKNOWN", format!("A case cannot change {}.", property.name));
+            self.faults.push(fault.hint("Give it a column of its own, or a lookup.").at(&property.pointer));
         }
     }
 

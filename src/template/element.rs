@@ -94,16 +94,25 @@ pub struct Reader<'a> {
     /// Each `Lookups` that was met.
     pub lookups: Vec<(Value, Pointer)>,
     pub faults: &'a mut Diagnostics,
+    /// Elements read so far. A constant that holds elements can multiply them.
+    pub count: u64,
 }
 
 impl Reader<'_> {
     /// A list stands for a group of its entries.
     pub fn element(&mut self, value: &Value, pointer: &Pointer, depth: u64) -> Element {
         let mut element = Element { pointer: pointer.clone(), ..Element::default() };
+        self.count += 1;
         match self.constants.whole(value) {
+            _ if self.count > self.limits.face_elements => {
+                let limit = limits::exceeded("face_elements", self.limits.face_elements, "elements in a template");
+                self.faults.extend((self.count == self.limits.face_elements + 1).then(|| limit.in_file(&pointer.file)));
+            }
             _ if depth > self.limits.nesting => {
                 self.faults
                     .push(limits::exceeded("nesting", self.limits.nesting, "elements inside each other").at(pointer));
+                // Nothing more is read, as it could be as deep many times over.
+                self.count = u64::MAX / 2;
             }
             Value::Object(fields) => {
                 self.fields(

@@ -49,8 +49,8 @@ pub struct Template {
     pub name: String,
     /// Its `SizeMM`. Without one, an SVG template has the size that it was drawn at.
     pub size: Option<SizeMm>,
-    /// The drawing, if it is an SVG template.
-    pub stencil: Option<std::sync::Arc<crate::stencil::Stencil>>,
+    /// The path of its drawing, if it is an SVG template.
+    pub svg_file: Option<String>,
     pub dpi: f64,
     pub bleed_mm: f64,
     pub shape: PieceShape,

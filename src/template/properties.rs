@@ -17,13 +17,12 @@ pub struct Prop<T> {
     value: PhantomData<T>,
 }
 
-/// A set of the things that can have properties: each [`Kind`], the Root, a back's top and an entry of `Icons`.
+/// A set of the things that can have properties: each [`Kind`], the Root and an entry of `Icons`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Holders(u16);
 
 impl Holders {
     pub const ROOT: Self = Self(1 << 13);
-    pub const FACE: Self = Self(1 << 14);
     pub const ICON: Self = Self(1 << 15);
     /// Every kind of element.
     pub const ANY: Self = Self((1 << Kind::WORDS.len()) - 1);
@@ -43,7 +42,6 @@ impl Holders {
 
 const ANY: Holders = Holders::ANY;
 const ROOT: Holders = Holders::ROOT;
-const FACE: Holders = Holders::FACE;
 const ICON: Holders = Holders::ICON;
 const PARENT: Holders = ANY.and(ROOT);
 const GROUPS: Holders = Holders::of(Kind::None).and(LIST).and(ROOT);
@@ -160,7 +158,7 @@ properties! {
     SCALE "Scale": Number<0, 20>, ICON, "Its height in ems.";
     SHIFT "Shift": Number<{ -20 }, 20>, ICON, "How far down it is moved, in ems.";
 
-    BACKGROUND "Background": Fill, ROOT.and(FACE), "A colour or gradient beneath everything.";
+    BACKGROUND "Background": Fill, PARENT, "A colour or gradient that fills its box, beneath all else.";
     OUTPUT "Output": String, ROOT, "The name of each card's file.";
     GROUP "Group": String, ROOT, "The folder of each card's file.";
     COPIES "Copies": String, ROOT, "How many of each card are printed. Blank is 1.";

@@ -18,7 +18,6 @@ use crate::json;
 use crate::limits::Limits;
 use crate::project::{self, Project};
 use crate::remote::{self, Link, Remote};
-use crate::stencil::Stencil;
 
 pub const DECK_SUFFIX: &str = ".deck.json";
 const SHARED_FILE: &str = "project.json";
@@ -159,12 +158,15 @@ impl<'a> Library<'a> {
         let data = root.settings(constants, limits, faults).unwrap_or_default();
         let export: crate::export::Settings = root.settings(constants, limits, faults).unwrap_or_default();
         let (components, icons) = (self.map(root.all("Components"), faults), self.map(root.all("Icons"), faults));
-        let replace =
-            root.all("Replace").iter().filter_map(|entry| faults.keep(replacements(entry, constants))).collect();
+        let replace = root
+            .all("Replace")
+            .iter()
+            .filter_map(|entry| faults.keep(replacements(entry, constants, limits)))
+            .collect();
 
         let lookups =
             root.all("Lookups").iter().map(|entry| (Value::clone(&entry.value), entry.pointer.clone())).collect();
-        let mut reader = Reader { constants, limits, lookups, faults };
+        let mut reader = Reader { constants, limits, lookups, faults, count: 0 };
         let mut front = Element { pointer: root.pointer.clone(), ..Element::default() };
         reader.fields(&mut front, root.element_fields(), 0);
         let back = root.all("Back").last().and_then(|entry| self.back(entry, &mut reader));
@@ -197,19 +199,18 @@ impl<'a> Library<'a> {
             let fault = invalid(&seconds.to_string(), "10 seconds or more", "Google refuses more frequent reads.");
             faults.push(fault.at(&root.pointer_of("PollSeconds")));
         }
-        let stencil = settings.svg_file.and_then(|file| {
+        let svg_file = settings.svg_file.and_then(|file| {
             let pointer = root.pointer_of("SvgFile");
             let path = self
                 .project
                 .find(&file, &pointer.file)
                 .and_then(|path| path.ok_or_else(|| self.project.missing(&file)));
-            let path = faults.keep(path.map_err(|fault| fault.at(&pointer)))?;
-            faults.keep(Stencil::of(self.project, path, limits))
+            faults.keep(path.map(str::to_owned).map_err(|fault| fault.at(&pointer)))
         });
         let template = Template {
             name: name.to_owned(),
             size,
-            stencil,
+            svg_file,
             dpi,
             bleed_mm,
             shape: shape.unwrap_or(PieceShape::Rectangle),
@@ -329,12 +330,13 @@ fn deck_name(path: &str) -> Option<&str> {
     (suffix.eq_ignore_ascii_case(DECK_SUFFIX) && !stem.is_empty()).then_some(stem)
 }
 
-fn replacements(entry: &Entry, constants: &Constants) -> Result<Replacements, Diagnostics> {
-    match constants.whole(&entry.value) {
-        Value::String(sheet) => Ok(Replacements::Sheet(sheet.clone(), entry.pointer.clone())),
+fn replacements(entry: &Entry, constants: &Constants, limits: &Limits) -> Result<Replacements, Diagnostics> {
+    let (mut value, mut faults) = (Value::clone(&entry.value), Diagnostics::default());
+    constants.fill(&mut value, &entry.pointer, limits, &mut faults);
+    match faults.into_result(value)? {
+        Value::String(sheet) => Ok(Replacements::Sheet(sheet, entry.pointer.clone())),
         map => {
-            let map: IndexMap<String, String> = json::read(map.clone(), &entry.pointer)?;
-            Ok(Replacements::Map(map.into_iter().collect()))
+            Ok(Replacements::Map(json::read::<IndexMap<String, String>>(map, &entry.pointer)?.into_iter().collect()))
         }
     }
 }

@@ -52,7 +52,8 @@ impl Filter {
                 Some(digits) => format!("-{digits:0>width$}"),
                 None => format!("{text:0>width$}"),
             },
-            Self::Upper => text.to_uppercase(),
+            // A typed line break stays one.
+            Self::Upper => text.split("\\n").map(str::to_uppercase).collect::<Vec<_>>().join("\\n"),
             Self::Lower => text.to_lowercase(),
             Self::Slug => crate::items::slug(text),
         }

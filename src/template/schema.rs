@@ -53,7 +53,7 @@ pub fn schema() -> Value {
     });
     root.extend(parts.as_object().cloned().unwrap_or_default());
 
-    let mut common = with_structure(properties(Holders::FACE));
+    let mut common = with_structure(Map::new());
     common.insert("Type".into(), json!({"type": "string", "examples": Kind::WORDS}));
     common.insert(
         "Params".into(),

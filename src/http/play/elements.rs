@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::seat::{CampaignPath, Seat};
+use crate::build::frames::{self, Format};
 use crate::http::Problem;
 use crate::http::download::Binary;
 use crate::http::extract::{Json, Path, Query};
 use crate::play::campaign::{ElementView, NewElement};
-use crate::play::frame::{Format, FrameView};
+use crate::play::frame::FrameView;
 
 /// Make an element
 ///
@@ -73,6 +74,6 @@ pub async fn show_frame(seat: Seat, Path(path): Path<FramePath>) -> Result<Respo
     let frame = seat.look(|campaign| campaign.view_frame(&path.element, name)).await?;
     let Some((format, content_type)) = drawn else { return Ok(Json(frame).into_response()) };
     let limits = seat.app.settings.limits;
-    let bytes = seat.app.jobs.compute(move |monitor| frame.draw(format, &limits, monitor)).await??;
+    let bytes = seat.app.jobs.compute(move |monitor| frames::draw(&frame, format, &limits, monitor)).await??;
     Ok(([(header::CONTENT_TYPE, content_type)], bytes).into_response())
 }

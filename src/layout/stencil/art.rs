@@ -4,7 +4,7 @@ use kurbo::{Affine, BezPath, Rect, Shape as _, Size};
 
 use super::{Card, Cell};
 use crate::assets::{Art, Look};
-use crate::diagnostic::{Diagnostic, nearest};
+use crate::diagnostic::Diagnostic;
 use crate::layout::Pass;
 use crate::layout::images::{low_resolution, placeholder};
 use crate::scene::{Node, Origin};
@@ -96,7 +96,8 @@ impl Pass<'_> {
                 (name, Some(art))
             }
             What::Named(name)
-                if let Some(near) = nearest(name, stencil.ids(0)).filter(|_| !self.layout.assets.has(name)) =>
+                if !self.layout.assets.has(name)
+                    && let Some(near) = stencil.near(name) =>
             {
                 let warning = Diagnostic::warning("IMAGE_MISSING", format!("There is no object or image \"{name}\"."));
                 self.report(origin.locate(warning.hint(format!("Did you mean \"{near}\"?"))));

@@ -10,12 +10,11 @@ use crate::assets::{Art, Assets, Look};
 use crate::diagnostic::{CellRef, Diagnostic, Diagnostics, Pointer, listing, nearest, quoted};
 use crate::items::{Dataset, Deck, Item};
 use crate::layout::Layout;
-use crate::raster::Painter;
 use crate::stencil::excerpt::{Excerpt, id_of};
 use crate::stencil::header::Header;
 use crate::stencil::style::Overrides;
-use crate::stencil::{ElementId, Stencil};
-use crate::svg::{Document, Part};
+use crate::stencil::{ElementId, Stencil, unsupported};
+use crate::svg::{Document, Hole, Part};
 use crate::units::{LONGEST_MM, SizeMm};
 
 /// A deck's drawing, with what its datasets do to it.
@@ -108,13 +107,13 @@ impl Stencils {
     }
 
     /// The size of the card that a dataset fills.
-    pub fn size(&self, dataset: &Dataset, assets: &Assets<'_>, painter: &Painter) -> Result<SizeMm, Diagnostic> {
+    pub fn size(&self, dataset: &Dataset, assets: &Assets<'_>) -> Result<SizeMm, Diagnostic> {
         let (name, cell) = dataset.control().unzip();
-        Ok(size_of(self.bounds(name.unwrap_or_default(), assets, painter).map_err(|fault| fault.at_cell(&cell))?.1))
+        Ok(size_of(self.bounds(name.unwrap_or_default(), assets).map_err(|fault| fault.at_cell(&cell))?.1))
     }
 
     /// Reads the headers of each dataset that the deck has rows of.
-    pub fn add_plans(&mut self, deck: &Deck, assets: &Assets<'_>, painter: &Painter, faults: &mut Diagnostics) {
+    pub fn add_plans(&mut self, deck: &Deck, assets: &Assets<'_>, faults: &mut Diagnostics) {
         let mut seen = std::collections::HashSet::new();
         for item in deck.items.iter().chain(&deck.backs).filter(|item| seen.insert(item.source.dataset)) {
             let dataset = item.dataset();
@@ -126,8 +125,7 @@ impl Stencils {
             let mut sides = headers.chunk_by(|_, next| !matches!(next.1, Header::Back(_))).peekable();
             let front = sides.next_if(|columns| !matches!(columns[0].1, Header::Back(_))).unwrap_or_default();
             let mut plan = |name: &str, cell: &Option<CellRef>, control: Option<usize>, columns| {
-                let (bounds, area) =
-                    faults.keep(self.bounds(name, assets, painter).map_err(|fault| fault.at_cell(cell)))?;
+                let (bounds, area) = faults.keep(self.bounds(name, assets).map_err(|fault| fault.at_cell(cell)))?;
                 let key = (item.source.dataset, control.is_some());
                 let mut plan = Plan { key, bounds, area, control, fillings: Vec::new(), styles: Vec::new() };
                 self.read_columns(&mut plan, columns, faults);
@@ -140,7 +138,7 @@ impl Stencils {
                 _ => None,
             });
             let second_back = |columns: &[(_, _, Option<CellRef>)]| {
-                crate::stencil::unsupported("A second @back", "A card has one back.").at_cell(&columns[0].2)
+                unsupported("A second @back", "A card has one back.").at_cell(&columns[0].2)
             };
             faults.extend(sides.map(second_back));
             self.plans.extend(front.map(|front| (item.source.dataset, (front, back))));
@@ -166,7 +164,13 @@ impl Stencils {
                 let (column, default) = (*column, (*default).to_owned());
                 if let Some(property) = *property {
                     plan.styles.push(Styled { element, column, property, default });
-                } else if let Some(filling) = plan.fillings.iter_mut().find(|filling| filling.element == element) {
+                    continue;
+                }
+                let Some(element) = faults.keep(self.fillable(element, plan).map_err(|fault| fault.at_cell(cell)))
+                else {
+                    continue;
+                };
+                if let Some(filling) = plan.fillings.iter_mut().find(|filling| filling.element == element) {
                     filling.columns.push((column, default));
                     filling.keeps_visible |= keeps_visible;
                 } else {
@@ -189,6 +193,29 @@ impl Stencils {
             columns: Vec::new(),
             keeps_visible: false,
         }));
+    }
+
+    /// What a column that names `element` replaces. A span stands for its text if it is all of that.
+    fn fillable(&self, element: ElementId, plan: &Plan) -> Result<ElementId, Diagnostic> {
+        let (stencil, name) = (&self.stencil, id_of(&self.stencil, element));
+        let text = stencil.outwards(element).find(|&outer| stencil[outer].is_text());
+        if text.is_some_and(|text| stencil.says(text).trim() != stencil.says(element).trim()) {
+            return Err(unsupported(
+                &format!("Replacing the span {name}"),
+                "Name the whole text, and use <tspan> in the cell.",
+            ));
+        }
+        let element = text.unwrap_or(element);
+        let is_nested = |other: ElementId| {
+            other != element && (stencil.contains(other, element) || stencil.contains(element, other))
+        };
+        if plan.fillings.iter().any(|filling| is_nested(filling.element)) {
+            return Err(unsupported(
+                &format!("Filling {name} and a group around or inside it"),
+                "Move one out of the other.",
+            ));
+        }
+        Ok(element)
     }
 
     /// The elements of a card that an id, or a prefix with `*`, means.
@@ -225,7 +252,7 @@ impl Stencils {
         if found.is_empty() { Err(unknown()) } else { Ok(found) }
     }
 
-    fn bounds(&self, name: &str, assets: &Assets<'_>, painter: &Painter) -> Result<(ElementId, Rect), Diagnostic> {
+    fn bounds(&self, name: &str, assets: &Assets<'_>) -> Result<(ElementId, Rect), Diagnostic> {
         let stencil = &self.stencil;
         let unknown = |fault: &str| {
             Diagnostic::error("TEMPLATE_UNKNOWN", format!("{} {fault} {}.", stencil.path, quoted(name))).hint(format!(
@@ -235,7 +262,8 @@ impl Stencils {
         };
         let element = stencil.named(name).ok_or_else(|| unknown("has no object"))?;
         let (document, _) = self.parse(element, &Overrides::new(), &[], &[element], assets)?;
-        let area = first_outline(&document.with_holes(&[id_of(stencil, element)], painter)?);
+        let mut area = None;
+        holes(&document.with_holes(&[id_of(stencil, element)])?, &mut |hole| area = Some(hole.outline.bounding_box()));
         let is_card = |area: &Rect| area.size().min_side() >= 1.0 && area.size().max_side() <= LONGEST_MM;
         Ok((element, area.filter(is_card).ok_or_else(|| unknown("gives no usable size for"))?))
     }
@@ -250,11 +278,23 @@ impl Stencils {
             let (document, bytes) =
                 self.parse(stencil.card_around(plan.bounds), overrides, &texts, &boxes, &layout.assets)?;
             let ids: Vec<String> = filled().map(|element| id_of(stencil, element)).collect();
-            Ok(Arc::new(Cut {
-                parts: document.with_holes(&ids, &Painter::new(layout.limits))?,
-                warnings: document.warnings,
-                bytes,
-            }))
+            let (parts, mut warnings) = (document.with_holes(&ids)?, document.warnings);
+            if !overrides.iter().any(|(_, property, _)| *property == "display") {
+                let mut is_there = vec![false; ids.len()];
+                holes(&parts, &mut |hole| is_there[hole.index] = true);
+                for (element, _) in filled().zip(is_there).filter(|(_, is_there)| !is_there) {
+                    let message = format!(
+                        "{} is hidden or has no size, so its column is not drawn.",
+                        quoted(&id_of(stencil, element))
+                    );
+                    warnings.push(
+                        Diagnostic::warning("TARGET_UNKNOWN", message)
+                            .hint("Show it in the drawing.")
+                            .at(&self.pointer(element)),
+                    );
+                }
+            }
+            Ok(Arc::new(Cut { parts, warnings, bytes }))
         };
         self.cuts.try_get_with((plan.key, overrides.clone()), cut).map_err(Arc::unwrap_or_clone)
     }
@@ -263,7 +303,7 @@ impl Stencils {
     pub fn object(&self, element: ElementId, layout: &Layout<'_>) -> Result<Option<Art>, Diagnostic> {
         let read = || {
             let (document, _) = self.parse(element, &Overrides::new(), &[], &[], &layout.assets)?;
-            match document.object(&id_of(&self.stencil, element), &Painter::new(layout.limits)) {
+            match document.object(&id_of(&self.stencil, element)) {
                 Ok((drawing, frame)) => {
                     Ok(Some(Art { look: Look::Drawing(drawing), frame, warnings: document.warnings }))
                 }
@@ -284,14 +324,19 @@ impl Stencils {
     ) -> Result<(Document, usize), Diagnostic> {
         let (stencil, path) = (&*self.stencil, &self.stencil.path);
         let text = Excerpt { stencil, top, overrides, texts, boxes }.svg();
-        Ok((Document::parse(path, &text, &assets.fonts, &|href| assets.svg_link(href, path))?, text.len()))
+        Ok((
+            Document::parse(path, &text, &assets.fonts, &|href| assets.svg_link(href, path), &assets.painter)?,
+            text.len(),
+        ))
     }
 }
 
-fn first_outline(parts: &[Part]) -> Option<Rect> {
-    parts.iter().find_map(|part| match part {
-        Part::Fixed(_) => None,
-        Part::Around(_, inner) => first_outline(inner),
-        Part::Hole(hole) => Some(hole.outline.bounding_box()),
-    })
+fn holes(parts: &[Part], see: &mut impl FnMut(&Hole)) {
+    for part in parts {
+        match part {
+            Part::Fixed(_) => {}
+            Part::Around(_, inner) => holes(inner, see),
+            Part::Hole(hole) => see(hole),
+        }
+    }
 }

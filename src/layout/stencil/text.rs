@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect, Shape as _, Size};
 
 use super::{Card, Cell};
-use crate::diagnostic::{Diagnostic, nearest};
+use crate::diagnostic::Diagnostic;
 use crate::layout::Pass;
 use crate::layout::collisions::TextLines;
 use crate::layout::texts::fit_warning;
@@ -112,7 +112,7 @@ impl Pass<'_> {
         let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
         if is_number || !(name.starts_with("@{") || stencil.by_id(name).is_some() || assets.has(name)) {
             if let Some(near) =
-                nearest(name, stencil.ids(0).into_iter().chain(assets.names())).filter(|_| name.len() > 2 && !is_number)
+                stencil.near(name).or_else(|| assets.near(name)).filter(|_| name.len() > 2 && !is_number)
             {
                 let warning = Diagnostic::warning(
                     "MARKUP_UNRESOLVED",

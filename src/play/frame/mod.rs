@@ -1,11 +1,10 @@
 //! A Frame: the sheet or card through which a player sees an element and uses its actions.
 
-mod draw;
 mod file;
 mod read;
+mod template;
 mod view;
 
-pub use self::draw::Format;
 use self::file::{BoxStyle, Layout, Metadata, TextStyle};
 pub use self::view::FrameView;
 use super::phrase::{BoundFormula, Phrase};

@@ -95,6 +95,7 @@ fn a_template_that_would_grow_past_a_limit_is_refused_and_names_it() {
             "face_text_bytes",
         ),
         (deep, "nesting"),
+        (json!({"Constants": {"A": ["[[A]]", "[[A]]"]}, "Children": "[[A]]"}), "nesting"),
         (json!({"Components": {"A": {"Type": "Text", "Source": ":A:"}}, "Children": [{"Type": "A"}]}), "nesting"),
         (repeated(1_000_000_000_000, json!({"Condition": "no"})), "face_elements"),
         (json!({"SizeMM": [9000, 9000]}), "megapixels"),
@@ -131,4 +132,10 @@ fn boxes_with_no_room_and_odd_numbers_draw_without_a_panic() {
         });
         assert_eq!(decode(&preview(json!({"SizeMM": [5, 5], "Children": children})).png).dimensions(), (20, 20));
     }
+}
+
+#[test]
+fn keys_that_the_root_would_pass_over_are_refused() {
+    assert_eq!(codes(&faults(json!({"Type": "{{Layout}}"}))), ["VALUE_INVALID"]);
+    assert_eq!(codes(&faults(json!({"Cases": [{"Condition": "{{A}}", "Copies": 2}]}))), ["KEY_UNKNOWN"]);
 }

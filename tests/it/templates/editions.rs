@@ -33,3 +33,10 @@ fn all_variants_share_ids_and_uids_and_each_manifest_leads_to_its_files() {
     assert_eq!((&de[0]["front"], &top[0]["front"]), (&json!("cards/image1.png"), &json!("en/cards/image1.png")));
     assert!(rendered.files["en/print.pdf"] != rendered.files["de/print.pdf"]);
 }
+
+#[test]
+fn a_language_that_the_sheet_lacks_warns_but_not_for_a_column_that_needs_none() {
+    let template = one_text("{{Rules}} {{Cost}}", json!({"Language": "ger", "FallbackLanguage": "en"}));
+    let warning = only(&with_sheet(template, "Rules,Rules_de,Cost\nDraw,Ziehe,1"));
+    assert_eq!((&*warning.code, warning.place.cell.as_deref()), ("TRANSLATION_MISSING", Some("A2")));
+}

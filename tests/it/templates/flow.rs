@@ -143,3 +143,16 @@ fn a_long_text_leaves_the_art_a_quarter_of_the_column() {
     let children = [json!({"Type": "Image", "Source": "fire"}), json!({"Type": "Text", "Source": "line\n".repeat(12)})];
     assert_eq!(boxes(json!({"Mode": "Column", "Children": children})), [[0., 0., 100., 15.], [0., 15., 100., 45.]]);
 }
+
+#[test]
+fn bleed_changes_nothing_of_a_shape_inside_the_trim() {
+    let framed = rectangle(json!({"Stroke": 2.5, "StrokeColor": "red", "FillColor": "linear-gradient(white, blue)"}));
+    let card = |bleed: u32| decode(&preview(json!({"SizeMM": [20, 20], "BleedMM": bleed, "Children": [framed]})).png);
+    assert!(card(3) == card(0) && color_at(&card(3), 2.25, 10.0) == RED);
+}
+
+#[test]
+fn an_image_that_is_left_no_room_warns() {
+    let children = [rectangle(json!({"Height": 88})), json!({"Type": "Image", "Source": "fire"})];
+    assert!(codes(&preview(json!({"Mode": "Column", "Children": children})).warnings).contains(&"ELEMENT_OFF_CARD"));
+}

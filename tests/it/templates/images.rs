@@ -61,6 +61,8 @@ fn a_photo_is_turned_upright_by_its_exif_data() {
     encoder.set_exif_metadata(exif.to_vec()).unwrap();
     flag().write_with_encoder(encoder).unwrap();
     assert_eq!(red_part(json!({"Source": "a.jpg"}), &[("a.jpg", &jpeg)]), [2.5, 0., 7.5, 5.]);
+    let linking = br#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><image href="a.jpg" width="9" height="9"/></svg>"#;
+    assert_eq!(red_part(json!({"Source": "b"}), &[("a.jpg", &jpeg), ("b.svg", linking)]), [2.5, 0., 7.5, 5.]);
 }
 
 #[test]
@@ -176,4 +178,40 @@ fn an_image_with_another_colour_profile_is_converted_to_srgb() {
     let [r, g, b, _] =
         color_at(&decode(&preview_of(&image_deck(json!({"Source": "a"}), &[("a.png", &png)]), 1).png), 5.0, 5.0);
     assert!((f64::from(r) - expected).abs() <= 2.0 && g <= 2 && b <= 2, "{r} {g} {b}");
+}
+
+#[test]
+fn a_line_of_endless_dashes_is_drawn_solid() {
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10"><path d="M0 5h10" stroke="red" stroke-width="4" stroke-dasharray="0.000001"/></svg>"#;
+    assert_eq!(red_part(json!({"Source": "a"}), &[("a.svg", svg.as_bytes())]), [0., 3., 10., 7.]);
+}
+
+#[test]
+fn recolouring_leaves_a_drawings_masks_alone() {
+    let svg = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10"><mask id="m"><path d="M0 0h5v10H0z" fill="white"/></mask>
+        <path d="M0 0h10v10H0z" fill="#fff" mask="url(#m)"/></svg>"##;
+    assert_eq!(
+        red_part(json!({"Source": "a", "Recolor": {"white": "red"}}), &[("a.svg", svg.as_bytes())]),
+        [0., 0., 5., 10.]
+    );
+}
+
+#[test]
+fn a_pattern_with_a_huge_tile_is_refused() {
+    let svg = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10"><pattern id="p" width="9000" height="9000"
+        patternUnits="userSpaceOnUse"><path d="M0 0h5v5z"/></pattern><path d="M0 0h10v10H0z" fill="url(#p)"/></svg>"##;
+    let faults = support::render(
+        &image_deck(json!({"Source": "a"}), &[("a.svg", svg.as_bytes())]),
+        &options(&[OutputKind::Png]),
+    );
+    assert_eq!(codes(&faults.unwrap_err()), ["LIMIT_EXCEEDED"]);
+}
+
+#[test]
+fn a_drawing_blends_with_its_own_parts_and_not_with_the_card() {
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10"><path d="M0 0h5v10H0z" fill="yellow"/>
+        <path d="M0 0h10v10H0z" fill="magenta" style="mix-blend-mode:multiply"/></svg>"#;
+    let template = json!({"SizeMM": [10, 10], "Background": "black", "Children": [{"Type": "Image", "Source": "a"}]});
+    let image = decode(&preview_of(&deck(&template, &[("a.svg", svg.as_bytes())]), 1).png);
+    assert_eq!((color_at(&image, 2.0, 5.0), color_at(&image, 8.0, 5.0)), (RED, [255, 0, 255, 255]));
 }

@@ -159,3 +159,16 @@ fn a_param_that_is_set_from_a_blank_cell_takes_its_default() {
         json!({"SizeMM": [63, 30], "Components": {"Badge": badge}, "Children": [{"Type": "Badge", "Label": "{{L}}"}]});
     assert_same_cards(&with_sheet(template, "N,L\n1,\n2,some"), &showing(&["none", "some"]));
 }
+
+#[test]
+fn a_component_has_its_background_on_the_front_too() {
+    let template = json!({"Components": {"Night": {"Background": "blue"}}, "Children": [{"Type": "Night"}]});
+    assert_eq!(color_at(&decode(&preview(template).png), 5.0, 5.0), BLUE);
+}
+
+#[test]
+fn a_components_list_repeats_for_the_merged_rows_of_the_column_that_it_is_given() {
+    let lines = json!({"Params": {"Of": ""}, "Children": [{"Type": "Textlist", "Source": "[[[Of]]]"}]});
+    let template = json!({"SizeMM": [63, 30], "MergeRows": "K", "Components": {"Lines": lines}, "Children": [{"Type": "Lines", "Of": "{{A}}"}]});
+    assert_same_cards(&with_sheet(template, "K,A\n1,a\n1,b"), &showing(&["a\nb"]));
+}

@@ -86,7 +86,7 @@ fn stars_around_a_blank_cell_print_nothing() {
 
 #[test]
 fn replacements_are_made_in_cells_once_and_the_longest_first() {
-    let replace = json!({"Replace": {"{H}": "heart", "{H}{H}": "{H}", "Say": "no"}});
+    let replace = json!({"Constants": {"Word": "heart"}, "Replace": {"{H}": "[[Word]]", "{H}{H}": "{H}", "Say": "no"}});
     assert_same_cards(&with_sheet(one_text("Say {{A}}", replace), "A\n{H} {H}{H}"), &showing(&["Say heart {H}"]));
     let template = one_text("{{A}}", json!({"Replace": "words.csv", "Rows": [{"A": "HP Find"}]}));
     assert_same_cards(&deck(&template, &[("words.csv", b"Find,Replace\nHP,Life")]), &showing(&["Life Find"]));
@@ -136,6 +136,7 @@ fn text_that_would_print_wrongly_warns_at_its_cell() {
         (boxed("{{A}}", json!({"MinFontSize": 2})), &long, "TEXT_TOO_SMALL"),
         (boxed("{{A}}", json!({"X": 50})), "Off the right edge", "TEXT_OVERFLOW"),
         (json!({"Shape": "Circle", "Children": [{"Type": "Text", "Source": "{{A}}"}]}), "Corner", "TEXT_OVERFLOW"),
+        (boxed("{{A}}", json!({"MinFontSize": 2, "FitGroup": "all"})), &long, "TEXT_TOO_SMALL"),
         (two, "Under", "TEXT_OVERLAP"),
         (boxed("{{A}}", json!({})), ":fier:", "MARKUP_UNRESOLVED"),
         (boxed("{{A}}", json!({})), "{{A}}", "MARKUP_UNRESOLVED"),

@@ -67,3 +67,16 @@ fn a_drawing_that_leaves_the_project_or_never_ends_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_column_that_cannot_be_drawn_says_so() {
+    for (inside, header, code) in [
+        (r#"<text y="9">a <tspan id="title">b</tspan></text>"#.to_owned(), "title", "SYNTAX_UNSUPPORTED"),
+        (format!(r#"<g id="all">{ART}</g>"#), "all art", "SYNTAX_UNSUPPORTED"),
+        (r#"<text id="title" y="9" style="display:none">a</text>"#.into(), "title", "TARGET_UNKNOWN"),
+        (ART.into(), "art[display]", "VALUE_INVALID"),
+    ] {
+        assert_eq!(only(&stencil(&inside, &format!("card_bbox,{header}\n,red"))).code, code, "{header}");
+    }
+    assert_eq!(color_at(&card(ART, "card_bbox,art[display]\n,FALSE"), 20., 20.), WHITE);
+}

@@ -102,3 +102,11 @@ fn the_pdf_has_the_cells_as_real_text() {
     let Some(text) = poppler("pdftotext", &[], &pdf.files["print.pdf"]) else { return };
     assert_eq!(String::from_utf8(text).unwrap().split_whitespace().collect::<Vec<_>>(), ["Level", "1", "Level", "2"]);
 }
+
+#[test]
+fn a_clone_of_a_text_shows_the_cell_too_and_a_lone_span_stands_for_its_text() {
+    let cloned = format!(r##"{TITLE}<use href="#title" y="20"/>"##);
+    let once = ink(TITLE, "Queen");
+    assert_near(ink(&cloned, "Queen"), [once[0], once[1], once[2], once[3] + 20.0]);
+    assert_near(ink(r#"<text x="5" y="15" font-size="4.23333"><tspan id="title">Old</tspan></text>"#, "Queen"), once);
+}

@@ -1,66 +1,25 @@
-//! Draws a filled Frame by handing the card engine a template of it.
+//! A filled Frame as a template for the card engine.
 
-use std::io;
-use std::sync::{Mutex, PoisonError};
-
-use bytes::Bytes;
 use serde_json::{Value as Json, json};
 
 use super::file::{BoxStyle, Colour, Direction, Layout, Slant, TextStyle};
 use super::view::{FrameView, NodeView, PartView};
-use crate::build::{Build, Options, OutputKind, Past, Pick};
-use crate::content::{Content, Hash};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::limits::Limits;
-use crate::output::{Monitor, OutputFile, Sink};
+use crate::content::Content;
 use crate::project::Project;
-use crate::remote::Offline;
 
 /// A Frame's lengths are CSS pixels, 96 to the inch.
 const MM_PER_PX: f64 = 25.4 / 96.0;
 const PT_PER_PX: f64 = 0.75;
 const WIDTH_MM: f64 = 360.0 * MM_PER_PX;
-/// The height of the face on which the content is measured.
-const TALLEST_MM: f64 = 2000.0;
-const SHORTEST_MM: f64 = 10.0;
-const MEASURING_DPI: f64 = 10.0;
 const FONT_SIZE_PX: f64 = 14.0;
 const GAP_PX: f64 = 8.0;
 const OUTER_PADDING_PX: f64 = 16.0;
 const INK: &str = "#1f2430";
 const ACCENT: &str = "#2f5d8a";
 
-#[derive(Clone, Copy, Debug)]
-pub enum Format {
-    Png,
-    /// One page of the Frame's own size.
-    Pdf,
-}
-
 impl FrameView {
-    pub fn draw(&self, format: Format, limits: &Limits, monitor: &Monitor) -> Result<Bytes, Diagnostics> {
-        let (tall, coarse) = (self.project(TALLEST_MM), Options { dpi: Some(MEASURING_DPI), ..Options::default() });
-        let measuring = Build { project: &tall, options: &coarse, limits, remote: &Offline, monitor };
-        let placed = measuring.preview(&Pick::default())?.elements;
-        let content = placed.iter().find(|element| element.pointer == "/Children/0");
-        let height_mm = content.map_or(TALLEST_MM, |content| content.box_mm[3].ceil().max(SHORTEST_MM));
-        if height_mm >= TALLEST_MM {
-            let fault = Diagnostic::error("LIMIT_EXCEEDED", format!("The Frame is more than {TALLEST_MM} mm tall."));
-            return Err(fault.hint("Split it into several Frames.").into());
-        }
-        let (project, options) =
-            (self.project(height_mm), Options { outputs: vec![OutputKind::Pdf], ..Options::default() });
-        let (build, sink) = (Build { project: &project, options: &options, ..measuring }, PdfSink::default());
-        match format {
-            Format::Png => Ok(build.preview(&Pick::default())?.png),
-            Format::Pdf => {
-                build.render(&Past::default(), &sink)?;
-                Ok(sink.0.into_inner().unwrap_or_else(PoisonError::into_inner).into())
-            }
-        }
-    }
-
-    fn project(&self, height_mm: f64) -> Project {
+    /// A project of one card of this height. The first child of its Root is as tall as the content.
+    pub fn project(&self, height_mm: f64) -> Project {
         let (content, background) = match &self.layout {
             NodeView::Container { layout, style, children } => {
                 let layout = Layout { padding: layout.padding.or(Some(OUTER_PADDING_PX)), ..*layout };
@@ -154,31 +113,4 @@ fn pill(mut label: Json, fill: &str, radius_px: f64, padding_px: f64) -> Json {
 
 fn colour<'a>(chosen: &'a Option<Colour>, otherwise: &'a str) -> &'a str {
     chosen.as_ref().map_or(otherwise, |Colour(hex)| hex)
-}
-
-/// Keeps the PDF of a render, and drops its other files.
-#[derive(Default)]
-struct PdfSink(Mutex<Vec<u8>>);
-
-impl Sink for PdfSink {
-    fn reuse(&self, _: &str, _: &Hash) -> io::Result<bool> {
-        Ok(false)
-    }
-
-    fn create(&self, path: &str, _: Option<Hash>) -> io::Result<Box<dyn OutputFile + '_>> {
-        Ok(Box::new((path == "print.pdf").then_some(self)))
-    }
-}
-
-impl OutputFile for Option<&PdfSink> {
-    fn write(&mut self, part: Bytes) -> io::Result<()> {
-        if let Some(sink) = self {
-            sink.0.lock().unwrap_or_else(PoisonError::into_inner).extend(part);
-        }
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>) -> io::Result<()> {
-        Ok(())
-    }
 }
