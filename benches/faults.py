@@ -25,6 +25,7 @@ from stored_project import call_hook
 TEMPLATE = json.dumps({"SheetFile": "cards.csv", "OutputDPI": 72, "Children": [{"Type": "Text", "Source": "{{Name}}"}]})
 FILES = 200
 JOBS_KEPT = 2000
+COUNTER = {"id": "counter", "attributes": {"n": {"type": "number", "default": 0}}, "actions": {"add": {"set": {"n": "n + 1"}}}}
 
 
 @dataclass
@@ -32,15 +33,27 @@ class Promises:
     """What the server has acknowledged. A file is known by the seed of its bytes."""
 
     secret: str
+    counter: str
+    player: dict[str, str]
     jobs: list[str] = field(default_factory=list)
     files: list[int] = field(default_factory=list)
+    counts: list[int] = field(default_factory=list)
     requests: list[str] = field(default_factory=list)
 
 
 def game(rng: random.Random) -> bytes:
     """Names recur, so that jobs reuse faces of which others are being collected."""
     sheet = "\n".join(["Name", *(f"Card {rng.randrange(500)}" for _ in range(rng.randint(1, 9)))])
-    return zipped({"cards.deck.json": TEMPLATE, "cards.csv": sheet, "unused.bin": rng.randbytes(rng.randrange(500_000))})
+    files = {"cards.deck.json": TEMPLATE, "cards.csv": sheet, "frameworks/counter.json": json.dumps(COUNTER)}
+    return zipped({**files, "unused.bin": rng.randbytes(rng.randrange(500_000))})
+
+
+def set_up(server: Server, rng: random.Random) -> Promises:
+    server.call("PUT", "/projects/game", game(rng), ZIP)
+    campaign = server.call("POST", "/campaigns", {"project": "game"})
+    elements, player = f"/campaigns/{campaign['id']}/elements", {"Authorization": f"Bearer {campaign['token']}"}
+    counter = server.call("POST", elements, {"framework": "counter"}, player)["id"]
+    return Promises(server.call("PUT", "/projects/game/webhook")["secret"], f"{elements}/{counter}", player)
 
 
 def file_bytes(seed: int) -> bytes:
@@ -59,7 +72,7 @@ def check_job(server: Server, job_id: str) -> None:
 
 
 def act(server: Server, promises: Promises, rng: random.Random) -> str:
-    kind = rng.choice(["render", "render and delete", "file", "hook", "preview", "roll"])
+    kind = rng.choice(["render", "render and delete", "file", "hook", "preview", "action", "roll"])
     if kind.startswith("render"):
         job = server.call("POST", "/render", game(rng), ZIP)["id"]
         is_kept = kind == "render" and len(promises.jobs) < JOBS_KEPT
@@ -76,6 +89,8 @@ def act(server: Server, promises: Promises, rng: random.Random) -> str:
         promises.jobs.append(call_hook(server, "game", promises.secret, f"msg_{rng.random()}")["id"])
     elif kind == "preview":
         server.fetch("POST", "/projects/game/preview")
+    elif kind == "action":
+        promises.counts.append(server.call("POST", f"{promises.counter}/actions/add", {}, promises.player)["attributes"]["n"])
     else:
         server.call("POST", "/roll", {"formula": "4d6kh3"})
     return kind
@@ -118,8 +133,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder)
         with serving(args.deckpress, data) as server:
-            server.call("PUT", "/projects/game", game(rng), ZIP)
-            promises = Promises(server.call("PUT", "/projects/game/webhook")["secret"])
+            promises = set_up(server, rng)
         starts, memory = [], []
         for _ in range(args.kills):
             start = time.perf_counter()
@@ -137,6 +151,9 @@ def main() -> None:
                 check_job(server, job)
             for seed in set(promises.files):
                 assert server.fetch("GET", f"/projects/game/files/{seed}.bin") == file_bytes(seed), seed
+            # An action that was acknowledged and then lost would give its count out a second time.
+            count = server.call("GET", promises.counter, None, promises.player)["attributes"]["n"]
+            assert len(set(promises.counts)) == len(promises.counts) and count >= max(promises.counts)
             given_up = len(server.call("GET", "/jobs?status=failed&limit=1000")["jobs"])
         with closing(sqlite3.connect(data / "deckpress.db")) as database:
             assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

@@ -32,6 +32,7 @@ pub struct ServerSettings {
     pub api_key: Secret,
     pub public_url: String,
     pub stall_seconds: NonZeroU64,
+    pub log_requests: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]

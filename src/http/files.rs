@@ -27,8 +27,8 @@ pub(super) fn router() -> OpenApiRouter<App> {
 /// `Range`, `If-Range` and `If-None-Match` are honoured.
 #[utoipa::path(get, path = "/jobs/{id}/files/{*path}", tag = "Jobs",
     params(("id" = String, Path), ("path" = String, Path)),
-    responses((status = 200, description = "The file", body = Binary, content_type = "*/*"),
-        (status = 206, description = "The range", body = Binary, content_type = "*/*"),
+    responses((status = 200, description = "The file", content_type = "*/*"),
+        (status = 206, description = "The range", content_type = "*/*"),
         (status = 304, description = "Unchanged")))]
 async fn download_output(
     State(app): State<App>,
@@ -63,8 +63,8 @@ async fn download_archive(State(app): State<App>, Path(id): Path<String>) -> Res
 /// That is the newest successful render with no option that changes its outputs.
 #[utoipa::path(get, path = "/projects/{name}/latest/{*path}", tag = "Projects",
     params(("name" = String, Path), ("path" = String, Path)),
-    responses((status = 200, description = "The file", body = Binary, content_type = "*/*"),
-        (status = 206, description = "The range", body = Binary, content_type = "*/*"),
+    responses((status = 200, description = "The file", content_type = "*/*"),
+        (status = 206, description = "The range", content_type = "*/*"),
         (status = 304, description = "Unchanged")))]
 async fn download_latest(
     State(app): State<App>,

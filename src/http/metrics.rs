@@ -35,7 +35,9 @@ pub(super) async fn observe(State(app): State<App>, request: Request, next: Next
     let started = Instant::now();
     let response = next.run(request).await;
     let (status, seconds) = (response.status().as_u16(), started.elapsed().as_secs_f64());
-    tracing::debug!(method, route, status, seconds, "answered");
+    if app.settings.server.log_requests {
+        tracing::info!(method, route, status, seconds, "answered");
+    }
     let mut requests = lock(&app.requests);
     let tally = requests.entry(format!(r#"{{method="{method}",route="{route}",status="{status}"}}"#)).or_default();
     *tally = (tally.0 + 1, tally.1 + seconds);

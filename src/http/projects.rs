@@ -108,8 +108,8 @@ async fn delete_project(State(app): State<App>, Path(name): Path<String>) -> Res
 /// Download a project's file
 #[utoipa::path(get, path = "/projects/{name}/files/{*path}", tag = "Projects",
     params(("name" = String, Path), ("path" = String, Path)),
-    responses((status = 200, description = "The file, with its `ETag`", body = Binary, content_type = "*/*"),
-        (status = 206, description = "The range", body = Binary, content_type = "*/*"),
+    responses((status = 200, description = "The file, with its `ETag`", content_type = "*/*"),
+        (status = 206, description = "The range", content_type = "*/*"),
         (status = 304, description = "Unchanged")))]
 async fn download_file(
     State(app): State<App>,

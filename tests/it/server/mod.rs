@@ -10,6 +10,7 @@ mod hooks;
 mod items;
 mod jobs;
 mod projects;
+mod releases;
 mod reuse;
 mod store;
 mod uploads;
