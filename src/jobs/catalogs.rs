@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 
@@ -10,6 +11,7 @@ use crate::content::Hash;
 use crate::items::Catalog;
 
 const MEMORY_BYTES: u32 = 256 << 20;
+const SLOW_TO_READ_BYTES: usize = 4 << 20;
 
 /// Each with its size.
 pub(super) type Catalogs = Cache<Hash, (Arc<Catalog>, usize)>;
@@ -18,6 +20,16 @@ pub(super) fn cache() -> Catalogs {
     // One that is larger than the bound displaces all others, rather than being read again for each question.
     let weight = |_: &Hash, &(_, bytes): &(_, usize)| bytes.min(MEMORY_BYTES as usize) as u32;
     Cache::builder().max_capacity(MEMORY_BYTES.into()).weigher(weight).eviction_policy(EvictionPolicy::lru()).build()
+}
+
+/// Keeps the catalog of a render that has just ended, if it is so large that the first question would wait for it.
+pub(super) fn prepare(catalogs: &Catalogs, hash: Hash, bytes: Bytes) {
+    let size = bytes.len();
+    if size > SLOW_TO_READ_BYTES
+        && let Ok(catalog) = Catalog::from_bytes(bytes)
+    {
+        catalogs.insert(hash, (Arc::new(catalog), size));
+    }
 }
 
 impl Jobs {

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::compute::Run;
-use super::{Error, Jobs, Result, logged, sleep_until};
+use super::{Error, Jobs, Result, catalogs, logged, sleep_until};
 use crate::build::Past;
 use crate::diagnostic::Diagnostics;
 use crate::output::Monitor;
@@ -97,7 +97,7 @@ impl Jobs {
         }
         let lease = files.lease.clone();
         let outputs = Outputs::new(lease.clone(), project, publisher).await?;
-        let options = claim.request.options.clone();
+        let (options, cache) = (claim.request.options.clone(), self.0.catalogs.clone());
         let run = Run { pool, files, options, monitor, for_webhook: claim.cause == Cause::Hook };
         self.build(run, move |build| {
             // A folder that was pushed brings its own uids.
@@ -107,12 +107,13 @@ impl Jobs {
             let outcome = build.render(&past, &outputs)?;
             let success = Success {
                 pieces: lease.put(outcome.pieces)?.hash,
-                catalog: lease.put(outcome.catalog)?.hash,
+                catalog: lease.put(outcome.catalog.clone())?.hash,
                 uids: outcome.uids.map(|uids| lease.put(uids)).transpose()?.map(|blob| blob.hash),
                 stats: outcome.stats,
                 sources: outcome.sources,
                 outputs,
             };
+            catalogs::prepare(&cache, success.catalog, outcome.catalog);
             Ok((success, outcome.warnings))
         })
         .await?

@@ -7,14 +7,12 @@ use std::time::Duration;
 use sqlx::types::Json;
 use sqlx::{ConnectOptions, Connection};
 
-use super::open::{log_path, options};
+use super::open::options;
 use super::{Result, Store};
 use crate::content::Hash;
 
 const BLOBS_AT_ONCE: usize = 64;
 const LONG_LOG_BYTES: u64 = 192 << 20;
-/// Moved pages go through the log, so shrinking needs some disk before it gives any back.
-const SHRINKING_BYTES: u64 = 16 << 20;
 
 /// The parts of a composite that is itself garbage count as used. They go in the next round.
 const GARBAGE: &str = "
@@ -87,9 +85,13 @@ impl Store {
     /// Moves used pages into the gaps. The file is cut short at the next checkpoint.
     async fn shrink(&self) -> Result<()> {
         loop {
+            // Moved pages go through the log, so shrinking needs some disk before it gives any back.
+            if self.0.folder.ensure_log_can_grow().is_err() {
+                self.checkpoint(Duration::ZERO).await?;
+            }
             let mut tx = self.write_unsynced().await?;
             let free: i64 = sqlx::query_scalar("PRAGMA freelist_count").fetch_one(&mut *tx).await?;
-            if free == 0 || fs4::available_space(&self.0.folder)? < SHRINKING_BYTES {
+            if free == 0 || self.0.folder.ensure_log_can_grow().is_err() {
                 return Ok(());
             }
             sqlx::raw_sql("PRAGMA incremental_vacuum(64)").execute(&mut *tx).await?;
@@ -104,7 +106,7 @@ impl Store {
     /// Folds the log into the database when it is long, and empties it too when nothing has been written for `quiet`.
     /// So a usual job never shares the machine with a checkpoint, and a huge one leaves the writer little to fold.
     pub async fn checkpoint(&self, quiet: Duration) -> Result<()> {
-        let log = std::fs::metadata(log_path(&self.0.folder))?;
+        let log = std::fs::metadata(self.0.folder.log())?;
         let is_quiet = !log.modified()?.elapsed().is_ok_and(|since| since < quiet);
         // The copying holds up neither readers nor the writer. Emptying the log does hold up the writer, so it waits
         // for nobody, and is left for the next time if the store is in use.

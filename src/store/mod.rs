@@ -7,6 +7,7 @@ mod blobs;
 mod callbacks;
 mod collect;
 mod columns;
+mod disk;
 mod download;
 mod fetched;
 mod hooks;
@@ -22,7 +23,6 @@ mod writer;
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sqlx::{Sqlite, SqlitePool};
@@ -86,7 +86,7 @@ impl From<Error> for io::Error {
 pub struct Store(Arc<Shared>);
 
 struct Shared {
-    folder: PathBuf,
+    folder: disk::Folder,
     min_free_bytes: u64,
     readers: SqlitePool,
     writer: SqlitePool,
@@ -112,17 +112,6 @@ impl Store {
     /// For what nobody has been promised yet. A power cut may undo it, until the next [`Store::write`] commits.
     async fn write_unsynced(&self) -> Result<Transaction> {
         writer::begin_unsynced(&self.0.writer).await
-    }
-
-    /// Refuses new work of about this size when it would leave too little disk for the work already accepted.
-    pub fn ensure_room(&self, bytes: u64) -> Result<()> {
-        let free = fs4::available_space(&self.0.folder)?;
-        if free < self.0.min_free_bytes.saturating_add(bytes) { Err(Error::Full) } else { Ok(()) }
-    }
-
-    /// A file with no name on the store's disk. The system's temporary folder may be memory.
-    pub fn scratch_file(&self) -> io::Result<File> {
-        tempfile::tempfile_in(&self.0.folder)
     }
 
     /// Runs a query from a thread outside the runtime.

@@ -1,7 +1,7 @@
 //! Opening, closing and copying the database.
 
 use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,10 +9,10 @@ use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteAutoVacuum, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection};
 
+use super::disk::Folder;
 use super::{Error, Result, Shared, Store, blobs, writer};
 use crate::settings::StoreSettings;
 
-const DATABASE: &str = "deckpress.db";
 const READERS: u32 = 8;
 /// 384 MiB. Past this the writer itself folds what is left of the log into the database, and starts the log anew.
 const MOST_LOG_PAGES: &str = "6144";
@@ -22,14 +22,14 @@ static MIGRATIONS: Migrator = sqlx::migrate!();
 impl Store {
     /// Makes the store if there is none, and brings an older one up to date.
     pub async fn open(settings: &StoreSettings) -> Result<Self> {
-        let folder = settings.data.clone();
-        create_private_folder(&folder)?;
-        let lock = File::create(folder.join("deckpress.lock"))?;
+        let folder = Folder(settings.data.clone());
+        create_private_folder(&folder.0)?;
+        let lock = File::create(folder.0.join("deckpress.lock"))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::Locked,
             TryLockError::Error(error) => error.into(),
         })?;
-        if folder.join(DATABASE).exists() {
+        if folder.database().exists() {
             refuse_newer(&folder).await?;
         }
 
@@ -47,7 +47,7 @@ impl Store {
             pool(READERS).min_connections(2).connect_with(options(&folder).pragma("query_only", "ON")).await?;
 
         Ok(Self(Arc::new(Shared {
-            blob_queue: writer::Queue::start(writer.clone(), log_path(&folder)),
+            blob_queue: writer::Queue::start(writer.clone(), folder.clone()),
             memory: blobs::memory(),
             pins: Arc::default(),
             runtime: tokio::runtime::Handle::current(),
@@ -68,8 +68,9 @@ impl Store {
 
     /// Copies the store in `folder`, which may be in use, to the new file `to`.
     pub async fn backup(folder: &Path, to: &Path) -> Result<()> {
-        if !folder.join(DATABASE).exists() {
-            return Err(Error::Failed(format!("there is no store in {}", folder.display())));
+        let folder = Folder(folder.into());
+        if !folder.database().exists() {
+            return Err(Error::Failed(format!("there is no store in {}", folder.0.display())));
         }
         if to.exists() {
             return Err(Error::Failed(format!("{} exists already", to.display())));
@@ -77,28 +78,18 @@ impl Store {
         // The copy gets its name only when it is whole.
         let to = std::path::absolute(to)?;
         let copy = tempfile::NamedTempFile::new_in(to.parent().unwrap_or(&to))?;
-        let mut source = options(folder).read_only(true).connect().await?;
+        let mut source = options(&folder).read_only(true).connect().await?;
         sqlx::query("VACUUM INTO ?").bind(copy.path().to_string_lossy().as_ref()).execute(&mut source).await?;
         source.close().await?;
         copy.as_file().sync_all()?;
         copy.persist_noclobber(to).map_err(|failure| failure.error)?;
         Ok(())
     }
-
-    /// The bytes that the database and its log take on disk.
-    pub fn size_on_disk(&self) -> u64 {
-        let files = [self.0.folder.join(DATABASE), log_path(&self.0.folder)];
-        files.iter().filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum()
-    }
 }
 
-pub(super) fn log_path(folder: &Path) -> PathBuf {
-    folder.join(format!("{DATABASE}-wal"))
-}
-
-pub(super) fn options(folder: &Path) -> SqliteConnectOptions {
+pub(super) fn options(folder: &Folder) -> SqliteConnectOptions {
     SqliteConnectOptions::new()
-        .filename(folder.join(DATABASE))
+        .filename(folder.database())
         .busy_timeout(Duration::from_secs(30))
         .pragma("temp_store", "MEMORY")
         .disable_statement_logging()
@@ -122,7 +113,7 @@ fn create_private_folder(folder: &Path) -> std::io::Result<()> {
 }
 
 /// Looks through a connection that cannot write, since merely opening the writer changes the file.
-async fn refuse_newer(folder: &Path) -> Result<()> {
+async fn refuse_newer(folder: &Folder) -> Result<()> {
     let mut connection = options(folder).read_only(true).connect().await?;
     // A first start that was cut short has no such table. Any other failure shows again when the writer opens.
     let applied = sqlx::query_scalar("SELECT version FROM _sqlx_migrations").fetch_all(&mut connection).await;

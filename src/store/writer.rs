@@ -15,6 +15,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 use super::blobs::Segment;
+use super::disk::Folder;
 use super::lease::Holding;
 use super::{Error, Result, Transaction};
 use crate::content::Hash;
@@ -61,11 +62,11 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub fn start(writer: SqlitePool, log: PathBuf) -> Self {
+    pub fn start(writer: SqlitePool, folder: Folder) -> Self {
         let (messages, inbox) = mpsc::unbounded_channel();
         let (written, to_sync) = mpsc::channel(1);
-        tokio::spawn(write_batches(writer, inbox, written));
-        tokio::spawn(sync_log(log, to_sync));
+        tokio::spawn(sync_log(folder.log(), to_sync));
+        tokio::spawn(write_batches(writer, folder, inbox, written));
         Self { messages, room: Arc::new(Semaphore::new(QUEUE_BYTES)) }
     }
 
@@ -91,7 +92,12 @@ pub(super) async fn begin_unsynced(writer: &SqlitePool) -> Result<Transaction> {
     Ok(writer.begin_with("PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE").await?)
 }
 
-async fn write_batches(writer: SqlitePool, mut inbox: mpsc::UnboundedReceiver<Message>, written: mpsc::Sender<()>) {
+async fn write_batches(
+    writer: SqlitePool,
+    folder: Folder,
+    mut inbox: mpsc::UnboundedReceiver<Message>,
+    written: mpsc::Sender<()>,
+) {
     while let Some(first) = inbox.recv().await {
         let (mut rows, mut tickets, mut bytes) = (Vec::new(), Vec::new(), 0);
         let (mut next, deadline) = (Some(first), Instant::now() + GATHERING);
@@ -108,7 +114,7 @@ async fn write_batches(writer: SqlitePool, mut inbox: mpsc::UnboundedReceiver<Me
             next = if bytes < BATCH_BYTES { timeout_at(deadline, inbox.recv()).await.ok().flatten() } else { None };
         };
         if !rows.is_empty() {
-            if let Err(error) = commit(&writer, rows).await {
+            if let Err(error) = commit(&writer, &folder, rows).await {
                 tickets.iter().for_each(|ticket| ticket.holding.fail(&error));
             }
             // A full channel means that a sync is already due.
@@ -121,7 +127,8 @@ async fn write_batches(writer: SqlitePool, mut inbox: mpsc::UnboundedReceiver<Me
     }
 }
 
-async fn commit(writer: &SqlitePool, rows: Vec<Row>) -> Result<()> {
+async fn commit(writer: &SqlitePool, folder: &Folder, rows: Vec<Row>) -> Result<()> {
+    folder.ensure_log_can_grow()?;
     let mut tx = begin_unsynced(writer).await?;
     let (mut chunks, mut bytes) = (Vec::new(), 0);
     for row in rows {
