@@ -6,25 +6,15 @@ fronts alone, what a copy adds to a PDF, and how long each image export takes fo
 """
 
 import argparse
-import io
 import json
 import shutil
-import socket
 import statistics
 import struct
-import subprocess
-import tempfile
-import time
-import urllib.error
-import urllib.request
-import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from compare import HERE, project_zip, run_peer, typst
+from compare import run_peer, typst
+from harness import HERE, Server, cold_render, deck_files, report, serving, zipped
 
 IMAGE_EXPORTS = ["tts", "screentop", "playingcards", "foundry", "gamecrafter", "mpc", "drivethru"]
 BACK = {
@@ -35,104 +25,61 @@ BACK = {
 }
 
 
-@dataclass
-class Job:
-    seconds: float
-    pdf_bytes: int
-    pixels: int
+def project(deck: Path, profile: str, keys: dict[str, object]) -> bytes:
+    """The benchmark project, with these keys added to its Root."""
+    files = deck_files(deck, profile)
+    return zipped({**files, "cards.deck.json": json.dumps(json.loads(files["cards.deck.json"]) | keys)})
 
 
-def with_keys(body: bytes, keys: dict[str, object]) -> bytes:
-    """The same project, with these keys added to its Root."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(body)) as source, zipfile.ZipFile(buffer, "w") as target:
-        for name in source.namelist():
-            data = source.read(name)
-            target.writestr(name, json.dumps(json.loads(data) | keys) if name.endswith(".deck.json") else data)
-    return buffer.getvalue()
+def pdf(binary: str, body: bytes) -> tuple[float, int]:
+    seconds, job = cold_render(binary, body, "outputs=pdf")
+    return seconds, sum(file["bytes"] for file in job["files"] if file["path"].endswith(".pdf"))
 
 
-@contextmanager
-def server(binary: str) -> Iterator[str]:
-    """A new server with an empty store."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-    with tempfile.TemporaryDirectory() as data:
-        command = [binary, "serve", "--listen", address, "--data", data]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        try:
-            for _ in range(200):
-                try:
-                    urllib.request.urlopen(f"http://{address}/health").close()
-                    break
-                except urllib.error.URLError:
-                    time.sleep(0.05)
-            yield f"http://{address}"
-        finally:
-            process.terminate()
-            process.wait()
-
-
-def pixels(url: str) -> int:
-    """From the header of a PNG or of a baseline JPEG."""
-    with urllib.request.urlopen(urllib.request.Request(url, headers={"Range": "bytes=0-1023"})) as answer:
-        head = answer.read()
-    sides = (
-        struct.unpack_from(">II", head, 16)
-        if url.endswith("png")
-        else struct.unpack_from(">HH", head, head.index(b"\xff\xc0") + 5)
+def duplex(binary: str, deck: Path, profile: str, runs: int) -> None:
+    body = project(deck, profile, {"Back": BACK, "Pdf": {"Marks": "Crop", "Bleed": 2}})
+    rounds = [(run_peer(partial(typst, deck, profile, "pdf")), pdf(binary, body)) for _ in range(runs)]
+    peer, ours = (statistics.median(one[side][0] for one in rounds) for side in (0, 1))
+    report(
+        f"{profile} pdf with backs, bleed and marks",
+        seconds={"typst": round(peer, 3), "deckpress": round(ours, 3)},
+        speedup=round(peer / ours, 2),
+        size_vs_typst=round(rounds[0][1][1] / rounds[0][0][1], 2),
     )
-    return int(sides[0] * sides[1])
 
 
-def render(binary: str, body: bytes, kind: str) -> Job:
-    with server(binary) as base:
-        request = urllib.request.Request(
-            f"{base}/render?outputs={kind}&wait=300", body, {"Content-Type": "application/zip"}
-        )
-        start = time.perf_counter()
-        job = json.load(urllib.request.urlopen(request))
-        seconds = time.perf_counter() - start
-        if job["status"] != "succeeded":
-            raise SystemExit(f"the job did not succeed: {job}")
-        images = [base + file["url"] for file in job["files"] if file["path"].endswith((".png", ".jpg"))]
-        pdf_bytes = sum(file["bytes"] for file in job["files"] if file["path"].endswith(".pdf"))
-        return Job(seconds, pdf_bytes, sum(map(pixels, images)))
-
-
-def duplex(binary: str, deck: Path, profile: str, runs: int) -> dict[str, object]:
-    body = with_keys(project_zip(deck, profile), {"Back": BACK, "Pdf": {"Marks": "Crop", "Bleed": 2}})
-    rounds = [(run_peer(partial(typst, deck, profile, "pdf")), render(binary, body, "pdf")) for _ in range(runs)]
-    peer = statistics.median(seconds for (seconds, _), _ in rounds)
-    ours = statistics.median(job.seconds for _, job in rounds)
-    (_, peer_bytes), job = rounds[0]
-    return {
-        "case": f"{profile} pdf with backs, bleed and marks",
-        "seconds": {"typst": round(peer, 3), "deckpress": round(ours, 3)},
-        "speedup": round(peer / ours, 2),
-        "size_vs_typst": round(job.pdf_bytes / peer_bytes, 2),
-    }
-
-
-def copies(binary: str, deck: Path) -> dict[str, object]:
-    body = project_zip(deck, "illustrated")
+def copies(binary: str, deck: Path) -> None:
     one, many = (
-        render(binary, with_keys(body, {"Back": BACK, "Filter": {"Number": "1"}, "Copies": count}), "pdf").pdf_bytes
+        pdf(binary, project(deck, "illustrated", {"Back": BACK, "Filter": {"Number": "1"}, "Copies": count}))[1]
         for count in (1, 1001)
     )
-    return {"case": "1000 more copies of one card", "bytes_a_copy": round((many - one) / 1000, 1)}
+    report("1000 more copies of one card", bytes_a_copy=round((many - one) / 1000, 1))
 
 
-def image_exports(binary: str, deck: Path, profile: str, runs: int) -> dict[str, object]:
-    body = project_zip(deck, profile)
-    rounds = [{kind: render(binary, body, kind) for kind in ["png", *IMAGE_EXPORTS]} for _ in range(runs)]
-    cost = {kind: statistics.median(one[kind].seconds / one[kind].pixels for one in rounds) for kind in rounds[0]}
-    return {
-        "case": f"{profile} image exports",
-        "png_ns_a_pixel": round(cost["png"] * 1e9, 2),
-        "time_a_pixel_vs_png": {kind: round(cost[kind] / cost["png"], 2) for kind in IMAGE_EXPORTS},
-    }
+def pixels(server: Server, url: str) -> int:
+    """From the header of a PNG or of a baseline JPEG."""
+    head = server.fetch("GET", url, headers={"Range": "bytes=0-1023"})
+    form, start = (">II", 16) if url.endswith("png") else (">HH", head.index(b"\xff\xc0") + 5)
+    width, height = struct.unpack_from(form, head, start)
+    return int(width * height)
+
+
+def seconds_a_pixel(binary: str, body: bytes, kind: str) -> float:
+    with serving(binary) as server:
+        seconds, job = server.render(f"/render?outputs={kind}", body)
+        images = [file["url"] for file in job["files"] if file["path"].endswith((".png", ".jpg"))]
+        return seconds / sum(pixels(server, url) for url in images)
+
+
+def image_exports(binary: str, deck: Path, profile: str, runs: int) -> None:
+    body = project(deck, profile, {})
+    rounds = [{kind: seconds_a_pixel(binary, body, kind) for kind in ["png", *IMAGE_EXPORTS]} for _ in range(runs)]
+    cost = {kind: statistics.median(one[kind] for one in rounds) for kind in rounds[0]}
+    report(
+        f"{profile} image exports",
+        png_ns_a_pixel=round(cost["png"] * 1e9, 2),
+        time_a_pixel_vs_png={kind: round(cost[kind] / cost["png"], 2) for kind in IMAGE_EXPORTS},
+    )
 
 
 def main() -> None:
@@ -148,11 +95,11 @@ def main() -> None:
     if args.only != "images":
         shutil.copyfile(HERE / "peer_typst.typ", deck / "peer_typst.typ")
         for profile in profiles:
-            print(json.dumps(duplex(args.deckpress, deck, profile, args.runs)), flush=True)
-        print(json.dumps(copies(args.deckpress, deck)), flush=True)
+            duplex(args.deckpress, deck, profile, args.runs)
+        copies(args.deckpress, deck)
     if args.only != "pdf":
         for profile in profiles:
-            print(json.dumps(image_exports(args.deckpress, deck, profile, args.runs)), flush=True)
+            image_exports(args.deckpress, deck, profile, args.runs)
 
 
 if __name__ == "__main__":

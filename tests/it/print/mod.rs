@@ -3,6 +3,7 @@
 mod backs;
 mod bleed;
 mod cards;
+mod directives;
 mod images;
 mod ink_saver;
 mod manual;
