@@ -64,6 +64,12 @@ impl<'a> Build<'a> {
         if let Some(open) = decks.filter_map(|deck| self.sheet_of(deck, &loader).ok()).find(is_wanted) {
             return Ok(open);
         }
+        // Only what the project itself names is fetched.
+        let mentions = |path| self.project.read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(file));
+        let is_named = || self.project.files().any(|(path, _)| extension(path) == "json" && mentions(path));
+        if self.project.get(file).is_none() && !is_named() {
+            return Err(self.project.missing(file).into());
+        }
         let table =
             Table::new(loader.load(file, "", tab.map(|tab| Tab::Title(tab.into())).as_ref(), None)?, &[], None)?;
         let source = self.project.get(&table.sheet().name().file).is_none().then(|| file.to_owned());

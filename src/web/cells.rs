@@ -82,8 +82,10 @@ fn edited(build: Build<'_>, edit: &CellEdit) -> Result<Vec<u8>, Diagnostic> {
     let read = |bytes: &[u8]| sheet::read(&edit.file, bytes, None, given, build.limits);
     let (before, after) = (read(&bytes)?, read(&new)?);
     let at = (row, column as usize);
-    if encode(&old, encoding).as_deref() != Some(&*bytes) || !others(&before, at).eq(others(&after, at)) {
-        return Err(refused("Writing this would change how other cells are read.", elsewhere));
+    let is_as_typed = after.text(at.0, at.1).split_whitespace().eq(edit.text.split_whitespace());
+    let is_rest_kept = encode(&old, encoding).as_deref() == Some(&*bytes) && others(&before, at).eq(others(&after, at));
+    if !is_as_typed || !is_rest_kept {
+        return Err(refused("The file would not be read as it should be with this text in it.", elsewhere));
     }
     Ok(new)
 }

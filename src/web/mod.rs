@@ -9,6 +9,7 @@ mod cells;
 mod edit;
 mod events;
 mod inspect;
+mod overview;
 mod pages;
 mod rows;
 mod start;
@@ -33,6 +34,7 @@ pub fn router() -> OpenApiRouter<App> {
         .route("/table/{campaign}", get(pages::show_table))
         .route("/assets/{version}/{*path}", get(assets::send_asset))
         .route("/projects/{name}/start", post(start::start_project))
+        .route("/projects/{name}/overview", get(overview::show_overview))
         .route("/projects/{name}/events", get(events::follow_project))
         .route("/projects/{name}/outline", get(inspect::show_outline))
         .route("/projects/{name}/usage", get(inspect::show_usage))

@@ -9,7 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::Result;
 use crate::build::{Build, OpenSheet, Options};
 use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Diagnostic, Diagnostics, quoted};
 use crate::http::App;
 use crate::http::extract::{Json, Path, Query};
 use crate::sheet::{self, Row};
@@ -75,7 +75,7 @@ pub async fn list_rows(
     let files = app.jobs.project(&name).await?;
     let rows = app.jobs.ask(&files, &options, move |build| {
         let open = build.sheet(query.file.as_deref(), query.tab.as_deref())?;
-        Ok::<_, crate::diagnostic::Diagnostics>(page(build, open, &query)?)
+        Ok::<_, Diagnostics>(page(build, open, &query)?)
     });
     Ok(Json(rows.await??))
 }

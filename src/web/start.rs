@@ -1,6 +1,6 @@
 //! A new project from whatever a designer drops on the page.
 
-use axum::extract::State;
+use axum::extract::{FromRequest, Request, State};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 
@@ -38,13 +38,13 @@ pub async fn start_project(
     State(app): State<App>,
     Path(wanted): Path<String>,
     Query(material): Query<Material>,
-    request: axum::extract::Request,
+    request: Request,
 ) -> Result<(StatusCode, Json<Started>)> {
     check_name("project", &wanted)?;
     let mut files = if material.sample || material.link.is_some() {
         Files { project: Default::default(), lease: app.store.lease() }
     } else {
-        <Upload as axum::extract::FromRequest<App>>::from_request(request, &app).await?.0
+        Upload::from_request(request, &app).await?.0
     };
     if material.sample {
         let sample = starter::sample();

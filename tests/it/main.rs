@@ -8,3 +8,4 @@ mod print;
 mod server;
 mod support;
 mod templates;
+mod web;

@@ -3,7 +3,7 @@
 import { call, get } from "../lib/api.js";
 import { fill, h, part } from "../lib/dom.js";
 import { follow } from "../lib/live.js";
-import { decksOf, name, open, render } from "../lib/project.js";
+import { name, open, render } from "../lib/project.js";
 import { button, dialog, empty, iconButton, panel } from "../lib/ui.js";
 import { ago } from "../lib/words.js";
 
@@ -14,7 +14,7 @@ const tokenKey = (campaign) => `deckpress gm ${campaign}`;
 async function start(project) {
   let isCurrent = false;
   async function begin() {
-    if (decksOf(project).length && !isCurrent) await render();
+    if (project.decks.length && !isCurrent) await render();
     const { id, token } = await call("POST", "/campaigns", { json: { project: name } });
     localStorage.setItem(tokenKey(id), token);
     location.assign(`/table/${id}#${token}`);

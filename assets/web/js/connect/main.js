@@ -3,7 +3,7 @@
 import { call, get } from "../lib/api.js";
 import { fill, h, latest, part } from "../lib/dom.js";
 import { follow } from "../lib/live.js";
-import { base, decksOf, load, noDeck, open, render } from "../lib/project.js";
+import { base, load, noDeck, open, render } from "../lib/project.js";
 import { writeSetting } from "../lib/settings.js";
 import { button, copyFrom, dialog, field, icon, panel, select, toast } from "../lib/ui.js";
 import { ago, count, spaced } from "../lib/words.js";
@@ -91,7 +91,7 @@ function hookParts(hook, refresh) {
 
 /** @param {Project} project */
 async function start(project) {
-  if (!decksOf(project).length) return fill(part("view"), noDeck());
+  if (!project.decks.length) return fill(part("view"), noDeck());
   const [hook, calls] = [h("div", "stack"), h("div")];
   const showHook = latest(async () =>
     fill(hook, hookParts((await load()).webhook ? await get(`${base}/webhook`) : null, showHook)),

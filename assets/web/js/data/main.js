@@ -1,12 +1,12 @@
 // A sheet as Deckpress reads it, with the faults in it and the card of the selected row.
 
-import { Problem, faultsOf, get } from "../lib/api.js";
-import { editElsewhere, isTurned, numberOf } from "../lib/cells.js";
+import { faultsOf, get } from "../lib/api.js";
+import { editElsewhere, isTurned, numberOf, saveCell } from "../lib/cells.js";
 import { asked, fill, guardLeaving, h, latest, part, remember } from "../lib/dom.js";
 import { faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
-import { base, decksOf, noDeck, open, viewUrl, writeCell } from "../lib/project.js";
-import { button, dialog, empty, icon, iconButton, panel, select } from "../lib/ui.js";
+import { base, noDeck, open, viewUrl } from "../lib/project.js";
+import { button, empty, icon, iconButton, panel, select } from "../lib/ui.js";
 import { isSheet } from "../lib/upload.js";
 import { count } from "../lib/words.js";
 import { rowCard } from "./card.js";
@@ -18,7 +18,7 @@ const PAGE = 100;
 
 /** @param {Project} project */
 async function start(project) {
-  const decks = decksOf(project);
+  const { decks } = project;
   const files = project.files.map(({ path }) => path).filter(isSheet);
   if (!decks.length && !files.length) return fill(part("view"), noDeck());
   const choice = {
@@ -35,39 +35,16 @@ async function start(project) {
   let revision = project.updated_at;
   /** Where the next load goes. @type {{cell?: string | null, offset?: number}} */
   let target = { cell: selected };
-  /** @type {Promise<unknown>} */
-  let writing = Promise.resolve();
 
   const grid = sheetGrid({
     select(address) {
       selected = address;
       card.show(sheet, address, revision);
     },
-    write(address, text) {
-      const write = () => writeCell(sheet, address, text).catch((error) => conflict(error, address, text));
-      return (writing = writing.then(write, write));
+    async write(address, text) {
+      if (!(await saveCell(sheet, address, text))) setTimeout(reload);
     },
   });
-
-  /** @param {unknown} error @param {string} cell @param {string} text */
-  async function conflict(error, cell, text) {
-    if (!(error instanceof Problem) || error.code !== "FILE_CHANGED") throw error;
-    /** @type {RowPage} */
-    const now = await get(`${base}/rows`, { ...choice, cell, limit: 1 });
-    const row = [now.header, ...now.rows].find((cells) => cells.some(({ address }) => address === cell)) ?? [];
-    const theirs = row.find(({ address }) => address === cell)?.text;
-    const facts = [
-      `${error.message} Nothing was overwritten.`,
-      `${cell}, in the row of “${row[0]?.text ?? ""}”, now holds “${theirs ?? ""}”.`,
-      `You typed “${text}”.`,
-    ];
-    await dialog(
-      "Somebody else saved first",
-      facts.map((fact) => h("p", {}, fact)),
-      { action: "Save mine", cancel: "Keep theirs", submit: () => writeCell(now, cell, text) },
-    );
-    setTimeout(reload);
-  }
 
   const isHere = (/** @type {Diagnostic} */ fault) => fault.file === sheet?.file && (fault.tab ?? null) === sheet.tab;
 

@@ -4,7 +4,7 @@ import { call, faultsOf } from "../lib/api.js";
 import { fill, h, latest } from "../lib/dom.js";
 import { faultList, templateOf } from "../lib/faults.js";
 import { member, valueAt } from "../lib/pointer.js";
-import { base } from "../lib/project.js";
+import { base, viewUrl } from "../lib/project.js";
 import { button, empty, segments } from "../lib/ui.js";
 import { addBack, remove, reshape } from "./commands.js";
 import { Draft } from "./draft.js";
@@ -40,7 +40,7 @@ export class Editor {
     remove: () => remove(this),
   });
   text = textEditor((text) => this.draft.type(this.selected.file, text));
-  row = rowPanel();
+  row = rowPanel(() => this.loadRow());
   saving = saveBar(this.draft);
   layers = h("div", "layers");
   faultPanel = h("div", { class: "problems", "aria-live": "polite" });
@@ -198,17 +198,16 @@ export class Editor {
   }
 
   #showFaults() {
-    const cell = () => this.showTab("row");
-    const isOwnRow = this.faults.every(
-      (fault) =>
-        !fault.cell || (fault.file === this.subject.sheet?.file && document.getElementById(`cell-${fault.cell}`)),
-    );
-    const here = {
-      element: (/** @type {Diagnostic} */ fault) => this.reveal(fault),
-      cell: isOwnRow
-        ? (/** @type {Diagnostic} */ fault) => (cell(), document.getElementById(`cell-${fault.cell}`)?.focus())
-        : undefined,
+    const inputFor = (/** @type {Diagnostic} */ fault) =>
+      fault.file === this.subject.sheet?.file && document.getElementById(`cell-${fault.cell}`);
+    /** @param {Diagnostic} fault */
+    const cell = (fault) => {
+      const input = inputFor(fault);
+      if (!input) return location.assign(viewUrl("data", { file: fault.file, tab: fault.tab, cell: fault.cell }));
+      this.showTab("row");
+      input.focus();
     };
+    const here = { cell, element: (/** @type {Diagnostic} */ fault) => this.reveal(fault) };
     fill(this.faultPanel, this.faults.length > 0 && faultList(this.faults, here));
     this.faultPanel.classList.toggle("bad", this.isStale);
   }

@@ -4,7 +4,8 @@ import { get } from "../lib/api.js";
 import { asked, fill, guardLeaving, h, latest, part } from "../lib/dom.js";
 import { acceptDrops } from "../lib/drop.js";
 import { follow } from "../lib/live.js";
-import { decksOf, load, noDeck, open } from "../lib/project.js";
+import { member } from "../lib/pointer.js";
+import { load, noDeck, open } from "../lib/project.js";
 import { button, icon } from "../lib/ui.js";
 import { upload } from "../lib/upload.js";
 import { add } from "./commands.js";
@@ -13,7 +14,7 @@ import { askForElement } from "./layers.js";
 
 /** @param {import("../lib/types.js").Project} project */
 async function start(project) {
-  const decks = decksOf(project);
+  const { decks } = project;
   if (!decks.length) return fill(part("view"), noDeck());
   const editor = new Editor(decks, await get("/schema/deck.json"));
   const { subject, draft } = editor;
@@ -43,7 +44,9 @@ async function start(project) {
     h("section", { class: "inspector", "aria-label": "Template and row" }, editor.tabs, Object.values(editor.panels)),
   );
   await Promise.all([draft.open(subject.deck.file), subject.loadOutline()]);
-  adder.hidden = !/\.json$/i.test(subject.deck.file);
+  const top = editor.top(subject.deck.file);
+  adder.hidden = !/\.json$/i.test(subject.deck.file) || Boolean(member(top, "SvgFile"));
+  editor.stage.element.classList.toggle("fixed", adder.hidden);
   await Promise.all([editor.select(null), editor.refresh(), editor.loadRow()]);
   const linked = editor.faults.find((fault) => (pointer ? fault.pointer === pointer : fault.line));
   if (file && project.files.some(({ path }) => path === file))

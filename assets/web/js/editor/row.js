@@ -1,15 +1,14 @@
 // The row of the card on the stage.
 
-import { editElsewhere, googleUrl, isTurned, lettersOf, numberOf } from "../lib/cells.js";
+import { editElsewhere, googleUrl, isTurned, lettersOf, numberOf, saveCell } from "../lib/cells.js";
 import { fill, h } from "../lib/dom.js";
-import { viewUrl, writeCell } from "../lib/project.js";
+import { viewUrl } from "../lib/project.js";
 
 /** @import { RowPage } from "../lib/types.js" */
 
-export function rowPanel() {
+/** @param {() => void} reload */
+export function rowPanel(reload) {
   const element = h("div", "stack");
-  /** @type {Promise<unknown>} */
-  let writing = Promise.resolve();
   const isEdited = (/** @type {HTMLTextAreaElement} */ area) => area.value !== area.defaultValue;
   const hasUnsaved = () => [...element.querySelectorAll("textarea")].some(isEdited);
   /** @type {RowPage} */
@@ -44,11 +43,12 @@ export function rowPanel() {
       const area = h("textarea", { rows: 1, readonly: !sheet.hash, "data-cell": address, id: `cell-${address}` }, text);
       const save = async () => {
         const typed = area.value;
-        await writeCell(current, address, typed);
+        const isCurrent = await saveCell(current, address, typed);
         area.defaultValue = row[at].text = typed;
         shownKey = JSON.stringify([sheet.file, row]);
+        if (!isCurrent) reload();
       };
-      area.addEventListener("change", () => (writing = writing.then(save, save)));
+      area.addEventListener("change", save);
       const google = googleUrl(sheet, address);
       const place = h(
         "a",

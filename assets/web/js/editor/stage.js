@@ -106,7 +106,7 @@ export function stage(on) {
         ? current
         : under;
     if (target !== current) pick(target);
-    if (!target) return;
+    if (!target || element.classList.contains("fixed")) return;
     const gesture = new AbortController();
     /** @type {Box | null} */
     let to = null;

@@ -5,7 +5,7 @@ import { fill, h, latest, part } from "../lib/dom.js";
 import { acceptDrops, choose } from "../lib/drop.js";
 import { faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
-import { base, decksOf, fileUrl, load, open, viewUrl, writeFile } from "../lib/project.js";
+import { allFiles, base, fileUrl, load, open, viewUrl, writeFile } from "../lib/project.js";
 import { button, checkbox, dialog, icon, iconButton, panel, toast } from "../lib/ui.js";
 import { fileName, isFont, isImage, isSheet, upload } from "../lib/upload.js";
 import { count, size } from "../lib/words.js";
@@ -16,7 +16,8 @@ import { count, size } from "../lib/words.js";
 const SHOWN_AT_ONCE = 60;
 
 /** @param {Project} project */
-function start(project) {
+async function start(project) {
+  let stored = await allFiles();
   /** @type {{unused: string[], missing: Diagnostic[]}} */
   let usage = { unused: [], missing: [] };
   let [onlyUnused, shown] = [false, SHOWN_AT_ONCE];
@@ -67,7 +68,7 @@ function start(project) {
 
   /** @param {ProjectFile} file */
   function line(file) {
-    const deck = decksOf(project).find((one) => one.file === file.path)?.name;
+    const deck = project.decks.find((one) => one.file === file.path)?.name;
     const view = deck ? viewUrl("editor", { deck }) : isSheet(file.path) && viewUrl("data", { file: file.path });
     const opener = view && h("a", { class: "button small", href: view, "aria-label": `Open ${file.path}` }, "Open");
     return h(
@@ -83,7 +84,7 @@ function start(project) {
 
   function show() {
     const words = search.value.toLowerCase();
-    const files = project.files.filter(
+    const files = stored.filter(
       ({ path }) => path.toLowerCase().includes(words) && (!onlyUnused || usage.unused.includes(path)),
     );
     const [art, fonts] = [files.filter(({ path }) => isImage(path)), files.filter(({ path }) => isFont(path))];
@@ -104,10 +105,7 @@ function start(project) {
         h("h2", {}, `Missing: ${count(usage.missing.length, "file")}`),
         faultList(usage.missing),
       );
-    fill(
-      summary,
-      `${count(project.files.length, "file")}, ${size(project.files.reduce((sum, file) => sum + file.bytes, 0))}`,
-    );
+    fill(summary, `${count(stored.length, "file")}, ${size(stored.reduce((sum, file) => sum + file.bytes, 0))}`);
     fill(
       lists,
       missing,
@@ -132,11 +130,11 @@ function start(project) {
   }
 
   const refresh = latest(async () => {
-    project = await load();
+    [project, stored] = await Promise.all([load(), allFiles()]);
     show();
     // While the project has errors, nothing is known to be unused.
     const unknown = { unused: [], missing: [] };
-    usage = decksOf(project).length ? await get(`${base}/usage`).catch((error) => faultsOf(error) && unknown) : unknown;
+    usage = project.decks.length ? await get(`${base}/usage`).catch((error) => faultsOf(error) && unknown) : unknown;
     show();
   });
 

@@ -5,7 +5,7 @@ import { asked, fill, h, latest, part, remember } from "../lib/dom.js";
 import { faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
 import { pdfButton } from "../lib/printing.js";
-import { decksOf, noDeck, open, render, viewUrl } from "../lib/project.js";
+import { noDeck, open, render, viewUrl } from "../lib/project.js";
 import { button, checkbox, empty, segments, select } from "../lib/ui.js";
 import { count } from "../lib/words.js";
 import { isPair, paintTile, tileHeight } from "./tile.js";
@@ -19,7 +19,7 @@ const FILTERS = ["q", "deck", "group", "tag", "warned", "since"];
 
 /** @param {Project} project */
 function start(project) {
-  if (!decksOf(project).length) return fill(part("view"), noDeck());
+  if (!project.decks.length) return fill(part("view"), noDeck());
   const grid = windowedGrid();
   const [filters, summary, notice, faults] = [
     h("div", "row filters"),
@@ -27,7 +27,6 @@ function start(project) {
     h("div"),
     h("div"),
   ];
-  const pdf = pdfButton();
   let job = project.latest;
   let shownFaults = "";
   let offered = "";
@@ -134,7 +133,6 @@ function start(project) {
 
   /** @param {State} state */
   function showState(state) {
-    pdf.show(state);
     if (state.latest !== job) {
       job = state.latest;
       refresh();
@@ -170,7 +168,7 @@ function start(project) {
     grid.arrange();
   }
 
-  fill(part("view"), h("div", "toolbar", search, filters, summary, sides, pdf.element), faults, notice, grid.list);
+  fill(part("view"), h("div", "toolbar", search, filters, summary, sides, pdfButton()), faults, notice, grid.list);
   refresh();
   follow(showState);
 }

@@ -37,6 +37,9 @@ export function paintTile(cell, { now, before, cells }, scene, width) {
 
   /** @param {string} job @param {Card | null} shown @param {"front" | "back"} which @param {string} alt @param {string} absent */
   const face = (job, shown, which, alt, absent) => {
+    // A face with no PNG is drawn from the files as they are now, which is not how it was.
+    const isLost = shown && shown === before && !shown.front;
+    if (isLost) return h("div", "face", h("span", "absent", "No picture"));
     const src = shown && thumbnailUrl(job, shown, which, Math.max(height, height / scene.shape));
     if (!src) return h("div", "face", h("span", "absent", shown ? "No back" : absent));
     const image = kept.find((old) => old.alt === alt) ?? h("img", { alt, onload: () => image.classList.add("loaded") });

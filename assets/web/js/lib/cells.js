@@ -1,7 +1,9 @@
-// Cell addresses, and where a cell can be edited.
+// Cell addresses, saving a cell, and where one is edited that cannot be saved here.
 
+import { Problem, call, get } from "./api.js";
 import { h } from "./dom.js";
-import { fileUrl, viewUrl } from "./project.js";
+import { base, fileUrl, viewUrl } from "./project.js";
+import { dialog } from "./ui.js";
 
 /** @import { RowPage } from "./types.js" */
 
@@ -51,4 +53,53 @@ export function editElsewhere(sheet) {
     h("a", { href: fileUrl(sheet.file), download: true }, "download it"),
     " and upload it again under Files.",
   );
+}
+
+/** @param {RowPage} sheet Its hash is kept current. @param {string} cell @param {string} text */
+async function write(sheet, cell, text) {
+  sheet.hash = (await call("POST", `${base}/cells`, { json: { file: sheet.file, hash: sheet.hash, cell, text } })).hash;
+}
+
+/** @param {RowPage} sheet @param {string} cell @param {string} text @param {string} message */
+async function resolveConflict({ file }, cell, text, message) {
+  /** @type {RowPage} */
+  const now = await get(`${base}/rows`, { file, cell, limit: 1 });
+  // Rows may have moved, so it says whose row the address is in now.
+  const row = [now.header, ...now.rows].find((cells) => cells.some(({ address }) => address === cell)) ?? [];
+  const theirs = row.find(({ address }) => address === cell)?.text ?? "";
+  const facts = [
+    `${message} Nothing was overwritten.`,
+    `${cell}, in the row of “${row[0]?.text ?? ""}”, now holds “${theirs}”.`,
+    `You typed “${text}”.`,
+  ];
+  const choices = { action: "Save mine", cancel: "Keep theirs", submit: () => write(now, cell, text) };
+  await dialog(
+    "Somebody else saved first",
+    facts.map((fact) => h("p", {}, fact)),
+    choices,
+  );
+}
+
+/** @type {Promise<unknown>} */
+let writing = Promise.resolve();
+
+/**
+ * Saves cells one after another. If the file has changed meanwhile, it asks whose text stays.
+ * @param {RowPage} sheet
+ * @param {string} cell
+ * @param {string} text
+ * @returns {Promise<boolean>} False after such a conflict: `sheet` must then be read again.
+ */
+export function saveCell(sheet, cell, text) {
+  const save = async () => {
+    try {
+      await write(sheet, cell, text);
+      return true;
+    } catch (error) {
+      if (!(error instanceof Problem) || error.code !== "FILE_CHANGED") throw error;
+      await resolveConflict(sheet, cell, text, error.message);
+      return false;
+    }
+  };
+  return (writing = writing.then(save, save));
 }

@@ -2,7 +2,7 @@
 
 import { call, faultsOf } from "./api.js";
 import { fill, h, part } from "./dom.js";
-import { base, decksOf, load, name, viewUrl } from "./project.js";
+import { base, load, name, viewUrl } from "./project.js";
 import { count } from "./words.js";
 
 /** @import { Diagnostic, Job, Summary } from "./types.js" */
@@ -43,7 +43,7 @@ export function follow(listener) {
     try {
       // With the key, every open tab gets the same job.
       const headers = { "Idempotency-Key": `studio ${name} ${revision}` };
-      if (decksOf(await load()).length) return await call("POST", `${base}/render`, { headers });
+      if ((await load()).decks.length) return await call("POST", `${base}/render`, { headers });
       own.refusal = [];
     } catch (error) {
       own.refusal = faultsOf(error);
@@ -60,7 +60,10 @@ export function follow(listener) {
       told = JSON.parse(event.data);
       publish();
     };
-    source.onerror = () => fill(part("status"), h("span", "pill bad", "Not connected"));
+    source.onerror = () => {
+      attempt = { revision: "" };
+      fill(part("status"), h("span", "pill bad", "Not connected"));
+    };
   }
   document.addEventListener("visibilitychange", connect);
   connect();

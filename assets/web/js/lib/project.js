@@ -5,7 +5,7 @@ import { fill, h, part } from "./dom.js";
 import { empty } from "./ui.js";
 
 /** @import { Query } from "./api.js" */
-/** @import { Card, Edit, Job, Parsed, Project, ProjectFile, RowPage } from "./types.js" */
+/** @import { Card, Edit, Job, Parsed, Project, ProjectFile } from "./types.js" */
 
 export const name = document.body.dataset.project ?? "";
 export const base = `/projects/${name}`;
@@ -13,8 +13,11 @@ export const base = `/projects/${name}`;
 /** @param {string} view @param {Query} [query] */
 export const viewUrl = (view, query) => url(`/studio/${name}/${view}`, query);
 
-/** @returns {Promise<Project>} */
-export const load = () => get(base);
+/** Its `files` hold no art. @returns {Promise<Project>} */
+export const load = () => get(`${base}/overview`);
+
+/** @returns {Promise<ProjectFile[]>} */
+export const allFiles = async () => (await get(base)).files;
 
 /** Starts a view, or says why the project cannot be shown. @param {(project: Project) => unknown} start */
 export async function open(start) {
@@ -27,16 +30,6 @@ export async function open(start) {
     );
   });
   if (project) await start(project);
-}
-
-/** @param {Project} project @returns {{name: string, file: string}[]} */
-export function decksOf(project) {
-  const paths = new Set(project.files.map((file) => file.path));
-  return [...paths].flatMap((file) => {
-    const svg = /^([^/]+)\.svg$/i.exec(file)?.[1];
-    const deck = /([^/]+)\.deck\.json$/i.exec(file)?.[1] ?? (paths.has(`${svg}.csv`) ? svg : undefined);
-    return deck ? [{ name: deck, file }] : [];
-  });
 }
 
 export const noDeck = () =>
@@ -62,11 +55,6 @@ export const writeFile = (path, body, hash) =>
 
 /** Parses a JSON file's text, after making `edits` to it. @param {string} file @param {string} text @param {Edit[]} [edits] @returns {Promise<Parsed>} */
 export const editText = (file, text, edits = []) => call("POST", "/edits", { json: { file, text, edits } });
-
-/** @param {RowPage} sheet Its hash is kept current. @param {string} cell @param {string} text */
-export async function writeCell(sheet, cell, text) {
-  sheet.hash = (await call("POST", `${base}/cells`, { json: { file: sheet.file, hash: sheet.hash, cell, text } })).hash;
-}
 
 /** Renders, and waits for the job. It fails unless the job succeeds. @param {Query} [options] @returns {Promise<Job>} */
 export async function render(options) {

@@ -1,14 +1,14 @@
 // Root keys that hold for the whole project, such as Pdf, wherever they are written.
 
 import { valueAt } from "./pointer.js";
-import { decksOf, editText, load, readText, writeFile } from "./project.js";
+import { editText, load, readText, writeFile } from "./project.js";
 
 const SHARED = "project.json";
 
 /** The decks' templates, then the file that they share. */
 async function roots() {
   const project = await load();
-  const decks = decksOf(project).map((deck) => deck.file);
+  const decks = project.decks.map((deck) => deck.file);
   const shared = project.files.find(({ path }) => path.toLowerCase() === SHARED)?.path;
   const read = async (/** @type {string} */ path) => {
     const { text, hash } = await readText(path);
@@ -28,6 +28,8 @@ export async function readSettings() {
 
 /** @type {Promise<unknown>} */
 let writing = Promise.resolve();
+
+export const settingsWritten = () => Promise.allSettled([writing]);
 
 /** Changes it in every file that has it, and in the one that all decks read. @param {string} pointer @param {unknown} value Undefined removes it. */
 export function writeSetting(pointer, value) {

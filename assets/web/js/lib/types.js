@@ -44,7 +44,8 @@
 
 /** @typedef {{name: string, job: string, created_at: string}} Snapshot */
 /** @typedef {{id: string, job: string, at: string}} HookCall */
-/** @typedef {Summary & {files: ProjectFile[], snapshots: Snapshot[], hook_calls: HookCall[]}} Project */
+/** @typedef {{name: string, file: string}} Deck */
+/** @typedef {Summary & {decks: Deck[], files: ProjectFile[], snapshots: Snapshot[], hook_calls: HookCall[]}} Project */
 
 /**
  * @typedef {object} Card

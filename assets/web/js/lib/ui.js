@@ -21,7 +21,7 @@ const ICONS = {
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   warning: "M12 4 2.5 20h19zM12 10v4m0 3v.01",
-  die: "M5 4h14a1 1 0 0 1 1 1v14a1 1 0 0 1-1 1H5a1 1 0 0 1-1-1V5a1 1 0 0 1 1-1zM8.5 8.500v.01M12 12v.01m3.5 3.500v.01",
+  die: "M5 4h14a1 1 0 0 1 1 1v14a1 1 0 0 1-1 1H5a1 1 0 0 1-1-1V5a1 1 0 0 1 1-1zM8 8h1v1H8zM11.5 11.5h1v1h-1zM15 15h1v1h-1z",
   text: "M5 7V5h14v2M12 5v14m-3 0h6",
   image: "M4 5h16v14H4zm0 11 5-5 4 4 2-2 5 5M15 9v.01",
   rectangle: "M4 6h16v12H4z",

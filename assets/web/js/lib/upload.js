@@ -1,7 +1,7 @@
 // Adding files to the project.
 
 import { h } from "./dom.js";
-import { load, writeFile } from "./project.js";
+import { allFiles, writeFile } from "./project.js";
 import { dialog, toast } from "./ui.js";
 import { count } from "./words.js";
 
@@ -19,7 +19,7 @@ export const fileName = (/** @type {string} */ path) => path.slice(path.lastInde
  */
 export async function upload(picked) {
   if (!picked.length) return;
-  const { files } = await load();
+  const files = await allFiles();
   const fold = (/** @type {string} */ path) => path.normalize().toLowerCase();
   const planned = picked.map(([given, file]) => {
     const isLoose = !given.includes("/");

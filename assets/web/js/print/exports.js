@@ -3,6 +3,7 @@
 import { faultsOf } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { faultList } from "../lib/faults.js";
+import { noteDownload } from "../lib/printing.js";
 import { name, render } from "../lib/project.js";
 import { button, download, icon, panel } from "../lib/ui.js";
 
@@ -34,6 +35,9 @@ const GROUPS = [
   ],
 ];
 
+/** Cards that are ordered get printed too. */
+const ORDERS = GROUPS[0][1].map(([output]) => output);
+
 /** @param {string} output @param {string} title @param {string} about */
 function line(output, title, about) {
   const faults = h("div", { role: "status" });
@@ -41,6 +45,7 @@ function line(output, title, about) {
     fill(faults);
     try {
       const job = await render({ outputs: output });
+      if (ORDERS.includes(output)) noteDownload(job);
       if (output === "items") download(`/jobs/${job.id}/files/items.json`, "items.json");
       else download(`/jobs/${job.id}/archive.zip`, `${name}-${output}.zip`);
       fill(faults, job.diagnostics.length > 0 && faultList(job.diagnostics));

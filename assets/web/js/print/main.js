@@ -5,7 +5,7 @@ import { fill, h, latest, part } from "../lib/dom.js";
 import { faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
 import { pdfButton } from "../lib/printing.js";
-import { base, decksOf, noDeck, open } from "../lib/project.js";
+import { base, noDeck, open } from "../lib/project.js";
 import { empty, panel } from "../lib/ui.js";
 import { count } from "../lib/words.js";
 import { exportPanels } from "./exports.js";
@@ -14,13 +14,13 @@ import { reprintPanel } from "./reprint.js";
 
 /** @param {import("../lib/types.js").Project} project */
 async function start(project) {
-  if (!decksOf(project).length) return fill(part("view"), noDeck());
+  if (!project.decks.length) return fill(part("view"), noDeck());
   const paper = h(
     "section",
     { class: "paper", "aria-label": "The first sheet" },
     h("progress", { "aria-label": "Drawing the first sheet" }),
   );
-  const [pdf, reprint, total] = [pdfButton(), reprintPanel(), h("span", "note")];
+  const [reprint, total] = [reprintPanel(), h("span", "note")];
 
   const drawSheet = latest(async () => {
     try {
@@ -46,7 +46,7 @@ async function start(project) {
   reprint.refresh();
 
   const options = await optionsPanel().catch((error) => panel("Print at home", faultList(faultsOf(error))));
-  options.append(h("div", "row", pdf.element, total));
+  options.append(h("div", "row", pdfButton(), total));
   fill(
     part("view"),
     paper,
@@ -55,7 +55,6 @@ async function start(project) {
   );
   let { updated_at: updated, latest: job } = project;
   follow((state) => {
-    pdf.show(state);
     if (state.updated_at !== updated || state.latest !== job) drawSheet();
     if (state.latest !== job) reprint.refresh();
     ({ updated_at: updated, latest: job } = state);

@@ -4,6 +4,7 @@ import { call, get } from "../lib/api.js";
 import { fill, h, latest } from "../lib/dom.js";
 import { downloadPdfs, forgetDownload, lastDownloaded } from "../lib/printing.js";
 import { base, load, name, render, viewUrl } from "../lib/project.js";
+import { settingsWritten } from "../lib/settings.js";
 import { button, icon, panel, toast } from "../lib/ui.js";
 import { ago, count } from "../lib/words.js";
 
@@ -27,13 +28,14 @@ export function reprintPanel() {
     changesJob = null;
     toast(
       downloaded
-        ? `Noted: you have the cards of the PDF that was made ${ago(downloaded.created_at)}.`
+        ? `Noted: you have the cards of the download that was made ${ago(downloaded.created_at)}.`
         : "Noted: you have the cards as they are now.",
     );
     await refresh();
   }
 
   async function printChanges() {
+    await settingsWritten();
     changesJob = await render({ changed_since: SNAPSHOT, outputs: "png,pdf" });
     downloadPdfs(changesJob, "-changes");
     await refresh();

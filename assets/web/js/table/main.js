@@ -37,7 +37,7 @@ async function start() {
   const title = h("h1", {}, me.name, " ", h("span", "note", `at the table of ${project}`));
   fill(
     part("view"),
-    h("div", "stack play", title, frames.own, areas),
+    h("div", "stack play", title, h("div", "mine", frames.own, areas)),
     h("aside", { class: "stack", "aria-label": "Log and tools" }, gm?.element, log.element),
     frames.rest,
   );
