@@ -1570,15 +1570,11 @@ paths:
         '200':
           description: The file
           content:
-            '*/*':
-              schema:
-                $ref: '#/components/schemas/Binary'
+            '*/*': {}
         '206':
           description: The range
           content:
-            '*/*':
-              schema:
-                $ref: '#/components/schemas/Binary'
+            '*/*': {}
         '304':
           description: Unchanged
         default:
@@ -2187,15 +2183,11 @@ paths:
         '200':
           description: The file, with its `ETag`
           content:
-            '*/*':
-              schema:
-                $ref: '#/components/schemas/Binary'
+            '*/*': {}
         '206':
           description: The range
           content:
-            '*/*':
-              schema:
-                $ref: '#/components/schemas/Binary'
+            '*/*': {}
         '304':
           description: Unchanged
         default:
@@ -2374,15 +2366,11 @@ paths:
         '200':
           description: The file
           content:
-            '*/*':
-              schema:
-                $ref: '#/components/schemas/Binary'
+            '*/*': {}
         '206':
           description: The range
           content:
-            '*/*':
-              schema:
-                $ref: '#/components/schemas/Binary'
+            '*/*': {}
         '304':
           description: Unchanged
         default:
