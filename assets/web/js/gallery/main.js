@@ -107,13 +107,8 @@ function start(project) {
       since && first.to_print
         ? [" · ", h("a", { href: viewUrl("print") }, `Print ${count(first.to_print, "card")}`)]
         : null;
-    fill(
-      summary,
-      first.total === first.all && !since
-        ? count(first.all, "card")
-        : `${first.total.toLocaleString("en")} of ${count(first.all, "card")}`,
-      reprint,
-    );
+    const among = first.total === first.all ? "" : `${first.total.toLocaleString("en")} of `;
+    fill(summary, since ? count(first.total, "change") : among + count(first.all, "card"), reprint);
     const nothing = since && !asked().get("q") ? "Nothing has changed" : "No card matches";
     fill(notice, !first.total && empty(nothing, button("Show all cards", clearFilters)));
     grid.show({
