@@ -11,6 +11,7 @@ pub struct Limits {
     pub upload_bytes: u64,
     pub unzipped_bytes: u64,
     pub files: u64,
+    pub file_bytes: u64,
     pub fetch_bytes: u64,
     pub cells: u64,
     pub items: u64,
@@ -33,6 +34,13 @@ impl Default for Limits {
         let file = config::File::from_str(DEFAULT_SETTINGS, config::FileFormat::Toml);
         let settings = config::Config::builder().add_source(file).build();
         settings.and_then(|settings| settings.get("limits")).expect("the built-in settings are valid")
+    }
+}
+
+impl Limits {
+    /// A file is read whole, so one that is too large is refused before that.
+    pub fn allow_file(&self, path: &str, size: u64) -> Result<(), Diagnostic> {
+        within(size, "file_bytes", self.file_bytes, "bytes in one file").map_err(|limit| limit.in_file(path))
     }
 }
 

@@ -44,6 +44,7 @@ pub struct Assets<'a> {
     project: &'a Project,
     remote: &'a dyn Remote,
     pub painter: Painter,
+    limits: Limits,
     index: Index,
     loaded: RwLock<HashMap<Request, Result<Art, Diagnostic>>>,
     fetched: RwLock<HashMap<Link, Result<Option<Content>, Diagnostic>>>,
@@ -64,6 +65,7 @@ impl<'a> Assets<'a> {
             project,
             remote,
             painter: Painter::new(limits),
+            limits: *limits,
             index: Index::new(project, drive.into_iter().flatten()),
             loaded: RwLock::default(),
             fetched: RwLock::default(),
@@ -126,6 +128,7 @@ impl<'a> Assets<'a> {
             None => (name.to_owned(), None),
         };
         let content = content.ok_or_else(|| self.missing(name))?;
+        self.limits.allow_file(&path, content.size)?;
         let links = |href: &str| self.svg_link(href, &path);
         let file = art::File { name: &path, origin, content: &content, object, recolor };
         Ok(file.load(&self.fonts, &links, &self.painter)?)

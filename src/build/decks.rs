@@ -3,12 +3,13 @@
 use rayon::prelude::*;
 
 use super::{Build, sections};
-use crate::assets::Assets;
+use crate::assets::{Assets, is_image};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::export;
 use crate::items::{self, Dataset, Deck, DeckSpec, Directive, Filled, Formula, Formulas, Item};
 use crate::layout::{Layout, Stencils, Tables};
 use crate::output::OutputKind;
+use crate::project::extension;
 use crate::raster::Painter;
 use crate::sheet::Loader;
 use crate::stencil::Stencil;
@@ -19,6 +20,15 @@ use crate::units::valid_dpi;
 impl<'a> Build<'a> {
     /// Every edition's templates, checked as far as they can be without their sheets.
     pub(super) fn editions(&self) -> Result<Vec<Edition>, Diagnostics> {
+        // Other files, such as a painter's working files, are never read.
+        let is_read = |path: &str| {
+            is_image(path)
+                || ["json", "csv", "tsv", "xlsx", "ods", "ttf", "otf", "ttc", "otc"].contains(&&*extension(path))
+        };
+        self.project
+            .files()
+            .filter(|(path, _)| is_read(path))
+            .try_for_each(|(path, file)| self.limits.allow_file(path, file.size))?;
         let overrides = Overrides { decks: &self.options.decks, constants: &self.options.constants };
         let editions = Library::new(self.project, self.remote, self.limits).editions(overrides)?;
         let mut faults = Diagnostics::default();

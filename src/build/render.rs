@@ -20,8 +20,12 @@ impl Build<'_> {
         let owned = past.owned.as_deref().map(Record::from_bytes).transpose()?;
         let purpose = Purpose { compares: owned.is_some(), checks: sink.is_none() };
         let (mut faults, mut uids, mut plans) = (Diagnostics::default(), past.uids.clone(), Vec::new());
+        let mut read = 0;
         for edition in &editions {
             let Some(mut plan) = self.plan(edition, &editions[0], &loader, &mut uids, &mut faults) else { continue };
+            // Each edition counts, and laying one out is the slow part.
+            read += plan.decks.iter().map(|deck| deck.items.len() as u64).sum::<u64>();
+            within(read, "items", self.limits.items, "items")?;
             let laid_out = self.lay_out(&mut plan, purpose, &allowance);
             faults.extend(plan.warnings.iter().cloned());
             plans.extend(faults.keep(laid_out).map(|()| plan));
@@ -32,7 +36,6 @@ impl Build<'_> {
             copies: items().map(|item| u64::from(item.copies)).sum(),
             ..Stats::default()
         };
-        faults.keep(within(stats.items, "items", self.limits.items, "items"));
         faults.keep(within(stats.copies, "copies", self.limits.copies, "copies"));
         plans.iter().for_each(|plan| faults.extend(Outputs::new(*self, plan).check(purpose.checks)));
         self.verdict(&mut faults)?;

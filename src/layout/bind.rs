@@ -250,7 +250,9 @@ impl Pass<'_> {
             };
             pieces.extend(text.split(&separator).map(|text| (piece(text), None)));
         }
-        pieces.retain(|(piece, _)| !piece.text.is_empty());
+        // A merged row counts even where this column is blank, since its other columns may be shown.
+        let is_alone = pieces.len() == 1;
+        pieces.retain(|(piece, row)| !piece.text.is_empty() || (row.is_some() && !is_alone));
         pieces
     }
 }

@@ -265,8 +265,12 @@ impl Pass<'_> {
 
     /// Counts a step of expansion against the limits.
     pub(super) fn count_block(&mut self) -> Result<(), Diagnostic> {
-        self.blocks += 1;
-        if self.blocks % 256 == 0 {
+        self.count_blocks(1)
+    }
+
+    pub(super) fn count_blocks(&mut self, count: usize) -> Result<(), Diagnostic> {
+        self.blocks += count as u64;
+        if self.blocks.is_multiple_of(256) {
             self.layout.monitor.proceed()?;
         }
         within(self.blocks, "face_elements", self.layout.limits.face_elements, "elements on a face")

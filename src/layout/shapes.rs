@@ -18,6 +18,8 @@ use crate::template::values::{Length, Sides};
 const TOLERANCE_MM: f64 = 0.001;
 /// With more sides than this a polygon cannot be told from one with this many.
 const MOST_SIDES: usize = 1000;
+/// This many corners take the memory of an element, and count as one.
+const CORNERS_PER_ELEMENT: usize = 16;
 
 #[derive(Clone)]
 pub enum Form {
@@ -67,6 +69,14 @@ impl Pass<'_> {
             },
             _ => Form::Rectangle(self.get(scope, props::CORNER_RADIUS).unwrap_or_default()),
         };
+        let corners = match &form {
+            Form::Regular(sides) => *sides,
+            Form::Points(points) => points.len(),
+            _ => 0,
+        };
+        if let Err(limit) = self.count_blocks(corners / CORNERS_PER_ELEMENT) {
+            self.report(limit.at(&scope.element.pointer));
+        }
         let (width, color) = self.stroke(scope);
         let amount = self.get(scope, props::SHAPE_TINT).map_or(1.0, |percent| percent.0 / 100.0);
         Content::Shape(Box::new(ShapeContent {

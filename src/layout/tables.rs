@@ -175,10 +175,11 @@ impl Tables {
 
 /// The first two columns of every row. A header among them does no harm unless a card quotes it, so the usual ones go.
 fn pairs(sheet: &Sheet) -> impl Iterator<Item = (String, String)> {
-    let is_header =
-        |text: &str| ["find", "from", "replace", "key", "text", "search", "name"].contains(&&*text.to_lowercase());
+    let is_label = |text: &str| {
+        ["find", "from", "to", "replace", "replacement", "with", "key", "value"].contains(&&*text.to_lowercase())
+    };
     let rows = sheet.rows().filter(|row| !row.text(0).is_empty()).enumerate();
-    rows.filter(move |(at, row)| *at > 0 || !is_header(row.text(0)))
+    rows.filter(move |(at, row)| *at > 0 || !(is_label(row.text(0)) || is_label(row.text(1))))
         .map(|(_, row)| (row.text(0).to_owned(), row.text(1).to_owned()))
 }
 

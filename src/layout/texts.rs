@@ -51,6 +51,11 @@ impl Pass<'_> {
             faults.into_iter().for_each(|fault| self.report(origin.locate(fault)));
             paragraphs
         };
+        // A paragraph costs as much as an element does.
+        if let Err(limit) = self.count_blocks(paragraphs.len().saturating_sub(1)) {
+            self.report(origin.locate(limit));
+            return Content::Nothing;
+        }
         let mut shaped = self.layout.assets.fonts.shape(paragraphs, style);
         for warning in std::mem::take(&mut shaped.warnings) {
             let font = self.text(scope, props::FONT.name, Use::Value);
@@ -76,7 +81,7 @@ impl Pass<'_> {
         let per_line = self.get(scope, props::MAX_PER_LINE).map_or(1, |count| count.0);
         let spacer = self.text(scope, props::SPACER.name, Use::Value).map_or(" ".to_owned(), |(spacer, _)| spacer.text);
         let mut source = String::new();
-        for (place, (piece, _)) in pieces.into_iter().enumerate() {
+        for (place, (piece, _)) in pieces.into_iter().filter(|(piece, _)| !piece.text.is_empty()).enumerate() {
             let before = if place == 0 {
                 ""
             } else if place % per_line == 0 {
@@ -137,9 +142,14 @@ impl Pass<'_> {
             return text.most_pt;
         }
         let fit = text.shaped.fit(area.size(), text.most_pt);
+        // A list that is too long scales all that is in it.
+        let shown = Fit {
+            size_pt: (fit.size_pt * setting.transform.determinant().abs().sqrt() * 100.0).round() / 100.0,
+            ..fit
+        };
         // Of the texts of a group, only one that fits at no larger size is what makes them all small.
         let is_cause = text.fit_group.is_none() || text.shaped.fit(area.size(), f64::MAX).size_pt <= fit.size_pt;
-        if let Some(warning) = fit_warning(fit, text.shaped.size_pt(), &text.source)
+        if let Some(warning) = fit_warning(shown, text.shaped.size_pt(), &text.source)
             .filter(|_| fit.overflows || (setting.on_face && is_cause))
         {
             self.report(text.origin.locate(warning));

@@ -111,6 +111,7 @@ impl<'a> Loader<'a> {
                 };
             }
         };
+        self.limits.allow_file(name, content.size)?;
         self.parse(name, content.hash, tab.as_ref(), *separator, || project::read(&content, name))
     }
 

@@ -148,6 +148,9 @@ impl Wrapping {
             .find(|&child| stencil[child].tag == "flowRegion")
             .and_then(|region| stencil[region].children().next());
         let shape = region.or_else(|| stencil.by_id(tree::urls(stencil[text].property("shape-inside")?).next()?));
+        if stencil[text].property("shape-subtract").is_some_and(|shapes| shapes.contains("url(")) {
+            return Err(unsupported("Text that flows around a shape", "Flow it into a smaller rectangle."));
+        }
         let padding = in_units("shape-padding").unwrap_or(0.0);
         // Inkscape sets the outer line height to 0 and the real one on the spans, or the other way round.
         let line_height =

@@ -7,6 +7,8 @@ use crate::diagnostic::Diagnostic;
 use crate::scene::{Color, Gradient, GradientGeometry, Paint};
 use crate::sheet::DecimalStyle;
 
+const MOST_STOPS: usize = 256;
+
 #[derive(Clone, Debug)]
 pub enum Fill {
     Solid(Color),
@@ -54,7 +56,11 @@ impl FromText for Fill {
                 stops.push((Some(Length::from_text(place, decimals)?), color));
             }
         }
-        if stops.len() < 2 { Err(wrong()) } else { Ok(Self::Gradient(given.unwrap_or(default), stops)) }
+        if !(2..=MOST_STOPS).contains(&stops.len()) {
+            Err(wrong())
+        } else {
+            Ok(Self::Gradient(given.unwrap_or(default), stops))
+        }
     }
 
     fn schema() -> serde_json::Value {
@@ -153,7 +159,7 @@ impl Fill {
 
 /// Gives each stop its offset: those without one are spread evenly between their neighbours.
 fn placed(stops: &[(Option<Length>, Color)], length_mm: f64) -> Vec<(f32, Color)> {
-    let given = |at: usize| stops[at].0.map(|place| (place.mm(length_mm) / length_mm).clamp(0.0, 1.0) as f32);
+    let given = |at: usize| stops[at].0.map(|place| (place.mm(length_mm) / length_mm) as f32);
     let mut placed: Vec<(f32, Color)> = Vec::new();
     for (at, &(_, color)) in stops.iter().enumerate() {
         let before = placed.last().map(|stop| stop.0);
@@ -162,7 +168,7 @@ fn placed(stops: &[(Option<Length>, Color)], length_mm: f64) -> Vec<(f32, Color)
                 (at..stops.len()).find_map(|next| Some((next, given(next)?))).unwrap_or((stops.len() - 1, 1.0));
             before.map_or(0.0, |before| before + (offset - before) / (next - at + 1) as f32)
         });
-        let offset = offset.max(before.unwrap_or(0.0));
+        let offset = offset.max(before.unwrap_or(offset));
         if color.a > 0 {
             placed.push((offset, color));
             continue;
@@ -171,5 +177,19 @@ fn placed(stops: &[(Option<Length>, Color)], length_mm: f64) -> Vec<(f32, Color)
         let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().flatten().filter_map(|other| stops.get(other));
         placed.extend(neighbours.map(|&(_, other)| (offset, Color { a: 0, ..other })));
     }
-    placed
+    within_line(&placed)
+}
+
+/// The stops from 0 to 1, with one at either end for the colour that those beyond it give there.
+fn within_line(stops: &[(f32, Color)]) -> Vec<(f32, Color)> {
+    let at = |end: f32| {
+        let pair = stops.windows(2).find(|pair| pair[0].0 < end && end < pair[1].0)?;
+        let (from, to, share) = (pair[0].1, pair[1].1, f64::from((end - pair[0].0) / (pair[1].0 - pair[0].0)));
+        let alpha = f64::from(from.a) + (f64::from(to.a) - f64::from(from.a)) * share;
+        Some((end, Color { a: alpha.round() as u8, ..from.tinted(Color { a: 255, ..to }, share) }))
+    };
+    let inside = stops.iter().copied().filter(|(offset, _)| (0.0..=1.0).contains(offset));
+    let kept: Vec<_> = at(0.0).into_iter().chain(inside).chain(at(1.0)).collect();
+    let nearest = stops.iter().rfind(|(offset, _)| *offset < 0.0).or(stops.first());
+    if kept.is_empty() { nearest.map(|&(_, color)| (0.0, color)).into_iter().collect() } else { kept }
 }

@@ -158,7 +158,11 @@ impl<'a> Parser<'a> {
     }
 
     fn cell(&mut self, close: &str, semantic: bool) -> Result<Part, Diagnostic> {
-        let column = self.until(&[close, "=", "|"])?;
+        // In `{{Cost (0=free)}}` the sign is part of the header.
+        let typed = self.rest.split(close).next().unwrap_or_default();
+        let in_brackets =
+            typed.split_once(['=', '|']).is_some_and(|(name, _)| name.matches('(').count() > name.matches(')').count());
+        let column = if in_brackets { self.until(&[close])? } else { self.until(&[close, "=", "|"])? };
         if column.literal().is_some_and(|name| name.trim().is_empty()) {
             return Err(self.invalid("names no column", "Write it as {{Name}}."));
         }

@@ -7,6 +7,9 @@ use crate::scene::Color;
 use crate::sheet::{self, DecimalStyle};
 use crate::units::{LONGEST_MM, mm_per};
 
+/// A shadow's picture grows with the square of its blur.
+const WIDEST_BLUR_MM: f64 = 50.0;
+
 pub trait FromText: Sized {
     /// `text` is trimmed and not empty. `decimals` says what a comma in a number means.
     fn from_text(text: &str, decimals: DecimalStyle) -> Result<Self, Diagnostic>;
@@ -259,8 +262,14 @@ impl FromText for Shadow {
         let color = color.unwrap_or(Color::BLACK.faded(0.5));
         match lengths[..] {
             [dx, dy] => Ok(Self { offset: [dx, dy], blur: Length::default(), color }),
-            [dx, dy, blur] if blur.mm(1.0) >= 0.0 => Ok(Self { offset: [dx, dy], blur, color }),
-            _ => Err(invalid(text, "a shadow", "Write its offset, blur and colour: \"0.5 0.5 1 #0008\".")),
+            [dx, dy, blur] if (0.0..=WIDEST_BLUR_MM).contains(&blur.mm(100.0)) => {
+                Ok(Self { offset: [dx, dy], blur, color })
+            }
+            _ => Err(invalid(
+                text,
+                "a shadow",
+                "Write its offset, a blur of up to 50 mm, and its colour: \"0.5 0.5 1 #0008\".",
+            )),
         }
     }
 }
@@ -272,7 +281,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The lengths at the start of `text`, and the colour after them.
 fn lengths_and_color(text: &str, decimals: DecimalStyle) -> Result<(Vec<Length>, Option<Color>), Diagnostic> {
     let (mut lengths, mut rest) = (Vec::new(), text);
-    while rest.starts_with(|letter: char| letter.is_ascii_digit() || matches!(letter, '-' | '+' | '.')) {
+    let is_hex = |word: &str| word.len() == 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    while !is_hex(rest) && rest.starts_with(|letter: char| letter.is_ascii_digit() || matches!(letter, '-' | '+' | '.'))
+    {
         let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
         lengths.push(Length::from_text(word.trim_end_matches(','), decimals)?);
         rest = after.trim_start().trim_start_matches("solid ");

@@ -97,7 +97,7 @@ impl Pen<'_> {
     /// `corner` is where the origin of the block's layout lies.
     fn line(&mut self, block: &Block, line: &Line<'_, u32>, corner: Point) {
         let to_mm = Affine::translate(corner.to_vec2()) * Affine::scale(self.unit_mm);
-        let mut letters = glyph_texts(line).into_iter();
+        let (mut letters, inked) = (glyph_texts(line).into_iter(), inked_span(line, block.layout.is_rtl()));
         for item in line.items() {
             match item {
                 PositionedLayoutItem::GlyphRun(run) => {
@@ -108,7 +108,7 @@ impl Pen<'_> {
                         Glyph { id: glyph.id, x: at.x as f32, y: at.y as f32, text }
                     });
                     self.glyphs(glyphs.collect(), &run, style, &block.text);
-                    self.rules(&run, style, inked_span(line, block.layout.is_rtl()), to_mm);
+                    self.rules(&run, style, inked.clone(), to_mm);
                 }
                 PositionedLayoutItem::InlineBox(place) => {
                     let icon = &block.icons[place.id as usize];

@@ -52,6 +52,7 @@ impl Pass<'_> {
 
         let spans = Spans { base: &base, pt_per_unit, nesting: self.layout.limits.nesting };
         let paragraphs = spans.parse(&cell.text, &mut |name, style| self.svg_icon(name, style, cell, card))?;
+        self.count_blocks(paragraphs.len())?;
         let by_anchor = [Align::Left, Align::Center, Align::Right][(look.anchor * 2.0) as usize];
         let style = BlockStyle {
             align: wrapping.align.filter(|_| wrapping.inside.is_some()).unwrap_or(by_anchor),

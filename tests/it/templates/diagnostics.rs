@@ -95,6 +95,7 @@ fn a_template_that_would_grow_past_a_limit_is_refused_and_names_it() {
             "face_text_bytes",
         ),
         (deep, "nesting"),
+        (json!({"Children": [{"Type": "Text", "Source": "a\n".repeat(100_001)}]}), "face_elements"),
         (json!({"Constants": {"A": ["[[A]]", "[[A]]"]}, "Children": "[[A]]"}), "nesting"),
         (json!({"Components": {"A": {"Type": "Text", "Source": ":A:"}}, "Children": [{"Type": "A"}]}), "nesting"),
         (repeated(1_000_000_000_000, json!({"Condition": "no"})), "face_elements"),
@@ -138,4 +139,24 @@ fn boxes_with_no_room_and_odd_numbers_draw_without_a_panic() {
 fn keys_that_the_root_would_pass_over_are_refused() {
     assert_eq!(codes(&faults(json!({"Type": "{{Layout}}"}))), ["VALUE_INVALID"]);
     assert_eq!(codes(&faults(json!({"Cases": [{"Condition": "{{A}}", "Copies": 2}]}))), ["KEY_UNKNOWN"]);
+}
+
+#[test]
+fn a_file_that_is_too_large_is_refused_without_being_read() {
+    let huge = deckpress::content::Content::new(
+        deckpress::content::Hash::of(b""),
+        1 << 40,
+        std::sync::Arc::new(bytes::Bytes::new()),
+    );
+    for (path, template) in [
+        ("a.csv", json!({})),
+        ("a.data", json!({"SheetFile": "a.data"})),
+        ("a.bin", json!({"Back": {"Type": "Image", "Source": "a.bin"}})),
+    ] {
+        let mut project = deck(&template, &[]);
+        project.insert("sketch.psd".into(), huge.clone());
+        project.insert(path.into(), huge.clone());
+        let fault = only(&project);
+        assert!(fault.message.contains("limits.file_bytes") && fault.place.file.as_deref() == Some(path), "{fault}");
+    }
 }

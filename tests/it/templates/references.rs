@@ -112,3 +112,9 @@ fn a_condition_that_would_be_the_same_on_every_card_is_refused() {
 fn what_decides_the_items_cannot_count_them() {
     assert_eq!(only(&with_sheet(json!({"Key": "n{{ItemIndex}}"}), "A\n1")).code, "REFERENCE_CYCLE");
 }
+
+#[test]
+fn a_header_may_hold_an_equals_sign_in_brackets_and_a_typed_break_survives_a_filter() {
+    let project = with_sheet(one_text("{{Cost (0=free)}} {{A|upper}}", json!({})), "Cost (0=free),A\n2,a\\nb");
+    assert_same_cards(&project, &showing(&["2 A\nB"]));
+}

@@ -64,10 +64,10 @@ fn nested_lists_read_their_own_values_and_indexes() {
 fn a_list_over_merged_rows_reads_each_row_and_does_not_split_its_commas() {
     let list = json!({"Type": "List", "Source": "{{Ability}}", "Children": [text("{{Hero}}: {{Ability}} ({{Cost}})")]});
     let template = json!({"SizeMM": [63, 30], "MergeRows": "Hero", "Children": [list]});
-    let csv = "Hero,Ability,Cost\nAda,\"Run, hide\",1\nBo,\"Sing, dance\",2\nAda,Fly,3";
+    let csv = "Hero,Ability,Cost\nAda,\"Run, hide\",1\nBo,\"Sing, dance\",2\nAda,Fly,3\nAda,,4";
     assert_same_cards(
         &with_sheet(template, csv),
-        &showing(&["Ada: Run, hide (1)\nAda: Fly (3)", "Bo: Sing, dance (2)"]),
+        &showing(&["Ada: Run, hide (1)\nAda: Fly (3)\nAda:  (4)", "Bo: Sing, dance (2)"]),
     );
 }
 
@@ -137,6 +137,7 @@ fn a_gradient_is_placed_as_css_places_it() {
     // A pixel's centre lies an eighth of a millimetre further on.
     for (fill, x, y, share) in [
         ("linear-gradient(red, blue)", 3.0, 5.0, 5.125 / 20.0),
+        ("linear-gradient(red -100%, blue 300%)", 3.0, 5.0, 25.125 / 80.0),
         ("linear-gradient(to left, red, blue)", 10.0, 5.0, 29.875 / 40.0),
         ("linear-gradient(90deg, red 50%, blue)", 30.0, 5.0, 10.125 / 20.0),
         ("linear-gradient(to bottom right, red, blue)", 39.75, 0.0, 0.5),
