@@ -198,5 +198,7 @@ journey("a chosen folder with an SVG template opens in the gallery and the edito
   await stagedCard(page).waitFor();
   await page.getByText("This deck is drawn in cards.svg.").waitFor();
   await goTo(page, "Data");
+  await page.getByText("This row makes no card of its own.").waitFor();
+  await cell(page, "B4").focus();
   await page.getByRole("img", { name: /^The card / }).waitFor();
 });

@@ -3,6 +3,7 @@
 import { call, faultsOf, get } from "../lib/api.js";
 import { isTurned, lettersOf, numberOf } from "../lib/cells.js";
 import { fill, h, latest } from "../lib/dom.js";
+import { pieceImage } from "../lib/piece.js";
 import { base, viewUrl } from "../lib/project.js";
 
 /** @import { Outline, Preview, RowPage } from "../lib/types.js" */
@@ -10,7 +11,7 @@ import { base, viewUrl } from "../lib/project.js";
 const DPI = 130;
 
 export function rowCard() {
-  const image = h("img", { alt: "" });
+  const image = pieceImage({ alt: "" });
   const element = h("div", "row-card");
   /** @type {{sheet: RowPage, address: string, revision: string} | undefined} */
   let wanted;

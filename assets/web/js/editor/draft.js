@@ -1,6 +1,6 @@
 // The templates being edited: their unsaved text, its history, and saving.
 
-import { faultsOf, form } from "../lib/api.js";
+import { faultsOf, textForm } from "../lib/api.js";
 import { latest } from "../lib/dom.js";
 import { editText, readText, writeFile } from "../lib/project.js";
 
@@ -44,9 +44,9 @@ export class Draft {
     return this.#waiting > 0 || this.unsaved.length > 0;
   }
 
-  /** The body of a preview. */
-  get body() {
-    return this.unsaved.length ? form(this.unsaved.map(([file, { text }]) => [file, new Blob([text])])) : undefined;
+  /** The unsaved files, for a preview. */
+  get upload() {
+    return this.unsaved.length ? textForm(this.unsaved.map(([file, { text }]) => [file, text])) : {};
   }
 
   /** @param {string} file */

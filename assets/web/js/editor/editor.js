@@ -133,7 +133,7 @@ export class Editor {
       /** @type {Preview} */
       const preview = await call("POST", `${base}/preview`, {
         query: { format: "json", deck: deck.name, item, side, guides, dpi },
-        body: this.draft.body,
+        ...this.draft.upload,
       });
       const [x, y, width, height] = preview.area;
       Object.assign(this, {

@@ -1,6 +1,7 @@
 // The card, on which elements are selected, moved and resized.
 
 import { h } from "../lib/dom.js";
+import { pieceImage } from "../lib/piece.js";
 import { isWithin } from "../lib/pointer.js";
 
 /** @import { Box, Placed, Preview } from "../lib/types.js" */
@@ -16,7 +17,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** @param {{select: (place: Place | null) => unknown, reshape: (element: Placed, to: Box) => Promise<unknown>, remove: () => unknown}} on */
 export function stage(on) {
-  const image = h("img", { alt: "The card", draggable: "false" });
+  const image = pieceImage({ alt: "The card", draggable: "false" });
   const hover = h("div", { class: "outline hover", hidden: true });
   const frame = h(
     "div",
@@ -36,6 +37,9 @@ export function stage(on) {
   let preview = null;
   /** @type {Place | null} */
   let selected = null;
+  /** The pictures in memory, oldest first. One that is still loading must stay. @type {string[]} */
+  const urls = [];
+  image.addEventListener("load", () => urls.splice(0, urls.length - 1).forEach(URL.revokeObjectURL));
   /** Which repeat of a list's child was clicked. */
   let repeat = 0;
   /** Where the frame stays until the preview has caught up with a gesture. @type {Box | null} */
@@ -162,7 +166,7 @@ export function stage(on) {
     /** @param {Preview} next */
     show(next) {
       preview = next;
-      image.src = next.image;
+      urls.push((image.src = blobUrl(next.image)));
       card.style.setProperty("--ratio", String(next.area[2] / next.area[3]));
       card.hidden = false;
       showFrame();
@@ -186,4 +190,12 @@ function dragged([x, y, width, height], handle, dx, dy) {
   };
   const [across, down] = [along(x, width, dx, "w", "e"), along(y, height, dy, "n", "s")];
   return [across[0], down[0], across[1], down[1]];
+}
+
+/** A browser loads this sooner than it does half a megabyte of `data:` URL. @param {string} dataUrl */
+function blobUrl(dataUrl) {
+  const text = atob(dataUrl.slice(dataUrl.indexOf(",") + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return URL.createObjectURL(new Blob([bytes], { type: "image/png" }));
 }

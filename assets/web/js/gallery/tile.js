@@ -1,6 +1,7 @@
 // One card of the gallery, or its before and after.
 
 import { fill, h } from "../lib/dom.js";
+import { pieceImage } from "../lib/piece.js";
 import { thumbnailUrl, viewUrl } from "../lib/project.js";
 import { icon } from "../lib/ui.js";
 import { spaced } from "../lib/words.js";
@@ -42,7 +43,8 @@ export function paintTile(cell, { now, before, cells }, scene, width) {
     if (isLost) return h("div", "face", h("span", "absent", "No picture"));
     const src = shown && thumbnailUrl(job, shown, which, Math.max(height, height / scene.shape));
     if (!src) return h("div", "face", h("span", "absent", shown ? "No back" : absent));
-    const image = kept.find((old) => old.alt === alt) ?? h("img", { alt, onload: () => image.classList.add("loaded") });
+    const image =
+      kept.find((old) => old.alt === alt) ?? pieceImage({ alt, onload: () => image.classList.add("loaded") });
     if (image.getAttribute("src") !== src) image.src = src;
     return h("div", "face", image);
   };

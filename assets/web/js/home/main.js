@@ -3,6 +3,7 @@
 import { call, faultsOf, get } from "../lib/api.js";
 import { fill, h, part } from "../lib/dom.js";
 import { faultList } from "../lib/faults.js";
+import { pieceImage } from "../lib/piece.js";
 import { thumbnailUrl } from "../lib/project.js";
 import { dialog, iconButton } from "../lib/ui.js";
 import { ago, count } from "../lib/words.js";
@@ -34,7 +35,7 @@ function tile({ name, latest, last_full_job: job, updated_at: updated }) {
       fill(
         fan,
         cards.map((card) =>
-          h("img", { src: thumbnailUrl(latest, card, "front", FAN_PX, name), alt: "", loading: "lazy" }),
+          pieceImage({ src: thumbnailUrl(latest, card, "front", FAN_PX, name), alt: "", loading: "lazy" }),
         ),
       );
       about.prepend(`${count(page.all, "card")} · `);

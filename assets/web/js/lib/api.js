@@ -67,3 +67,20 @@ export function form(files) {
   for (const [path, file] of files) body.append("file", file, path);
   return body;
 }
+
+/**
+ * As `form`, for texts. A Blob goes by way of the browser's main process, which is felt when it is sent at every key.
+ * @param {[string, string][]} files
+ * @returns {Options}
+ */
+export function textForm(files) {
+  const boundary = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const parts = files.map(
+    ([path, text]) =>
+      `--${boundary}\r\nContent-Disposition: form-data; name="file"; filename="${path.replaceAll('"', '\\"')}"\r\n\r\n${text}\r\n`,
+  );
+  return {
+    body: `${parts.join("")}--${boundary}--\r\n`,
+    headers: { "Content-Type": `multipart/form-data; boundary=${boundary}` },
+  };
+}

@@ -1,6 +1,7 @@
 // Decks, hands and open areas, with the pieces that this member may see.
 
 import { h } from "../lib/dom.js";
+import { pieceImage } from "../lib/piece.js";
 import { button, dialog, field, select } from "../lib/ui.js";
 import { count } from "../lib/words.js";
 import { ask, picture } from "./seat.js";
@@ -10,7 +11,7 @@ import { ask, picture } from "./seat.js";
 /** @param {string | null} address @param {string} name */
 function face(address, name) {
   if (!address) return h("span", "piece blank", name);
-  const image = h("img", { class: "piece", alt: name });
+  const image = pieceImage({ class: "piece", alt: name });
   picture(address).then((src) => (image.src = src));
   return image;
 }
