@@ -24,7 +24,7 @@ function hasClearCorner(image) {
 export function pieceImage(attributes) {
   const image = h("img", attributes);
   let timer = 0;
-  const shade = () => image.complete && (image.dataset.outline = hasClearCorner(image) ? "cut" : "box");
+  const shade = () => image.naturalWidth && (image.dataset.outline = hasClearCorner(image) ? "cut" : "box");
   image.addEventListener("load", () => {
     clearTimeout(timer);
     timer = setTimeout(shade, SETTLE_MS);
