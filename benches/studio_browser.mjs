@@ -6,6 +6,8 @@ const KEYSTROKES = 15;
 const [task, url] = process.argv.slice(2);
 const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+// Chromium is still starting its own processes when launch() returns.
+await page.waitForTimeout(2000);
 
 async function gallery() {
   await page.goto(new URL("/health", url).href);
