@@ -21,8 +21,11 @@ pub struct Block {
     pub content: Content,
     pub children: Vec<Block>,
     /// The sizes that were measured, each with what it was measured for.
-    pub measured: Vec<(([Option<f64>; 2], Size), Size)>,
+    pub measured: Vec<(Question, Size)>,
 }
+
+/// The sides that are already settled, and the room on offer.
+type Question = ([Option<f64>; 2], Size);
 
 /// How a block lies in its parent. Pairs are across and down.
 #[derive(Clone, Copy, Default)]

@@ -70,8 +70,7 @@ impl Pass<'_> {
             let value = item.value(column, Lookup { semantic_first, merged_row })?;
             Ok(value.map(|value| Filled { text: value.text.into_owned(), cell: value.cell, decimals: value.decimals }))
         };
-        let counters =
-            [("RowIndex", item.row_index as usize), ("ItemIndex", item.index), ("ItemCount", self.layout.item_count)];
+        let counters = [("RowIndex", item.row_index), ("ItemIndex", item.index), ("ItemCount", self.layout.item_count)];
         let counter = || counters.into_iter().find(|(counter, _)| counter.eq_ignore_ascii_case(name));
         let found = self.translated(name, read)?;
         // The deck has no count while its rows are still being made into items.

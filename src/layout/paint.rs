@@ -45,7 +45,7 @@ impl Pass<'_> {
             (Affine::rotate_about(rotation_degrees.to_radians(), area.center()), opacity.unwrap_or(1.0));
         let turn = if rotation_degrees == 0.0 { Affine::IDENTITY } else { turn };
         let setting = Setting { transform: outer.transform * turn, opacity: outer.opacity * opacity, ..outer };
-        let painted = if bleeds && outer.on_face { self.into_bleed(area) } else { area };
+        let painted = if bleeds && outer.on_face { self.reach_bleed(area) } else { area };
         let listed = self.list(block, area, outer);
 
         let (mut nodes, inner) = (Vec::new(), block.inner(area));
@@ -139,7 +139,7 @@ impl Pass<'_> {
     }
 
     /// `area`, reaching into the bleed at each edge of the card that it touches.
-    fn into_bleed(&self, area: Rect) -> Rect {
+    fn reach_bleed(&self, area: Rect) -> Rect {
         let (size, bleed) = (self.size, self.layout.template.bleed_mm);
         let low = |edge: f64| if edge <= TOUCH_MM { edge.min(-bleed) } else { edge };
         let high = |edge: f64, trim: f64| if edge >= trim - TOUCH_MM { edge.max(trim + bleed) } else { edge };

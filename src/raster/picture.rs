@@ -18,7 +18,10 @@ use crate::units::SizePx;
 /// Room for the frames, backs and icons that cards share. Art that one card uses only passes through.
 const CACHE_BYTES: u64 = 64 << 20;
 
-static SCALED: LazyLock<Cache<(Hash, [u32; 4], SizePx), Arc<Pixels>>> = LazyLock::new(|| {
+/// The file, the part of it that shows, and the size that it is drawn at.
+type Scaling = (Hash, [u32; 4], SizePx);
+
+static SCALED: LazyLock<Cache<Scaling, Arc<Pixels>>> = LazyLock::new(|| {
     Cache::builder()
         .max_capacity(CACHE_BYTES)
         .weigher(|_, pixels: &Arc<Pixels>| u32::try_from(pixels.data.len() + 256).unwrap_or(u32::MAX))

@@ -20,13 +20,11 @@ pub struct Spans<'a> {
     pub nesting: u64,
 }
 
+type FindIcon<'a> = dyn FnMut(&str, &SpanStyle) -> Result<Option<Icon>, Diagnostic> + 'a;
+
 impl Spans<'_> {
     /// `icon` is asked about all that stands between two colons. It gives nothing for what is no icon.
-    pub fn parse(
-        &self,
-        cell: &str,
-        icon: &mut dyn FnMut(&str, &SpanStyle) -> Result<Option<Icon>, Diagnostic>,
-    ) -> Result<Vec<Paragraph>, Diagnostic> {
+    pub fn parse(&self, cell: &str, icon: &mut FindIcon) -> Result<Vec<Paragraph>, Diagnostic> {
         let (mut paragraphs, mut line, mut open) = (Vec::new(), Paragraph::default(), Vec::<SpanStyle>::new());
         let mut rest = cell;
         while let Some(at) = rest.find(['<', ':', '\n', '\\']) {

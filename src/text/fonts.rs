@@ -47,9 +47,12 @@ pub struct Fonts {
     pub(super) emoji: Vec<String>,
     /// By blob id.
     file_hashes: Mutex<HashMap<u64, Hash>>,
-    faces: Mutex<HashMap<(u64, u32, Vec<([u8; 4], u32)>), Arc<Font>>>,
+    faces: Mutex<HashMap<Instance, Arc<Font>>>,
     idle: Mutex<Vec<Shaper>>,
 }
+
+/// A blob id, a face in that blob, and the bits of each variation axis.
+type Instance = (u64, u32, Vec<([u8; 4], u32)>);
 
 /// What one thread needs to shape text.
 pub(super) struct Shaper {

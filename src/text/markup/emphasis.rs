@@ -46,10 +46,9 @@ pub fn switches(text: &str, taken: impl Iterator<Item = Range<usize>>) -> (Vec<S
         let may_close = solid(before) && !(sign == '_' && wordy(after));
         // A star that ends a word, as in `3*.`, marks a footnote.
         let is_footnote = wordy(before) && after.is_some_and(|next| matches!(next, '.' | '!' | '?' | ':'));
-        let may_open = !is_footnote
-            && solid(after)
-            && !(sign == '_' && wordy(before))
-            && !matches!(after, Some('/' | ')' | ',' | ';'));
+        let ends_phrase = is_footnote || matches!(after, Some('/' | ')' | ',' | ';'));
+        let inside_word = sign == '_' && wordy(before);
+        let may_open = solid(after) && !ends_phrase && !inside_word;
         let openers = &mut open[SIGNS.iter().position(|&other| other == sign).unwrap_or(0)];
         let mut rest = start..at;
         while may_close
