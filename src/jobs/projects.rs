@@ -84,6 +84,10 @@ impl Jobs {
     /// Creates a project or replaces its files, if its templates and Frameworks are sound. True if it is new.
     pub async fn save_project(&self, name: &str, files: &Files) -> Result<bool> {
         check_name("project", name)?;
+        if files.project.files().next().is_none() {
+            let fault = Diagnostic::error("NO_DECK", "The upload holds no files.");
+            return Err(fault.hint("Send the project's files. Hidden ones are left out.").into());
+        }
         let poll_seconds = self.inspect(files).await?;
         let revision = self.0.store.save_project(name, files, poll_seconds, None).await?;
         Ok(revision == Some(1))

@@ -17,6 +17,17 @@ pub struct Submission {
 impl Jobs {
     /// Gives the id of a job that will survive a crash.
     pub async fn submit(&self, submission: Submission) -> Result<String> {
+        // A repeat gets its first job, whatever has become of the project or the disk since.
+        match &submission.idempotency_key {
+            Some(key) if self.0.store.knows_key(key).await? => {}
+            _ => self.check_submission(&submission).await?,
+        }
+        // As a task of its own, so that a caller who hangs up cannot leave a job half made.
+        let queued = self.0.tasks.spawn(self.clone().queue(submission));
+        queued.await.map_err(std::io::Error::from)?
+    }
+
+    async fn check_submission(&self, submission: &Submission) -> Result<()> {
         self.0.store.ensure_room(0)?;
         self.check_request(submission.project.as_deref(), &submission.request).await?;
         if self.ask(&submission.files, &submission.request.options, |build| build.templates()).await??.decks.is_empty()
@@ -26,9 +37,7 @@ impl Jobs {
                 .hint("Add a template named NAME.deck.json, or send one as the part \"template\".")
                 .into());
         }
-        // As a task of its own, so that a caller who hangs up cannot leave a job half made.
-        let queued = self.0.tasks.spawn(self.clone().queue(submission));
-        queued.await.map_err(std::io::Error::from)?
+        Ok(())
     }
 
     /// The render starts while the upload is still being written, which is most of the time that a quick job takes.

@@ -102,6 +102,11 @@ impl Store {
         Ok(Admission::New)
     }
 
+    pub async fn knows_key(&self, idempotency_key: &str) -> Result<bool> {
+        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM jobs WHERE idempotency_key = ?)");
+        Ok(query.bind(idempotency_key).fetch_one(self.readers()).await?)
+    }
+
     /// Makes a job durable, once its files have been flushed.
     pub async fn accept(&self, id: &str) -> Result<()> {
         let mut tx = self.write().await?;

@@ -10,6 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::commit::Upheaval;
 use super::refusal::{campaign_unknown, refuse};
 use super::seat::{CampaignPath, Seat};
+use crate::diagnostic::Diagnostic;
 use crate::http::extract::{Json, Query};
 use crate::http::{App, Problem};
 use crate::play::campaign::{Change, Game, Member, NewMember, Role};
@@ -117,8 +118,14 @@ pub async fn update_campaign(
     Query(options): Query<UpdateOptions>,
 ) -> Result<Json<CampaignDetail>, Problem> {
     seat.member.require_gm("update the campaign").map_err(refuse)?;
-    let project = seat.look(|campaign| Ok(campaign.project.clone())).await?;
-    let (files, game) = newest_game(&seat.app, &project).await?;
+    let id = &seat.table.id;
+    let summary = seat.app.store.campaign(id).await?.ok_or_else(|| refuse(campaign_unknown(id)))?;
+    let (files, game) = newest_game(&seat.app, &summary.project).await?;
+    // A GM's token must not open another game that has since been given the name.
+    if seat.app.jobs.project_summary(&summary.project).await?.created_at.0 > summary.created_at.0 {
+        let fault = Diagnostic::error("UPDATE_CONFLICT", "The project that this campaign began with was deleted.");
+        return Err(refuse(fault.hint("Start a new campaign to play the project that has its name now.")));
+    }
     let mut hold = seat.hold().await?;
     let ((), changes) = hold.decide(|campaign, turn| campaign.update(turn, &game, options.discard)).map_err(refuse)?;
     let job = game.edition.job.clone();

@@ -26,8 +26,9 @@ pub async fn roll_dice(Json(dice): Json<Dice>) -> Result<Json<Throw>, Problem> {
 #[utoipa::path(get, path = "/odds", tag = "Play", params(Dice),
     responses((status = OK, description = "How likely each total is", body = Odds)))]
 pub async fn show_odds(State(app): State<App>, Query(dice): Query<Dice>) -> Result<Json<Odds>, Problem> {
-    // The + of a formula that is typed into a URL arrives as a space.
-    let with_pluses = |fault| Formula::parse(&dice.formula.replace(' ', "+")).map_err(|_| fault);
-    let formula = Formula::parse(&dice.formula).or_else(with_pluses)?;
+    // The + of a formula that is typed into a URL arrives as a space, and `2d20kh 5` would keep five dice.
+    let spaces_are_meant = dice.formula.contains('+') || dice.formula.contains(" - ");
+    let typed = if spaces_are_meant { dice.formula.clone() } else { dice.formula.trim().replace(' ', "+") };
+    let formula = Formula::parse(&typed).or_else(|_| Formula::parse(&dice.formula))?;
     Ok(Json(app.jobs.compute(move |_| formula.odds(&mut rand::rng())).await??))
 }

@@ -82,7 +82,7 @@ impl Tables {
         }
         let stored = app.store.campaign(id).await?.ok_or_else(|| refuse(campaign_unknown(id)))?;
         let game = self.game(app, &app.store.version(stored.version).await?, stored.job).await?;
-        let mut campaign = Campaign::new(stored.id, stored.project, game);
+        let mut campaign = Campaign::new(stored.id, game);
         app.store.campaign_state(id).await?.iter().for_each(|change| campaign.apply(change));
         let table = Arc::new(Table {
             id: id.to_owned(),

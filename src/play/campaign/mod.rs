@@ -37,7 +37,6 @@ const MOST_NAME_CHARACTERS: usize = 200;
 
 pub struct Campaign {
     pub id: String,
-    pub project: String,
     pub game: Arc<Game>,
     members: IndexMap<String, Member>,
     members_by_token: HashMap<Hash, String>,
@@ -75,10 +74,9 @@ pub struct Turn<'a> {
 }
 
 impl Campaign {
-    pub fn new(id: String, project: String, game: Arc<Game>) -> Self {
+    pub fn new(id: String, game: Arc<Game>) -> Self {
         Self {
             id,
-            project,
             game,
             members: IndexMap::new(),
             members_by_token: HashMap::new(),

@@ -99,6 +99,14 @@ async fn a_campaign_of_an_unrendered_project_says_how_to_get_items() {
 }
 
 #[tokio::test]
+async fn a_gm_cannot_update_into_another_game_that_took_the_name() {
+    let table = Table::start().await;
+    assert_eq!(table.app.delete("/projects/game").await.status, 204);
+    store(&table.app, rules(&ranger(), &ranger_frame())).await;
+    assert_refused(table.post(&table.gm, "update?discard=true", Value::Null).await, 409, "UPDATE_CONFLICT");
+}
+
+#[tokio::test]
 async fn a_deleted_campaign_is_gone_and_its_events_end() {
     let table = Table::start().await;
     let mut listener = table.listen(&table.first).await;

@@ -136,7 +136,7 @@ async fn the_routes_roll_and_give_odds() {
     let throw = success(app.post("/roll").json(&json!({"formula": "2d1kh1+2"})).await);
     let die = |kept| json!({"sides": 1, "value": 1, "kept": kept});
     assert_eq!(throw, json!({"formula": "2d1kh1+2", "total": 3, "dice": [die(false), die(true)]}));
-    for query in ["1d2%2B3", "1d2+3", "1d2+%2B+3"] {
+    for query in ["1d2%2B3", "1d2+3", "1d2+%2B+3", "1d2kh+3", "3+d2", "1d2+*+1+%2B+3"] {
         let odds = success(app.get(&format!("/odds?formula={query}")).await);
         assert_eq!(odds["distribution"][1], json!({"total": 5, "probability": 0.5, "at_least": 0.5}), "{query}");
     }

@@ -135,6 +135,16 @@ async fn a_repeated_idempotency_key_gives_the_first_job_unless_the_request_diffe
 }
 
 #[tokio::test]
+async fn a_repeated_idempotency_key_gives_the_first_job_after_the_project_is_broken() {
+    let app = TestApp::start().await;
+    app.put("/projects/p").zip(game(SHEET)).await;
+    let post = || app.post("/projects/p/render?outputs=items").header("idempotency-key", "once");
+    let first = post().await.json();
+    assert_eq!(app.put("/projects/p").zip([("notes.txt", "no deck")]).await.status, 200);
+    assert_eq!(post().await.json()["id"].as_str().unwrap(), first["id"]);
+}
+
+#[tokio::test]
 async fn jobs_are_listed_newest_first_in_pages() {
     let app = TestApp::start().await;
     let mut ids = Vec::new();

@@ -16,6 +16,7 @@ async fn a_project_is_created_replaced_listed_and_removed() {
     assert_eq!(app.put("/projects/p").zip([("old.txt", "x")]).await.status, 201);
     assert_eq!(app.put("/projects/p").zip(game(SHEET)).await.status, 200);
     assert_eq!(app.put("/projects/p").json(&json!({"Childs": []})).await.status, 422);
+    assert_eq!(app.put("/projects/p").zip([(".DS_Store", "x")]).await.code(), "NO_DECK");
     assert_eq!(app.put("/projects/a%20b").zip(game(SHEET)).await.code(), "NAME_INVALID");
     assert_eq!(app.get("/projects/p/latest/print.pdf").await.code(), "NO_RENDER");
     let job = app.render_project("p", "").await;
