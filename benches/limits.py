@@ -208,6 +208,7 @@ CASES = [
         None,
         is_known_at_once=False,
     ),
+    Case("one file", "file_bytes", lambda size: deflated(template(), {"unused.png": size}, b"a"), is_known_at_once=False),
     Case("rows", "items", lambda items: sheet((items + 1) * 4, 4)),
     Case("iterator", "items", lambda items: render(template(TEXT, Rows=[{"c0": f"*[1..{items}]"}]), "items")),
     Case("copies", "copies", lambda copies: render(template(TEXT, Rows=[{"c0": "Orc"}], Copies=copies), "pdf")),

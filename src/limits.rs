@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 
+/// Of a thread that renders. Layout recurses as deep as `limits.nesting`, and work stealing stacks one face on another.
+pub const STACK_BYTES: usize = 16 << 20;
+
 /// The `[limits]` section of the settings.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

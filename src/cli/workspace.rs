@@ -11,12 +11,10 @@ use super::report::Report;
 use crate::build::{Build, Options, OutputKind, name_and_value};
 use crate::diagnostic::Diagnostic;
 use crate::fetch::{Cache, Fetcher, Session};
+use crate::limits::STACK_BYTES;
 use crate::output::Monitor;
 use crate::project::Project;
 use crate::settings::Settings;
-
-/// Layout recurses as deep as `limits.nesting`, which a thread's usual stack does not hold.
-const STACK_BYTES: usize = 16 << 20;
 
 /// The query options of a render, as flags.
 #[derive(clap::Args)]

@@ -11,11 +11,9 @@ use tokio::sync::oneshot;
 use super::{Error, Jobs, Result, logged};
 use crate::build::{Build, Options};
 use crate::diagnostic::Diagnostic;
+use crate::limits::STACK_BYTES;
 use crate::output::Monitor;
 use crate::store::{FetchCache, Files};
-
-/// Layout recurses as deep as `limits.nesting`, and work stealing stacks one face on another.
-const STACK_BYTES: usize = 16 << 20;
 
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)

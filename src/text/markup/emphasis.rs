@@ -76,6 +76,9 @@ pub fn switches(text: &str, taken: impl Iterator<Item = Range<usize>>) -> (Vec<S
         }
     }
     switches.sort_by_key(|switch| switch.bytes.start);
-    let starts_word = |opener: &&Range<usize>| text[opener.end..].starts_with(char::is_alphanumeric);
-    (switches, open[0].iter().chain(&open[2]).filter(starts_word).any(|opener| opener.len() >= 2))
+    let is_slip = |opener: &Range<usize>| {
+        let (run, after) = (&text[opener.start..], text[opener.start..].trim_start_matches(['*', '~']));
+        run.len() - after.len() >= 2 && after.starts_with(char::is_alphanumeric)
+    };
+    (switches, open[0].iter().chain(&open[2]).any(is_slip))
 }
