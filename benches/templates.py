@@ -66,15 +66,15 @@ def heavy(cards: int, words: int) -> Files:
     }
 
 
-def as_svg(deck: Path, profile: str, unused_bytes: int = 0) -> Files:
+def as_svg(deck: Path, profile: str, unused_bytes: int = 0, rounds: int = 1) -> Files:
     files: dict[str, bytes | str] = dict(deck_files(deck, profile))
     del files["cards.deck.json"]
     art, column = ("art=~m!", "Art") if profile == "illustrated" else ("top[stop-color]", "Color")
     rows = [["card_bbox", art, "badge[fill]", "cost", "name", "type", "[fill]", "rules", "flavor", "stats", "number"]]
-    for row in csv.DictReader((deck / "cards.csv").read_text(encoding="utf-8").splitlines()):
+    for row in list(csv.DictReader((deck / "cards.csv").read_text(encoding="utf-8").splitlines())) * rounds:
         rules = re.sub(r"\*\*(.+?)\*\*", r":TB(\1)", row["Rules"])
         texts = [row[name] for name in (column, "Color", "Cost", "Name", "Type", "Color")]
-        rows.append(["", *texts, rules, row["Flavor"], f"{row['Attack']} / {row['Health']}", f"#{row['Number']}"])
+        rows.append(["", *texts, rules, row["Flavor"], f"{row['Attack']} / {row['Health']}", f"#{len(rows):03}"])
     pick = random.Random(1)
     curves = (" ".join(f"{pick.uniform(0, 99):.2f}" for _ in range(62)) for _ in range(unused_bytes // 400))
     library = "".join(f'<path id="unused{n}" d="M0 0L{points}"/>' for n, points in enumerate(curves))
@@ -116,24 +116,18 @@ def main() -> None:
     for profile in GROUNDS:
         report(f"{profile} preview", ms=preview_ms(binary, deck, profile))
         for kind in ("png", "pdf"):
-            projects: dict[str, Files] = {
-                "json": deck_files(deck, profile),
-                "svg": as_svg(deck, profile),
-                "unused": as_svg(deck, profile, 5_000_000),
-            }
-            # What the unused art costs once is what it adds to a deck of one card.
-            first = {
-                f"{name}_one": {**projects[name], "cards.csv": "\n".join(str(projects[name]["cards.csv"]).splitlines()[:2])}
-                for name in ("svg", "unused")
-            }
-            seconds = medians(binary, projects | first, kind, args.runs)
-            per_card = (seconds["unused"] - seconds["unused_one"]) / (seconds["svg"] - seconds["svg_one"])
-            report(
-                f"{profile} {kind}",
-                seconds=seconds,
-                svg_of_json=round(seconds["svg"] / seconds["json"], 2),
-                per_card_with_unused=round(per_card, 2),
-            )
+            seconds = medians(binary, {"json": deck_files(deck, profile), "svg": as_svg(deck, profile)}, kind, args.runs)
+            report(f"{profile} {kind}", seconds=seconds, svg_of_json=round(seconds["svg"] / seconds["json"], 2))
+    # What a card costs is what four more rounds of the deck add, since unused art may cost once.
+    for kind in ("png", "pdf"):
+        projects = {
+            f"{name}_{rounds}": as_svg(deck, "prototype", size, rounds)
+            for name, size in (("plain", 0), ("unused", 5_000_000))
+            for rounds in (1, 5)
+        }
+        seconds = medians(binary, projects, kind, args.runs)
+        per_card = (seconds["unused_5"] - seconds["unused_1"]) / (seconds["plain_5"] - seconds["plain_1"])
+        report(f"unused art {kind}", seconds=seconds, per_card=round(per_card, 2))
 
 
 if __name__ == "__main__":
