@@ -15,6 +15,8 @@ const SAMPLE_BYTES: usize = 16 * 1024;
 
 pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits) -> Result<Sheet, Diagnostic> {
     let (text, _, separator) = decode(name, bytes, separator)?;
+    // A table that was copied from a chat ends with its code fence, which would be a card.
+    let text = text.trim_end().strip_suffix("```").filter(|rest| rest.ends_with('\n')).unwrap_or(&text);
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
     let mut cells = Builder::new(name, None, limits);

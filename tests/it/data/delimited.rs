@@ -56,6 +56,11 @@ fn a_title_and_blank_rows_above_the_header_are_skipped() {
 }
 
 #[test]
+fn a_code_fence_around_the_table_is_no_card() {
+    reads_as_clean(format!("```csv\n{}\n```\n", CLEAN.trim_end()));
+}
+
+#[test]
 fn the_earliest_row_wins_a_tie_and_header_row_overrides() {
     let game = sheet("Name,Old\n\nName,New\nImp,1\n");
     assert_eq!(game.shown("{{Name}}"), ["Name", "Imp"]);
