@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::export;
 use crate::items::{self, Dataset, Deck, DeckSpec, Directive, Filled, Formula, Formulas, Item};
 use crate::layout::{Layout, Stencils, Tables};
+use crate::limits::Limits;
 use crate::output::OutputKind;
 use crate::project::extension;
 use crate::raster::Painter;
@@ -17,18 +18,16 @@ use crate::template::element::Property;
 use crate::template::{DECK_SUFFIX, Edition, Library, Overrides, Template, properties as props};
 use crate::units::valid_dpi;
 
+/// `limits.file_bytes`, for the kinds of file that a render reads. Others, such as a painter's working files, are free.
+pub fn allow_project_file(path: &str, size: u64, limits: &Limits) -> Result<(), Diagnostic> {
+    let is_read = ["json", "csv", "tsv", "xlsx", "ods", "ttf", "otf", "ttc", "otc"].contains(&&*extension(path));
+    if is_read || is_image(path) { limits.allow_file(path, size) } else { Ok(()) }
+}
+
 impl<'a> Build<'a> {
     /// Every edition's templates, checked as far as they can be without their sheets.
     pub(super) fn editions(&self) -> Result<Vec<Edition>, Diagnostics> {
-        // Other files, such as a painter's working files, are never read.
-        let is_read = |path: &str| {
-            is_image(path)
-                || ["json", "csv", "tsv", "xlsx", "ods", "ttf", "otf", "ttc", "otc"].contains(&&*extension(path))
-        };
-        self.project
-            .files()
-            .filter(|(path, _)| is_read(path))
-            .try_for_each(|(path, file)| self.limits.allow_file(path, file.size))?;
+        self.project.files().try_for_each(|(path, file)| allow_project_file(path, file.size, self.limits))?;
         let overrides = Overrides { decks: &self.options.decks, constants: &self.options.constants };
         let editions = Library::new(self.project, self.remote, self.limits).editions(overrides)?;
         let mut faults = Diagnostics::default();

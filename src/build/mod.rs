@@ -33,6 +33,7 @@ use crate::project::Project;
 use crate::remote::Remote;
 use crate::sheet::Loader;
 use crate::template::Edition;
+pub use decks::allow_project_file;
 
 /// One run over one project.
 #[derive(Clone, Copy)]

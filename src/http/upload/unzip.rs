@@ -9,6 +9,7 @@ use zip::ZipArchive;
 
 use super::spool::{Reader, Spool};
 use super::{Paths, malformed, too_large};
+use crate::build::allow_project_file;
 use crate::content::Content;
 use crate::diagnostic::quoted;
 use crate::http::{Problem, Result};
@@ -63,6 +64,7 @@ fn entries(archive: &ZipArchive<Reader<'_>>, limits: &Limits) -> Result<BTreeMap
             std::str::from_utf8(entry.name_raw()).map(Into::into).or_else(|_| entry.name()).map_err(unreadable)?;
         let path = clean_path(&name)?;
         if !is_ignored(&path) {
+            allow_project_file(&path, entry.size(), limits).map_err(too_large)?;
             total = total.saturating_add(entry.size());
             entries.add(path, Entry { index, size: entry.size(), is_link: entry.is_symlink() }, limits)?;
         }

@@ -99,6 +99,7 @@ async fn a_damaged_zip_or_a_repeated_path_is_refused_with_its_cause() {
 async fn each_limit_on_a_body_is_refused_by_name_and_just_below_it_passes() {
     let app = TestApp::with(|settings| {
         (settings.limits.upload_bytes, settings.limits.unzipped_bytes, settings.limits.files) = (5000, 20_000, 3);
+        settings.limits.file_bytes = 100;
     })
     .await;
     let put = || app.put("/projects/p");
@@ -111,6 +112,7 @@ async fn each_limit_on_a_body_is_refused_by_name_and_just_below_it_passes() {
         (Call(app.put("/projects/p/files/d").0.body(reqwest::Body::wrap_stream(unsized_body))), "limits.upload_bytes"),
         (put().form([("file", "a", [0; 5001])]), "limits.upload_bytes"),
         (put().zip([("a", [0; 20_001])]), "limits.unzipped_bytes"),
+        (put().zip([("a.png", [0; 101])]), "limits.file_bytes"),
         (put().zip(["a", "b", "c", "d"].map(|path| (path, "x"))), "limits.files"),
     ] {
         let reply = call.await;
