@@ -14,7 +14,7 @@ use crate::assets::is_image;
 use crate::content::Hash;
 use crate::diagnostic::{Diagnostic, Diagnostics, quoted};
 use crate::export::{self, FirstSheet};
-use crate::items::{self, Deck, DeckSpec, Filled, Formula, Formulas, Item};
+use crate::items::{self, Deck, DeckSpec, Item, NoFormulas};
 use crate::layout::{Face, Layout};
 use crate::project::extension;
 use crate::remote::Tab;
@@ -190,18 +190,5 @@ fn note_fonts(nodes: &[Node], fonts: &mut HashMap<Hash, Arc<Font>>) {
             }
             Node::Shape(_) => {}
         }
-    }
-}
-
-/// Finding a sheet fills nothing in.
-struct NoFormulas;
-
-impl Formulas for NoFormulas {
-    fn has(&self, _: Formula) -> bool {
-        false
-    }
-
-    fn fill(&self, _: Formula, _: &Item) -> Result<Option<Filled>, Diagnostic> {
-        Ok(None)
     }
 }

@@ -37,6 +37,19 @@ pub trait Formulas: Sync {
     fn fill(&self, formula: Formula, item: &Item) -> Result<Option<Filled>, Diagnostic>;
 }
 
+/// For a deck with no template to fill, or one whose sheet is only being found.
+pub struct NoFormulas;
+
+impl Formulas for NoFormulas {
+    fn has(&self, _: Formula) -> bool {
+        false
+    }
+
+    fn fill(&self, _: Formula, _: &Item) -> Result<Option<Filled>, Diagnostic> {
+        Ok(None)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct DeckSpec<'a> {
     pub name: &'a str,

@@ -23,7 +23,7 @@ pub use self::catalog::{
     Accepts, Catalog, CellChange, Change, Changes, Criteria, ItemFilter, ItemPage, Match, MatchKind,
 };
 pub use self::counts::is_count_column;
-pub use self::deck::{Deck, DeckSpec, Filled, Formula, Formulas, read};
+pub use self::deck::{Deck, DeckSpec, Filled, Formula, Formulas, NoFormulas, read};
 pub use self::filter::narrow;
 pub use self::identity::{Extent, identify, slug};
 pub use self::item::{Item, Source};

@@ -90,13 +90,17 @@ pub struct CampaignDetail {
     frameworks: Vec<String>,
 }
 
+async fn summary_of(seat: &Seat) -> Result<CampaignSummary, Problem> {
+    let id = &seat.table.id;
+    seat.app.store.campaign(id).await?.ok_or_else(|| refuse(campaign_unknown(id)))
+}
+
 /// Show a campaign
 #[utoipa::path(get, path = "/campaigns/{campaign}", tag = "Play", params(CampaignPath),
     responses((status = OK, description = "The campaign", body = CampaignDetail)))]
 pub async fn show_campaign(seat: Seat) -> Result<Json<CampaignDetail>, Problem> {
     let game = seat.look(|campaign| Ok(campaign.game.clone())).await?;
-    let id = &seat.table.id;
-    let summary = seat.app.store.campaign(id).await?.ok_or_else(|| refuse(campaign_unknown(id)))?;
+    let summary = summary_of(&seat).await?;
     Ok(Json(CampaignDetail { summary, frameworks: game.rules.frameworks().map(|one| one.id.clone()).collect() }))
 }
 
@@ -118,8 +122,7 @@ pub async fn update_campaign(
     Query(options): Query<UpdateOptions>,
 ) -> Result<Json<CampaignDetail>, Problem> {
     seat.member.require_gm("update the campaign").map_err(refuse)?;
-    let id = &seat.table.id;
-    let summary = seat.app.store.campaign(id).await?.ok_or_else(|| refuse(campaign_unknown(id)))?;
+    let summary = summary_of(&seat).await?;
     let (files, game) = newest_game(&seat.app, &summary.project).await?;
     // A GM's token must not open another game that has since been given the name.
     if seat.app.jobs.project_summary(&summary.project).await?.created_at.0 > summary.created_at.0 {

@@ -1,7 +1,7 @@
 //! What only the sheet of an SVG template has: more comments, snippets, iterators in any word, and directives.
 
-use deckpress::diagnostic::{Diagnostic, Diagnostics, Pointer};
-use deckpress::items::{self, Dataset, Deck, DeckSpec, Directive, Filled, Formula, Formulas, Item, Settings, Slot};
+use deckpress::diagnostic::{Diagnostics, Pointer};
+use deckpress::items::{self, Dataset, Deck, DeckSpec, Directive, Item, NoFormulas, Settings, Slot};
 use deckpress::limits::Limits;
 use deckpress::output::Monitor;
 use deckpress::remote::Offline;
@@ -9,18 +9,6 @@ use deckpress::sheet::Loader;
 
 use super::places;
 use crate::support::project;
-
-struct NoFormulas;
-
-impl Formulas for NoFormulas {
-    fn has(&self, _: Formula) -> bool {
-        false
-    }
-
-    fn fill(&self, _: Formula, _: &Item) -> Result<Option<Filled>, Diagnostic> {
-        Ok(None)
-    }
-}
 
 /// A page holds one card more for each directive so far.
 fn read(csv: &str) -> (Option<Deck>, Diagnostics) {
