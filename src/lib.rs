@@ -1,34 +1,15 @@
 //! Deckpress turns a template and a spreadsheet into a tabletop game.
 //!
-//! `docs/architecture.md` shows how the modules fit together.
+//! Each folder is a stage, and imports only those before it: `base`, then `data` and `paint`, `design`, `export`,
+//! `play`, `pipeline`, `fetch`, `server` and `cli`. `docs/architecture.md` shows how they fit together.
 
-pub mod assets;
-pub mod build;
+pub mod base;
 pub mod cli;
-pub mod content;
-pub mod diagnostic;
+pub mod data;
+pub mod design;
 pub mod export;
 pub mod fetch;
-pub mod http;
-pub mod items;
-pub mod jobs;
-pub mod json;
-pub mod layout;
-pub mod limits;
-pub mod output;
-pub mod panics;
+pub mod paint;
+pub mod pipeline;
 pub mod play;
-pub mod project;
-pub mod raster;
-pub mod remote;
-pub mod scene;
-pub mod settings;
-pub mod sheet;
-pub mod starter;
-pub mod stencil;
-pub mod store;
-pub mod svg;
-pub mod template;
-pub mod text;
-pub mod units;
-pub mod web;
+pub mod server;

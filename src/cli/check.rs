@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::workspace::{OptionFlags, Workspace};
 use super::{Failed, say};
-use crate::diagnostic::{Diagnostics, counted};
+use crate::base::diagnostic::{Diagnostics, counted};
 use crate::fetch::NoCache;
-use crate::play;
-use crate::settings::Settings;
+use crate::server::settings::Settings;
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -27,14 +26,10 @@ impl Check {
         let workspace = Workspace::open(&self.path, None, self.options.into(), settings)?;
         let mut found = Diagnostics::default();
         let project = found.keep(workspace.read());
-        if let Some(project) = &project {
-            workspace.build(project, Arc::new(NoCache), |build| {
-                let has_no_deck = || build.templates().is_ok_and(|templates| templates.decks.is_empty());
-                if !(play::has_frameworks(project) && has_no_deck()) {
-                    found.extend(build.check());
-                }
-            });
-            found.extend(play::check(project));
+        if let Some(project) = &project
+            && let Some(past) = found.keep(workspace.folder.past(None))
+        {
+            found.extend(workspace.build(project, Arc::new(NoCache), |build| build.check(&past, None)));
         }
         if self.json {
             say(format_args!("{:#}", serde_json::json!({ "ok": !found.has_errors(), "diagnostics": found })));

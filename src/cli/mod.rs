@@ -20,8 +20,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use tokio::runtime::Runtime;
 
 use self::report::Report;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::settings::Settings;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::server::settings::Settings;
 
 /// Turns a template and a spreadsheet into a tabletop game: card PNGs, print-ready PDFs and game data.
 #[derive(Parser)]
@@ -102,7 +102,7 @@ fn runtime() -> Result<Runtime, Diagnostic> {
 }
 
 fn no_threads(error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error("INTERNAL", format!("No threads could be started: {error}."))
+    Diagnostic::new(Code::Internal, format!("No threads could be started: {error}."))
 }
 
 /// Prints a line of a command's answer. Unlike `println!`, it does not panic once `head` has closed the pipe.

@@ -10,15 +10,16 @@ use walkdir::WalkDir;
 use super::local::{file_content, unreadable, unwritable};
 use super::workspace::Network;
 use super::{Failed, say};
-use crate::assets::is_image;
-use crate::content::Content;
-use crate::diagnostic::Diagnostic;
+use crate::base::cache::Caches;
+use crate::base::content::Content;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::project::{self, Project, clean_path, is_ignored};
+use crate::base::remote::{is_google_id, is_url};
+use crate::data::sheet::Loader;
+use crate::design::assets::is_image;
+use crate::design::starter::{self, Draft};
 use crate::fetch::NoCache;
-use crate::project::{self, Project, clean_path, is_ignored};
-use crate::remote::{is_google_id, is_url};
-use crate::settings::Settings;
-use crate::sheet::Loader;
-use crate::starter::{self, Draft};
+use crate::server::settings::Settings;
 
 /// The sheet may lie in a folder such as Downloads, so the search for its art is kept short.
 const ART_DEPTH: usize = 3;
@@ -49,8 +50,12 @@ impl New {
         let remote = network.session(Arc::new(NoCache), Arc::default());
         let images: Vec<String> =
             nearby.keys().cloned().chain(files.files().map(|(path, _)| path.to_owned())).collect();
-        let drafts =
-            starter::drafts(&source, &Loader::new(&files, &remote, &settings.limits), &images, &settings.limits)?;
+        let drafts = starter::drafts(
+            &source,
+            &Loader::new(&files, &remote, &settings.limits, &Caches::new(settings.cache.bytes)),
+            &images,
+            &settings.limits,
+        )?;
 
         for draft in &drafts {
             files.insert(draft.path.clone(), Content::in_memory(draft.template.clone()));
@@ -80,7 +85,7 @@ impl New {
             if target.symlink_metadata().is_err() {
                 missing.push((path, content, target));
             } else if !file_content(&target).is_ok_and(|present| present.hash == content.hash) {
-                return Err(Diagnostic::error("OUTPUT_EXISTS", format!("{} exists already.", target.display()))
+                return Err(Diagnostic::new(Code::OutputExists, format!("{} exists already.", target.display()))
                     .hint("Choose another folder, or move that file away."));
             }
         }

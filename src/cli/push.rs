@@ -15,12 +15,12 @@ use super::local::{Folder, Pushed};
 use super::render::summary;
 use super::report::Report;
 use super::{Failed, runtime, say};
-use crate::build::Stats;
-use crate::content::{Content, Hash};
-use crate::diagnostic::{Diagnostic, Diagnostics, counted, listing};
-use crate::project::Project;
-use crate::settings::{Secret, Settings};
-use crate::template::is_deck;
+use crate::base::content::{Content, Hash};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted, listing};
+use crate::base::project::Project;
+use crate::design::template::is_deck;
+use crate::pipeline::Stats;
+use crate::server::settings::{Secret, Settings};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -57,13 +57,13 @@ impl Push {
         if folder.only_deck().is_some() || !(project.files().any(holds_a_game) || crate::play::has_frameworks(&project))
         {
             let message = format!("{} is not a folder with a deck in it.", self.path.display());
-            return Err(Diagnostic::error("OPTION_INVALID", message)
+            return Err(Diagnostic::new(Code::OptionInvalid, message)
                 .hint("Give the folder that holds NAME.deck.json.")
                 .into());
         }
         let folder_name = || project_name(&folder.root.file_name().unwrap_or_default().to_string_lossy());
         let name = self.name.unwrap_or_else(folder_name);
-        crate::jobs::check_name("project", &name)
+        crate::server::jobs::check_name("project", &name)
             .map_err(|fault| Diagnostic { message: format!("{} Choose one with --name.", fault.message), ..fault })?;
         let server = Server::new(self.server, &settings)?;
         let report = Report::of(&folder, &project, &settings.limits);
@@ -80,7 +80,7 @@ impl Push {
 
 /// `mon-heros` of `Mon Héros`.
 fn project_name(folder: &str) -> String {
-    crate::items::slug(folder).nfd().filter(char::is_ascii).collect()
+    crate::data::items::slug(folder).nfd().filter(char::is_ascii).collect()
 }
 
 struct Server {
@@ -114,7 +114,7 @@ impl Stored {
         let message = format!("The server has work that did not come from this folder, in {}.", listing(&lost));
         let hint =
             "Download it from the studio's Files into this folder, choose another --name, or lose it with --force.";
-        Err(Diagnostic::error("PUSH_CONFLICT", message).hint(hint))
+        Err(Diagnostic::new(Code::PushConflict, message).hint(hint))
     }
 }
 
@@ -134,7 +134,7 @@ struct Job {
 
 #[derive(Deserialize)]
 struct Problem {
-    code: String,
+    code: Code,
     detail: String,
     #[serde(default)]
     diagnostics: Diagnostics,
@@ -142,7 +142,7 @@ struct Problem {
 
 impl Server {
     fn new(base: Option<Url>, settings: &Settings) -> Result<Self, Diagnostic> {
-        let unusable = |cause: String| Diagnostic::error("PUSH_FAILED", format!("No request can be made: {cause}."));
+        let unusable = |cause: String| Diagnostic::new(Code::PushFailed, format!("No request can be made: {cause}."));
         let listening = || Url::parse(&format!("http://{}", settings.server.listen));
         let base = base.map_or_else(listening, Ok).map_err(|error| unusable(error.to_string()))?;
         let builder = crate::fetch::client_builder().connect_timeout(CONNECT_TIMEOUT);
@@ -201,7 +201,7 @@ impl Server {
         }
         if job.status != "succeeded" {
             if !job.diagnostics.has_errors() {
-                job.diagnostics.push(Diagnostic::error("PUSH_FAILED", format!("The render was {}.", job.status)));
+                job.diagnostics.push(Diagnostic::new(Code::PushFailed, format!("The render was {}.", job.status)));
             }
             return Err(job.diagnostics);
         }
@@ -240,7 +240,7 @@ impl Server {
             return Ok(response.json().await.map_err(foreign)?);
         }
         let Problem { code, detail, diagnostics } = response.json().await.map_err(foreign)?;
-        let refusal = Diagnostic { code: code.into(), ..Diagnostic::error("PUSH_FAILED", detail) };
+        let refusal = Diagnostic::new(code, detail);
         Err(match status {
             StatusCode::UNAUTHORIZED => refusal.hint("Set DECKPRESS_SERVER__API_KEY to the server's key.").into(),
             _ if diagnostics.is_empty() => refusal.into(),
@@ -249,7 +249,7 @@ impl Server {
     }
 
     fn failed(&self, cause: &str) -> Diagnostic {
-        Diagnostic::error("PUSH_FAILED", format!("The request to {} failed: {cause}.", self.base))
+        Diagnostic::new(Code::PushFailed, format!("The request to {} failed: {cause}.", self.base))
             .hint("Check the address in --server, and that `deckpress serve` is running there.")
     }
 }

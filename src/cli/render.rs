@@ -10,12 +10,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::local::{Basis, FolderCache, FolderSink, inputs_hash};
 use super::workspace::{OptionFlags, Workspace, usage};
 use super::{Failed, say, watch};
-use crate::build::{Outcome, Past, Pieces, Sources, Stats};
-use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, Diagnostics, counted};
-use crate::output::Monitor;
-use crate::project::Project;
-use crate::settings::Settings;
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted};
+use crate::base::output::Monitor;
+use crate::base::project::Project;
+use crate::pipeline::{Outcome, Past, PrintedDeck, Sources, Stats};
+use crate::server::settings::Settings;
 
 const PROGRESS_TICK: Duration = Duration::from_millis(80);
 
@@ -42,7 +42,7 @@ pub struct Render {
 
 /// The server's rule for these names also makes them safe as names of files.
 fn snapshot_name(typed: &str) -> Result<String, String> {
-    crate::jobs::check_name("snapshot", typed).map(|()| typed.to_owned()).map_err(usage)
+    crate::server::jobs::check_name("snapshot", typed).map(|()| typed.to_owned()).map_err(usage)
 }
 
 impl Render {
@@ -81,7 +81,7 @@ impl Renderer {
             .build(project, cache.clone(), |build| with_progress_bar(build.monitor, || build.render(&past, &sink)))?;
         let basis = self.basis(project, &past, &outcome);
         if self.snapshot.is_some() && basis.looks.is_none() {
-            let fault = Diagnostic::error("OPTION_INVALID", "This render draws no cards, so it cannot be a snapshot.");
+            let fault = Diagnostic::new(Code::OptionInvalid, "This render draws no cards, so it cannot be a snapshot.");
             return Err(fault.hint("Take it with the render that you print.").into());
         }
         let tidied = sink.commit(basis)?;
@@ -97,9 +97,9 @@ impl Renderer {
     }
 
     fn basis(&self, project: &Project, past: &Past, outcome: &Outcome) -> Basis {
-        let owned = Hash::of(past.owned.as_deref().unwrap_or_default());
-        let inputs = [inputs_hash(project), outcome.sources.hash, self.workspace.choice_hash(), owned];
-        let drawn = Pieces::from_bytes(&outcome.pieces).ok();
+        let printed = Hash::of(past.printed.as_deref().unwrap_or_default());
+        let inputs = [inputs_hash(project), outcome.sources.hash, self.workspace.choice_hash(), printed];
+        let drawn = PrintedDeck::from_bytes(&outcome.pieces).ok();
         let looks = drawn.map(|drawn| Hash::of_parts(drawn.pieces.iter().map(|piece| piece.look)));
         Basis { inputs: Hash::of_parts(inputs), looks }
     }

@@ -8,13 +8,13 @@ use bytes::Bytes;
 
 use super::workspace::Workspace;
 use super::{Failed, say};
-use crate::build::{Options, OutputKind};
-use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::output::{OutputFile, Sink};
+use crate::data::items::{Catalog, Match};
 use crate::fetch::NoCache;
-use crate::items::{Catalog, Match};
-use crate::output::{OutputFile, Sink};
-use crate::settings::Settings;
+use crate::pipeline::{Options, OutputKind};
+use crate::server::settings::Settings;
 
 #[derive(clap::Args)]
 pub struct Resolve {
@@ -49,7 +49,7 @@ impl Resolve {
             matches.iter().for_each(|found| say(describe(found)));
         }
         if matches.is_empty() {
-            return Err(Diagnostic::error("ITEM_UNKNOWN", format!("Nothing matches {}.", quoted(&self.query))).into());
+            return Err(Diagnostic::new(Code::ItemUnknown, format!("Nothing matches {}.", quoted(&self.query))).into());
         }
         Ok(())
     }

@@ -6,8 +6,8 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde::Serialize;
 
-use crate::diagnostic::Diagnostics;
-use crate::output::write_failed;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::output::write_failed;
 use crate::play::dice::{Formula, Odds, Throw};
 
 const BAR_WIDTH: f64 = 40.0;

@@ -4,9 +4,9 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use super::{Failed, runtime, say};
-use crate::diagnostic::Diagnostic;
-use crate::settings::Settings;
-use crate::store::Store;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::server::settings::Settings;
+use crate::server::store::Store;
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -26,7 +26,7 @@ impl Serve {
         settings.server.listen = self.listen.unwrap_or(settings.server.listen);
         settings.store.data = self.data.unwrap_or(settings.store.data);
         tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
-        Ok(runtime()?.block_on(crate::http::serve(settings, crate::web::router(), self.demo))?)
+        Ok(runtime()?.block_on(crate::server::http::serve(settings, crate::server::studio::router(), self.demo))?)
     }
 }
 
@@ -44,7 +44,7 @@ impl Backup {
         let data = self.data.unwrap_or(settings.store.data);
         let (from, to) = (data.display(), self.file.display());
         runtime()?.block_on(Store::backup(&data, &self.file)).map_err(|error| {
-            Diagnostic::error("BACKUP_FAILED", format!("The store in {from} was not copied to {to}: {error}."))
+            Diagnostic::new(Code::BackupFailed, format!("The store in {from} was not copied to {to}: {error}."))
                 .hint("Give the server's folder with --data, and a file that does not exist yet.")
         })?;
         say(format_args!("Copied the store in {from} to {to}"));

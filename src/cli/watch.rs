@@ -12,10 +12,10 @@ use super::render::Renderer;
 use super::report::Report;
 use super::workspace::Workspace;
 use super::{Failed, say};
-use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::project::Project;
 use crate::fetch::NoCache;
-use crate::project::Project;
 
 /// An editor saves a file in several steps. After this much quiet, it is done.
 const SETTLE: Duration = Duration::from_millis(60);
@@ -88,7 +88,7 @@ fn watch(Workspace { folder, output, .. }: &Workspace) -> Result<(RecommendedWat
 }
 
 fn cannot_watch(error: notify::Error) -> Diagnostic {
-    Diagnostic::error("WATCH_FAILED", format!("The project's folder cannot be watched: {error}."))
+    Diagnostic::new(Code::WatchFailed, format!("The project's folder cannot be watched: {error}."))
 }
 
 /// Renders unless the inputs are those of the last success, and says nothing of a failure that it has just reported.

@@ -8,14 +8,15 @@ use tokio::runtime::Runtime;
 
 use super::local::Folder;
 use super::report::Report;
-use crate::build::{Build, Options, OutputKind, name_and_value};
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
+use crate::base::cache::Caches;
+use crate::base::content::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits::STACK_BYTES;
+use crate::base::output::Monitor;
+use crate::base::project::Project;
 use crate::fetch::{Cache, Fetcher, Session};
-use crate::limits::STACK_BYTES;
-use crate::output::Monitor;
-use crate::project::Project;
-use crate::settings::Settings;
+use crate::pipeline::{Build, Options, OutputKind, name_and_value};
+use crate::server::settings::Settings;
 
 /// The query options of a render, as flags.
 #[derive(clap::Args)]
@@ -93,6 +94,7 @@ pub struct Workspace {
     options: Options,
     settings: Settings,
     network: Network,
+    caches: Caches,
     pool: ThreadPool,
 }
 
@@ -110,7 +112,9 @@ impl Workspace {
         }
         let output = output.unwrap_or_else(|| folder.default_output());
         let pool = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(super::no_threads)?;
-        Ok(Self { folder, output, is_full, options, pool, network: Network::new(&settings)?, settings })
+        let network = Network::new(&settings)?;
+        let caches = Caches::new(settings.cache.bytes);
+        Ok(Self { folder, output, is_full, options, settings, network, caches, pool })
     }
 
     pub fn read(&self) -> Result<Project, Diagnostic> {
@@ -122,8 +126,8 @@ impl Workspace {
         let limits = &self.settings.limits;
         let monitor = Arc::new(Monitor::with_time_limit("job_seconds", limits.job_seconds));
         let remote = self.network.session(cache, monitor.clone());
-        self.pool
-            .install(|| work(Build { project, options: &self.options, limits, remote: &remote, monitor: &monitor }))
+        let Self { options, caches, .. } = self;
+        self.pool.install(|| work(Build { project, options, limits, caches, remote: &remote, monitor: &monitor }))
     }
 
     /// Of the options that choose or change cards, and not only what is made of them.

@@ -3,7 +3,7 @@
 use kurbo::{Affine, Rect, Shape as _};
 
 use super::pdf::as_shapes;
-use crate::scene::{FillRule, Group, Node, Scene};
+use crate::paint::scene::{FillRule, Group, Node, Scene};
 
 /// The mirror stands this far inside the design's edge, so that no viewer shows a hairline between the two.
 const MIRROR_INSET_MM: f64 = 0.1;

@@ -2,8 +2,8 @@
 
 use kurbo::{Affine, BezPath, ParamCurve, ParamCurveArclen, Point, Rect, Shape as _, Vec2};
 
-use crate::diagnostic::Diagnostic;
-use crate::scene::{Effect, Node, PictureSource, Scene, ShapeStyle};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::paint::scene::{Effect, Node, PictureSource, Scene, ShapeStyle};
 
 /// How near the cut art must come to count as meeting it.
 const NEAR_MM: f64 = 0.3;
@@ -38,7 +38,7 @@ pub fn empty_bleed(scene: &Scene) -> Option<Diagnostic> {
     let message =
         format!("Art stops at the cut ({}), though the design has {} mm of bleed.", met.join(", "), scene.bleed_mm);
     let hint = "Give the element \"Bleed\": true, or make it reach past the edge. Else a cut that drifts leaves a rim.";
-    Some(Diagnostic::warning("BLEED_EMPTY", message).hint(hint))
+    Some(Diagnostic::new(Code::BleedEmpty, message).hint(hint))
 }
 
 /// Points along a closed path, each with the direction that leads out of it.

@@ -1,35 +1,33 @@
 //! From scenes to what a designer prints, orders or plays online.
 //!
-//! Each entry takes a [`Run`], writes its files to the run's sink and gives its warnings.
+//! An export sees [`Deck`]s of [`Piece`]s of one size, whose faces are scenes that are made on demand. It is checked
+//! first, and then writes its files to the sink of a [`Run`]. Before it paints a file it offers the sink that file's
+//! key, and skips the work if the sink has it. So an edit repaints only what it touched, and a check paints nothing.
 
 mod bleed;
 mod empty_bleed;
-mod pages;
 mod pdf;
 mod print;
-pub mod settings;
 mod tabletop;
 mod vendor;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 pub use self::empty_bleed::empty_bleed;
-pub use self::pages::{Pages, Section};
-pub use self::print::{FirstSheet, check_pdf, first_sheet, pdf};
-pub use self::settings::Settings;
+pub use self::print::{FirstSheet, check_pdf, first_sheet, page_capacity, pdf};
 pub use self::tabletop::{Tabletop, check_base_url};
 pub use self::vendor::Vendor;
-use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, Diagnostics, Pointer};
-use crate::items::Item;
-use crate::limits::Limits;
-use crate::output::{Monitor, Sink};
-use crate::raster::Painter;
-use crate::scene::{Color, Scene};
-use crate::units::SizeMm;
+use crate::base::content::Hash;
+use crate::base::diagnostic::{CellRef, Diagnostic, KeyPlaces};
+use crate::base::limits::Limits;
+use crate::base::output::{Monitor, Sink};
+use crate::base::units::SizeMm;
+use crate::data::items::Item;
+use crate::data::pnpink::Pages;
+use crate::design::template::export_settings::ExportSettings;
+use crate::paint::raster::Painter;
+use crate::paint::scene::{Color, Scene};
 
 /// What every export works from. Paths in the sink are from the top of the outputs.
 #[derive(Clone, Copy)]
@@ -43,21 +41,30 @@ pub struct Run<'a> {
     pub paper: Option<&'a str>,
     /// Where the images of a tabletop export will be uploaded.
     pub base_url: Option<&'a str>,
-    /// What layout found. A vendor's export is refused for some of them.
-    pub warnings: &'a [Diagnostic],
 }
 
 pub struct Deck<'a> {
     /// Safe as the name of a folder.
     pub name: &'a str,
-    pub settings: &'a Settings,
-    /// The place of a Root key.
-    pub pointer_of: &'a (dyn Fn(&str) -> Pointer + Sync),
+    pub settings: &'a ExportSettings,
+    pub places: &'a KeyPlaces,
     pub size: SizeMm,
     pub dpi: f64,
     pub pieces: Vec<Piece<'a>>,
     /// Where page directives put the pieces. A dataset with several comes to the PDF as several decks of one name.
     pub section: Option<Section>,
+}
+
+/// The place of a deck's pieces among those of a dataset.
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    pub pages: Pages,
+    /// Of the last directive.
+    pub cell: Option<CellRef>,
+    pub new_page: bool,
+    /// Empty cells in `print.pdf`: the piece that they come before, or the number of pieces for the end, and how
+    /// many. They are in order.
+    pub gaps: Vec<(usize, u32)>,
 }
 
 #[derive(Clone)]
@@ -94,19 +101,12 @@ impl<'a> Face<'a> {
     }
 }
 
-/// An export's warnings, or why it failed.
-pub type Exported = Result<Diagnostics, Diagnostics>;
-
-fn finished(found: Diagnostics) -> Exported {
-    if found.has_errors() { Err(found) } else { Ok(found) }
-}
-
 /// Raised whenever the same faces and settings would give other bytes, so that no older file is reused.
 const VERSION: u32 = 2;
 
 /// The key under which a later build can reuse a file of this `kind` that is made of these `parts`.
 fn reuse_key(kind: &str, parts: impl IntoIterator<Item = Hash>) -> Hash {
-    let versions = format!("{kind} {VERSION} {} {}", crate::raster::VERSION, env!("CARGO_PKG_VERSION"));
+    let versions = format!("{kind} {VERSION} {} {}", crate::paint::raster::VERSION, env!("CARGO_PKG_VERSION"));
     Hash::of_parts([Hash::of(versions.as_bytes())].into_iter().chain(parts))
 }
 
@@ -125,10 +125,4 @@ fn on_white(background: Color) -> Color {
 pub fn as_spreadsheet_text(text: &str) -> Cow<'_, str> {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
     if is_formula { format!("'{text}").into() } else { text.into() }
-}
-
-/// A path as part of a URL.
-pub fn url_path(path: &str) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
-    utf8_percent_encode(path, ESCAPED).to_string()
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use bytes::Bytes;
 
-use crate::content::{Content, Hash};
+use crate::base::content::{Content, Hash};
 
 #[derive(Clone, Debug)]
 pub struct Cached {

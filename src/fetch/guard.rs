@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::{Host, Url};
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 /// The IPv4 blocks that IANA lists as not globally reachable, with multicast, as first address and prefix length.
 const INNER_V4: [([u8; 4], u32); 15] = [
@@ -52,7 +52,7 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
 
 pub fn parse_url(typed: &str) -> Result<Url, Diagnostic> {
     Url::parse(typed.trim()).map_err(|error| {
-        Diagnostic::error("URL_INVALID", format!("{} is not a web address: {error}.", quoted(typed)))
+        Diagnostic::new(Code::UrlInvalid, format!("{} is not a web address: {error}.", quoted(typed)))
             .hint("Copy the whole address, from https:// on.")
     })
 }
@@ -76,7 +76,7 @@ pub fn is_inner_literal(url: &Url) -> bool {
 
 pub fn blocked(url: &Url) -> Diagnostic {
     let host = url.host_str().unwrap_or_default();
-    Diagnostic::error("FETCH_BLOCKED", format!("{host} is not a public address, so nothing is sent to it."))
+    Diagnostic::new(Code::FetchBlocked, format!("{host} is not a public address, so nothing is sent to it."))
         .hint(format!("If it is yours to use, add \"{host}\" to fetch.allow_hosts in the settings."))
 }
 

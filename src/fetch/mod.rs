@@ -1,7 +1,7 @@
 //! All that reaches the network: sheets, images, Google Drive and callbacks.
 //!
 //! A [`Fetcher`] lasts as long as the process and holds the connections. A [`Session`] lasts for one run, answers the
-//! engine's [`Remote`](crate::remote::Remote) calls, and fetches nothing twice.
+//! engine's [`Remote`](crate::base::remote::Remote) calls, and fetches nothing twice.
 
 mod cache;
 mod google;
@@ -20,9 +20,9 @@ pub use self::session::Session;
 pub use self::settings::{FetchSettings, GoogleSettings};
 use self::transport::Transport;
 pub use self::transport::{Reply, client_builder, root_cause};
-use crate::diagnostic::Diagnostic;
-use crate::limits::Limits;
-use crate::output::Monitor;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits::Limits;
+use crate::base::output::Monitor;
 
 /// Cheap to make and to clone: certificates and key files are read at the first request that needs them.
 #[derive(Clone)]

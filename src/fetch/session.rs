@@ -13,11 +13,11 @@ use url::{Origin, Url};
 use super::google::{self, GoogleLink};
 use super::transport::{Reply, Request, shown};
 use super::{Cache, Cached, Fetcher, guard};
-use crate::content::{Content, Hash};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::output::Monitor;
-use crate::panics::lock;
-use crate::remote::{DriveFile, Link, Remote, RemoteSheet, Tab};
+use crate::base::content::{Content, Hash};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::output::Monitor;
+use crate::base::panics::lock;
+use crate::base::remote::{DriveFile, Link, Remote, RemoteSheet, Tab};
 
 /// Files in flight at once: enough to hide the round trips, and few enough not to be throttled.
 const SIDE_BY_SIDE: usize = 16;
@@ -99,7 +99,7 @@ impl Session {
             return Err(fault.clone());
         }
         self.wait(self.fetcher.transport.get(request)).inspect_err(|fault| {
-            if fault.code == "FETCH_FAILED" {
+            if fault.code == Code::FetchFailed {
                 lock(&self.down).entry(origin).or_insert_with(|| fault.clone());
             }
         })
@@ -158,7 +158,7 @@ impl Session {
             Some((set, name)) => {
                 Ok(Request::under(&self.fetcher.transport.settings.iconify_url, &[set, &format!("{name}.svg")]))
             }
-            None => Err(Diagnostic::error("URL_INVALID", format!("{} is not an Iconify icon.", quoted(icon)))
+            None => Err(Diagnostic::new(Code::UrlInvalid, format!("{} is not an Iconify icon.", quoted(icon)))
                 .hint("Give the set and the name, as in game-icons/dragon-head.")),
         }
     }
@@ -170,11 +170,11 @@ impl Session {
         request.headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
         let reply = self.get(&request)?;
         if reply.is_absent() {
-            Err(Diagnostic::error("FILE_MISSING", format!("There is no sheet at {name}.")).hint("Check the address."))
+            Err(Diagnostic::new(Code::FileMissing, format!("There is no sheet at {name}.")).hint("Check the address."))
         } else if reply.status != StatusCode::OK {
             Err(reply.unexpected(&request.url))
         } else if reply.is_web_page() && reply.body.trim_ascii_start().starts_with(b"<") {
-            Err(Diagnostic::error("SHEET_INVALID", format!("{name} is a web page, not a sheet."))
+            Err(Diagnostic::new(Code::SheetInvalid, format!("{name} is a web page, not a sheet."))
                 .hint("Use the address that downloads the file itself, with no sign-in."))
         } else {
             Ok(RemoteSheet::File { name, bytes: reply.body, tab: tab.cloned() })
@@ -227,5 +227,5 @@ fn validator(reply: &Reply) -> String {
 }
 
 fn cache_failed(error: std::io::Error) -> Diagnostic {
-    Diagnostic::error("OUTPUT_FAILED", format!("A fetched file could not be kept: {error}."))
+    Diagnostic::new(Code::OutputFailed, format!("A fetched file could not be kept: {error}."))
 }

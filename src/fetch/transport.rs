@@ -13,8 +13,8 @@ use url::{Position, Url};
 
 use super::FetchSettings;
 use super::guard::{self, PublicResolver, ResolveError};
-use crate::diagnostic::Diagnostic;
-use crate::limits::within;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits::within;
 
 const MOST_REDIRECTS: usize = 10;
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
@@ -169,7 +169,7 @@ impl Transport {
     pub fn route(&self, url: &Url) -> Result<Route, Diagnostic> {
         if !matches!(url.scheme(), "http" | "https") {
             let message = format!("Only http and https addresses can be used, not {}.", url.scheme());
-            Err(Diagnostic::error("URL_INVALID", message))
+            Err(Diagnostic::new(Code::UrlInvalid, message))
         } else if guard::is_allowed(url, &self.settings.allow_hosts) {
             Ok(Route::Trusted)
         } else if guard::is_inner_literal(url) {
@@ -187,7 +187,7 @@ impl Transport {
             let builder = if let Route::Guarded = route { builder.dns_resolver(PublicResolver) } else { builder };
             builder.build().map_err(|error| {
                 let cause = root_cause(&error);
-                Diagnostic::error("FETCH_FAILED", format!("The HTTP client could not start: {cause}."))
+                Diagnostic::new(Code::FetchFailed, format!("The HTTP client could not start: {cause}."))
                     .hint("Check that the system's CA certificates are installed.")
             })
         };
@@ -285,5 +285,5 @@ pub fn shown(url: &Url) -> String {
 
 pub fn failed(url: &Url, cause: &str) -> Diagnostic {
     let hint = "Check that the address opens in a private browser window, with no proxy, or try again later.";
-    Diagnostic::error("FETCH_FAILED", format!("{} could not be fetched: {cause}.", shown(url))).hint(hint)
+    Diagnostic::new(Code::FetchFailed, format!("{} could not be fetched: {cause}.", shown(url))).hint(hint)
 }

@@ -7,7 +7,7 @@ use rhai::packages::{ArithmeticPackage, BasicMathPackage, LogicPackage, Package}
 use rhai::{AST, Dynamic, Engine, EvalAltResult, ImmutableString, OptimizationLevel, ParseErrorType, Position, Scope};
 
 use super::value::{Kind, MOST_TEXT_BYTES, Scalar, Values, floor_div};
-use crate::diagnostic::{Diagnostic, Pointer, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, Pointer, quoted};
 
 const MOST_BYTES: usize = 2_000;
 const MOST_OPERATIONS: u64 = 2_000;
@@ -183,14 +183,14 @@ impl Expression {
         let mut expression = Self { text: text.to_owned(), tree: AST::empty(), pointer: pointer.clone() };
         if text.len() > MOST_BYTES {
             let message = format!("The expression is longer than {MOST_BYTES} bytes.");
-            return Err(Diagnostic::error("LIMIT_EXCEEDED", message).hint("Move parts into \"derived\".").at(pointer));
+            return Err(Diagnostic::new(Code::LimitExceeded, message).hint("Move parts into \"derived\".").at(pointer));
         }
         if let Some((offset, hint)) = misleading_sign(text) {
             let column = text[..offset].chars().count() + 1;
-            return Err(expression.fault("EXPRESSION_INVALID", "There is no such operator", column).hint(hint));
+            return Err(expression.fault(Code::ExpressionInvalid, "There is no such operator", column).hint(hint));
         }
         expression.tree = ENGINE.compile_expression_with_scope(&samples.0, text).map_err(|error| {
-            let fault = expression.fault("EXPRESSION_INVALID", &error.0.to_string(), expression.column(error.1));
+            let fault = expression.fault(Code::ExpressionInvalid, &error.0.to_string(), expression.column(error.1));
             match &*error.0 {
                 ParseErrorType::VariableUndefined(name) => {
                     fault.suggest(name, samples.0.iter_raw().map(|entry| entry.0))
@@ -202,7 +202,7 @@ impl Expression {
         let kind = match ENGINE.eval_ast_with_scope::<Dynamic>(&mut samples.0, &expression.tree) {
             Ok(result) => Some(expression.value(result)?.kind()),
             Err(error) if matches!(error.unwrap_inner(), EvalAltResult::ErrorArithmetic(..)) => None,
-            Err(error) => return Err(expression.failure("EXPRESSION_INVALID", &error)),
+            Err(error) => return Err(expression.failure(Code::ExpressionInvalid, &error)),
         };
         Ok((expression, kind))
     }
@@ -221,13 +221,13 @@ impl Expression {
         }
         let column = self.text[..word.offset].chars().count() + 1;
         let message = format!("There is no {what} {}", quoted(word.name));
-        Err(self.fault("EXPRESSION_INVALID", &message, column).suggest(word.name, known))
+        Err(self.fault(Code::ExpressionInvalid, &message, column).suggest(word.name, known))
     }
 
     /// The result, which is for `name` and must be of that `kind` if one is given.
     pub fn evaluate(&self, variables: &mut Variables, kind: Option<Kind>, name: &str) -> Result<Scalar, Diagnostic> {
         let result = ENGINE.eval_ast_with_scope::<Dynamic>(&mut variables.0, &self.tree);
-        let value = self.value(result.map_err(|error| self.failure("EXPRESSION_FAILED", &error))?)?;
+        let value = self.value(result.map_err(|error| self.failure(Code::ExpressionFailed, &error))?)?;
         let kind = kind.unwrap_or(value.kind());
         value.fit(kind, name).map_err(|fault| fault.at(&self.pointer))
     }
@@ -236,19 +236,19 @@ impl Expression {
         let scalar = result.as_int().map(Scalar::Whole).or_else(|_| result.as_float().map(Scalar::Fraction));
         let scalar = scalar.or_else(|_| result.as_bool().map(Scalar::Boolean));
         scalar.or_else(|_| result.into_string().map(Scalar::Text)).map_err(|_| {
-            self.fault("EXPRESSION_INVALID", "The result is not a number, text, true or false", 1)
+            self.fault(Code::ExpressionInvalid, "The result is not a number, text, true or false", 1)
                 .hint("Give every \"if\" an \"else\", and name an attribute of a target, as in target.hp.")
         })
     }
 
-    fn failure(&self, code: &'static str, error: &EvalAltResult) -> Diagnostic {
+    fn failure(&self, code: Code, error: &EvalAltResult) -> Diagnostic {
         let cause = error.unwrap_inner();
         let column = self.column(if error.position().is_none() { cause.position() } else { error.position() });
         let told = cause.to_string();
         let told = told.rsplit_once(" (line ").map_or(&*told, |(message, _)| message);
         match cause {
             EvalAltResult::ErrorTooManyOperations(_) | EvalAltResult::ErrorDataTooLarge(..) => {
-                self.fault("LIMIT_EXCEEDED", told, column).hint("Simplify the expression.")
+                self.fault(Code::LimitExceeded, told, column).hint("Simplify the expression.")
             }
             _ => self.fault(code, told, column).hint("Check the kinds and sizes of the values that meet here."),
         }
@@ -260,8 +260,7 @@ impl Expression {
         above.map(|line| line.chars().count()).sum::<usize>() + position.position().unwrap_or(1)
     }
 
-    fn fault(&self, code: &'static str, message: &str, column: usize) -> Diagnostic {
-        Diagnostic::error(code, format!("{message}, at character {column} of {}.", quoted(&self.text)))
-            .at(&self.pointer)
+    fn fault(&self, code: Code, message: &str, column: usize) -> Diagnostic {
+        Diagnostic::new(code, format!("{message}, at character {column} of {}.", quoted(&self.text))).at(&self.pointer)
     }
 }

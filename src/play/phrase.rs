@@ -3,7 +3,7 @@
 
 use super::dice::Formula;
 use super::value::{Scalar, Values};
-use crate::diagnostic::{Diagnostic, listing, nearest, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, listing, nearest, quoted};
 
 const OWN_ATTRIBUTE: &str = "element.attributes.";
 const MOST_BINDINGS: usize = 100;
@@ -48,7 +48,7 @@ pub fn split<'a>(text: &'a str, open: &str, close: &str) -> Result<Vec<(&'a str,
     let (mut pieces, mut rest) = (Vec::new(), text);
     while let Some((before, opened)) = rest.split_once(open) {
         let (inside, after) = opened.split_once(close).ok_or_else(|| {
-            Diagnostic::error("TEXT_UNCLOSED", format!("A {open} in {} is never closed.", quoted(text)))
+            Diagnostic::new(Code::TextUnclosed, format!("A {open} in {} is never closed.", quoted(text)))
                 .hint(format!("Add {close}."))
         })?;
         pieces.extend([(before, false), (inside, true)]);
@@ -63,7 +63,7 @@ impl Phrase {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         if text.matches("{{").count() > MOST_BINDINGS {
             let message = format!("This text has more than {MOST_BINDINGS} bindings.");
-            return Err(Diagnostic::error("LIMIT_EXCEEDED", message).hint("Split it up."));
+            return Err(Diagnostic::new(Code::LimitExceeded, message).hint("Split it up."));
         }
         let part =
             |(piece, bound): (&str, bool)| if bound { Part::Binding(piece.into()) } else { Part::Text(piece.into()) };

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::frame::Frame;
 use super::framework::{Action, Framework, FrameworkFile};
-use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
-use crate::json;
-use crate::project::{Project, extension, folder, stem};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, quoted};
+use crate::base::json;
+use crate::base::project::{Project, extension, folder, stem};
 
 const MOST_FILE_BYTES: u64 = 1 << 20;
 
@@ -74,7 +74,7 @@ impl Rules {
 
     pub fn framework(&self, id: &str) -> Result<&Framework, Diagnostic> {
         self.frameworks.get(id).ok_or_else(|| {
-            Diagnostic::error("FRAMEWORK_UNKNOWN", format!("There is no Framework {}.", quoted(id)))
+            Diagnostic::new(Code::FrameworkUnknown, format!("There is no Framework {}.", quoted(id)))
                 .hint("Add it to the project's folder \"frameworks\".")
                 .suggest(id, self.frameworks.keys())
         })
@@ -94,13 +94,13 @@ fn add_frame(framework: &mut Framework, project: &Project, name: &str, listed: &
 fn read_json(project: &Project, path: &str) -> Result<serde_json::Value, Diagnostic> {
     if project.get(path).is_some_and(|content| content.size > MOST_FILE_BYTES) {
         let message = format!("A Framework or a Frame has at most {MOST_FILE_BYTES} bytes.");
-        return Err(Diagnostic::error("LIMIT_EXCEEDED", message).hint("Split it up.").in_file(path));
+        return Err(Diagnostic::new(Code::LimitExceeded, message).hint("Split it up.").in_file(path));
     }
     json::parse(&project.read(path)?, path)
 }
 
 fn repeated(what: &str, name: &str) -> Diagnostic {
-    Diagnostic::error("NAME_INVALID", format!("Two {what} are called {}.", quoted(name))).hint("Rename one of them.")
+    Diagnostic::new(Code::NameInvalid, format!("Two {what} are called {}.", quoted(name))).hint("Rename one of them.")
 }
 
 /// An id goes into URLs as it is.
@@ -108,6 +108,6 @@ fn check_id(id: &str, place: &Pointer) -> Result<(), Diagnostic> {
     if !id.is_empty() && id.chars().all(|character| character.is_alphanumeric() || "-_".contains(character)) {
         return Ok(());
     }
-    let fault = Diagnostic::error("NAME_INVALID", format!("{} cannot be an id.", quoted(id)));
+    let fault = Diagnostic::new(Code::NameInvalid, format!("{} cannot be an id.", quoted(id)));
     Err(fault.hint("Use letters, digits, - and _.").at(place))
 }

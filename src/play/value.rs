@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 /// The largest whole number that every JSON reader keeps exactly.
 pub(super) const LARGEST: i64 = (1 << 53) - 1;
@@ -46,12 +46,12 @@ impl Scalar {
     /// This value as `name`, which is of that `kind`, keeps it. 4.0 becomes 4, so that it divides as 4 does.
     pub(super) fn fit(self, kind: Kind, name: &str) -> Result<Self, Diagnostic> {
         let too_large = |what: String| {
-            Err(Diagnostic::error("LIMIT_EXCEEDED", format!("{} cannot hold {what}.", quoted(name))).hint("Use less."))
+            Err(Diagnostic::new(Code::LimitExceeded, format!("{} cannot hold {what}.", quoted(name))).hint("Use less."))
         };
         match self {
             _ if self.kind() != kind => {
                 let message = format!("{} takes {kind}, not {}.", quoted(name), self.kind());
-                Err(Diagnostic::error("VALUE_INVALID", message).hint(format!("Give it {kind}.")))
+                Err(Diagnostic::new(Code::ValueInvalid, message).hint(format!("Give it {kind}.")))
             }
             Self::Whole(number) if !(-LARGEST..=LARGEST).contains(&number) => too_large(number.to_string()),
             Self::Fraction(number) if !(0.0..=LARGEST as f64).contains(&number.abs()) => {

@@ -7,6 +7,6 @@ mod parsers;
 mod play;
 mod print;
 mod server;
+mod studio;
 mod support;
 mod templates;
-mod web;

@@ -9,9 +9,9 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::{FileSource, STATE_FOLDER, file_content, if_present, replace_file};
-use crate::content::{Content, Hash};
+use crate::base::content::{Content, Hash};
+use crate::base::panics::lock;
 use crate::fetch::{Cache, Cached};
-use crate::panics::lock;
 
 /// An entry is two files: `KEY` holds the bytes, and `KEY.json` says which bytes its validator is for.
 pub struct FolderCache {

@@ -8,11 +8,11 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::manifest::Manifest;
 use super::{file_content, unreadable};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::limits::within;
-use crate::project::{Project, clean_path, extension, file_name, folder, is_ignored, stem};
-use crate::settings::Settings;
-use crate::template::{DECK_SUFFIX, SHARED_FILE, is_deck};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::limits::within;
+use crate::base::project::{Project, clean_path, extension, file_name, folder, is_ignored, stem};
+use crate::design::template::{DECK_SUFFIX, SHARED_FILE, is_deck};
+use crate::server::settings::Settings;
 
 /// Kinds of file that no template can use. They are often huge, or hold settings that must not be pushed.
 const UNUSED_EXTENSIONS: [&str; 17] = [
@@ -53,7 +53,7 @@ impl Folder {
         } else {
             let name = clean_path(&path.file_name().unwrap_or_default().to_string_lossy())?;
             if !matches!(&*extension(&name), "json" | "svg") {
-                return Err(Diagnostic::error("OPTION_INVALID", format!("{} is not a template.", quoted(&name)))
+                return Err(Diagnostic::new(Code::OptionInvalid, format!("{} is not a template.", quoted(&name)))
                     .hint(format!("To start from a sheet: deckpress new my-game --from {}", path.display())));
             }
             (path.parent().unwrap_or(Path::new("")), Some(name).filter(|name| name != SHARED_FILE))
@@ -107,7 +107,7 @@ impl Folder {
         };
         let message = format!("{} is a project of its own.", self.shown.join(inner).display());
         let hint = format!("Give that folder as the path, or move its {SHARED_FILE} to the top.");
-        Err(Diagnostic::error("OPTION_INVALID", message).hint(hint))
+        Err(Diagnostic::new(Code::OptionInvalid, message).hint(hint))
     }
 
     fn list(&self, output: &Path, settings: &Settings) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
@@ -166,7 +166,7 @@ impl Folder {
             return Ok(false);
         }
         let link = self.relative(entry.path()).unwrap_or_default();
-        Err(Diagnostic::error("PATH_OUTSIDE_PROJECT", format!("{} is a link that leaves the project.", quoted(&link)))
+        Err(Diagnostic::new(Code::PathOutsideProject, format!("{} is a link that leaves the project.", quoted(&link)))
             .hint("Put a copy of what it points to in its place.")
             .in_file(&link))
     }

@@ -6,10 +6,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{Folder, STATE_FOLDER, if_present, replace_file, unreadable, unwritable};
-use crate::build::Past;
-use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::project::Project;
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::project::Project;
+use crate::pipeline::Past;
 
 const IDS_FILE: &str = "ids.json";
 
@@ -18,13 +18,13 @@ pub type Pushed = BTreeMap<String, Hash>;
 
 /// Of every file but the one that a render itself writes.
 pub fn inputs_hash(project: &Project) -> Hash {
-    crate::project::hash_of(project.files().filter(|&(path, _)| path != IDS_FILE))
+    crate::base::project::hash_of(project.files().filter(|&(path, _)| path != IDS_FILE))
 }
 
 impl Folder {
     pub fn past(&self, changed_since: Option<&str>) -> Result<Past, Diagnostic> {
-        let owned = changed_since.map(|name| self.snapshot(name)).transpose()?;
-        Ok(Past { uids: Some(self.uids()?.into()), owned: owned.map(Into::into) })
+        let printed = changed_since.map(|name| self.snapshot(name)).transpose()?;
+        Ok(Past { uids: Some(self.uids()?.into()), printed: printed.map(Into::into) })
     }
 
     fn uids(&self) -> Result<Vec<u8>, Diagnostic> {
@@ -38,7 +38,7 @@ impl Folder {
         }
         replace_file(&self.root.join(IDS_FILE), uids).map_err(|error| {
             let file = self.shown.join(IDS_FILE);
-            Diagnostic::warning("UIDS_NOT_KEPT", format!("{} cannot be written: {error}.", file.display()))
+            Diagnostic::new(Code::UidsNotKept, format!("{} cannot be written: {error}.", file.display()))
                 .hint("Until it can, new items may get other uids at each render.")
         })
     }
@@ -53,7 +53,7 @@ impl Folder {
             let entries = fs::read_dir(self.snapshots()).into_iter().flatten().flatten();
             let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
             names.sort();
-            Diagnostic::error("SNAPSHOT_UNKNOWN", format!("The project has no snapshot {}.", quoted(name)))
+            Diagnostic::new(Code::SnapshotUnknown, format!("The project has no snapshot {}.", quoted(name)))
                 .hint(format!("Take it when you print, with --snapshot {name}."))
                 .suggest(name, names)
         })

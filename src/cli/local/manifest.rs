@@ -7,8 +7,8 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::{file_content, replace_file};
-use crate::content::Hash;
-use crate::project::{OUTPUT_LIST, clean_path, listed_outputs};
+use crate::base::content::Hash;
+use crate::base::project::{OUTPUT_LIST, clean_path, listed_outputs};
 
 /// While outputs are being replaced, a path has two records. Its stamp tells which of them is true.
 #[derive(Default, Serialize, Deserialize)]

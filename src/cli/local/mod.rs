@@ -18,8 +18,8 @@ pub use self::folder::Folder;
 pub use self::history::{Pushed, inputs_hash};
 pub use self::manifest::Basis;
 pub use self::sink::FolderSink;
-use crate::content::{Content, Hash, Source};
-use crate::diagnostic::Diagnostic;
+use crate::base::content::{Content, Hash, Source};
+use crate::base::diagnostic::{Code, Diagnostic};
 
 /// Deckpress's own notes, inside a project or an output folder. Its leading dot keeps it out of the project.
 const STATE_FOLDER: &str = ".deckpress";
@@ -61,11 +61,11 @@ fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 
 pub fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
     if error.kind() == io::ErrorKind::NotFound {
-        return Diagnostic::error("FILE_MISSING", format!("{} does not exist.", path.display()));
+        return Diagnostic::new(Code::FileMissing, format!("{} does not exist.", path.display()));
     }
-    Diagnostic::error("FILE_UNREADABLE", format!("{} cannot be read: {error}.", path.display()))
+    Diagnostic::new(Code::FileUnreadable, format!("{} cannot be read: {error}.", path.display()))
 }
 
 pub fn unwritable(path: &Path, error: io::Error) -> Diagnostic {
-    Diagnostic::error("OUTPUT_FAILED", format!("{} cannot be written: {error}.", path.display()))
+    Diagnostic::new(Code::OutputFailed, format!("{} cannot be written: {error}.", path.display()))
 }

@@ -11,10 +11,10 @@ use bytes::Bytes;
 
 use super::manifest::{Basis, Manifest, Record, Stamp};
 use super::{STATE_FOLDER, file_content, if_present, unwritable};
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
-use crate::output::{OutputFile, Sink};
-use crate::panics::lock;
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::output::{OutputFile, Sink};
+use crate::base::panics::lock;
 
 pub struct FolderSink {
     folder: PathBuf,
@@ -50,8 +50,8 @@ impl FolderSink {
         let lock = File::options().append(true).create(true).open(state.join("lock")).map_err(failed)?;
         // Some network drives have no locks, which is no reason to refuse them.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Diagnostic::error(
-                "OUTPUT_BUSY",
+            return Err(Diagnostic::new(
+                Code::OutputBusy,
                 format!("Another render is writing to {}.", folder.display()),
             )
             .hint("Wait for it, or choose another folder with -o."));
@@ -131,7 +131,7 @@ impl FolderSink {
                 Ok(present) if ours.is_some() => edited.push((target, present.hash)),
                 _ => {
                     let message = format!("{} is in the way, and Deckpress did not write it.", target.display());
-                    let fault = Diagnostic::error("OUTPUT_EXISTS", message);
+                    let fault = Diagnostic::new(Code::OutputExists, message);
                     return Err(fault.hint("Move it, or choose another folder with -o."));
                 }
             }
@@ -144,7 +144,7 @@ impl FolderSink {
         let kept = self.folder.join(STATE_FOLDER).join("edited").join(name);
         move_file(file, &kept)?;
         let message = format!("{} had been edited, and was made anew.", file.display());
-        Ok(Diagnostic::warning("OUTPUT_EDITED", message).hint(format!("Your version is now {}.", kept.display())))
+        Ok(Diagnostic::new(Code::OutputEdited, message).hint(format!("Your version is now {}.", kept.display())))
     }
 
     /// Removes a file, and the folders that this leaves empty.

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::diagnostic::Place;
-use crate::json::{self, locate};
-use crate::limits::Limits;
-use crate::project::Project;
-use crate::remote::Tab;
-use crate::sheet::{self, Sheet};
+use crate::base::diagnostic::Place;
+use crate::base::json::{self, locate};
+use crate::base::limits::Limits;
+use crate::base::project::Project;
+use crate::base::remote::Tab;
+use crate::data::sheet::{self, Sheet};
 
 /// How much of the marked cell, and of each neighbour, is quoted.
 const CELL_CHARS: usize = 70;

@@ -9,9 +9,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use self::excerpt::{Excerpt, Excerpts};
 use super::Failed;
 use super::local::Folder;
-use crate::diagnostic::{Diagnostic, counted};
-use crate::limits::Limits;
-use crate::project::Project;
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::base::limits::Limits;
+use crate::base::project::Project;
 
 /// A render prints no more warnings than this, and no more errors, so that the first do not scroll out of sight.
 const MOST_SHOWN: usize = 12;
@@ -63,7 +63,7 @@ impl<'a> Report<'a> {
 
     fn group<'d>(&self, diagnostic: &'d Diagnostic, excerpts: &'d [Excerpt]) -> Group<'d> {
         let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(&*diagnostic.code));
+        let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code.as_str()));
         for (position, excerpt) in excerpts.iter().enumerate() {
             let path = self.locate(&excerpt.file);
             let kind = if position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };

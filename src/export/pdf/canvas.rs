@@ -9,7 +9,7 @@ use super::form::{Form, Label, Uses, fraction, real, roomy};
 use super::subpaths::{enclosing, has_dot};
 use super::survey::Survey;
 use super::{Artwork, Page, Placement, Shown, gradients, images, to_points};
-use crate::scene::{
+use crate::paint::scene::{
     Color, Drawing, FillRule, Gradient, Group, Image, Mix, Node, Paint, Shape, ShapeStyle, blends, bounds,
 };
 

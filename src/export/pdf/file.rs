@@ -7,8 +7,8 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use pdf_writer::{Chunk, Dict, Name, Obj, Ref, Settings};
 
-use crate::content::Content;
-use crate::output::OutputFile;
+use crate::base::content::Content;
+use crate::base::output::OutputFile;
 
 pub const COMPACT: Settings = Settings { pretty: false };
 const END_OF_OBJECT: &[u8] = b"\nendobj\n";

@@ -16,10 +16,10 @@ use subsetter::GlyphRemapper;
 
 use super::file::{File, Ids, deflate};
 use super::text::{Cluster, clusters};
-use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::scene::{Font, GlyphRun};
-use crate::text;
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Diagnostic, Code, Severity, quoted};
+use crate::paint::fonts;
+use crate::paint::scene::{Font, GlyphRun};
 
 /// A PDF measures glyphs in thousandths of an em.
 pub const EM: f32 = 1000.0;
@@ -39,11 +39,11 @@ pub struct Used {
     font: Arc<Font>,
     remapper: GlyphRemapper,
     /// By the glyph's id in the whole font.
-    codes: Vec<Option<Code>>,
+    codes: Vec<Option<GlyphCode>>,
 }
 
 #[derive(Clone)]
-pub struct Code {
+pub struct GlyphCode {
     /// The glyph's id in the subset.
     pub cid: u16,
     pub width: f32,
@@ -52,7 +52,7 @@ pub struct Code {
     sure: bool,
 }
 
-impl Code {
+impl GlyphCode {
     pub fn means(&self, text: &str) -> bool {
         self.sure && self.text == text
     }
@@ -91,9 +91,10 @@ impl Fonts {
         let used: Vec<&Used> = self.used.values().flatten().collect();
         let mut subsets: Vec<_> = used.par_iter().map(|used| used.subset()).collect();
         if let Some((id, texts)) = &self.unseen
-            && let Some(font) = text::Fonts::built_in().select(text::DEFAULT_FONT, 400.0, false)
+            && let Some(font) = fonts::Fonts::built_in().select(fonts::DEFAULT_FONT, 400.0, false)
         {
-            let code = |(text, cid): (&String, u16)| Code { cid, width: UNSEEN_WIDTH, text: text.clone(), sure: true };
+            let code =
+                |(text, cid): (&String, u16)| GlyphCode { cid, width: UNSEEN_WIDTH, text: text.clone(), sure: true };
             let codes = texts.iter().zip(1..=u16::MAX).map(code).collect();
             subsets.push(Subset::new(*id, &font, &GlyphRemapper::new(), codes, true));
         }
@@ -108,7 +109,7 @@ impl Used {
         Some(Self { id: ids.fresh(), font: font.clone(), remapper, codes: Vec::new() })
     }
 
-    pub fn code(&self, glyph: u32) -> &Code {
+    pub fn code(&self, glyph: u32) -> &GlyphCode {
         self.codes[glyph as usize].as_ref().expect("every glyph is surveyed before it is painted")
     }
 
@@ -118,7 +119,7 @@ impl Used {
             if self.codes.len() <= index {
                 self.codes.resize(index + 1, None);
             }
-            let code = self.codes[index].get_or_insert_with(|| Code {
+            let code = self.codes[index].get_or_insert_with(|| GlyphCode {
                 cid: self.remapper.remap(glyph.id as u16),
                 width: advance(&self.font, glyph.id).round(),
                 text: String::new(),
@@ -132,7 +133,7 @@ impl Used {
     }
 
     fn subset(&self) -> Result<Subset, Diagnostic> {
-        let mut codes: Vec<Code> = self.codes.iter().flatten().cloned().collect();
+        let mut codes: Vec<GlyphCode> = self.codes.iter().flatten().cloned().collect();
         codes.sort_by_key(|code| code.cid);
         Subset::new(self.id, &self.font, &self.remapper, codes, false)
     }
@@ -154,7 +155,7 @@ pub struct Subset {
     id: Ref,
     name: String,
     metrics: skrifa::metrics::Metrics,
-    codes: Vec<Code>,
+    codes: Vec<GlyphCode>,
     program: Bytes,
     /// Before it was deflated.
     program_bytes: usize,
@@ -169,7 +170,7 @@ impl Subset {
         id: Ref,
         font: &Font,
         glyphs: &GlyphRemapper,
-        codes: Vec<Code>,
+        codes: Vec<GlyphCode>,
         is_unseen: bool,
     ) -> Result<Self, Diagnostic> {
         let face = font.face();
@@ -177,7 +178,8 @@ impl Subset {
         let letters = named.iter().flat_map(|name| name.chars());
         let name: String = letters.filter(|&c| c.is_ascii_alphanumeric() || c == '-').take(63).collect();
         let whole = cut(font, glyphs).map_err(|error| {
-            Diagnostic::error("FONT_INVALID", format!("The font {} cannot go in a PDF: {error}.", quoted(&name)))
+            Diagnostic::new(Code::FontInvalid, format!("The font {} cannot go in a PDF: {error}.", quoted(&name)))
+                .with_severity(Severity::Error)
                 .hint("The file is damaged. Use another copy of the font.")
         })?;
         let cff = skrifa::FontRef::new(&whole).ok().and_then(|subset| subset.table_data(skrifa::Tag::new(b"CFF ")));

@@ -10,7 +10,7 @@ use pdf_writer::writers::{ExtGraphicsState, Group, Resources};
 use pdf_writer::{Dict, Name, Ref};
 
 use super::file::File;
-use crate::scene::Mix;
+use crate::paint::scene::Mix;
 
 pub struct Form {
     /// Deflated.

@@ -12,7 +12,7 @@ use pdf_writer::{Content, Name, Obj, Ref};
 
 use super::file::{Body, File, Ids};
 use super::form::{self, Label, fraction, real};
-use crate::scene::{Color, Gradient, GradientGeometry};
+use crate::paint::scene::{Color, Gradient, GradientGeometry};
 
 /// A mask's form must be at least as large as the shape, which is measured here in lengths of the gradient.
 const EVERYWHERE: Rect = Rect::new(-1e4, -1e4, 1e4, 1e4);

@@ -12,13 +12,13 @@ use rayon::prelude::*;
 
 use super::file::{Body, File, Ids};
 use super::raster::{self, Plane};
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
-use crate::output::{Monitor, write_failed};
-use crate::raster::Painter;
-use crate::raster::orientation::{to_upright, turned};
-use crate::scene::{Bitmap, Image, Jpeg, Picture, PictureSource};
-use crate::units::SizePx;
+use crate::base::content::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::output::{Monitor, write_failed};
+use crate::base::units::SizePx;
+use crate::paint::raster::Painter;
+use crate::paint::raster::orientation::{to_upright, turned};
+use crate::paint::scene::{Bitmap, Image, Jpeg, Picture, PictureSource};
 
 /// A bitmap keeps its own resolution up to this multiple of the deck's.
 const MOST_OVERSAMPLING: f64 = 2.0;

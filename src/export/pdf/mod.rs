@@ -29,15 +29,12 @@ use self::file::File;
 use self::form::Form;
 use self::survey::Survey;
 pub use self::text::as_shapes;
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
-use crate::output::{Monitor, OutputFile, write_failed};
-use crate::raster::Painter;
-use crate::scene::Node;
-use crate::units::{MM_PER_PT, SizeMm};
-
-/// 200 inches, the most that a PDF's page may measure.
-pub const LONGEST_PAGE_MM: f64 = 5080.0;
+use crate::base::content::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::output::{Monitor, OutputFile, write_failed};
+use crate::base::units::{MM_PER_PT, SizeMm};
+use crate::paint::raster::Painter;
+use crate::paint::scene::Node;
 
 /// A face, ready to be shown.
 pub struct Artwork {

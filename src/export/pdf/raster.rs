@@ -1,29 +1,20 @@
 //! A picture's pixels as a PDF holds them without loss: colour and alpha apart, each compressed as in a PNG.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use image::DynamicImage;
 use image::metadata::Orientation;
 use kurbo::Rect;
-use moka::sync::Cache;
 use png::{ColorType, DeflateCompression, Encoder, Filter};
 
-use crate::content::{Content, Hash};
-use crate::diagnostic::Diagnostic;
-use crate::project;
-use crate::raster::{self, Painter};
-use crate::scene::{Bitmap, Picture, PictureSource};
-use crate::units::SizePx;
-
-/// Each group's PDF, and the next render, show the same frames again.
-const CACHE_BYTES: u64 = 64 << 20;
-
-static ENCODED: LazyLock<Cache<(Hash, SizePx), Raster>> = LazyLock::new(|| {
-    let weight = |raster: &Raster| raster.color.rows.len() + raster.alpha.as_ref().map_or(0, |alpha| alpha.rows.len());
-    let weigher = move |_: &_, raster: &Raster| u32::try_from(weight(raster) + 256).unwrap_or(u32::MAX);
-    Cache::builder().max_capacity(CACHE_BYTES).weigher(weigher).build()
-});
+use crate::base::cache::{Reusable, Shelf};
+use crate::base::content::{Content, Hash};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::project;
+use crate::base::units::SizePx;
+use crate::paint::raster::{self, Painter};
+use crate::paint::scene::{Bitmap, Picture, PictureSource};
 
 #[derive(Clone)]
 pub struct Raster {
@@ -38,16 +29,25 @@ pub struct Plane {
     pub gray: bool,
 }
 
+/// Each group's PDF, and the next render, show the same frames again.
+impl Reusable for Raster {
+    const SHELF: Shelf = Shelf::PdfImages;
+
+    fn bytes(&self) -> usize {
+        self.color.rows.len() + self.alpha.as_ref().map_or(0, |alpha| alpha.rows.len())
+    }
+}
+
 pub fn of(picture: &Picture, size: SizePx, painter: &Painter) -> Result<Raster, Diagnostic> {
-    if let Some(known) = ENCODED.get(&(picture.hash, size)) {
-        return Ok(known);
+    let key = Hash::of_parts([picture.hash.as_ref(), &size.to_bytes()]);
+    if let Some(known) = painter.caches.get(key) {
+        return Ok(Raster::clone(&known));
     }
     let raster = match &picture.source {
         PictureSource::Bitmap(bitmap) if bitmap.size == size => whole(bitmap)?,
         _ => split(&painter.picture(picture, Rect::new(0.0, 0.0, 1.0, 1.0), size)?.rgba(), size),
     };
-    ENCODED.insert((picture.hash, size), raster.clone());
-    ENCODED.run_pending_tasks();
+    painter.caches.keep(key, raster.clone());
     Ok(raster)
 }
 

@@ -10,9 +10,9 @@ use super::file::Ids;
 use super::fonts::Fonts;
 use super::gradients::Gradients;
 use super::images::Images;
-use crate::content::Hash;
-use crate::scene::{Drawing, Node, Paint};
-use crate::units::MM_PER_INCH;
+use crate::base::content::Hash;
+use crate::base::units::MM_PER_INCH;
+use crate::paint::scene::{Drawing, Node, Paint};
 
 #[derive(Default)]
 pub struct Survey {

@@ -11,7 +11,7 @@ use pdf_writer::{Name, Ref, Str, TextStr};
 use super::canvas::Canvas;
 use super::fonts::{EM, UNSEEN_WIDTH, Used, advance};
 use super::form::{Label, real};
-use crate::scene::{Glyph, GlyphRun, Node, Paint};
+use crate::paint::scene::{Glyph, GlyphRun, Node, Paint};
 
 /// In thousandths of an em. Less is only the rounding of widths, and is made up once it has added up to this.
 const LEAST_KERN: f32 = 3.0;

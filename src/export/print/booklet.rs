@@ -7,17 +7,17 @@ use rayon::prelude::*;
 
 use super::faces::{BATCH, Faces, Stored};
 use super::page_text::Position;
-use super::setup::Stock;
+use super::setup::PaperSetup;
 use super::sheets::{Pair, Section};
 use super::{Layout, calibration};
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
+use crate::base::content::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits::{Limits, within};
+use crate::base::output::{Monitor, write_failed};
+use crate::base::project::file_name;
+use crate::design::template::export_settings::Backs;
 use crate::export::pdf::{Document, Duplex, Page};
-use crate::export::settings::Backs;
 use crate::export::{Piece, Run, reuse_key};
-use crate::limits::{Limits, within};
-use crate::output::{Monitor, write_failed};
-use crate::project::file_name;
 
 /// The sides of each sheet that a file holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +49,7 @@ pub enum Step<'a> {
 pub struct Booklet<'a> {
     faces: Faces<'a>,
     sections: Vec<Section<'a>>,
-    stock: Stock,
+    paper_setup: PaperSetup,
     sides: Sides,
 }
 
@@ -60,7 +60,7 @@ enum Sheet<'a> {
 }
 
 impl<'a> Booklet<'a> {
-    pub fn new(steps: &[Step<'a>], stock: Stock, sides: Sides, limits: &Limits) -> Result<Self, Diagnostic> {
+    pub fn new(steps: &[Step<'a>], paper_setup: PaperSetup, sides: Sides, limits: &Limits) -> Result<Self, Diagnostic> {
         let (mut faces, mut sections) = (Faces::default(), Vec::<Section>::new());
         // Gaps wait for a piece to follow them, so that they make no empty sheet at the end.
         let (mut placed, mut closed, mut gaps) = (0u64, 0, 0u64);
@@ -90,7 +90,7 @@ impl<'a> Booklet<'a> {
                 None => sections.push(Section { setup, grid: *grid, copies: copies.collect() }),
             }
         }
-        Ok(Self { faces, sections, stock, sides })
+        Ok(Self { faces, sections, paper_setup, sides })
     }
 
     pub fn write(&self, path: &str, run: &Run) -> Result<(), Diagnostic> {
@@ -155,8 +155,8 @@ impl<'a> Booklet<'a> {
     }
 
     fn duplex(&self) -> Option<Duplex> {
-        match (self.sides, self.stock.backs) {
-            (_, None) if self.stock.paper.is_none() => None,
+        match (self.sides, self.paper_setup.backs) {
+            (_, None) if self.paper_setup.paper.is_none() => None,
             (Sides::Both, Some(Backs::ShortEdge)) => Some(Duplex::ShortEdge),
             (Sides::Both, _) => Some(Duplex::LongEdge),
             _ => Some(Duplex::Simplex),
@@ -164,7 +164,7 @@ impl<'a> Booklet<'a> {
     }
 
     fn key(&self, path: &str) -> Hash {
-        let layout = format!("{:?}", (file_name(path), self.stock, self.sides, &self.sections));
+        let layout = format!("{:?}", (file_name(path), self.paper_setup, self.sides, &self.sections));
         reuse_key("pdf", [self.faces.hash(), Hash::of(layout.as_bytes())])
     }
 }

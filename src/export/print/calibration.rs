@@ -6,9 +6,9 @@
 use kurbo::{Affine, Line, Point, Stroke, Vec2};
 
 use super::marks::{label, lines};
+use crate::base::units::SizeMm;
 use crate::export::pdf::Page;
-use crate::scene::{Color, Node, Paint};
-use crate::units::SizeMm;
+use crate::paint::scene::{Color, Node, Paint};
 
 const RULER_MM: i32 = 8;
 /// From the page's centre to each ruler, so that the two do not cross.

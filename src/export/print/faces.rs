@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::ink_saver::save_ink;
 use super::setup::Setup;
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
+use crate::base::content::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::output::Monitor;
+use crate::design::template::export_settings::Marks;
 use crate::export::pdf::{Artwork, ArtworkId, Document, Shown};
-use crate::export::settings::Marks;
 use crate::export::{Deck, Face, bleed};
-use crate::output::Monitor;
-use crate::scene::{Color, Node, Paint, Scene, Shape, ShapeStyle, blends};
+use crate::paint::scene::{Color, Node, Paint, Scene, Shape, ShapeStyle, blends};
 
 /// About this many scenes are in memory at once.
 pub const BATCH: usize = 256;

@@ -4,12 +4,12 @@ use kurbo::Shape as _;
 
 use super::booklet::{Booklet, Sides};
 use super::{all_steps, has_reverse, lay_out};
-use crate::diagnostic::Diagnostics;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::limits::Limits;
+use crate::base::output::Monitor;
 use crate::export::Deck;
 use crate::export::pdf::{Page, Placement, Shown};
-use crate::limits::Limits;
-use crate::output::Monitor;
-use crate::scene::{Color, Node, Scene};
+use crate::paint::scene::{Color, Node, Scene};
 
 pub struct FirstSheet {
     /// The size of the paper: the front, and then the reverse if it is printed.
@@ -21,11 +21,11 @@ pub struct FirstSheet {
 /// Makes the scenes of that sheet's faces only. None if there are no pieces.
 pub fn first_sheet(decks: &[Deck], limits: &Limits, monitor: &Monitor) -> Result<Option<FirstSheet>, Diagnostics> {
     let mut found = Diagnostics::default();
-    let (stock, layouts) = lay_out(decks, None, &mut found);
+    let (paper_setup, layouts) = lay_out(decks, None, &mut found);
     found.into_result(())?;
     let steps = all_steps(&layouts);
-    let sides = if has_reverse(&steps, stock) { Sides::Both } else { Sides::Fronts };
-    let (pages, sheets) = Booklet::new(&steps, stock, sides, limits)?.first_sheet("print.pdf", monitor)?;
+    let sides = if has_reverse(&steps, paper_setup) { Sides::Both } else { Sides::Fronts };
+    let (pages, sheets) = Booklet::new(&steps, paper_setup, sides, limits)?.first_sheet("print.pdf", monitor)?;
     Ok((sheets > 0).then(|| FirstSheet { sides: pages.into_iter().map(scene).collect(), sheets }))
 }
 

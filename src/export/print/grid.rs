@@ -6,11 +6,12 @@
 
 use kurbo::{Affine, Point, Rect, Vec2};
 
-use super::setup::{Setup, Stock};
-use crate::diagnostic::Diagnostic;
-use crate::export::settings::{Backs, Marks, Orientation};
+use super::setup::{PaperSetup, Setup};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::paper::Orientation;
+use crate::base::units::SizeMm;
+use crate::design::template::export_settings::{Backs, Marks};
 use crate::export::size_text;
-use crate::units::SizeMm;
 
 /// What a size may be over by and still fit, since lengths in inches do not add up exactly.
 const SLACK_MM: f64 = 1e-6;
@@ -52,21 +53,23 @@ impl Grid {
     /// The layout that holds the most. A piece that no page holds is tiled if `may_tile` says so.
     pub fn fit(
         setup: &Setup,
-        stock: Stock,
+        paper_setup: PaperSetup,
         folded: bool,
         may_tile: impl Fn(SizeMm) -> bool,
     ) -> Result<Self, Diagnostic> {
         let pages = pages(setup, folded);
         let layouts = pages.iter().flat_map(|&page| {
             let turns =
-                if folded { vec![Turn::LeftToRight, Turn::TopToBottom] } else { vec![flip(setup, stock, page)] };
+                if folded { vec![Turn::LeftToRight, Turn::TopToBottom] } else { vec![flip(setup, paper_setup, page)] };
             turns.into_iter().filter_map(move |turn| Self::on(page, setup, turn, folded))
         });
         let whole = layouts.min_by_key(|grid| std::cmp::Reverse(grid.capacity()));
         let one_a_page = setup.columns.unwrap_or(1) == 1 && setup.rows.unwrap_or(1) == 1;
         let tiled = || {
             let pages = pages.iter().filter(|&&page| !folded && one_a_page && may_tile(page));
-            pages.filter_map(|&page| Self::tiled(page, setup, flip(setup, stock, page))).min_by_key(Self::tiles_a_piece)
+            pages
+                .filter_map(|&page| Self::tiled(page, setup, flip(setup, paper_setup, page)))
+                .min_by_key(Self::tiles_a_piece)
         };
         whole.or_else(tiled).ok_or_else(|| does_not_fit(setup, &pages, folded))
     }
@@ -156,9 +159,9 @@ pub fn mirror(width: f64) -> Affine {
     Affine::new([-1.0, 0.0, 0.0, 1.0, width, 0.0])
 }
 
-fn flip(setup: &Setup, stock: Stock, page: SizeMm) -> Turn {
+fn flip(setup: &Setup, paper_setup: PaperSetup, page: SizeMm) -> Turn {
     let long_edge_is_upright = page.height >= page.width;
-    match stock.backs {
+    match paper_setup.backs {
         None if setup.paper.is_none() => Turn::LeftToRight,
         backs if (backs == Some(Backs::ShortEdge)) == long_edge_is_upright => Turn::TopToBottom,
         _ => Turn::LeftToRight,
@@ -207,6 +210,6 @@ fn does_not_fit(setup: &Setup, pages: &[SizeMm], folded: bool) -> Diagnostic {
         size_text(page),
         size_text(room),
     );
-    Diagnostic::error("PDF_DOES_NOT_FIT", message)
+    Diagnostic::new(Code::PdfDoesNotFit, message)
         .hint("Use fewer Columns or Rows, less Margin, Spacing or Bleed, or larger Paper.")
 }

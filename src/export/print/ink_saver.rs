@@ -6,7 +6,7 @@
 use kurbo::{Affine, Rect, Shape as _, Stroke};
 
 use super::marks::GUIDE;
-use crate::scene::{
+use crate::paint::scene::{
     Color, Drawing, Effect, GlyphRun, Group, Image, Node, Paint, PictureSource, Scene, Shape, ShapeStyle, visit,
 };
 

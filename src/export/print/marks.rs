@@ -5,9 +5,9 @@ use std::f64::consts::FRAC_PI_2;
 use kurbo::{Affine, BezPath, Line, Point, Rect, Shape as _, Stroke, Vec2};
 
 use super::grid::{Grid, TEXT_ROOM_MM, Turn};
-use crate::scene::{Color, Node, Paint};
-use crate::text;
-use crate::units::SizeMm;
+use crate::base::units::SizeMm;
+use crate::design::text;
+use crate::paint::scene::{Color, Node, Paint};
 
 const LINE_MM: f64 = 0.1;
 /// Between the art and a crop mark.

@@ -18,11 +18,12 @@ use indexmap::IndexMap;
 use self::booklet::{Booklet, Sides, Step};
 pub use self::first_sheet::{FirstSheet, first_sheet};
 use self::grid::Grid;
-use self::setup::{Setup, Stock};
-use super::settings::Backs;
-use super::{Deck, Exported, Pages, Run, Section, Settings, finished};
-use crate::diagnostic::{Diagnostic, Diagnostics, Pointer};
-use crate::units::SizeMm;
+use self::setup::{PaperSetup, Setup};
+use super::{Deck, Run, Section};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, KeyPlaces};
+use crate::base::units::SizeMm;
+use crate::data::pnpink::Pages;
+use crate::design::template::export_settings::{Backs, ExportSettings};
 
 pub struct Layout<'a> {
     deck: &'a Deck<'a>,
@@ -31,12 +32,10 @@ pub struct Layout<'a> {
 }
 
 /// Writes `print.pdf`, and a PDF for each group. With no pieces there is no file.
-pub fn pdf(run: &Run) -> Exported {
+pub fn pdf(run: &Run) -> Result<(), Diagnostics> {
     let mut found = Diagnostics::default();
-    let (stock, layouts) = lay_out(run.decks, run.paper, &mut found);
-    if found.has_errors() {
-        return Err(found);
-    }
+    let (paper_setup, layouts) = lay_out(run.decks, run.paper, &mut found);
+    found.into_result(())?;
     let all = all_steps(&layouts);
     let mut files: IndexMap<String, Vec<Step>> = IndexMap::new();
     for &step in &all {
@@ -47,38 +46,45 @@ pub fn pdf(run: &Run) -> Exported {
         }
     }
     let mut taken: HashSet<String> = files.keys().map(|stem| stem.to_lowercase()).collect();
-    let written = files.iter().try_for_each(|(stem, steps)| write(stem, steps, stock, &mut taken, run));
-    found.keep(written);
-    finished(found)
+    for (stem, steps) in &files {
+        write(stem, steps, paper_setup, &mut taken, run)?;
+    }
+    Ok(())
 }
 
-/// What [`pdf`] would say of the decks' settings and sizes. The decks need no pieces.
+/// What is wrong with the decks' settings and sizes. The decks need no pieces.
 pub fn check_pdf(decks: &[Deck], paper: Option<&str>) -> Diagnostics {
     let mut found = Diagnostics::default();
     lay_out(decks, paper, &mut found);
     found
 }
 
-impl Pages {
-    /// How many pieces of this size fill a page.
-    pub fn capacity(&self, piece: SizeMm, settings: &Settings, paper: Option<&str>) -> Result<u32, Diagnostic> {
-        let (section, pointer_of) =
-            (Section { pages: self.clone(), ..Section::default() }, &|_: &str| Pointer::default());
-        let deck =
-            Deck { name: "", settings, pointer_of, size: piece, dpi: 0.0, pieces: vec![], section: Some(section) };
-        // Faults in the `Pdf` keys are reported when the PDF is checked, where their place is known.
-        let unplaced = &mut Diagnostics::default();
-        let stock = Stock::of(std::slice::from_ref(&deck), paper, unplaced);
-        let grid = Grid::fit(&Setup::of(&deck, stock, unplaced), stock, stock.backs == Some(Backs::Fold), |_| true)?;
-        Ok(u32::try_from(grid.capacity()).unwrap_or(u32::MAX))
-    }
+/// How many pieces of this size fill a page.
+pub fn page_capacity(
+    pages: Pages,
+    size: SizeMm,
+    settings: &ExportSettings,
+    paper: Option<&str>,
+) -> Result<u32, Diagnostic> {
+    let section = Some(Section { pages, ..Section::default() });
+    let deck = Deck { name: "", settings, places: &KeyPlaces::default(), size, dpi: 0.0, pieces: Vec::new(), section };
+    // Faults in the `Pdf` keys are reported when the PDF is checked, where their place is known.
+    let unplaced = &mut Diagnostics::default();
+    let paper_setup = PaperSetup::of(std::slice::from_ref(&deck), paper, unplaced);
+    let grid = Grid::fit(
+        &Setup::of(&deck, paper_setup, unplaced),
+        paper_setup,
+        paper_setup.backs == Some(Backs::Fold),
+        |_| true,
+    )?;
+    Ok(u32::try_from(grid.capacity()).unwrap_or(u32::MAX))
 }
 
-fn lay_out<'a>(decks: &'a [Deck<'a>], paper: Option<&str>, found: &mut Diagnostics) -> (Stock, Vec<Layout<'a>>) {
-    let stock = Stock::of(decks, paper, found);
+fn lay_out<'a>(decks: &'a [Deck<'a>], paper: Option<&str>, found: &mut Diagnostics) -> (PaperSetup, Vec<Layout<'a>>) {
+    let paper_setup = PaperSetup::of(decks, paper, found);
     let layouts = decks.iter().filter_map(|deck| {
-        let setup = Setup::of(deck, stock, found);
-        let folded = stock.backs == Some(Backs::Fold) && deck.pieces.iter().any(|piece| piece.back.is_some());
+        let setup = Setup::of(deck, paper_setup, found);
+        let folded = paper_setup.backs == Some(Backs::Fold) && deck.pieces.iter().any(|piece| piece.back.is_some());
         let section = deck.section.as_ref();
         let has_margin = deck.settings.pdf.margin.is_some() || section.is_some_and(|one| one.pages.margin.is_some());
         // A margin that a designer chose so large that it crowds a piece out is a slip, not a wish for tiles.
@@ -87,15 +93,15 @@ fn lay_out<'a>(decks: &'a [Deck<'a>], paper: Option<&str>, found: &mut Diagnosti
             let (piece, page) = (sides(deck.size), sides(page));
             !has_margin || piece.0 > page.0 || piece.1 > page.1
         };
-        let grid = Grid::fit(&setup, stock, folded, may_tile).map_err(|fault| {
+        let grid = Grid::fit(&setup, paper_setup, folded, may_tile).map_err(|fault| {
             match section.and_then(|one| one.cell.as_ref()) {
                 Some(cell) => fault.at_cell(cell),
-                None => fault.at(&(deck.pointer_of)("Pdf")),
+                None => fault.at(&deck.places.of("Pdf")),
             }
         });
         Some(Layout { deck, grid: found.keep(grid)?, setup })
     });
-    (stock, layouts.collect())
+    (paper_setup, layouts.collect())
 }
 
 fn all_steps<'a>(layouts: &'a [Layout<'a>]) -> Vec<Step<'a>> {
@@ -114,16 +120,23 @@ fn all_steps<'a>(layouts: &'a [Layout<'a>]) -> Vec<Step<'a>> {
     steps
 }
 
-fn has_reverse(steps: &[Step], stock: Stock) -> bool {
+fn has_reverse(steps: &[Step], paper_setup: PaperSetup) -> bool {
     let needs_one =
         |step: &Step| matches!(step, Step::Piece(layout, piece) if piece.back.is_some() || layout.setup.calibration);
-    stock.is_two_sided() && steps.iter().any(needs_one)
+    paper_setup.is_two_sided() && steps.iter().any(needs_one)
 }
 
-fn write(stem: &str, steps: &[Step], stock: Stock, taken: &mut HashSet<String>, run: &Run) -> Result<(), Diagnostic> {
-    let file = |stem: &str, sides| Booklet::new(steps, stock, sides, run.limits)?.write(&format!("{stem}.pdf"), run);
-    match stock.backs {
-        _ if !has_reverse(steps, stock) => file(stem, Sides::Fronts),
+fn write(
+    stem: &str,
+    steps: &[Step],
+    paper_setup: PaperSetup,
+    taken: &mut HashSet<String>,
+    run: &Run,
+) -> Result<(), Diagnostic> {
+    let file =
+        |stem: &str, sides| Booklet::new(steps, paper_setup, sides, run.limits)?.write(&format!("{stem}.pdf"), run);
+    match paper_setup.backs {
+        _ if !has_reverse(steps, paper_setup) => file(stem, Sides::Fronts),
         Some(Backs::Separate) => {
             let mut backs = format!("{stem}-backs");
             while !taken.insert(backs.to_lowercase()) {

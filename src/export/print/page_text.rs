@@ -1,6 +1,6 @@
 //! The line of text in a page's margin.
 
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 const PLACEHOLDERS: [&str; 6] = ["{Page}", "{Pages}", "{Sheet}", "{Sheets}", "{Side}", "{File}"];
 /// More would be too small to read.
@@ -27,7 +27,7 @@ pub struct Position<'a> {
 impl PageText {
     pub fn parse(typed: &str) -> Result<Self, Diagnostic> {
         if typed.chars().count() > MOST_LETTERS {
-            let fault = Diagnostic::error("VALUE_INVALID", format!("PageText is longer than {MOST_LETTERS} letters."));
+            let fault = Diagnostic::new(Code::ValueInvalid, format!("PageText is longer than {MOST_LETTERS} letters."));
             return Err(fault.hint("It is one line in the margin, so keep it short."));
         }
         let (mut parts, mut rest) = (Vec::new(), typed);
@@ -35,7 +35,7 @@ impl PageText {
         {
             let name = &rest[start..=end];
             let known = PLACEHOLDERS.iter().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
-                Diagnostic::error("VALUE_INVALID", format!("{} means nothing in PageText.", quoted(name)))
+                Diagnostic::new(Code::ValueInvalid, format!("{} means nothing in PageText.", quoted(name)))
                     .suggest(name, PLACEHOLDERS)
             })?;
             parts.extend([Part::Text(rest[..start].to_owned()), Part::Placeholder(known)]);

@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use kurbo::Vec2;
 
 use super::page_text::PageText;
-use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
-use crate::export::pdf::LONGEST_PAGE_MM;
-use crate::export::settings::{Backs, Marks, Orientation, Paper, PaperName, Spacing};
-use crate::export::{Deck, Pages};
-use crate::units::{Measure, SizeMm};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, quoted};
+use crate::base::paper::{LONGEST_PAGE_MM, Orientation, PaperName};
+use crate::base::units::{Measure, SizeMm};
+use crate::data::pnpink::Pages;
+use crate::design::template::export_settings::{Backs, Marks, Paper, Spacing};
+use crate::export::Deck;
 
 const DEFAULT_MARGIN_MM: f64 = 5.0;
 const PAPER_MM: RangeInclusive<f64> = 10.0..=LONGEST_PAGE_MM;
@@ -19,7 +20,7 @@ const OFFSET_MM: RangeInclusive<f64> = -25.0..=25.0;
 
 /// What every sheet of a file has in common.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stock {
+pub struct PaperSetup {
     /// None for a page that takes its size from the piece.
     pub paper: Option<SizeMm>,
     /// None leaves it to the default, which is a flip on the long edge.
@@ -48,7 +49,7 @@ pub struct Setup {
     pub page_text: Option<PageText>,
 }
 
-impl Stock {
+impl PaperSetup {
     pub fn of(decks: &[Deck], paper: Option<&str>, faults: &mut Diagnostics) -> Self {
         let is_overridden = paper.is_some();
         let paper = match paper {
@@ -85,7 +86,7 @@ fn agreed<T: Copy + PartialEq>(name: &str, chosen: Vec<(&Deck, T)>, faults: &mut
             "The decks {first_name} and {other_name} share print.pdf but differ in {name}, which belongs in project.json."
         );
         let hint = format!("Set \"Pdf\": {{\"{name}\": …}} once in project.json, and take it out of the decks.");
-        faults.push(Diagnostic::error("PDF_SETTINGS_CONFLICT", message).hint(hint).at(&key(other, name)));
+        faults.push(Diagnostic::new(Code::PdfSettingsConflict, message).hint(hint).at(&key(other, name)));
     }
     Some(value)
 }
@@ -96,9 +97,9 @@ fn paper_option(typed: &str) -> Result<Option<SizeMm>, Diagnostic> {
         Some((width, height)) => serde_json::json!([width, height]),
         None => typed.into(),
     };
-    let paper = crate::json::read(value, &Pointer::default()).ok().and_then(|paper| paper_size(&paper).ok());
+    let paper = crate::base::json::read(value, &Pointer::default()).ok().and_then(|paper| paper_size(&paper).ok());
     paper.ok_or_else(|| {
-        Diagnostic::error("OPTION_INVALID", format!("{} is not a kind of paper.", quoted(typed)))
+        Diagnostic::new(Code::OptionInvalid, format!("{} is not a kind of paper.", quoted(typed)))
             .hint("Choose from A3, A4, A5, Letter, Legal, Tabloid and Card, or give millimetres, as in 200x300.")
     })
 }
@@ -113,7 +114,7 @@ fn paper_size(paper: &Paper) -> Result<Option<SizeMm>, Diagnostic> {
 fn mm(length: &Measure, range: &RangeInclusive<f64>) -> Result<f64, Diagnostic> {
     match length.mm()? {
         mm if range.contains(&mm) => Ok(mm),
-        mm => Err(Diagnostic::error("VALUE_INVALID", format!("{mm} mm is out of range here.")).hint(format!(
+        mm => Err(Diagnostic::new(Code::ValueInvalid, format!("{mm} mm is out of range here.")).hint(format!(
             "Give a length from {} to {} mm.",
             range.start(),
             range.end()
@@ -122,14 +123,14 @@ fn mm(length: &Measure, range: &RangeInclusive<f64>) -> Result<f64, Diagnostic> 
 }
 
 pub fn key(deck: &Deck, name: &str) -> Pointer {
-    (deck.pointer_of)("Pdf").join(name)
+    deck.places.of("Pdf").join(name)
 }
 
 impl Setup {
-    pub fn of(deck: &Deck, stock: Stock, faults: &mut Diagnostics) -> Self {
+    pub fn of(deck: &Deck, paper_setup: PaperSetup, faults: &mut Diagnostics) -> Self {
         let typed = &deck.settings.pdf;
         let pages = deck.section.as_ref().map_or_else(Pages::default, |section| section.pages.clone());
-        let paper = pages.paper.filter(|_| !stock.is_overridden).or(stock.paper);
+        let paper = pages.paper.filter(|_| !paper_setup.is_overridden).or(paper_setup.paper);
         let mut length = |name: &str, length: Option<&Measure>, range: RangeInclusive<f64>| {
             faults.keep(mm(length?, &range).map_err(|fault| fault.at(&key(deck, name))))
         };
@@ -154,7 +155,7 @@ impl Setup {
 
         for (name, count) in [("Columns", typed.columns), ("Rows", typed.rows)] {
             if count == Some(0) {
-                let fault = Diagnostic::error("VALUE_INVALID", format!("{name} cannot be 0."));
+                let fault = Diagnostic::new(Code::ValueInvalid, format!("{name} cannot be 0."));
                 faults.push(fault.hint("Leave it out to get as many as fit.").at(&key(deck, name)));
             }
         }
@@ -165,14 +166,14 @@ impl Setup {
             .and_then(|text| faults.keep(PageText::parse(text).map_err(|fault| fault.at(&key(deck, "PageText")))));
         let mut unless = |name: &str, is_set: bool, applies: bool, reason: &str| {
             if is_set && !applies {
-                let fault = Diagnostic::warning("PDF_KEY_UNUSED", format!("{name} has no effect {reason}."));
+                let fault = Diagnostic::new(Code::PdfKeyUnused, format!("{name} has no effect {reason}."));
                 faults.push(fault.hint(format!("Take {name} out.")).at(&key(deck, name)));
             }
             is_set && applies
         };
         let (one_side, one_face) = ("when nothing is printed on the reverse", "when Paper is Card");
-        let shifts = unless("BackOffset", (right, lower) != (0.0, 0.0), stock.is_two_sided(), one_side);
-        let calibration = unless("Calibration", typed.calibration, stock.is_two_sided(), one_side);
+        let shifts = unless("BackOffset", (right, lower) != (0.0, 0.0), paper_setup.is_two_sided(), one_side);
+        let calibration = unless("Calibration", typed.calibration, paper_setup.is_two_sided(), one_side);
         let calibration = unless("Calibration", calibration, on_paper, one_face);
         let turns = unless("Orientation", typed.orientation.is_some(), on_paper, one_face);
         let [columns, rows] = pages.grid.unwrap_or([typed.columns, typed.rows]);

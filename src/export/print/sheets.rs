@@ -7,10 +7,10 @@ use super::grid::{Grid, mirror};
 use super::marks;
 use super::page_text::Position;
 use super::setup::Setup;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::design::template::export_settings::Marks;
 use crate::export::pdf::{Page, Placement};
-use crate::export::settings::Marks;
-use crate::scene::{Node, Paint};
+use crate::paint::scene::{Node, Paint};
 
 /// One copy of a piece, by the positions of those of its faces that the file holds. A gap has neither.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,9 +3,9 @@
 use url::{Host, Url};
 
 use super::gallery::{Gallery, ImageId};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::output::write_failed;
 use crate::export::Run;
-use crate::output::write_failed;
 
 /// In the gallery's order. An image with no URL has its path among the outputs.
 pub struct Addresses(Vec<String>);
@@ -13,7 +13,7 @@ pub struct Addresses(Vec<String>);
 pub fn check_base_url(typed: &str) -> Result<Url, Diagnostic> {
     let url = Url::parse(typed.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "file"));
     url.ok_or_else(|| {
-        Diagnostic::error("OPTION_INVALID", format!("The base URL {} is not a web address.", quoted(typed)))
+        Diagnostic::new(Code::OptionInvalid, format!("The base URL {} is not a web address.", quoted(typed)))
             .hint("Give the address of the folder that will hold the images, as in https://example.com/game/.")
     })
 }
@@ -59,7 +59,7 @@ impl Addresses {
             "Upload the images in {folder}/ to a web folder, and render again with its address as base_url. \
              Or render a stored project on a server whose server.public_url others can reach."
         );
-        Some(Diagnostic::warning("TTS_URL_LOCAL", message).hint(hint))
+        Some(Diagnostic::new(Code::TtsUrlLocal, message).hint(hint))
     }
 }
 

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::Folder;
 use super::addresses::Addresses;
 use super::gallery::{Framing, Gallery, ImageId};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::data::items::Lookup;
 use crate::export::Piece;
-use crate::items::Lookup;
 
 #[derive(Serialize)]
 struct Stack<'a> {

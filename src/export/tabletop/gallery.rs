@@ -5,13 +5,13 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
+use crate::base::content::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::output::write_failed;
+use crate::base::units::{MM_PER_INCH, SizePx};
 use crate::export::{Deck, Face, Run, on_white, reuse_key};
-use crate::output::write_failed;
-use crate::raster::Pixels;
-use crate::scene::Color;
-use crate::units::{MM_PER_INCH, SizePx};
+use crate::paint::raster::Pixels;
+use crate::paint::scene::Color;
 
 /// The largest texture that every graphics card takes.
 pub const LONGEST_SIDE_PX: u32 = 4096;

@@ -13,9 +13,9 @@ use url::Url;
 use self::addresses::Addresses;
 pub use self::addresses::check_base_url;
 use self::gallery::Gallery;
-use super::{Deck, Exported, Piece, Run};
-use crate::diagnostic::Diagnostic;
-use crate::output::write_failed;
+use super::{Deck, Piece, Run};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::output::write_failed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tabletop {
@@ -26,16 +26,16 @@ pub enum Tabletop {
 }
 
 impl Tabletop {
-    pub fn export(self, run: &Run) -> Exported {
+    /// Gives a warning if other players could not open the images.
+    pub fn export(self, run: &Run) -> Result<Option<Diagnostic>, Diagnostic> {
         let base = run.base_url.map(check_base_url).transpose()?;
         let folder = |name| Folder { name, run, base };
-        let warning = match self {
+        match self {
             Self::Tts => tts::export(&folder("tts")),
             Self::Screentop => screentop::export(&folder("screentop")).map(|()| None),
             Self::PlayingCards => playing_cards::export(&folder("playingcards")),
             Self::Foundry => foundry::export(&folder("foundry")),
-        };
-        Ok(warning?.into_iter().collect())
+        }
     }
 }
 

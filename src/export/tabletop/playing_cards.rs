@@ -5,7 +5,7 @@ use std::io;
 use super::Folder;
 use super::addresses::Addresses;
 use super::gallery::{Framing, Gallery, ImageId};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::export::{Piece, as_spreadsheet_text};
 
 struct Card<'a> {

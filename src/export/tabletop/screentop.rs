@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::Folder;
 use super::gallery::{Framing, Gallery, full_grid};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::SizeMm;
 use crate::export::{Deck, Face};
-use crate::units::SizeMm;
 
 #[derive(Serialize)]
 struct Listing<'a> {

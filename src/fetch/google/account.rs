@@ -6,7 +6,7 @@ use std::time::Duration;
 use gcp_auth::{CustomServiceAccount, TokenProvider};
 use serde::Deserialize;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::fetch::GoogleSettings;
 use crate::fetch::transport::Request;
 
@@ -46,8 +46,11 @@ impl Account {
             return Ok(service);
         }
         let unusable = |cause: &str| {
-            Diagnostic::error("GOOGLE_CREDENTIALS", format!("The file in google.service_account is unusable: {cause}."))
-                .hint("Give the path of the JSON key that Google Cloud made for the service account.")
+            Diagnostic::new(
+                Code::GoogleCredentials,
+                format!("The file in google.service_account is unusable: {cause}."),
+            )
+            .hint("Give the path of the JSON key that Google Cloud made for the service account.")
         };
         let json = std::fs::read_to_string(&self.settings.service_account);
         let json = json.map_err(|error| unusable(&error.to_string()))?;
@@ -63,7 +66,7 @@ impl Account {
         }
         let service = self.service()?;
         let no_token = |cause: String| {
-            Diagnostic::error("GOOGLE_CREDENTIALS", format!("Google gave {} no access token: {cause}.", service.email))
+            Diagnostic::new(Code::GoogleCredentials, format!("Google gave {} no access token: {cause}.", service.email))
                 .hint("Check that its key has not been deleted, that the clock is right, and that Google is reachable.")
         };
         let token = tokio::time::timeout(timeout, service.tokens.token(&[SCOPE])).await;
@@ -83,7 +86,7 @@ impl Account {
     pub fn refused(&self, message: &str) -> Diagnostic {
         let setting = if self.is_service_account() { "google.service_account" } else { "google.api_key" };
         let message = format!("Google refused {setting}. {}", self.without_key(message));
-        Diagnostic::error("GOOGLE_CREDENTIALS", message.trim_end())
+        Diagnostic::new(Code::GoogleCredentials, message.trim_end())
             .hint("Check the setting, and that its Google Cloud project has the Sheets and Drive APIs enabled.")
     }
 

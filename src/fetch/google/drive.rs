@@ -8,12 +8,12 @@ use serde::Deserialize;
 
 use super::link::{folder_id, resource_key};
 use super::needs_sign_in;
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::panics::lock;
+use crate::base::remote::{DriveFile, Link};
 use crate::fetch::session::{Fetched, Session};
 use crate::fetch::transport::Request;
-use crate::panics::lock;
-use crate::remote::{DriveFile, Link};
 
 const LISTED_FIELDS: &str = "nextPageToken,files(id,name,mimeType,md5Checksum,resourceKey,\
     shortcutDetails(targetId,targetMimeType,targetResourceKey))";
@@ -103,7 +103,7 @@ impl Session {
 
     fn list(&self, folder: &str) -> Result<Vec<DriveFile>, Diagnostic> {
         if !self.account().has_credentials() {
-            return Err(Diagnostic::error("GOOGLE_CREDENTIALS", "Google lists a Drive folder only with credentials.")
+            return Err(Diagnostic::new(Code::GoogleCredentials, "Google lists a Drive folder only with credentials.")
                 .hint("Set google.api_key or google.service_account, or put each image's own link in the sheet."));
         }
         let mut page = self.folder_page(folder, None)?;
@@ -114,7 +114,7 @@ impl Session {
         }
         if entries.is_empty() {
             self.ensure_shared(folder)?;
-            let empty = Diagnostic::warning("FOLDER_EMPTY", format!("The Drive folder {folder} is empty."));
+            let empty = Diagnostic::new(Code::FolderEmpty, format!("The Drive folder {folder} is empty."));
             self.warn(empty.hint("Put the images in the folder itself, or take it out of DriveFolders."));
         }
         let mut seen = HashSet::new();
@@ -169,6 +169,6 @@ impl Session {
 
     fn out_of_reach(&self, kind: &str, id: &str) -> Diagnostic {
         let message = format!("The Drive {kind} {id} is not shared with Deckpress, or does not exist.");
-        Diagnostic::error("FILE_NOT_SHARED", message).hint(self.account().how_to_share())
+        Diagnostic::new(Code::FileNotShared, message).hint(self.account().how_to_share())
     }
 }

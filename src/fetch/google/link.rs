@@ -2,8 +2,8 @@
 
 use url::Url;
 
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::remote::is_google_id;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::remote::is_google_id;
 
 #[derive(Debug, PartialEq)]
 pub enum GoogleLink {
@@ -77,7 +77,7 @@ pub fn folder_id(source: &str) -> Result<String, Diagnostic> {
 }
 
 fn not_a(source: &str, kind: &str) -> Diagnostic {
-    Diagnostic::error("URL_INVALID", format!("{} is not the id or link of a Google Drive {kind}.", quoted(source)))
+    Diagnostic::new(Code::UrlInvalid, format!("{} is not the id or link of a Google Drive {kind}.", quoted(source)))
         .hint(format!("In Drive, choose Share and Copy link on the {kind}, and paste that."))
 }
 

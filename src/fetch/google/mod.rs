@@ -19,8 +19,8 @@ pub use self::account::Account;
 pub use self::link::{GoogleLink, file_id};
 use super::session::{Memo, Session};
 use super::transport::{Reply, Request, failed};
-use crate::diagnostic::Diagnostic;
-use crate::remote::DriveFile;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::remote::DriveFile;
 
 /// `None` if the id is not that of a Google Sheet. It may be that of an uploaded file.
 type IfSheet<T> = Result<Option<T>, Diagnostic>;

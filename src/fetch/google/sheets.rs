@@ -9,10 +9,10 @@ use reqwest::StatusCode;
 use serde::Deserialize;
 
 use super::{GoogleLink, IfSheet, Refusal, needs_sign_in};
-use crate::diagnostic::{Diagnostic, listing, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
+use crate::base::remote::{Link, Remote, RemoteSheet, Tab};
 use crate::fetch::session::Session;
 use crate::fetch::transport::{Reply, Request};
-use crate::remote::{Link, Remote, RemoteSheet, Tab};
 
 /// A workbook's tab titles are at most this long, so Google cuts them in an export.
 const WORKBOOK_TITLE_CHARS: usize = 31;
@@ -40,7 +40,7 @@ impl Session {
             GoogleLink::Sheet { id, gid } => (id, gid),
             GoogleLink::Published { id, gid } => return self.published_sheet(&id, gid, tab),
             GoogleLink::Folder(id) => {
-                return Err(Diagnostic::error("URL_INVALID", format!("{id} is a Drive folder, not a sheet."))
+                return Err(Diagnostic::new(Code::UrlInvalid, format!("{id} is a Drive folder, not a sheet."))
                     .hint("Open the sheet, and copy its address."));
             }
         };
@@ -58,18 +58,22 @@ impl Session {
     /// A CSV or Excel file that lies in Drive as it was uploaded.
     fn uploaded_sheet(&self, id: &str, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
         let content = match self.file(&Link::Drive(id.to_owned())) {
-            Err(fault) if fault.code == "FILE_MISSING" => Err(not_found(id)),
-            Err(fault) if fault.code == "FILE_NOT_SHARED" => Err(self.not_shared(id)),
+            Err(fault) if fault.code == Code::FileMissing => Err(not_found(id)),
+            Err(fault) if fault.code == Code::FileNotShared => Err(self.not_shared(id)),
             other => other,
         }?;
-        Ok(RemoteSheet::File { name: id.to_owned(), bytes: crate::project::read(&content, id)?, tab: tab.cloned() })
+        Ok(RemoteSheet::File {
+            name: id.to_owned(),
+            bytes: crate::base::project::read(&content, id)?,
+            tab: tab.cloned(),
+        })
     }
 
     fn published_sheet(&self, id: &str, gid: Option<u64>, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
         if self.follows_an_edit {
             let message = "A \"Publish to web\" link lags up to five minutes, so this deck may lack the last edit.";
             let hint = "Share the sheet by link, and use the address from the browser's bar.";
-            self.warn(Diagnostic::warning("SHEET_STALE", message).hint(hint).in_file(id));
+            self.warn(Diagnostic::new(Code::SheetStale, message).hint(hint).in_file(id));
         }
         let base = &self.account().settings.docs_url;
         let export =
@@ -163,13 +167,13 @@ impl Session {
     }
 
     fn not_shared(&self, id: &str) -> Diagnostic {
-        Diagnostic::error("SHEET_NOT_SHARED", format!("The Google Sheet {id} is not shared with Deckpress."))
+        Diagnostic::new(Code::SheetNotShared, format!("The Google Sheet {id} is not shared with Deckpress."))
             .hint(self.account().how_to_share())
     }
 }
 
 fn not_found(id: &str) -> Diagnostic {
-    Diagnostic::error("FILE_MISSING", format!("Google has no sheet with the id {id}."))
+    Diagnostic::new(Code::FileMissing, format!("Google has no sheet with the id {id}."))
         .hint("Open the sheet, and copy the whole address from the browser's bar.")
 }
 
@@ -185,7 +189,7 @@ fn pick<'a>(tabs: &'a [TabInfo], gid: Option<u64>, tab: Option<&Tab>) -> Result<
     };
     found.ok_or_else(|| {
         let titles: Vec<&str> = tabs.iter().map(|tab| tab.title.as_str()).collect();
-        Diagnostic::error("TAB_UNKNOWN", format!("The sheet has no tab {wanted}."))
+        Diagnostic::new(Code::TabUnknown, format!("The sheet has no tab {wanted}."))
             .hint(format!("Its tabs are {}.", listing(&titles)))
     })
 }
@@ -209,7 +213,7 @@ fn ensure_distinct(title: &str, workbook: &[u8]) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let message = format!("Google's export cuts titles short, and several tabs begin as {} does.", quoted(title));
-    Err(Diagnostic::error("TAB_AMBIGUOUS", message)
+    Err(Diagnostic::new(Code::TabAmbiguous, message)
         .hint("Open the tab, use its address as SheetFile, and take SheetId out. Or give the tab a shorter title."))
 }
 

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::entries::Happening;
 use super::rolls::not_rolled;
 use super::{AttributeChange, Campaign, Deed, Element, ElementView, LedgerEntry, Member, Scope, Turn};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::play::expression::Variables;
 use crate::play::framework::{Action, Audience, Input, LogBinding, Targets};
 use crate::play::value::{Kind, Scalar, Values};
@@ -48,7 +48,7 @@ impl Campaign {
         let actions = &self.framework_of(element)?.actions;
         actions.get(id).ok_or_else(|| {
             let message = format!("The Framework {} has no action {}.", quoted(&element.framework), quoted(id));
-            Diagnostic::error("ACTION_UNKNOWN", message).suggest(id, actions.keys())
+            Diagnostic::new(Code::ActionUnknown, message).suggest(id, actions.keys())
         })
     }
 
@@ -96,14 +96,14 @@ impl Campaign {
                     Scalar::Whole(roll.total)
                 }
                 (Input::Rolled(_), ..) => {
-                    let fault = Diagnostic::error("ROLL_REQUIRED", format!("The server rolls for {}.", quoted(name)));
+                    let fault = Diagnostic::new(Code::RollRequired, format!("The server rolls for {}.", quoted(name)));
                     return Err(
                         fault.hint("Roll for it, give the roll's id in \"rolls\", and leave it out of \"inputs\".")
                     );
                 }
                 (_, _, Some(_)) => return Err(not_rolled(name)),
                 (_, None, None) => {
-                    let fault = Diagnostic::error("INPUT_MISSING", format!("The action needs {}.", quoted(name)));
+                    let fault = Diagnostic::new(Code::InputMissing, format!("The action needs {}.", quoted(name)));
                     return Err(fault.hint("Give it in \"inputs\"."));
                 }
                 (Input::Typed(kind), Some(value), None) => value.clone().fit(*kind, name)?,
@@ -136,7 +136,7 @@ impl Campaign {
         }
         for (condition, otherwise) in &call.action.requirements {
             if condition.evaluate(&mut variables, Some(Kind::Boolean), "require")? == Scalar::Boolean(false) {
-                return Err(Diagnostic::error("REQUIREMENT_FAILED", otherwise));
+                return Err(Diagnostic::new(Code::RequirementFailed, otherwise));
             }
         }
         let mut changes: Vec<AttributeChange> = Vec::new();
@@ -173,7 +173,7 @@ impl Campaign {
     pub fn undoable(&self, member: &Member) -> Result<i64, Diagnostic> {
         member.require_gm("undo")?;
         self.undoable.ok_or_else(|| {
-            Diagnostic::error("NOTHING_TO_UNDO", "There is no action left to undo.")
+            Diagnostic::new(Code::NothingToUndo, "There is no action left to undo.")
                 .hint("Undo goes back as far as the campaign's last update.")
         })
     }
@@ -195,5 +195,5 @@ impl Campaign {
 }
 
 fn wrong_target(message: String) -> Diagnostic {
-    Diagnostic::error("TARGET_INVALID", message).hint("Pick another target.")
+    Diagnostic::new(Code::TargetInvalid, message).hint("Pick another target.")
 }

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Campaign, Change, Member, Turn, check_room, clean_name, forbidden, stock, unknown};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::items::{Accepts, Record};
-use crate::output::Side;
-use crate::project::file_name;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::output::Side;
+use crate::base::project::file_name;
+use crate::data::items::{Accepts, Record};
 
 const MOST_AREAS: usize = 1_000;
 const MOST_PIECES: usize = 20_000;
@@ -96,7 +96,7 @@ impl Area {
 
 impl Campaign {
     pub fn area(&self, id: &str) -> Result<&Area, Diagnostic> {
-        self.areas.get(id).ok_or_else(|| unknown("AREA_UNKNOWN", "area", id))
+        self.areas.get(id).ok_or_else(|| unknown(Code::AreaUnknown, "area", id))
     }
 
     pub fn add_area(&self, turn: &mut Turn, new: NewArea) -> Result<AreaView, Diagnostic> {
@@ -120,7 +120,7 @@ impl Campaign {
     fn fill(&self, turn: &mut Turn, area: &Area, fill: &Accepts) -> Result<Vec<Piece>, Diagnostic> {
         let items: Vec<&Record> = self.game.stock()?.items().filter(|item| fill.allows(item)).collect();
         if items.is_empty() {
-            let fault = Diagnostic::error("FILL_EMPTY", "No item of the project matches \"fill\".");
+            let fault = Diagnostic::new(Code::FillEmpty, "No item of the project matches \"fill\".");
             return Err(fault.hint("Compare it with the types, roles, tags and properties in items.json."));
         }
         items.iter().try_for_each(|item| area.check_accepts(item, true))?;
@@ -206,7 +206,7 @@ impl Area {
             return Ok(());
         }
         let what = if may_name { quoted(&item.name) } else { "every piece that this could be".to_owned() };
-        let fault = Diagnostic::error("NOT_ACCEPTED", format!("{} does not accept {what}.", quoted(&self.name)));
+        let fault = Diagnostic::new(Code::NotAccepted, format!("{} does not accept {what}.", quoted(&self.name)));
         Err(fault.hint("Pick an area whose \"accepts\" allows it."))
     }
 }
@@ -220,7 +220,7 @@ fn clean_role(typed: &str) -> Result<String, Diagnostic> {
         None => Ok(role),
         Some(hidden) => {
             let message = format!("An area with the role {} would show its faces to everyone.", quoted(typed));
-            Err(Diagnostic::error("VALUE_INVALID", message)
+            Err(Diagnostic::new(Code::ValueInvalid, message)
                 .hint(format!("Write \"{hidden}\" to hide them, or else \"table\".")))
         }
     }

@@ -1,8 +1,8 @@
 //! The version of its project that a campaign plays by, and the move to a newer one.
 
 use super::{AttributeChange, Campaign, Change, Deed, Element, RollState, Stock, Turn};
-use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::play::Rules;
 use crate::play::framework::Audience;
 
@@ -24,7 +24,7 @@ pub struct Game {
 impl Game {
     pub(super) fn stock(&self) -> Result<&Stock, Diagnostic> {
         self.stock.as_ref().ok_or_else(|| {
-            Diagnostic::error("RENDER_MISSING", "The campaign has no items, since its project had not been rendered.")
+            Diagnostic::new(Code::RenderMissing, "The campaign has no items, since its project had not been rendered.")
                 .hint("Render the project, then update the campaign.")
         })
     }
@@ -91,5 +91,5 @@ fn refit(element: &Element, rules: &Rules, discard: bool) -> Result<(Element, Ve
 
 fn conflict(message: String, can_discard: bool) -> Diagnostic {
     let or_else = if can_discard { ", or update with discard=true to give up what does not fit" } else { "" };
-    Diagnostic::error("UPDATE_CONFLICT", message).hint(format!("Restore that in the project{or_else}."))
+    Diagnostic::new(Code::UpdateConflict, message).hint(format!("Restore that in the project{or_else}."))
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Campaign, Change, Turn, check_room, forbidden, stock, unknown};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::play::frame::FrameView;
 use crate::play::framework::Framework;
 use crate::play::value::{Scalar, Values};
@@ -54,7 +54,7 @@ pub struct ElementView {
 
 impl Campaign {
     pub fn element(&self, id: &str) -> Result<&Element, Diagnostic> {
-        self.elements.get(id).ok_or_else(|| unknown("ELEMENT_UNKNOWN", "element", id))
+        self.elements.get(id).ok_or_else(|| unknown(Code::ElementUnknown, "element", id))
     }
 
     /// The element, if the caller may act with it.
@@ -96,7 +96,7 @@ impl Campaign {
         let framework = self.framework_of(element)?;
         let frame = framework.frames.get(name).ok_or_else(|| {
             let message = format!("The Framework {} has no Frame {}.", quoted(&framework.id), quoted(name));
-            Diagnostic::error("FRAME_UNKNOWN", message).suggest(name, framework.frames.keys())
+            Diagnostic::new(Code::FrameUnknown, message).suggest(name, framework.frames.keys())
         })?;
         frame.fill(framework, &self.values_of(element)?)
     }
@@ -139,6 +139,6 @@ impl Campaign {
             return Ok(parent);
         }
         let message = format!("{} is not among the children of {}.", quoted(&child.id), quoted(&parent.framework));
-        Err(Diagnostic::error("PARENT_INVALID", message).hint("List it in that Framework's \"children\"."))
+        Err(Diagnostic::new(Code::ParentInvalid, message).hint("List it in that Framework's \"children\"."))
     }
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Campaign, Change, Turn, check_room, clean_name, forbidden, new_id, unknown};
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::play::framework::Audience;
 
 const MOST_MEMBERS: usize = 1_000;
@@ -97,7 +97,7 @@ impl Campaign {
     }
 
     pub(super) fn member(&self, id: &str) -> Result<&Member, Diagnostic> {
-        self.members.get(id).ok_or_else(|| unknown("MEMBER_UNKNOWN", "member", id))
+        self.members.get(id).ok_or_else(|| unknown(Code::MemberUnknown, "member", id))
     }
 
     pub fn invite(&self, turn: &mut Turn, new: &NewMember) -> Result<Invitation, Diagnostic> {

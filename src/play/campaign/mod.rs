@@ -30,8 +30,8 @@ pub use self::members::{Invitation, Member, MemberChange, MemberView, NewMember,
 pub use self::pieces::{Destination, Draw, Moved};
 pub use self::rolls::{Roll, RollState, RollView, Slot};
 pub use self::stock::Stock;
-use crate::content::Hash;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 const MOST_NAME_CHARACTERS: usize = 200;
 
@@ -148,11 +148,11 @@ fn new_id(rng: &mut dyn Rng) -> String {
 }
 
 fn forbidden(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("FORBIDDEN", message).hint("Ask a GM.")
+    Diagnostic::new(Code::Forbidden, message).hint("Ask a GM.")
 }
 
-fn unknown(code: &'static str, what: &str, id: &str) -> Diagnostic {
-    Diagnostic::error(code, format!("This campaign has no {what} {}.", quoted(id)))
+fn unknown(code: Code, what: &str, id: &str) -> Diagnostic {
+    Diagnostic::new(code, format!("This campaign has no {what} {}.", quoted(id)))
         .hint(format!("Give the id of the {what}, as the campaign lists it."))
 }
 
@@ -160,7 +160,7 @@ fn check_room(count: usize, most: usize, what: &str) -> Result<(), Diagnostic> {
     if count <= most {
         return Ok(());
     }
-    let fault = Diagnostic::error("LIMIT_EXCEEDED", format!("A campaign has at most {most} {what}."));
+    let fault = Diagnostic::new(Code::LimitExceeded, format!("A campaign has at most {most} {what}."));
     Err(fault.hint("Use fewer, or start another campaign."))
 }
 
@@ -169,6 +169,6 @@ fn clean_name(typed: &str) -> Result<String, Diagnostic> {
     if (1..=MOST_NAME_CHARACTERS).contains(&name.chars().count()) && !name.contains(char::is_control) {
         return Ok(name.to_owned());
     }
-    let fault = Diagnostic::error("VALUE_INVALID", format!("{} cannot be a name.", quoted(typed)));
+    let fault = Diagnostic::new(Code::ValueInvalid, format!("{} cannot be a name.", quoted(typed)));
     Err(fault.hint(format!("Write one line of 1 to {MOST_NAME_CHARACTERS} characters.")))
 }

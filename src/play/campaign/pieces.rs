@@ -8,8 +8,8 @@ use utoipa::ToSchema;
 
 use super::areas::Piece;
 use super::{Area, AreaView, Campaign, Change, Member, PieceView, Turn, forbidden, unknown};
-use crate::diagnostic::{Diagnostic, counted, quoted};
-use crate::output::Side;
+use crate::base::diagnostic::{Code, Diagnostic, counted, quoted};
+use crate::base::output::Side;
 
 /// Past this many, the log counts pieces and does not name them.
 const MOST_NAMED: usize = 10;
@@ -53,13 +53,13 @@ impl Campaign {
     pub fn draw(&self, turn: &mut Turn, from: &str, draw: &Draw) -> Result<Moved, Diagnostic> {
         let (from, count) = (reachable(turn, self.area(from)?)?, draw.count.unwrap_or(1));
         if count == 0 || draw.to == from.id {
-            let fault = Diagnostic::error("VALUE_INVALID", "This draw would move nothing.");
+            let fault = Diagnostic::new(Code::ValueInvalid, "This draw would move nothing.");
             return Err(fault.hint("Draw 1 or more, to another area."));
         }
         let Some(first) = from.pieces.len().checked_sub(count) else {
             let message =
                 format!("{} holds {}, not {count}.", quoted(&from.name), counted(from.pieces.len() as u64, "piece"));
-            return Err(Diagnostic::error("NOT_ENOUGH_PIECES", message).hint("Draw fewer."));
+            return Err(Diagnostic::new(Code::NotEnoughPieces, message).hint("Draw fewer."));
         };
         self.transfer(turn, from, first..from.pieces.len(), self.area(&draw.to)?, draw.face_up)
     }
@@ -93,7 +93,7 @@ impl Campaign {
     fn locate(&self, id: &str, member: &Member) -> Result<(&Area, usize), Diagnostic> {
         let mut visible = self.areas.values().filter(|area| area.shows_pieces_to(member));
         let found = visible.find_map(|area| Some((area, area.pieces.iter().position(|piece| piece.id == id)?)));
-        found.ok_or_else(|| unknown("PIECE_UNKNOWN", "piece", id))
+        found.ok_or_else(|| unknown(Code::PieceUnknown, "piece", id))
     }
 
     fn transfer(

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::entries::Happening;
 use super::{Campaign, Change, Member, Turn};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::play::dice::{Formula, Throw};
 use crate::play::framework::{Audience, Input};
 
@@ -82,7 +82,7 @@ impl Campaign {
             earlier.filter(|roll| turn.now < roll.expires_at).map_or(1, |roll| roll.attempt.saturating_add(1));
         if dice.max_rolls.is_some_and(|most| attempt > most) {
             let message = format!("{} has been rolled as often as it may be.", quoted(input));
-            return Err(Diagnostic::error("ROLL_LIMIT", message).hint("Use the last roll."));
+            return Err(Diagnostic::new(Code::RollLimit, message).hint("Use the last roll."));
         }
         let throw = Formula::parse(&dice.formula.fill(&self.values_of(element)?))?.throw(turn.rng)?;
         let audience = rule.recipients.unwrap_or(turn.member.view.roll_audience);
@@ -110,13 +110,13 @@ impl Campaign {
         let Some(roll) = self.rolls.get(slot).filter(|roll| roll.id == id) else {
             let message = format!("You have no roll {} for {} of this action.", quoted(id), quoted(&slot.input));
             return Err(
-                Diagnostic::error("ROLL_UNKNOWN", message).hint("Roll for this input, and give that roll's id.")
+                Diagnostic::new(Code::RollUnknown, message).hint("Roll for this input, and give that roll's id.")
             );
         };
         if turn.now >= roll.expires_at {
             let message =
                 format!("The roll for {} is more than {} minutes old.", quoted(&slot.input), LIFETIME.as_mins());
-            return Err(Diagnostic::error("ROLL_EXPIRED", message).hint("Roll again."));
+            return Err(Diagnostic::new(Code::RollExpired, message).hint("Roll again."));
         }
         turn.changes.push(roll.closed(RollState::Spent));
         Ok(roll)
@@ -134,8 +134,8 @@ impl Roll {
         let fault = match self.state {
             _ if self.slot != *slot => return None,
             RollState::Open => return None,
-            RollState::Spent => Diagnostic::error("ROLL_SPENT", format!("The roll for {input} is spent.")),
-            RollState::Voided => Diagnostic::error("ROLL_VOIDED", format!("The roll for {input} was replaced.")),
+            RollState::Spent => Diagnostic::new(Code::RollSpent, format!("The roll for {input} is spent.")),
+            RollState::Voided => Diagnostic::new(Code::RollVoided, format!("The roll for {input} was replaced.")),
         };
         Some(fault.hint("Use your newest roll, or roll again."))
     }
@@ -148,6 +148,6 @@ impl Turn<'_> {
 }
 
 pub(super) fn not_rolled(input: &str) -> Diagnostic {
-    Diagnostic::error("INPUT_NOT_ROLLED", format!("The server does not roll for {}.", quoted(input)))
+    Diagnostic::new(Code::InputNotRolled, format!("The server does not roll for {}.", quoted(input)))
         .hint("Give its value in \"inputs\".")
 }

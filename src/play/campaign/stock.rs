@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::diagnostic::{Diagnostic, listing, quoted};
-use crate::items::{Accepts, Catalog, Record, fold};
-use crate::json::scalar_text;
+use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
+use crate::base::json::scalar_text;
+use crate::data::items::{Accepts, Catalog, Record, fold};
 use crate::play::value::{Kind, Scalar};
 
 pub struct Stock {
@@ -43,13 +43,13 @@ impl Stock {
             Ok([item]) => Ok(item),
             Err(none) if none.is_empty() => {
                 let fault =
-                    Diagnostic::error("ITEM_UNKNOWN", format!("The campaign's render has no item {}.", quoted(query)));
+                    Diagnostic::new(Code::ItemUnknown, format!("The campaign's render has no item {}.", quoted(query)));
                 Err(fault.hint("Give a uid, id or address from its items.json."))
             }
             Err(several) => {
                 let addresses: Vec<String> = several.iter().map(address).collect();
                 let fault =
-                    Diagnostic::error("ITEM_AMBIGUOUS", format!("Several decks have an item {}.", quoted(query)));
+                    Diagnostic::new(Code::ItemAmbiguous, format!("Several decks have an item {}.", quoted(query)));
                 Err(fault.hint(format!("Choose from {}.", listing(&addresses))))
             }
         }

@@ -12,7 +12,7 @@ use std::ops::{Range, RangeInclusive};
 pub use self::odds::{Chance, Odds};
 pub use self::throw::{Die, Throw};
 use super::value::{LARGEST, floor_div};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 /// The most dice of one throw, with rerolled and exploded ones.
 const MOST_DICE: usize = 10_000;
@@ -66,7 +66,7 @@ enum Selection {
 /// What is wrong at one place in a formula.
 #[derive(Clone, Debug)]
 struct Fault {
-    code: &'static str,
+    code: Code,
     at: usize,
     message: String,
     hint: &'static str,
@@ -126,11 +126,11 @@ impl Pool {
 
 impl Fault {
     fn invalid(at: usize, message: impl Into<String>, hint: &'static str) -> Self {
-        Self { code: "DICE_INVALID", at, message: message.into(), hint }
+        Self { code: Code::DiceInvalid, at, message: message.into(), hint }
     }
 
     fn limit(at: usize, message: impl Into<String>, hint: &'static str) -> Self {
-        Self { code: "LIMIT_EXCEEDED", ..Self::invalid(at, message, hint) }
+        Self { code: Code::LimitExceeded, ..Self::invalid(at, message, hint) }
     }
 
     fn too_many_dice(at: usize) -> Self {
@@ -145,6 +145,6 @@ impl Fault {
     fn within(self, formula: &str) -> Diagnostic {
         let column = self.at + 1;
         let message = format!("{}, at character {column} of {}.", self.message, quoted(formula));
-        Diagnostic::error(self.code, message).hint(self.hint).at_line(1, column)
+        Diagnostic::new(self.code, message).hint(self.hint).at_line(1, column)
     }
 }

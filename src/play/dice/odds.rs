@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::exact::{self, Spread, Stop};
 use super::{Fault, Formula};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const MOST_SAMPLES: u32 = 100_000;
 /// Sampling stops after this many dice, so that a huge pool takes no longer than a small one.

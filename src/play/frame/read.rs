@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 
 use super::file::{BoxStyle, Colour, Contract, FrameFile, NodeFile, TextStyle, Weight};
 use super::{Frame, Node, Span};
-use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
-use crate::json;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, quoted};
+use crate::base::json;
 use crate::play::framework::Framework;
 use crate::play::phrase::{self, BoundFormula, Phrase, own_attribute, own_binding, suggest_binding};
 use crate::play::value::Kind;
@@ -34,7 +34,7 @@ impl Frame {
 /// These keys would be refused as unknown anyway. This says why.
 fn refuse_code(value: &Json, pointer: &Pointer, depth: usize, faults: &mut Diagnostics) {
     if depth > MOST_DEPTH {
-        let fault = Diagnostic::error("LIMIT_EXCEEDED", format!("This is nested more than {MOST_DEPTH} deep."));
+        let fault = Diagnostic::new(Code::LimitExceeded, format!("This is nested more than {MOST_DEPTH} deep."));
         return faults.push(fault.hint("Use fewer containers inside each other.").at(pointer));
     }
     for (index, entry) in value.as_array().into_iter().flatten().enumerate() {
@@ -50,7 +50,7 @@ fn refuse_code(value: &Json, pointer: &Pointer, depth: usize, faults: &mut Diagn
             || word.contains("handler")
         {
             let message = format!("A Frame cannot hold code, handlers or HTML, such as {}.", quoted(&word));
-            let fault = Diagnostic::error("FRAME_CODE_REFUSED", message);
+            let fault = Diagnostic::new(Code::FrameCodeRefused, message);
             faults.push(fault.hint("Put the rule into an action, and name it on a button.").at(&pointer.join(key)));
         } else {
             refuse_code(entry, &pointer.join(key), depth + 1, faults);
@@ -66,19 +66,19 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn refuse(&mut self, code: &'static str, message: String, hint: impl Into<String>, pointer: &Pointer) {
-        self.faults.push(Diagnostic::error(code, message).hint(hint).at(pointer));
+    fn refuse(&mut self, code: Code, message: String, hint: impl Into<String>, pointer: &Pointer) {
+        self.faults.push(Diagnostic::new(code, message).hint(hint).at(pointer));
     }
 
     fn heading(&mut self, file: &FrameFile, pointer: &Pointer) {
         if let Some(version) = file.version.as_deref().filter(|version| version.split('.').next() != Some("1")) {
             let message = format!("Frames of version {} are not known.", quoted(version));
-            self.refuse("VALUE_INVALID", message, "Write \"1.0\".", &pointer.join("version"));
+            self.refuse(Code::ValueInvalid, message, "Write \"1.0\".", &pointer.join("version"));
         }
         if let Some(other) = file.metadata.framework_ref.as_deref().filter(|id| *id != self.framework.id) {
             let message = format!("This Frame is for {}, but {} lists it.", quoted(other), quoted(&self.framework.id));
             let place = pointer.join("metadata").join("frameworkRef");
-            self.refuse("FRAME_FRAMEWORK_MISMATCH", message, "Give each Framework its own Frames.", &place);
+            self.refuse(Code::FrameFrameworkMismatch, message, "Give each Framework its own Frames.", &place);
         }
     }
 
@@ -91,7 +91,7 @@ impl Reader<'_> {
                 if let Some(kind) = kind.filter(|&kind| kind != declared.expected_type) {
                     let message = format!("{} holds {kind}, not {}.", declared.binding, declared.expected_type);
                     let hint = "Give the type that the Framework does.";
-                    self.refuse("FRAME_BINDING_TYPE", message, hint, &place.join("expectedType"));
+                    self.refuse(Code::FrameBindingType, message, hint, &place.join("expectedType"));
                 }
             }
         }
@@ -99,12 +99,12 @@ impl Reader<'_> {
             let place = pointer.join("actions").join(index);
             if actions[..index].iter().any(|earlier| earlier.name == alias.name) {
                 let message = format!("Two aliases are called {}.", quoted(&alias.name));
-                self.refuse("NAME_INVALID", message, "Rename one of them.", &place.join("name"));
+                self.refuse(Code::NameInvalid, message, "Rename one of them.", &place.join("name"));
             }
             if !self.framework.actions.contains_key(&alias.function_ref) {
                 let (action, framework) = (quoted(&alias.function_ref), quoted(&self.framework.id));
-                let fault = Diagnostic::error(
-                    "ACTION_MISSING",
+                let fault = Diagnostic::new(
+                    Code::ActionMissing,
                     format!("Action {action} is not in the Framework {framework}."),
                 );
                 let fault = fault.hint("Add it there.").suggest(&alias.function_ref, self.framework.actions.keys());
@@ -114,7 +114,7 @@ impl Reader<'_> {
         if !regions.is_empty() {
             let message = "A Frame cannot have regions.".to_owned();
             self.refuse(
-                "VALUE_INVALID",
+                Code::ValueInvalid,
                 message,
                 "Leave the list empty, and use containers.",
                 &pointer.join("regions"),
@@ -126,7 +126,7 @@ impl Reader<'_> {
         let kind = own_attribute(binding).and_then(|name| self.framework.kind_of(name));
         if kind.is_none() {
             let message = format!("{binding} is not a field of the Framework {}.", quoted(&self.framework.id));
-            let fault = Diagnostic::error("FRAME_BINDING_UNKNOWN", message);
+            let fault = Diagnostic::new(Code::FrameBindingUnknown, message);
             let known: Vec<String> = self.framework.names().map(own_binding).collect();
             self.faults.push(suggest_binding(fault, binding, &known).at(pointer));
         }
@@ -138,11 +138,11 @@ impl Reader<'_> {
         let optional = self.contract.optional_bindings.iter().filter(|_| !in_dice);
         if !self.contract.required_bindings.iter().chain(optional).any(|declared| declared.binding == binding) {
             let message = format!("{binding} is used, but is not among the requiredBindings.");
-            self.refuse("FRAME_BINDING_UNDECLARED", message, "List it there, with its expectedType.", pointer);
+            self.refuse(Code::FrameBindingUndeclared, message, "List it there, with its expectedType.", pointer);
         }
         if in_dice && kind != Kind::Number {
             let message = format!("{binding} holds {kind}, and dice need a number.");
-            self.refuse("FRAME_BINDING_TYPE", message, "Bind a number.", pointer);
+            self.refuse(Code::FrameBindingType, message, "Bind a number.", pointer);
         }
     }
 
@@ -169,7 +169,7 @@ impl Reader<'_> {
         self.nodes += 1;
         if self.nodes == MOST_NODES + 1 {
             let message = format!("The Frame has more than {MOST_NODES} nodes.");
-            self.refuse("LIMIT_EXCEEDED", message, "Split it into several Frames.", pointer);
+            self.refuse(Code::LimitExceeded, message, "Split it into several Frames.", pointer);
         }
         match file {
             NodeFile::Container { layout, style, children } => {
@@ -195,7 +195,7 @@ impl Reader<'_> {
             NodeFile::Button { label, action_ref, style } => {
                 if label.contains("[[") {
                     let (message, hint) = ("A button cannot hold a roll.", "Give an input of its action a \"roll\".");
-                    self.refuse("VALUE_INVALID", message.to_owned(), hint, &pointer.join("label"));
+                    self.refuse(Code::ValueInvalid, message.to_owned(), hint, &pointer.join("label"));
                 }
                 Node::Button {
                     label: self.phrase(&label, &pointer.join("label")).unwrap_or_default(),
@@ -212,7 +212,7 @@ impl Reader<'_> {
         let alias = aliases.iter().find(|alias| alias.name == name);
         if alias.is_none() {
             let message = format!("Action {} is not among the actions of the Frame's dataContract.", quoted(name));
-            let fault = Diagnostic::error("ACTION_MISSING", message).hint("List it there, with its functionRef.");
+            let fault = Diagnostic::new(Code::ActionMissing, message).hint("List it there, with its functionRef.");
             self.faults.push(fault.suggest(name, aliases.iter().map(|alias| &alias.name)).at(pointer));
         }
         alias.map(|alias| alias.function_ref.clone()).unwrap_or_default()
@@ -238,7 +238,7 @@ impl Reader<'_> {
             Ok(parsed) => *typed = parsed.to_css_hex().to_string(),
             Err(_) => {
                 let message = format!("{} is not a colour.", quoted(typed));
-                self.refuse("VALUE_INVALID", message, "Write a CSS colour, such as navy or #1d3557.", pointer);
+                self.refuse(Code::ValueInvalid, message, "Write a CSS colour, such as navy or #1d3557.", pointer);
             }
         }
     }
@@ -246,7 +246,7 @@ impl Reader<'_> {
     fn within(&mut self, number: Option<f64>, range: RangeInclusive<f64>, pointer: &Pointer) {
         if let Some(number) = number.filter(|number| !range.contains(number)) {
             let hint = format!("Give a number from {} to {}.", range.start(), range.end());
-            self.refuse("VALUE_INVALID", format!("{number} is out of range here."), hint, pointer);
+            self.refuse(Code::ValueInvalid, format!("{number} is out of range here."), hint, pointer);
         }
     }
 }

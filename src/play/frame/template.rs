@@ -4,8 +4,8 @@ use serde_json::{Value as Json, json};
 
 use super::file::{BoxStyle, Colour, Direction, Layout, Slant, TextStyle};
 use super::view::{FrameView, NodeView, PartView};
-use crate::content::Content;
-use crate::project::Project;
+use crate::base::content::Content;
+use crate::base::project::Project;
 
 /// A Frame's lengths are CSS pixels, 96 to the inch.
 const MM_PER_PX: f64 = 25.4 / 96.0;

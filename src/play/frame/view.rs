@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::file::{BoxStyle, Layout, Metadata, TextStyle};
 use super::{Frame, Node, Span};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::play::framework::{Action, Framework, Input, InputKind, Targets};
 use crate::play::phrase::{Phrase, own_attribute};
 use crate::play::value::{Kind, Values};
@@ -123,7 +123,7 @@ impl Filler<'_> {
         self.bytes += text.len();
         if self.bytes > MOST_FILLED_BYTES {
             let message = format!("The Frame has more than {MOST_FILLED_BYTES} bytes of text once it is filled in.");
-            return Err(Diagnostic::error("LIMIT_EXCEEDED", message).hint("Show less text on it."));
+            return Err(Diagnostic::new(Code::LimitExceeded, message).hint("Show less text on it."));
         }
         Ok(text)
     }

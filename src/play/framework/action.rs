@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::file::{ActionFile, InputFile};
 use super::{Audience, Framework, InputKind, Targets, check_count, check_name, sample};
-use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, quoted};
 use crate::play::Rules;
 use crate::play::expression::{Expression, Variables};
 use crate::play::phrase::{BoundFormula, Phrase, own_attribute, own_binding, suggest_binding};
@@ -91,7 +91,7 @@ impl Action {
 
     pub(in crate::play) fn input(&self, name: &str) -> Result<&Input, Diagnostic> {
         self.inputs.get(name).ok_or_else(|| {
-            Diagnostic::error("INPUT_UNKNOWN", format!("The action has no input {}.", quoted(name)))
+            Diagnostic::new(Code::InputUnknown, format!("The action has no input {}.", quoted(name)))
                 .hint("Leave it out.")
                 .suggest(name, self.inputs.keys())
         })
@@ -125,7 +125,7 @@ impl<'a> Scope<'a> {
             ("framework", file.framework.is_some() && !is_target, "the type \"element\""),
         ];
         if let Some((key, _, need)) = needs.into_iter().find(|&(_, unmet, _)| unmet) {
-            let fault = Diagnostic::error("VALUE_INVALID", format!("An input's \"{key}\" needs {need}."));
+            let fault = Diagnostic::new(Code::ValueInvalid, format!("An input's \"{key}\" needs {need}."));
             return Err(fault.hint(format!("Change the input, or remove \"{key}\".")).at(&pointer.join(key)));
         }
         let Some(roll) = &file.roll else { return Ok(input) };
@@ -156,7 +156,7 @@ impl<'a> Scope<'a> {
         let known: Vec<String> = numbers.map(own_binding).collect();
         if let Some(binding) = formula.bindings().find(|binding| !known.iter().any(|known| known == binding)) {
             let message = format!("{} is not a number of this Framework.", quoted(binding));
-            return Err(suggest_binding(Diagnostic::error("BINDING_UNKNOWN", message), binding, &known));
+            return Err(suggest_binding(Diagnostic::new(Code::BindingUnknown, message), binding, &known));
         }
         Ok(formula)
     }
@@ -165,7 +165,7 @@ impl<'a> Scope<'a> {
         match Expression::compile(text, &mut self.variables, pointer)? {
             (_, Some(kind)) if !wanted.contains(&kind) => {
                 let message = format!("{} gives {kind}, and {} is needed here.", quoted(text), wanted[0]);
-                Err(Diagnostic::error("EXPRESSION_INVALID", message).hint("Change the expression.").at(pointer))
+                Err(Diagnostic::new(Code::ExpressionInvalid, message).hint("Change the expression.").at(pointer))
             }
             (expression, _) => Ok(expression),
         }
@@ -176,7 +176,7 @@ impl<'a> Scope<'a> {
         let frameworks = match target {
             Some(input) => self.targets.get(input).map(Vec::as_slice).ok_or_else(|| {
                 let message = format!("{} is not an input of type \"element\".", quoted(input));
-                let fault = Diagnostic::error("INPUT_UNKNOWN", message).hint("Add it to the action's inputs.");
+                let fault = Diagnostic::new(Code::InputUnknown, message).hint("Add it to the action's inputs.");
                 fault.suggest(input, self.targets.keys()).at(pointer)
             })?,
             None => std::slice::from_ref(&self.own),
@@ -201,7 +201,7 @@ impl<'a> Scope<'a> {
         };
         if let Some(binding) = phrase.bindings().find(|binding| !exists(binding)) {
             let inputs = self.file.inputs.keys().map(|input| format!("inputs.{input}"));
-            let fault = Diagnostic::error("BINDING_UNKNOWN", format!("There is no {} to log.", quoted(binding)));
+            let fault = Diagnostic::new(Code::BindingUnknown, format!("There is no {} to log.", quoted(binding)));
             let known: Vec<String> = self.own.names().map(own_binding).chain(inputs).collect();
             return Err(suggest_binding(fault, binding, &known));
         }

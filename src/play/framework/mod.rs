@@ -11,7 +11,7 @@ pub use self::file::{Audience, InputKind, Targets};
 use super::expression::{self, Expression, Variables};
 use super::frame::Frame;
 use super::value::{Kind, Scalar, Values};
-use crate::diagnostic::{Diagnostic, Diagnostics, Pointer, listing, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, listing, quoted};
 
 /// Of attributes with derived values, of actions, and of one action's inputs with its requirements and settings.
 const MOST_NAMES: usize = 500;
@@ -81,7 +81,7 @@ impl Framework {
         let names: Vec<&String> = waiting.iter().map(|(name, _)| *name).collect();
         if let Some(first) = names.first() {
             let message = format!("Working out {} would never end, since it leads back to itself.", listing(&names));
-            let fault = Diagnostic::error("EXPRESSION_INVALID", message).hint("Base one of them on attributes alone.");
+            let fault = Diagnostic::new(Code::ExpressionInvalid, message).hint("Base one of them on attributes alone.");
             faults.push(fault.at(&pointer.join(first)));
         }
         self.samples.extend(names.into_iter().map(|name| (name.clone(), sample(Kind::Number))));
@@ -101,7 +101,7 @@ impl Framework {
     pub(super) fn writable(&self, name: &str) -> Result<Kind, Diagnostic> {
         self.defaults.get(name).map(Scalar::kind).ok_or_else(|| {
             let message = format!("The Framework {} has no attribute {}.", quoted(&self.id), quoted(name));
-            let fault = Diagnostic::error("ATTRIBUTE_UNKNOWN", message);
+            let fault = Diagnostic::new(Code::AttributeUnknown, message);
             match self.kind_of(name) {
                 Some(_) => fault.hint("It is a derived value: set the attributes that it is derived from."),
                 None => fault.suggest(name, self.defaults.keys()),
@@ -144,7 +144,7 @@ fn check_name(name: &str, taken: &Values, place: &Pointer) -> Result<(), Diagnos
             "Start with a letter, go on with letters, digits and _, and avoid reserved words such as \"if\" and \"new\".",
         ),
     };
-    Err(Diagnostic::error("NAME_INVALID", format!("{} {why}.", quoted(name))).hint(hint).at(place))
+    Err(Diagnostic::new(Code::NameInvalid, format!("{} {why}.", quoted(name))).hint(hint).at(place))
 }
 
 fn check_count(count: usize, pointer: &Pointer) -> Result<(), Diagnostic> {
@@ -152,5 +152,5 @@ fn check_count(count: usize, pointer: &Pointer) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let message = format!("There are more than {MOST_NAMES} entries here.");
-    Err(Diagnostic::error("LIMIT_EXCEEDED", message).hint("Split them up.").at(pointer))
+    Err(Diagnostic::new(Code::LimitExceeded, message).hint("Split them up.").at(pointer))
 }

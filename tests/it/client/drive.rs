@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use deckpress::build::Build;
-use deckpress::remote::{Link, Remote};
+use deckpress::base::remote::{Link, Remote};
+use deckpress::pipeline::Build;
 
 use super::harness::{Desk, MemoryCache, assert_has, session, session_with};
 use super::mock::{API_KEY, Access, Body, Fault, Google};
@@ -44,7 +44,7 @@ fn a_private_file_is_an_error_and_never_a_placeholder() {
         google.share(&id("a"), access);
         for settings in [google.settings(), google.settings_with_key()] {
             assert_eq!(
-                session(&settings).files(&[Link::Drive(id("a"))]).remove(0).unwrap_err().code,
+                session(&settings).files(&[Link::Drive(id("a"))]).remove(0).unwrap_err().code.as_str(),
                 "FILE_NOT_SHARED"
             );
         }
@@ -79,7 +79,7 @@ fn the_resource_keys_of_old_links_and_of_a_folder_s_files_are_sent_back() {
     }
     let pasted = format!("https://drive.google.com/file/d/{}/view?usp=sharing&resourcekey=0-a", id("a"));
     for settings in [google.settings(), google.settings_with_key()] {
-        assert_eq!(session(&settings).file(&Link::Drive(id("a"))).unwrap_err().code, "FILE_NOT_SHARED");
+        assert_eq!(session(&settings).file(&Link::Drive(id("a"))).unwrap_err().code.as_str(), "FILE_NOT_SHARED");
         assert_eq!(session(&settings).file(&Link::Url(pasted.clone())).unwrap().read().unwrap(), "a");
         assert!(session(&settings).sheet(&pasted, None).is_ok());
     }
@@ -132,7 +132,7 @@ fn a_folder_that_cannot_be_listed_says_why() {
     let google = folder_of(&["a"]);
     assert_has(&session(&google.settings()).drive_folder(FOLDER).unwrap_err().hint.unwrap(), &["google.api_key"]);
     google.share(FOLDER, Access::PrivateBy401);
-    assert_eq!(session(&google.settings_with_key()).drive_folder(FOLDER).unwrap_err().code, "FILE_NOT_SHARED");
+    assert_eq!(session(&google.settings_with_key()).drive_folder(FOLDER).unwrap_err().code.as_str(), "FILE_NOT_SHARED");
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_folder_that_is_really_empty_is_only_a_warning() {
     let google = folder_of(&[]);
     let session = session(&google.settings_with_key());
     assert!(session.drive_folder(FOLDER).unwrap().is_empty());
-    assert_eq!(session.take_warnings()[0].code, "FOLDER_EMPTY");
+    assert_eq!(session.take_warnings()[0].code.as_str(), "FOLDER_EMPTY");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Redirect;
-use deckpress::remote::{Link, Remote};
+use deckpress::base::remote::{Link, Remote};
 
 use super::harness::{Desk, RUNTIME, Site, assert_has, fetcher, session, settings, template};
 
@@ -16,10 +16,10 @@ fn a_loopback_server_is_not_reached_by_its_address_or_by_its_name() {
     for host in ["127.0.0.1", "127.1", "2130706433", "[::ffff:127.0.0.1]", "localhost", "LOCALHOST"] {
         let url = format!("http://{host}:{}/", inner.address.port());
         let fault = session(&settings(&[])).file(&Link::Url(url.clone())).unwrap_err();
-        assert_eq!(fault.code, "FETCH_BLOCKED", "{host}");
+        assert_eq!(fault.code.as_str(), "FETCH_BLOCKED", "{host}");
         assert_has(&fault.hint.unwrap(), &["fetch.allow_hosts"]);
         let posted = RUNTIME.block_on(fetcher(&settings(&[])).post(&url, HeaderMap::new(), "{}".into()));
-        assert_eq!(posted.err().unwrap().code, "FETCH_BLOCKED", "{host}");
+        assert_eq!(posted.err().unwrap().code.as_str(), "FETCH_BLOCKED", "{host}");
     }
     assert!(inner.take_requests().is_empty());
 }
@@ -31,7 +31,7 @@ fn an_allowed_host_is_reached_by_the_name_that_was_allowed() {
     settings.fetch.allow_hosts = vec!["localhost".into()];
     let by_name = Link::Url(format!("http://localhost:{}/", site.address.port()));
     assert_eq!(session(&settings).file(&by_name).unwrap().read().unwrap(), "art");
-    assert_eq!(session(&settings).file(&Link::Url(site.url("/"))).unwrap_err().code, "FETCH_BLOCKED");
+    assert_eq!(session(&settings).file(&Link::Url(site.url("/"))).unwrap_err().code.as_str(), "FETCH_BLOCKED");
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_redirect_is_guarded_like_the_first_request() {
     for target in [inner.url("/"), format!("http://localhost:{}/", inner.address.port())] {
         let outer = redirecting_to(target);
         let fault = session(&settings(&[&outer])).file(&Link::Url(outer.url("/"))).unwrap_err();
-        assert_eq!(fault.code, "FETCH_BLOCKED");
+        assert_eq!(fault.code.as_str(), "FETCH_BLOCKED");
     }
     assert!(inner.take_requests().is_empty());
 }
@@ -51,7 +51,7 @@ fn a_redirect_cannot_lead_to_a_file_or_go_on_for_ever() {
     let to_file = redirecting_to(url::Url::from_file_path(desk.path("note.txt")).unwrap().into());
     let circle = redirecting_to("/again".into());
     let session = session(&settings(&[&to_file, &circle]));
-    assert_eq!(session.file(&Link::Url(to_file.url("/"))).unwrap_err().code, "URL_INVALID");
+    assert_eq!(session.file(&Link::Url(to_file.url("/"))).unwrap_err().code.as_str(), "URL_INVALID");
     assert_has(&session.file(&Link::Url(circle.url("/"))).unwrap_err().message, &["redirects more than 10 times"]);
 }
 
@@ -72,8 +72,8 @@ fn a_configured_base_is_trusted_but_a_template_cannot_borrow_that_trust() {
     settings.fetch.iconify_url = icons.url("/icons").parse().unwrap();
     let session = session(&settings);
     assert_eq!(session.file(&Link::Icon("game-icons/orc-head".into())).unwrap().read().unwrap(), "<svg/>");
-    assert_eq!(session.file(&Link::Url(icons.url("/admin"))).unwrap_err().code, "FETCH_BLOCKED");
-    assert_eq!(session.file(&Link::Icon("../admin".into())).unwrap_err().code, "URL_INVALID");
+    assert_eq!(session.file(&Link::Url(icons.url("/admin"))).unwrap_err().code.as_str(), "FETCH_BLOCKED");
+    assert_eq!(session.file(&Link::Icon("../admin".into())).unwrap_err().code.as_str(), "URL_INVALID");
     assert_eq!(icons.take_requests(), ["/icons/game-icons/orc-head.svg"]);
 }
 

@@ -13,10 +13,10 @@ use axum::Router;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
-use deckpress::content::{Content, Hash};
+use deckpress::base::content::{Content, Hash};
+use deckpress::base::output::Monitor;
 use deckpress::fetch::{Cache, Cached, Fetcher, NoCache, Session};
-use deckpress::output::Monitor;
-use deckpress::settings::Settings;
+use deckpress::server::settings::Settings;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 

@@ -2,12 +2,12 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE;
-use deckpress::diagnostic::Diagnostic;
+use deckpress::base::diagnostic::Diagnostic;
+use deckpress::base::project::Project;
+use deckpress::base::remote::{self, Remote};
+use deckpress::data::sheet::Loader;
 use deckpress::fetch::Session;
-use deckpress::project::Project;
-use deckpress::remote::{self, Remote};
-use deckpress::settings::Settings;
-use deckpress::sheet::Loader;
+use deckpress::server::settings::Settings;
 use serde_json::{Value, json};
 
 use super::harness::{Desk, Site, assert_has, session};
@@ -33,7 +33,12 @@ fn link(rest: &str) -> String {
 /// Every filled cell, as `A1=text`.
 fn cells(session: &Session, source: &str, tab: Option<remote::Tab>) -> Result<Vec<String>, Diagnostic> {
     let (project, limits) = (Project::default(), Default::default());
-    let sheet = Loader::new(&project, session, &limits).load(source, "a.deck.json", tab.as_ref(), None)?;
+    let sheet = Loader::new(&project, session, &limits, &crate::support::CACHES).load(
+        source,
+        "a.deck.json",
+        tab.as_ref(),
+        None,
+    )?;
     let rows =
         sheet.rows().flat_map(|row| row.filled().map(move |(at, text)| format!("{}={text}", row.cell(at).address())));
     Ok(rows.collect())
@@ -64,7 +69,7 @@ fn a_long_title_never_gives_the_cells_of_another_tab_that_begins_alike() {
     let second = format!("{LONG_TITLE}, revised");
     let google = Google::with_tabs([Tab::new(1, LONG_TITLE, "Old"), Tab::new(2, &second, "New")]);
     let [keyless, with_key] = without_and_with_a_key(&google).map(|each| cells(&session(&each), SHEET, title(&second)));
-    assert_eq!(keyless.unwrap_err().code, "TAB_AMBIGUOUS");
+    assert_eq!(keyless.unwrap_err().code.as_str(), "TAB_AMBIGUOUS");
     assert_eq!(with_key.unwrap(), ["A1=New"]);
 }
 
@@ -96,7 +101,7 @@ fn a_wrong_tab_lists_the_tabs() {
             [(link(""), title("Villains")), (link(""), Some(remote::Tab::Position(4))), (link("#gid=0"), None)]
         {
             let fault = cells(&session(&settings), &source, tab).unwrap_err();
-            assert_eq!(fault.code, "TAB_UNKNOWN");
+            assert_eq!(fault.code.as_str(), "TAB_UNKNOWN");
             assert_has(&fault.hint.unwrap(), &["Héros", "Tokens", "Empty"]);
         }
     }
@@ -121,7 +126,7 @@ fn a_private_sheet_says_how_to_share_it_however_google_refuses() {
             without_and_with_a_key(&google).iter().flat_map(|each| [(each, None), (each, title("Tokens"))])
         {
             let fault = cells(&session(settings), SHEET, tab).unwrap_err();
-            assert_eq!(fault.code, "SHEET_NOT_SHARED", "{access:?}");
+            assert_eq!(fault.code.as_str(), "SHEET_NOT_SHARED", "{access:?}");
             assert_has(&fault.hint.unwrap(), &["Anyone with the link"]);
         }
     }
@@ -131,7 +136,7 @@ fn a_private_sheet_says_how_to_share_it_however_google_refuses() {
 fn an_unknown_id_is_missing_rather_than_private() {
     let google = Google::start();
     for settings in without_and_with_a_key(&google) {
-        assert_eq!(cells(&session(&settings), SHEET, None).unwrap_err().code, "FILE_MISSING");
+        assert_eq!(cells(&session(&settings), SHEET, None).unwrap_err().code.as_str(), "FILE_MISSING");
     }
 }
 
@@ -181,7 +186,7 @@ fn a_published_link_works_and_warns_only_when_a_webhook_depends_on_it() {
     for (is_webhook, warnings) in [(false, vec![]), (true, vec!["SHEET_STALE"])] {
         let session = session(&google.settings_with_key()).for_webhook(is_webhook);
         assert_eq!(cells(&session, &published, None).unwrap(), ["A1=Name", "A2=Third"]);
-        assert_eq!(Vec::from_iter(session.take_warnings().into_iter().map(|warning| warning.code)), warnings);
+        assert_eq!(Vec::from_iter(session.take_warnings().into_iter().map(|warning| warning.code.as_str())), warnings);
     }
 }
 
@@ -212,7 +217,7 @@ fn a_service_account_signs_in_once_reads_what_is_shared_with_it_and_keeps_its_to
 
     google.share(SHEET, Access::PrivateBy401);
     let fault = cells(&session(&settings), SHEET, None).unwrap_err();
-    assert_eq!(fault.code, "SHEET_NOT_SHARED");
+    assert_eq!(fault.code.as_str(), "SHEET_NOT_SHARED");
     assert_has(&fault.hint.unwrap(), &[EMAIL]);
 
     let elsewhere = Site::new(|request| format!("{:?}", request.headers().get("authorization")));

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use axum::body::Body;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect};
-use deckpress::output::Monitor;
-use deckpress::remote::{Link, Remote};
+use deckpress::base::output::Monitor;
+use deckpress::base::remote::{Link, Remote};
 use tokio::sync::Barrier;
 
 use super::harness::{Desk, MemoryCache, Site, assert_has, session, session_with, settings};
@@ -39,7 +39,7 @@ fn only_a_file_that_is_really_absent_is_none() {
     let fetch = |path| session(&settings(&[&site])).files(&[link(&site, path)]).remove(0);
     assert!(fetch("/404").unwrap().is_none() && fetch("/410").unwrap().is_none());
     for path in ["/204", "/403", "/429", "/500"] {
-        assert_eq!(fetch(path).unwrap_err().code, "FETCH_FAILED", "{path}");
+        assert_eq!(fetch(path).unwrap_err().code.as_str(), "FETCH_FAILED", "{path}");
     }
 }
 
@@ -185,7 +185,7 @@ fn cancelling_a_run_ends_its_waiting() {
         std::future::pending()
     });
     let session = session_with(&settings(&[&site]), Arc::new(MemoryCache::default()), monitor);
-    assert_eq!(session.file(&link(&site, "/")).unwrap_err().code, "CANCELLED");
+    assert_eq!(session.file(&link(&site, "/")).unwrap_err().code.as_str(), "CANCELLED");
 }
 
 #[test]

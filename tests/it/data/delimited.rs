@@ -1,7 +1,7 @@
 //! CSV and TSV as people save them.
 
-use deckpress::limits::Limits;
-use deckpress::sheet::{self, DecimalStyle, number};
+use deckpress::base::limits::Limits;
+use deckpress::data::sheet::{self, DecimalStyle, number};
 use serde_json::json;
 
 use super::{Game, sheet};
@@ -194,7 +194,7 @@ fn numbers_are_read_in_any_country_s_spelling() {
         }
     }
     for text in ["", "-", ".", ",", "NaN", "inf", "1,2,3", "1 5", "3x", "1e999", "--1"] {
-        assert_eq!(number(text, DecimalStyle::Unsettled).unwrap_err().code, "VALUE_INVALID", "{text}");
+        assert_eq!(number(text, DecimalStyle::Unsettled).unwrap_err().code.as_str(), "VALUE_INVALID", "{text}");
     }
 }
 

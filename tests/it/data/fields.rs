@@ -89,7 +89,10 @@ fn tags_gather_outermost_first_without_repeats() {
     assert_eq!(each(&items, "/tags"), json!([["act1", "hub", "intro", "barked"], ["act1", "hub", "two words"]]));
     assert_eq!(items["decks"][0]["tags"], json!(["act1", "hub"]));
     assert_eq!(items["decks"][0]["groups"][0]["tags"], json!(["act1", "hub", "intro"]));
-    assert_eq!(game.root(json!({"GroupTags": {"Inne": ["x"]}})).render().outcome.warnings[0].code, "GROUP_UNKNOWN");
+    assert_eq!(
+        game.root(json!({"GroupTags": {"Inne": ["x"]}})).render().outcome.warnings[0].code.as_str(),
+        "GROUP_UNKNOWN"
+    );
 }
 
 #[test]

@@ -156,5 +156,5 @@ fn variables_that_double_at_each_step_are_refused() {
     let headers: Vec<String> = (0..50).map(|n| format!("c{n}")).collect();
     let cells: Vec<String> = (1..50).map(|n| format!("${{c{n}}}${{c{n}}}")).collect();
     let game = sheet(format!("{}\n{},{}\n", headers.join(","), cells.join(","), "x".repeat(50_000)));
-    assert_eq!(game.root(json!({"Group": "{{c0}}"})).errors()[0].code, "LIMIT_EXCEEDED");
+    assert_eq!(game.root(json!({"Group": "{{c0}}"})).errors()[0].code.as_str(), "LIMIT_EXCEEDED");
 }

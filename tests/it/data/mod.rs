@@ -8,12 +8,11 @@ mod iterators;
 mod metadata;
 mod root_keys;
 mod routes;
-mod svg_sheets;
 mod uids;
 mod workbooks;
 
-use deckpress::build::{Options, OutputKind, Past};
-use deckpress::diagnostic::{Diagnostic, Diagnostics};
+use deckpress::base::diagnostic::{Diagnostic, Diagnostics};
+use deckpress::pipeline::{Options, OutputKind, Past};
 use serde_json::{Value, json};
 
 use crate::support::{self, Rendered};
@@ -120,7 +119,7 @@ fn each(answer: &Value, pointer: &str) -> Value {
 }
 
 fn places(faults: &[Diagnostic]) -> Vec<(&str, Option<&str>)> {
-    faults.iter().map(|fault| (&*fault.code, fault.place.cell.as_deref())).collect()
+    faults.iter().map(|fault| (fault.code.as_str(), fault.place.cell.as_deref())).collect()
 }
 
 /// The PNG of each item's front or back.

@@ -168,7 +168,7 @@ fn a_filter_that_matches_nothing_names_the_cause() {
     let filtered = |filter| sheet(SETS).root(json!({"Filter": filter}));
     assert_eq!(filtered(json!({"Set": "Cor"})).fails("FILTER_EMPTY", None).hint.unwrap(), "Did you mean \"Core\"?");
     assert_eq!(filtered(json!({"Sets": "Core"})).fails("COLUMN_UNKNOWN", None).hint.unwrap(), "Did you mean \"Set\"?");
-    assert_eq!(sheet(SETS).filter("Set", "Promo").filter("Cost", "1").errors()[0].code, "FILTER_EMPTY");
+    assert_eq!(sheet(SETS).filter("Set", "Promo").filter("Cost", "1").errors()[0].code.as_str(), "FILTER_EMPTY");
 }
 
 #[test]

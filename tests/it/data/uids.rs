@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bytes::Bytes;
-use deckpress::build::Past;
+use deckpress::pipeline::Past;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
@@ -17,7 +17,7 @@ struct History(Bytes);
 impl History {
     #[track_caller]
     fn render(&mut self, game: Game) -> Vec<String> {
-        let rendered = game.render_after(&Past { uids: Some(self.0.clone()), owned: None }).unwrap();
+        let rendered = game.render_after(&Past { uids: Some(self.0.clone()), printed: None }).unwrap();
         self.0 = rendered.outcome.uids.clone().unwrap();
         serde_json::from_value(each(&manifest(&rendered), "/uid")).unwrap()
     }
@@ -102,8 +102,8 @@ fn a_one_off_render_derives_uids_from_the_deck_and_the_id() {
 
 #[test]
 fn a_damaged_record_fails_the_render_and_is_not_replaced() {
-    let past = Past { uids: Some("<<<<<<< HEAD".into()), owned: None };
-    assert_eq!(sheet("Name\nImp\n").render_after(&past).unwrap_err()[0].code, "IDS_INVALID");
+    let past = Past { uids: Some("<<<<<<< HEAD".into()), printed: None };
+    assert_eq!(sheet("Name\nImp\n").render_after(&past).unwrap_err()[0].code.as_str(), "IDS_INVALID");
 }
 
 /// A row of the model. `cost` has few values, so that rows look alike; a name or a text is never used twice.

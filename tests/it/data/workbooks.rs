@@ -1,7 +1,7 @@
 //! XLSX and ODS, written here from their specifications.
 
-use deckpress::limits::Limits;
-use deckpress::sheet;
+use deckpress::base::limits::Limits;
+use deckpress::data::sheet;
 use serde_json::json;
 
 use super::Game;
@@ -260,7 +260,7 @@ fn a_workbook_that_unpacks_past_the_limit_is_refused_even_if_it_lies() {
         bytes[at..at + 4].copy_from_slice(&100u32.to_le_bytes());
     }
     let fault = read(&bytes);
-    assert_eq!(fault.code, "SHEET_INVALID");
+    assert_eq!(fault.code.as_str(), "SHEET_INVALID");
     assert!(!fault.message.contains("no tabs"), "it was read to its end: {fault}");
 }
 

@@ -2,15 +2,16 @@
 
 use std::sync::LazyLock;
 
-use deckpress::build::{Build, Options, OutputKind};
-use deckpress::content::Content;
-use deckpress::limits::Limits;
-use deckpress::output::Monitor;
+use deckpress::base::cache::Caches;
+use deckpress::base::content::Content;
+use deckpress::base::limits::Limits;
+use deckpress::base::output::Monitor;
+use deckpress::base::remote::Offline;
+use deckpress::data::pnpink::header::Header;
+use deckpress::design::template::condition::Condition;
+use deckpress::design::template::reference::Pattern;
+use deckpress::pipeline::{Build, Options, OutputKind};
 use deckpress::play::dice::Formula;
-use deckpress::remote::Offline;
-use deckpress::stencil::header::Header;
-use deckpress::template::condition::Condition;
-use deckpress::template::reference::Pattern;
 
 pub type Parser = (&'static str, fn(&str));
 
@@ -34,9 +35,17 @@ const DRAWING: &str = r#"<svg xmlns="http://www.w3.org/2000/svg"><rect id="gem" 
 fn check(files: &[(&str, &str)]) {
     let project =
         files.iter().map(|(path, text)| ((*path).to_owned(), Content::in_memory((*text).to_owned()))).collect();
-    let (options, monitor) = (Options { outputs: vec![OutputKind::Items], ..Options::default() }, Monitor::default());
-    let build = Build { project: &project, options: &options, limits: &LIMITS, remote: &Offline, monitor: &monitor };
-    assert!(build.check().iter().all(|fault| !fault.message.is_empty() && fault.code != "INTERNAL"));
+    let options = Options { outputs: vec![OutputKind::Png], ..Options::default() };
+    let monitor = Monitor::default();
+    let caches = &Caches::new(0);
+    let build =
+        Build { project: &project, options: &options, limits: &LIMITS, caches, remote: &Offline, monitor: &monitor };
+    assert!(
+        build
+            .check(&Default::default(), None)
+            .iter()
+            .all(|fault| !fault.message.is_empty() && fault.code.as_str() != "INTERNAL")
+    );
 }
 
 /// A row of CSV, in which a line break parts the cells.

@@ -53,7 +53,7 @@ fn each_fault_in_a_frame_is_named_at_its_pointer() {
     for (pointer, value, code) in cases {
         let faults = check(rules(&ranger(), &edited(ranger_frame(), pointer, value)));
         let found: Vec<_> =
-            faults.iter().map(|fault| (&*fault.code, fault.place.pointer.as_deref().unwrap())).collect();
+            faults.iter().map(|fault| (fault.code.as_str(), fault.place.pointer.as_deref().unwrap())).collect();
         assert_eq!(found, [(code, pointer)]);
     }
     let nested = |depth| {
@@ -61,7 +61,7 @@ fn each_fault_in_a_frame_is_named_at_its_pointer() {
             .fold(json!({"kind": "text", "text": ""}), |inner, _| json!({"kind": "container", "children": [inner]}))
     };
     assert!(check(rules(&ranger(), &json!({"layout": nested(16)}))).is_empty());
-    assert_eq!(check(rules(&ranger(), &json!({"layout": nested(17)})))[0].code, "LIMIT_EXCEEDED");
+    assert_eq!(check(rules(&ranger(), &json!({"layout": nested(17)})))[0].code.as_str(), "LIMIT_EXCEEDED");
 }
 
 #[tokio::test]

@@ -42,7 +42,7 @@ fn each_fault_in_a_framework_is_named_at_its_pointer() {
     for (pointer, value, code, words) in cases {
         let faults = check(rules(&edited(ranger(), pointer, value), &ranger_frame()));
         let [fault] = &faults[..] else { panic!("{pointer}: {faults}") };
-        assert_eq!((&*fault.code, fault.place.pointer.as_deref()), (code, Some(pointer)));
+        assert_eq!((fault.code.as_str(), fault.place.pointer.as_deref()), (code, Some(pointer)));
         assert_eq!(fault.place.file.as_deref(), Some("frameworks/ranger.json"));
         assert!(format!("{} {}", fault.message, fault.hint.as_ref().unwrap()).contains(words), "{fault:?}");
     }

@@ -1,6 +1,6 @@
 //! The small game that the tests play.
 
-use deckpress::diagnostic::Diagnostics;
+use deckpress::base::diagnostic::Diagnostics;
 use serde_json::{Value, json};
 
 use crate::support::project;

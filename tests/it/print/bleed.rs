@@ -1,6 +1,6 @@
 //! Art beyond the trim, in a PDF.
 
-use deckpress::build::OutputKind;
+use deckpress::pipeline::OutputKind;
 use serde_json::{Value, json};
 
 use super::cards::{Game, back, deck, front, two_sided};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use deckpress::build::{Options, OutputKind};
-use deckpress::diagnostic::{Diagnostic, Diagnostics};
-use deckpress::project::Project;
+use deckpress::base::diagnostic::{Diagnostic, Diagnostics};
+use deckpress::base::project::Project;
+use deckpress::pipeline::{Options, OutputKind};
 use serde_json::{Value, json};
 
 use super::reader::{Pdf, Rgb};
@@ -132,6 +132,6 @@ impl Made {
     }
 
     pub fn codes(&self) -> Vec<&str> {
-        self.warnings.iter().map(|warning| &*warning.code).collect()
+        self.warnings.iter().map(|warning| warning.code.as_str()).collect()
     }
 }

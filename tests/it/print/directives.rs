@@ -1,6 +1,6 @@
 //! The sheets that a PnPInk dataset's page directives ask for.
 
-use deckpress::build::OutputKind;
+use deckpress::pipeline::OutputKind;
 
 use super::cards::{Game, css, front};
 use super::reader::{WHITE, area, assert_near};
@@ -52,7 +52,7 @@ fn gaps_leave_cells_empty_and_a_question_mark_is_a_pageful() {
 fn a_directive_that_cannot_work_is_refused_at_its_cell() {
     for (directive, code) in [("{A4}.L{5x5} 1", "PDF_DOES_NOT_FIT"), ("{A4}.L{s=hexgrid} 1", "SYNTAX_UNSUPPORTED")] {
         let fault = game(&[("1", Some(0)), (directive, Some(1))]).refusal(OutputKind::Pdf);
-        assert_eq!((&*fault.code, fault.place.cell.as_deref()), (code, Some("A3")));
+        assert_eq!((fault.code.as_str(), fault.place.cell.as_deref()), (code, Some("A3")));
     }
 }
 

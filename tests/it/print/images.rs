@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use deckpress::build::OutputKind;
+use deckpress::pipeline::OutputKind;
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageEncoder, ImageFormat, RgbImage, RgbaImage};
 use serde_json::{Value, json};
@@ -78,5 +78,5 @@ fn a_picture_is_stored_once_at_up_to_twice_the_deck_s_resolution_where_it_is_lar
 fn a_damaged_png_is_not_passed_on() {
     let mut file = saved(art(128, 128), ImageFormat::Png);
     file.truncate(file.len() / 2);
-    assert_eq!(showing("art.png", file, json!({})).refusal(OutputKind::Pdf).code, "IMAGE_INVALID");
+    assert_eq!(showing("art.png", file, json!({})).refusal(OutputKind::Pdf).code.as_str(), "IMAGE_INVALID");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deckpress::build::{Options, OutputKind};
+use deckpress::pipeline::{Options, OutputKind};
 use image::{ColorType, GenericImageView, RgbImage};
 use serde_json::{Value, json};
 
@@ -170,7 +170,7 @@ fn urls_that_others_cannot_open_are_reported_with_the_folder_to_upload() {
         assert_eq!(made.codes(), ["TTS_URL_LOCAL"], "{base:?}");
         assert!(made.warnings[0].message.contains("tts/"));
     }
-    assert_eq!(with_base(Some("example.com/game")).err().unwrap()[0].code, "OPTION_INVALID");
+    assert_eq!(with_base(Some("example.com/game")).err().unwrap()[0].code.as_str(), "OPTION_INVALID");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,6 +1,6 @@
 //! Uploads for print vendors.
 
-use deckpress::build::OutputKind::{DriveThru, GameCrafter, Mpc};
+use deckpress::pipeline::OutputKind::{DriveThru, GameCrafter, Mpc};
 use image::{ColorType, GenericImageView};
 use kurbo::Rect;
 use serde_json::json;
@@ -105,7 +105,7 @@ fn a_landscape_card_is_turned_upright_with_front_and_back_opposite_ways() {
 #[test]
 fn a_size_that_the_vendor_lacks_lists_those_it_has() {
     let fault = Game::of(deck(1, json!({"SizeMM": "tarot"}))).refusal(DriveThru);
-    assert_eq!((&*fault.code, fault.place.pointer.as_deref()), ("VENDOR_SIZE_UNKNOWN", Some("/SizeMM")));
+    assert_eq!((fault.code.as_str(), fault.place.pointer.as_deref()), ("VENDOR_SIZE_UNKNOWN", Some("/SizeMM")));
     assert!(fault.message.contains("70 x 120 mm") && fault.message.contains("poker 63.5 x 88.9 mm"), "{fault}");
 }
 
@@ -125,7 +125,7 @@ fn a_missing_image_or_font_or_overflowing_text_fails_the_order_at_its_cell() {
             .file("cards.csv", format!("Name,Value\nOrc,{value}\n"));
         for vendor in [GameCrafter, Mpc, DriveThru] {
             let fault = game.refusal(vendor);
-            assert_eq!((&*fault.code, fault.place.cell.as_deref()), (code, Some("B2")));
+            assert_eq!((fault.code.as_str(), fault.place.cell.as_deref()), (code, Some("B2")));
         }
     }
 }

@@ -1,5 +1,5 @@
-use deckpress::http::Server;
-use deckpress::settings::Settings;
+use deckpress::server::http::Server;
+use deckpress::server::settings::Settings;
 use reqwest::Method;
 
 use crate::support::TestApp;
@@ -15,7 +15,7 @@ async fn with_no_key_the_server_will_not_listen_beyond_loopback() {
     let (mut settings, data) = (Settings::default(), tempfile::tempdir().unwrap());
     settings.store.data = data.path().into();
     settings.server.listen = "0.0.0.0:0".parse().unwrap();
-    assert_eq!(Server::start(settings, Default::default()).await.err().unwrap().code, "API_KEY_REQUIRED");
+    assert_eq!(Server::start(settings, Default::default()).await.err().unwrap().code.as_str(), "API_KEY_REQUIRED");
 }
 
 #[tokio::test]

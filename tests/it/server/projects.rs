@@ -1,4 +1,4 @@
-use deckpress::build::{Options, Past};
+use deckpress::pipeline::{Options, Past};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -157,7 +157,7 @@ async fn unsaved_files_stand_in_for_one_preview_or_check() {
 #[tokio::test]
 async fn a_project_that_brings_its_ids_json_starts_with_those_uids() {
     let app = TestApp::start().await;
-    let first = Past { uids: Some(Default::default()), owned: None };
+    let first = Past { uids: Some(Default::default()), printed: None };
     let local = render_after(&project(game(&SHEET.replace("Imp", "Old name"))), &Options::default(), &first).unwrap();
     let ids = String::from_utf8(local.outcome.uids.unwrap().into()).unwrap();
     app.put_project("p", [game(SHEET), vec![("ids.json", ids)]].concat()).await;

@@ -2,11 +2,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use deckpress::build::{Sources, Stats};
-use deckpress::content::{Content, Hash, Source};
-use deckpress::output::Sink;
-use deckpress::settings::Settings;
-use deckpress::store::{
+use deckpress::base::content::{Content, Hash, Source};
+use deckpress::base::output::Sink;
+use deckpress::pipeline::{Sources, Stats};
+use deckpress::server::settings::Settings;
+use deckpress::server::store::{
     self, Download, Ending, Error, Files, NewJob, Outputs, Progress, Request, Status, Store, Success,
 };
 use tempfile::TempDir;
@@ -17,7 +17,8 @@ use super::noise;
 const MIB: usize = 1 << 20;
 
 async fn open(data: &TempDir) -> store::Result<Store> {
-    Store::open(&deckpress::settings::StoreSettings { data: data.path().into(), ..Settings::default().store }).await
+    Store::open(&deckpress::server::settings::StoreSettings { data: data.path().into(), ..Settings::default().store })
+        .await
 }
 
 fn files(store: &Store, bytes: &[u8]) -> Files {

@@ -1,8 +1,8 @@
 //! A real server on loopback, with a store of its own.
 
-use deckpress::http::Server;
-use deckpress::settings::Settings;
-use deckpress::store::Store;
+use deckpress::server::http::Server;
+use deckpress::server::settings::Settings;
+use deckpress::server::store::Store;
 use reqwest::Method;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -43,7 +43,9 @@ impl TestApp {
 
     pub async fn restart(&mut self) {
         self.stop().await;
-        let server = self.server.insert(Server::start(self.settings.clone(), deckpress::web::router()).await.unwrap());
+        let server = self
+            .server
+            .insert(Server::start(self.settings.clone(), deckpress::server::studio::router()).await.unwrap());
         self.url = server.url();
     }
 

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use bytes::Bytes;
-use deckpress::build::{Build, Options, Outcome, Past};
-use deckpress::content::{Content, Hash};
-use deckpress::diagnostic::Diagnostics;
-use deckpress::limits::Limits;
-use deckpress::output::{Monitor, OutputFile, Sink};
-use deckpress::project::Project;
-use deckpress::remote::Offline;
+use deckpress::base::cache::Caches;
+use deckpress::base::content::{Content, Hash};
+use deckpress::base::diagnostic::Diagnostics;
+use deckpress::base::limits::Limits;
+use deckpress::base::output::{Monitor, OutputFile, Sink};
+use deckpress::base::project::Project;
+use deckpress::base::remote::Offline;
+use deckpress::pipeline::{Build, Options, Outcome, Past};
+
+/// Shared by all tests, as it is by all of a server's jobs.
+pub static CACHES: LazyLock<Caches> = LazyLock::new(|| Caches::new(256 << 20));
 
 #[derive(Debug)]
 pub struct Rendered {
@@ -26,9 +30,10 @@ pub fn project<P: AsRef<str>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (P
         .collect()
 }
 
-/// Calls any stage, as in `with_build(&project, &options, |build| build.check())`.
+/// Calls any stage, as in `with_build(&project, &options, |build| build.check(&Default::default(), None))`.
 pub fn with_build<T>(project: &Project, options: &Options, call: impl FnOnce(Build<'_>) -> T) -> T {
-    call(Build { project, options, limits: &Limits::default(), remote: &Offline, monitor: &Monitor::default() })
+    let limits = &Limits::default();
+    call(Build { project, options, limits, caches: &CACHES, remote: &Offline, monitor: &Monitor::default() })
 }
 
 pub fn render(project: &Project, options: &Options) -> Result<Rendered, Diagnostics> {

@@ -9,7 +9,7 @@ use std::process::Command;
 
 pub use self::app::TestApp;
 pub use self::call::{Call, Reply, zip};
-pub use self::engine::{Rendered, project, render, render_after, with_build};
+pub use self::engine::{CACHES, Rendered, project, render, render_after, with_build};
 
 /// A command for a program on the `PATH`. Without it the test has nothing to check with, which is a failure only in CI.
 pub fn tool(name: &str) -> Option<Command> {

@@ -16,7 +16,8 @@ fn every_fault_of_a_template_comes_at_once_with_its_pointer_and_a_suggestion() {
             {"Type": "Rectangle", "FillColor": "gren", "Width": "wide", "FontSize": 9, "Condition": "{{A}} = 1 = 2"},
         ],
     }));
-    let mut found: Vec<_> = all.iter().map(|fault| (fault.place.pointer.as_deref().unwrap(), &*fault.code)).collect();
+    let mut found: Vec<_> =
+        all.iter().map(|fault| (fault.place.pointer.as_deref().unwrap(), fault.code.as_str())).collect();
     found.sort_unstable();
     let expected = [
         ("/Children/0/Type", "COMPONENT_UNKNOWN"),
@@ -41,13 +42,13 @@ fn every_fault_of_a_template_comes_at_once_with_its_pointer_and_a_suggestion() {
 #[test]
 fn broken_json_is_reported_at_its_line() {
     let fault = only(&support::project([("cards.deck.json", "{\n  \"Mode\": \"Row\"\n  \"Spacing\": 1\n}")]));
-    assert!(fault.code == "JSON_INVALID" && matches!(fault.place.line, Some(2 | 3)), "{fault:?}");
+    assert!(fault.code.as_str() == "JSON_INVALID" && matches!(fault.place.line, Some(2 | 3)), "{fault:?}");
 }
 
 #[test]
 fn a_key_that_is_given_twice_is_an_error() {
     for text in [r#"{"Children": [{"Width": 1, "width": 2}]}"#, r#"{"Children": [{"Width": 1, "Width": 2}]}"#] {
-        assert_eq!(only(&support::project([("cards.deck.json", text)])).code, "KEY_REPEATED");
+        assert_eq!(only(&support::project([("cards.deck.json", text)])).code.as_str(), "KEY_REPEATED");
     }
 }
 
@@ -56,7 +57,8 @@ fn the_faults_of_all_rows_come_together_each_at_its_cell() {
     let template =
         json!({"Children": [{"Type": "Text", "Source": "{{Nmae}}", "Color": "{{Ink}}", "FontSize": "{{Size}}"}]});
     let all = check(&with_sheet(template, "Name,Ink,Size\na,red,9\nb,rde,9\nc,red,big"));
-    let places: Vec<_> = all.iter().map(|fault| (&*fault.code, fault.place.cell.as_deref(), fault.count)).collect();
+    let places: Vec<_> =
+        all.iter().map(|fault| (fault.code.as_str(), fault.place.cell.as_deref(), fault.count)).collect();
     assert_eq!(
         places,
         [("COLUMN_UNKNOWN", None, Some(3)), ("VALUE_INVALID", Some("B3"), None), ("VALUE_INVALID", Some("C4"), None)]
@@ -75,7 +77,7 @@ fn circles_of_names_are_errors() {
         json!({"Children": [{"Width": "[[Height]]", "Height": "[[Width]]"}]}),
         json!({"Components": {"A": {"Children": [{"Type": "B"}]}, "B": {"Type": "A"}}}),
     ] {
-        assert_eq!(faults(template.clone())[0].code, "REFERENCE_CYCLE", "{template}");
+        assert_eq!(faults(template.clone())[0].code.as_str(), "REFERENCE_CYCLE", "{template}");
     }
 }
 
@@ -102,7 +104,10 @@ fn a_template_that_would_grow_past_a_limit_is_refused_and_names_it() {
         (json!({"SizeMM": [9000, 9000]}), "megapixels"),
     ] {
         let fault = only(&deck(&template, &[]));
-        assert!(fault.code == "LIMIT_EXCEEDED" && fault.message.contains(&format!("limits.{setting}")), "{fault}");
+        assert!(
+            fault.code.as_str() == "LIMIT_EXCEEDED" && fault.message.contains(&format!("limits.{setting}")),
+            "{fault}"
+        );
     }
 }
 
@@ -143,8 +148,8 @@ fn keys_that_the_root_would_pass_over_are_refused() {
 
 #[test]
 fn a_file_that_is_too_large_is_refused_without_being_read() {
-    let huge = deckpress::content::Content::new(
-        deckpress::content::Hash::of(b""),
+    let huge = deckpress::base::content::Content::new(
+        deckpress::base::content::Hash::of(b""),
         1 << 40,
         std::sync::Arc::new(bytes::Bytes::new()),
     );
@@ -207,5 +212,5 @@ fn a_recolor_that_misses_the_colours_of_its_art_warns() {
 #[test]
 fn an_unknown_type_is_one_error_whatever_its_keys() {
     let template = json!({"Children": [{"Type": "Badge", "Label": "a", "Color": "warm"}]});
-    assert_eq!(only(&deck(&template, &[])).code, "COMPONENT_UNKNOWN");
+    assert_eq!(only(&deck(&template, &[])).code.as_str(), "COMPONENT_UNKNOWN");
 }

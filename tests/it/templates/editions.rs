@@ -22,7 +22,7 @@ fn each_variant_has_its_folder_and_a_blank_translation_falls_back_with_a_warning
 
 #[test]
 fn all_variants_share_ids_and_uids_and_each_manifest_leads_to_its_files() {
-    let past = deckpress::build::Past { uids: Some(Default::default()), owned: None };
+    let past = deckpress::pipeline::Past { uids: Some(Default::default()), printed: None };
     let rendered = support::render_after(&bilingual(), &options(&[OutputKind::Png, OutputKind::Pdf]), &past).unwrap();
     let items = |path: &str| serde_json::from_slice::<Value>(&rendered.files[path]).unwrap()["items"].take();
     let (en, de, top) = (items("en/items.json"), items("de/items.json"), items("items.json"));
@@ -38,5 +38,5 @@ fn all_variants_share_ids_and_uids_and_each_manifest_leads_to_its_files() {
 fn a_language_that_the_sheet_lacks_warns_but_not_for_a_column_that_needs_none() {
     let template = one_text("{{Rules}} {{Cost}}", json!({"Language": "ger", "FallbackLanguage": "en"}));
     let warning = only(&with_sheet(template, "Rules,Rules_de,Cost\nDraw,Ziehe,1"));
-    assert_eq!((&*warning.code, warning.place.cell.as_deref()), ("TRANSLATION_MISSING", Some("A2")));
+    assert_eq!((warning.code.as_str(), warning.place.cell.as_deref()), ("TRANSLATION_MISSING", Some("A2")));
 }

@@ -5,7 +5,7 @@ fn every_example_game_has_no_warning() {
     let games = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap();
     for game in games.map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
         let project = support::project(folder(&format!("examples/{game}")));
-        let found = with_build(&project, &Options::default(), |build| build.check());
+        let found = with_build(&project, &Options::default(), |build| build.check(&Default::default(), None));
         assert!(found.is_empty(), "{game}: {found}");
     }
 }

@@ -113,7 +113,9 @@ fn a_name_is_found_however_it_is_typed_and_two_candidates_are_an_error() {
     }
     let fault = only(&image_deck(json!({"Source": "orc"}), &files));
     assert!(
-        fault.code == "IMAGE_AMBIGUOUS" && fault.message.contains("a/orc.svg") && fault.message.contains("b/orc.png")
+        fault.code.as_str() == "IMAGE_AMBIGUOUS"
+            && fault.message.contains("a/orc.svg")
+            && fault.message.contains("b/orc.png")
     );
 }
 
@@ -137,7 +139,10 @@ fn a_missing_image_is_a_placeholder_and_a_warning_and_a_blank_one_is_nothing() {
     );
     let rendered = pngs(&project);
     let warning = &rendered.outcome.warnings[0];
-    assert_eq!((&*warning.code, warning.place.cell.as_deref(), warning.count), ("IMAGE_MISSING", Some("B3"), Some(2)));
+    assert_eq!(
+        (warning.code.as_str(), warning.place.cell.as_deref(), warning.count),
+        ("IMAGE_MISSING", Some("B3"), Some(2))
+    );
     assert_eq!(warning.hint.as_deref(), Some("Did you mean \"fire.svg\"?"));
     let is_blank = |path: &str| decode(&rendered.files[path]).pixels().all(|pixel| pixel.0 == WHITE);
     assert!(is_blank("cards/image1.png") && !is_blank("cards/image2.png"));
@@ -161,7 +166,11 @@ fn a_damaged_image_fails_every_kind_of_output_at_its_cell() {
             let template = json!({"SizeMM": [10, 10], "SheetFile": "cards.csv", "Children": [{"Type": "Image", "Source": "{{Art}}"}]});
             let project = deck(&template, &[("cards.csv", b"Art\na.png"), ("a.png", bytes)]);
             let faults = support::render(&project, &options(&[output])).unwrap_err();
-            assert_eq!((&*faults[0].code, faults[0].place.cell.as_deref()), ("IMAGE_INVALID", Some("A2")), "{faults}");
+            assert_eq!(
+                (faults[0].code.as_str(), faults[0].place.cell.as_deref()),
+                ("IMAGE_INVALID", Some("A2")),
+                "{faults}"
+            );
         }
     }
 }
@@ -175,13 +184,13 @@ fn neither_a_template_nor_a_drawing_reads_outside_the_project() {
         let linking =
             format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><image href="{path}" width="9" height="9"/></svg>"#);
         assert_eq!(
-            only(&image_deck(json!({"Source": "a"}), &[("a.svg", linking.as_bytes())])).code,
+            only(&image_deck(json!({"Source": "a"}), &[("a.svg", linking.as_bytes())])).code.as_str(),
             "PATH_OUTSIDE_PROJECT",
             "{path}"
         );
     }
     for path in [absolute, "../a.svg", "..\\a.svg", "C:\\a.svg"] {
-        assert_eq!(only(&image_deck(json!({"Source": path}), &[])).code, "PATH_OUTSIDE_PROJECT", "{path}");
+        assert_eq!(only(&image_deck(json!({"Source": path}), &[])).code.as_str(), "PATH_OUTSIDE_PROJECT", "{path}");
     }
 }
 

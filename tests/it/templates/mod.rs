@@ -14,9 +14,9 @@ mod text;
 
 use std::path::Path;
 
-use deckpress::build::{Options, OutputKind, Pick, Preview};
-use deckpress::diagnostic::{Diagnostic, Diagnostics};
-use deckpress::project::Project;
+use deckpress::base::diagnostic::{Diagnostic, Diagnostics};
+use deckpress::base::project::Project;
+use deckpress::pipeline::{Options, OutputKind, Pick, Preview};
 use image::RgbaImage;
 use serde_json::{Value, json};
 
@@ -69,11 +69,11 @@ fn preview(template: Value) -> Preview {
 }
 
 fn check(project: &Project) -> Diagnostics {
-    with_build(project, &options(&[OutputKind::Png]), |build| build.check())
+    with_build(project, &options(&[OutputKind::Png]), |build| build.check(&Default::default(), None))
 }
 
 fn codes(diagnostics: &[Diagnostic]) -> Vec<&str> {
-    diagnostics.iter().map(|diagnostic| &*diagnostic.code).collect()
+    diagnostics.iter().map(|diagnostic| diagnostic.code.as_str()).collect()
 }
 
 /// The only diagnostic of a project.

@@ -45,14 +45,14 @@ fn a_lookup_reads_the_row_with_its_key_or_its_fallback() {
 #[test]
 fn a_lookup_that_misses_or_is_ambiguous_names_the_cell() {
     let miss = only(&with_lookup("{{{Words:Word={{K}}:Text}}}", "K\nGuard\nGaurd"));
-    assert_eq!((&*miss.code, miss.place.cell.as_deref()), ("LOOKUP_MISSING", Some("A3")));
+    assert_eq!((miss.code.as_str(), miss.place.cell.as_deref()), ("LOOKUP_MISSING", Some("A3")));
     assert_eq!(miss.hint.as_deref(), Some("Did you mean \"Guard\"?"));
     let twice = only(&with_lookup("{{{Words:Word={{K}}:Text}}}", "K\nTwice"));
     assert_eq!(
-        (&*twice.code, twice.place.file.as_deref(), twice.place.cell.as_deref()),
+        (twice.code.as_str(), twice.place.file.as_deref(), twice.place.cell.as_deref()),
         ("LOOKUP_AMBIGUOUS", Some("words.csv"), Some("A7"))
     );
-    assert_eq!(only(&with_lookup("{{{Words:Word={{K}}:Txet}}}", "K\nRush")).code, "COLUMN_UNKNOWN");
+    assert_eq!(only(&with_lookup("{{{Words:Word={{K}}:Txet}}}", "K\nRush")).code.as_str(), "COLUMN_UNKNOWN");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_decimal_comma_is_read_where_it_is_clear_and_reported_where_it_is_not() {
     let template = json!({"Children": [{"Type": "Rectangle", "Width": "{{W}}"}]});
     assert_eq!(preview_of(&with_sheet(template.clone(), "Name,W\na,\"1,5\""), 1).elements[0].box_mm[2], 1.5);
     let fault = only(&with_sheet(template, "Name,W\na,\"1,500\""));
-    assert_eq!((&*fault.code, fault.place.cell.as_deref()), ("NUMBER_AMBIGUOUS", Some("B2")));
+    assert_eq!((fault.code.as_str(), fault.place.cell.as_deref()), ("NUMBER_AMBIGUOUS", Some("B2")));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_condition_that_would_be_the_same_on_every_card_is_refused() {
     for condition in ["{{K}} is Unit", "{{K}} in A, B", "K = Spell", "Rare", "{{K}} = Unit or Spell", "{{A}} && {{B}}"]
     {
         assert_eq!(
-            only(&deck(&json!({"Children": [{"Condition": condition}]}), &[])).code,
+            only(&deck(&json!({"Children": [{"Condition": condition}]}), &[])).code.as_str(),
             "CONDITION_INVALID",
             "{condition}"
         );
@@ -110,7 +110,7 @@ fn a_condition_that_would_be_the_same_on_every_card_is_refused() {
 
 #[test]
 fn what_decides_the_items_cannot_count_them() {
-    assert_eq!(only(&with_sheet(json!({"Key": "n{{ItemIndex}}"}), "A\n1")).code, "REFERENCE_CYCLE");
+    assert_eq!(only(&with_sheet(json!({"Key": "n{{ItemIndex}}"}), "A\n1")).code.as_str(), "REFERENCE_CYCLE");
 }
 
 #[test]

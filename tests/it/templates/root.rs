@@ -59,7 +59,7 @@ fn awkward_names_give_as_many_files_all_inside_the_folder() {
         ["cards/A-B.png", "cards/Orc.png", "cards/_.png", "cards/_CON.png", "cards/orc-2.png"]
     );
     let clash = only(&with_sheet(json!({"Output": "{{N}}"}), csv));
-    assert_eq!((&*clash.code, clash.place.cell.as_deref()), ("OUTPUT_CLASH", Some("A3")));
+    assert_eq!((clash.code.as_str(), clash.place.cell.as_deref()), ("OUTPUT_CLASH", Some("A3")));
     let folders: Vec<_> =
         names(json!({"Group": "{{N}}"}), csv).iter().map(|path| path.split('/').nth(1).unwrap().to_owned()).collect();
     assert_eq!(folders, ["A-B", "Orc", "_", "_CON", "orc-2"]);

@@ -1,4 +1,4 @@
-use deckpress::build::Side;
+use deckpress::pipeline::Side;
 
 use super::*;
 
@@ -26,7 +26,7 @@ fn each_row_may_pick_its_layout_and_a_wrong_name_is_reported_at_its_cell() {
     let template = json!({"SizeMM": [63, 30], "Components": components, "Children": [{"Type": "{{Layout}}"}]});
     assert_same_cards(&with_sheet(template.clone(), "Name,Layout\na,Unit\nb,spell"), &showing(&["unit a", "spell b"]));
     let fault = only(&with_sheet(template, "Name,Layout\na,Unit\nb,Spel"));
-    assert_eq!((&*fault.code, fault.place.cell.as_deref()), ("COMPONENT_UNKNOWN", Some("B3")));
+    assert_eq!((fault.code.as_str(), fault.place.cell.as_deref()), ("COMPONENT_UNKNOWN", Some("B3")));
     assert_eq!(fault.hint.as_deref(), Some("Did you mean \"Spell\"?"));
 }
 

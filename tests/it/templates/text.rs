@@ -166,7 +166,7 @@ fn french_punctuation_stays_with_its_word() {
 fn an_emoji_that_no_font_has_warns_at_its_cell() {
     // Unassigned, in the block of the newest emoji, so that no system has it either.
     let warning = only(&with_sheet(one_text("{{A}}", json!({})), "A\nfine\nRoll \u{1faff}"));
-    assert_eq!((&*warning.code, warning.place.cell.as_deref()), ("GLYPH_MISSING", Some("A3")));
+    assert_eq!((warning.code.as_str(), warning.place.cell.as_deref()), ("GLYPH_MISSING", Some("A3")));
 }
 
 #[test]
@@ -201,7 +201,10 @@ fn text_that_would_print_wrongly_warns_at_its_cell() {
         (boxed("a", json!({"Font": "{{A}}"})), "No Such Grotesk", "FONT_MISSING"),
     ] {
         let warning = only(&with_sheet(template, &format!("A\n{cell}")));
-        assert_eq!((&*warning.code, warning.place.cell.as_deref(), warning.is_error()), (code, Some("A2"), false));
+        assert_eq!(
+            (warning.code.as_str(), warning.place.cell.as_deref(), warning.is_error()),
+            (code, Some("A2"), false)
+        );
     }
 }
 

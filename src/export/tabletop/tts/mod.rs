@@ -10,8 +10,8 @@ use self::object::{Body, CustomImage, Object, Save, Sheet, Solid, Tint, Transfor
 use super::Folder;
 use super::addresses::Addresses;
 use super::gallery::{Framing, Gallery, Image, ImageId, full_grid};
-use crate::content::Hash;
-use crate::diagnostic::Diagnostic;
+use crate::base::content::Hash;
+use crate::base::diagnostic::Diagnostic;
 use crate::export::{Deck, Piece};
 
 const LARGEST_GRID: (u32, u32) = (10, 7);

@@ -24,7 +24,7 @@ fn a_header_names_one_element_several_or_all_with_a_prefix() {
     );
     let unknown = only(&stencil(PIPS, "card_bbox,pip-3\n,red"));
     assert_eq!(
-        (&*unknown.code, unknown.is_error(), unknown.place.cell.as_deref()),
+        (unknown.code.as_str(), unknown.is_error(), unknown.place.cell.as_deref()),
         ("TARGET_UNKNOWN", false, Some("B1"))
     );
 }

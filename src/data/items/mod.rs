@@ -1,0 +1,36 @@
+//! Rows to items: the cards, tiles and tokens of a deck, with all that is known about each.
+//!
+//! Each deck goes through the steps that start with [`Rows`]. [`identify`] then gives uids and addresses across all
+//! decks, and [`write`] makes `items.json` once their faces have paths. A [`Catalog`] answers questions about a finished run.
+
+mod backs;
+mod catalog;
+mod counts;
+mod deck;
+mod describe;
+mod filter;
+mod groups;
+mod identity;
+mod item;
+mod lookup;
+mod manifest;
+mod repeats;
+mod rows;
+mod settings;
+mod steps;
+mod values;
+
+pub use self::catalog::{
+    Accepts, Catalog, CellChange, Change, Changes, Criteria, ItemFilter, ItemPage, Match, MatchKind,
+};
+pub use self::counts::is_count_column;
+pub use self::deck::{Deck, DeckSpec};
+pub use self::filter::matches;
+pub use self::identity::{Extent, identify, slug};
+pub use self::item::{Item, ItemSource};
+pub use self::lookup::{Lookup, Value};
+pub use self::manifest::{Drawn, FacePaths, Record, Written, schema, write};
+pub use self::rows::{Dataset, FullPage, FullPageCounts, Slot, sheet};
+pub use self::settings::{Settings, SheetId};
+pub use self::steps::{FilledKey, FilledKeys, Rows};
+pub use self::values::{Object, fold};

@@ -1,0 +1,70 @@
+//! Where the headers and the data rows of a sheet are, in either dialect.
+
+use std::sync::Arc;
+
+use super::dataset::Dataset;
+use super::source;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::limits::Limits;
+use crate::data::items::settings::Dialect;
+use crate::data::items::values::Fields;
+use crate::data::items::{DeckSpec, filter};
+use crate::data::pnpink::markers::{is_card_bbox, is_comment, sections, starts_dataset};
+use crate::data::pnpink::without_comments;
+use crate::data::sheet::{HEADER_SEARCH_ROWS, Loader, Row, Table};
+
+/// The datasets of a deck's sheet. A template with no sheet has none.
+pub fn datasets(
+    spec: &DeckSpec,
+    fields: &Arc<Fields>,
+    loader: &Loader,
+    limits: &Limits,
+    faults: &mut Diagnostics,
+) -> Result<Vec<Arc<Dataset>>, Diagnostic> {
+    let Some(mut sheet) = source::load(spec, loader, limits)? else { return Ok(Vec::new()) };
+    let is_inline = matches!(source::chosen_key(spec)?, Some(("Rows", _)));
+    let asked = spec.settings.dialect.or((spec.has_svg_template && !is_inline).then_some(Dialect::PnPInk));
+    let is_for_svg = spec.has_svg_template && asked == Some(Dialect::PnPInk);
+    if is_for_svg {
+        sheet = Arc::new(without_comments(&sheet, limits, faults)?);
+    }
+    let header_row = if is_inline { sheet.rows().next().map(|_| 1) } else { spec.settings.header_row };
+    let table = Table::new(sheet.clone(), &wanted_columns(spec), header_row)?;
+    let header = table.header();
+
+    let first_header = match header_row {
+        Some(_) => Some(header),
+        None => sheet.rows().find(|&row| !is_comment(row)),
+    };
+    // A title may stand above a PnPInk header, but a `{{…}}` further down can as well be a plain cell.
+    let mut top = sheet.rows().take(HEADER_SEARCH_ROWS).filter(|_| header_row.is_none());
+    let marked = first_header
+        .filter(|&row| is_for_svg || starts_dataset(row))
+        .or_else(|| top.find(|&row| is_card_bbox(row)))
+        .or(Some(header).filter(|&row| starts_dataset(row)));
+    let detected = if marked.is_some() { Dialect::PnPInk } else { Dialect::Plain };
+    let dialect = asked.unwrap_or(detected);
+    let sections = match dialect {
+        Dialect::Plain => vec![(header, table.rows().map(Row::position).collect())],
+        Dialect::PnPInk => marked.or(first_header).map(|header| sections(&sheet, header)).unwrap_or_default(),
+    };
+    if sections.iter().all(|(_, rows)| rows.is_empty()) {
+        let fault = Diagnostic::new(Code::SheetEmpty, "The sheet has no rows below its header.");
+        let fault = fault.hint("Add a row for each card. HeaderRow says which row is the header.");
+        return Err(sheet.or_another_tab(fault).at_cell(&header.cell(0)));
+    }
+    let has_prefabs = spec.settings.prefabs.is_some();
+    let dataset = |(header, rows)| {
+        let mut blank = Dataset::without_rows(fields, limits);
+        blank.is_for_svg = is_for_svg;
+        Arc::new(blank.with_rows(sheet.clone(), header, rows, dialect, has_prefabs, faults))
+    };
+    Ok(sections.into_iter().map(dataset).collect())
+}
+
+fn wanted_columns(spec: &DeckSpec) -> Vec<String> {
+    let mut wanted = spec.used_columns.to_vec();
+    wanted.extend(spec.settings.merge_rows.clone());
+    wanted.extend(filter::of_template(spec.settings).into_iter().map(|(column, _)| column));
+    wanted
+}

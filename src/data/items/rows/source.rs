@@ -1,0 +1,65 @@
+//! The sheet that a Root names.
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::{Code, Diagnostic, Pointer, quoted};
+use crate::base::limits::Limits;
+use crate::data::items::settings::Orientation;
+use crate::data::items::{DeckSpec, Settings, SheetId};
+use crate::data::sheet::{self, Loader, Sheet};
+
+/// `None` for a template with no data.
+pub fn load(spec: &DeckSpec, loader: &Loader, limits: &Limits) -> Result<Option<Arc<Sheet>>, Diagnostic> {
+    let settings = spec.settings;
+    let Some((key, pointer)) = chosen_key(spec)? else { return Ok(None) };
+    let tab = settings.sheet_id.as_ref().map(SheetId::tab);
+    let separator = settings.separator().map_err(|fault| fault.at(&spec.pointer("CsvSeparator")))?;
+    let sheet = match (key, &settings.sheet_file, &settings.csv_file) {
+        ("SheetFile", Some(source), _) => loader.load(source, &pointer.file, tab.as_ref(), separator),
+        ("CsvFile", _, Some(source)) => loader.load_file(source, &pointer.file, tab.as_ref(), separator),
+        _ => sheet::from_rows(settings.rows.as_deref().unwrap_or_default(), &pointer, limits).map(Arc::new),
+    };
+    let sheet = sheet.map_err(|fault| match fault.code {
+        Code::TabUnknown if tab.is_some() => fault.at(&spec.pointer("SheetId")),
+        _ => fault.at(&pointer),
+    })?;
+    Ok(Some(if key == "Rows" { sheet } else { oriented(sheet, settings.orientation) }))
+}
+
+pub fn oriented(sheet: Arc<Sheet>, orientation: Orientation) -> Arc<Sheet> {
+    if orientation == Orientation::ObjectPerColumn { Arc::new(sheet.transposed()) } else { sheet }
+}
+
+/// Which of the three sources counts. A deck's own wins over the project's.
+pub fn chosen_key(spec: &DeckSpec) -> Result<Option<(&'static str, Pointer)>, Diagnostic> {
+    let settings = spec.settings;
+    let keys = [
+        ("SheetFile", settings.sheet_file.is_some()),
+        ("CsvFile", settings.csv_file.is_some()),
+        ("Rows", settings.rows.is_some()),
+    ];
+    let mut given: Vec<_> = keys.iter().filter(|(_, given)| *given).map(|&(key, _)| (key, spec.pointer(key))).collect();
+    if given.iter().any(|(key, _)| !spec.is_shared(key)) {
+        given.retain(|(key, _)| !spec.is_shared(key));
+    }
+    match &given[..] {
+        [(one, _), (other, pointer), ..] => {
+            let message = format!("{one} and {other} are both given, and a deck has one source of rows.");
+            Err(Diagnostic::new(Code::KeyConflict, message).hint("Remove one of them.").at(pointer))
+        }
+        _ => Ok(given.pop()),
+    }
+}
+
+impl Settings {
+    /// The `CsvSeparator`, if one is given.
+    pub fn separator(&self) -> Result<Option<char>, Diagnostic> {
+        let Some(typed) = &self.csv_separator else { return Ok(None) };
+        match typed.parse::<char>() {
+            Ok(separator) if separator.is_ascii() && !"\"\r\n".contains(separator) => Ok(Some(separator)),
+            _ if typed == "\\t" || typed.eq_ignore_ascii_case("tab") => Ok(Some('\t')),
+            _ => Err(Diagnostic::new(Code::ValueInvalid, format!("{} cannot be a separator.", quoted(typed)))
+                .hint("Give one character, such as \";\" or \"\\t\".")),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! CSV and TSV.
+
+use std::sync::LazyLock;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::grid::{Builder, Sheet, with_plain_newlines};
+use super::number::DecimalStyle;
+use super::workbook::unreadable;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits::Limits;
+use crate::base::project::extension;
+
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// How much of the text the separator is told from.
+const SAMPLE_BYTES: usize = 16 * 1024;
+
+/// The sniffer works with rayon. A worker of ours that waited for it would take up other tasks meanwhile, and one that
+/// needs the sheet being read would wait for itself. So it has its own pool, which is entered from a plain thread.
+static SNIFFER: LazyLock<ThreadPool> =
+    LazyLock::new(|| ThreadPoolBuilder::new().num_threads(2).build().expect("threads can be started"));
+
+pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits) -> Result<Sheet, Diagnostic> {
+    let (text, _, separator) = decode(name, bytes, separator)?;
+    // A table that was copied from a chat ends with its code fence, which would be a card.
+    let text = text.trim_end().strip_suffix("```").filter(|rest| rest.ends_with('\n')).unwrap_or(&text);
+    let mut reader =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+    let mut cells = Builder::new(name, None, limits);
+    let (mut record, mut start, mut row) = (csv::StringRecord::new(), 0, 0);
+    while reader.read_record(&mut record).map_err(unreadable)? {
+        let end = reader.position().byte() as usize;
+        let line = text[start..end].trim_start_matches('\n');
+        // The reader passes over empty lines, but a spreadsheet numbers them.
+        row += (end - start - line.len()) as u32;
+        let mut rest = line;
+        for (column, field) in (0..).zip(&record) {
+            let (typed, is_stray) = first_field(rest, field, separator);
+            if is_stray && field.contains('\n') {
+                return Err(unclosed_quote().at_cell(&cells.cell(row, column)));
+            }
+            cells.push(row, column, if is_stray { typed } else { field })?;
+            rest = rest.get(typed.len() + 1..).unwrap_or_default();
+        }
+        if !record.as_slice().trim().is_empty() {
+            cells.fields.push((row, record.len()));
+        } else if record.len() > 1 {
+            cells.separator_rows.push(row);
+        }
+        (start, row) = (end, row + 1);
+    }
+    // Spreadsheets separate with semicolons where the comma is taken by decimals.
+    Ok(cells.finish(if separator == b';' { DecimalStyle::Comma } else { DecimalStyle::Unsettled }))
+}
+
+/// The start of `line` that was read as `field`, and whether it opens with a quote that does not enclose it. The reader
+/// drops such quotes, but those of `"Run!" she cried` are part of the text.
+fn first_field<'a>(line: &'a str, field: &str, separator: u8) -> (&'a str, bool) {
+    let Some(mut after) = line.strip_prefix('"') else { return (line.get(..field.len()).unwrap_or_default(), false) };
+    loop {
+        let Some((_, next)) = after.split_once('"') else { return (line, true) };
+        match next.strip_prefix('"') {
+            Some(after_doubled) => after = after_doubled,
+            None => {
+                let end = next.find([char::from(separator), '\n']).unwrap_or(next.len());
+                return (&line[..line.len() - next.len() + end], !next[..end].trim().is_empty());
+            }
+        }
+    }
+}
+
+/// A file's text, its encoding and its separator. The text ends with a line break, so that a quote that is left open
+/// always takes one in.
+pub fn decode(
+    name: &str,
+    bytes: &[u8],
+    separator: Option<char>,
+) -> Result<(String, &'static Encoding, u8), Diagnostic> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let text = with_plain_newlines(&text) + "\n";
+    if text.contains('\0') {
+        return Err(unreadable("it is neither a workbook nor text in a known encoding"));
+    }
+    let separator = match separator {
+        Some(given) => u8::try_from(given).ok().filter(u8::is_ascii).ok_or_else(|| {
+            Diagnostic::new(Code::ValueInvalid, format!("\"{given}\" cannot be a separator."))
+                .hint("Use an ASCII character, such as ; or |.")
+        })?,
+        None if extension(name) == "tsv" => b'\t',
+        None => sniff(&text),
+    };
+    Ok((text, encoding, separator))
+}
+
+/// The sniffer also offers spaces and other characters of prose, and for ragged rows one that the text lacks.
+fn sniff(text: &str) -> u8 {
+    let sample = &text.as_bytes()[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let sniff = || csv_nose::Sniffer::new().quote(csv_nose::Quote::Some(b'"')).sniff_bytes(sample);
+    let found = std::thread::scope(|scope| scope.spawn(|| SNIFFER.install(sniff)).join());
+    let found = found.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    let is_plausible = |found: &u8| SEPARATORS.contains(found) && sample.contains(found);
+    found.ok().map(|found| found.dialect.delimiter).filter(is_plausible).unwrap_or(b',')
+}
+
+fn unclosed_quote() -> Diagnostic {
+    Diagnostic::new(Code::QuoteUnclosed, "The quote that opens this cell is not closed, so it takes in the rows below.")
+        .hint("End the cell with a quote, and write a quote inside it twice: \"Say \"\"hi\"\"\".")
+}

@@ -1,0 +1,164 @@
+//! An image file, ready to be placed on faces.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Shape as _};
+
+use crate::base::cache::{Reusable, Shelf};
+use crate::base::content::{Content, Hash};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::project;
+use crate::paint::fonts::Fonts;
+use crate::paint::raster::{self, Painter};
+use crate::paint::scene::{Bitmap, Color, Drawing, Effect, Group, Image, Node, Origin, Picture};
+use crate::paint::svg::{self, Document, Links};
+
+/// What was learnt from an image file, so that a second render need not read it again.
+struct Header(Bitmap);
+
+impl Reusable for Header {
+    const SHELF: Shelf = Shelf::ImageFacts;
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+    }
+}
+
+impl Reusable for Document {
+    const SHELF: Shelf = Shelf::SvgArt;
+
+    fn bytes(&self) -> usize {
+        // A parsed tree is a few times the size of its text.
+        self.text_bytes * 4 + 4096
+    }
+}
+
+/// A drawing that is cropped by less than this share of its area is whole, but for rounding, and needs no clip.
+const ROUNDING_SHARE: f64 = 0.0001;
+
+#[derive(Clone, Debug)]
+pub struct Art {
+    pub look: Look,
+    /// Its box: in pixels for a bitmap, in mm for a drawing.
+    pub frame: Rect,
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Look {
+    Bitmap(Arc<Picture>),
+    Drawing(Arc<Drawing>),
+}
+
+impl Art {
+    /// The art stretched over `rect`, of which `visible` shows.
+    pub fn placed(&self, rect: Rect, visible: Rect) -> Node {
+        let visible = visible.intersect(rect);
+        match &self.look {
+            Look::Bitmap(picture) => Node::Image(Image { picture: picture.clone(), rect, visible }),
+            Look::Drawing(drawing) => {
+                let transform = Affine::translate(rect.origin().to_vec2())
+                    * Affine::scale_non_uniform(rect.width() / self.frame.width(), rect.height() / self.frame.height())
+                    * Affine::translate(-self.frame.origin().to_vec2());
+                let node = Node::transformed(transform, vec![Node::Drawing(drawing.clone())]);
+                if visible.area() < rect.area() * (1.0 - ROUNDING_SHARE) {
+                    Node::clipped(visible.to_path(0.0), vec![node])
+                } else {
+                    node
+                }
+            }
+        }
+    }
+}
+
+impl Node {
+    /// Moved towards a colour by an amount from 0 to 1. What is vector stays vector.
+    pub fn tinted(self, color: Color, amount: f64) -> Self {
+        let all = |nodes: Vec<Self>| nodes.into_iter().map(|node| node.tinted(color, amount)).collect();
+        match self {
+            Self::Shape(mut shape) => {
+                shape.paint.map_colors(|own| own.tinted(color, amount));
+                Self::Shape(shape)
+            }
+            Self::Text(mut run) => {
+                run.color = run.color.tinted(color, amount);
+                run.outline = run.outline.map(|(own, width)| (own.tinted(color, amount), width));
+                Self::Text(run)
+            }
+            Self::Image(Image { visible, .. }) => Picture::effect(vec![self], visible, Effect::Tint { color, amount }),
+            Self::Group(group) => Self::Group(Group { nodes: all(group.nodes), ..group }),
+            Self::Drawing(drawing) => Self::Drawing(Drawing::new(all(drawing.nodes.clone()))),
+        }
+    }
+}
+
+pub struct File<'a> {
+    pub name: &'a str,
+    pub origin: &'a Origin,
+    pub content: &'a Content,
+    /// The id of the one object of an SVG that is wanted.
+    pub object: Option<&'a str>,
+    pub recolor: &'a [(Color, Color)],
+}
+
+impl File<'_> {
+    pub fn load(&self, fonts: &Fonts, links: &Links<'_>, painter: &Painter) -> Result<Art, Diagnostic> {
+        let mut art = self.read(fonts, links, painter)?;
+        if !self.recolor.is_empty()
+            && let Look::Drawing(plain) = (File { recolor: &[], ..*self }).read(fonts, links, painter)?.look
+        {
+            art.warnings.extend(svg::idle_recolor(self.name, &plain, self.recolor, self.origin.cell.is_none()));
+        }
+        Ok(art)
+    }
+
+    fn read(&self, fonts: &Fonts, links: &Links<'_>, painter: &Painter) -> Result<Art, Diagnostic> {
+        if let Some(header) = painter.caches.get::<Header>(self.content.hash) {
+            return self.bitmap(header.0.clone(), painter);
+        }
+        let colors = self.recolor.iter().flat_map(|(from, to)| [from, to]).flat_map(|c| [c.r, c.g, c.b, c.a]);
+        let key = [self.content.hash.as_ref(), fonts.hash.as_ref(), self.name.as_bytes(), &colors.collect::<Vec<u8>>()]
+            .map(<[u8]>::to_vec);
+        let key = Hash::of_parts(key);
+        let is_current =
+            |link: &svg::Linked| links(&link.href).is_ok_and(|now| now.map(|file| file.hash) == link.found);
+        let known = painter.caches.get::<Document>(key);
+        if let Some(document) = known.filter(|document| document.links.iter().all(is_current)) {
+            return self.drawing(&document);
+        }
+        let bytes = project::read(self.content, self.name)?;
+        if !svg::is_svg(&bytes) {
+            let header = raster::inspect(self.name, self.content, &bytes)?;
+            // Without its content, which may hold the bytes or a store.
+            painter
+                .caches
+                .keep(self.content.hash, Header(Bitmap { content: Content::in_memory(""), ..header.clone() }));
+            return self.bitmap(header, painter);
+        }
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let text = if self.recolor.is_empty() { text } else { svg::recolor(&text, self.recolor).into() };
+        let document = Document::parse(self.name, &text, fonts, links, painter)?;
+        self.drawing(&painter.caches.keep(key, document))
+    }
+
+    fn bitmap(&self, header: Bitmap, painter: &Painter) -> Result<Art, Diagnostic> {
+        let size = header.size;
+        painter
+            .allow(size)
+            .map_err(|fault| Diagnostic { message: format!("{}: {}", self.name, fault.message), ..fault })?;
+        let origin = Some(Arc::new(self.origin.clone()));
+        let picture =
+            Picture::bitmap(Bitmap { name: self.name.to_owned(), origin, content: self.content.clone(), ..header });
+        let frame = Rect::new(0.0, 0.0, size.width.into(), size.height.into());
+        let ignored = (!self.recolor.is_empty()).then(|| {
+            Diagnostic::new(Code::RecolorIgnored, format!("{} is not an SVG, so Recolor cannot change it.", self.name))
+                .hint("Use TintColor for a bitmap.")
+        });
+        Ok(Art { look: Look::Bitmap(picture), frame, warnings: ignored.into_iter().collect() })
+    }
+
+    fn drawing(&self, document: &Document) -> Result<Art, Diagnostic> {
+        let (drawing, frame) = self.object.map_or_else(|| document.page(), |id| document.object(id))?;
+        Ok(Art { look: Look::Drawing(drawing), frame, warnings: document.warnings.clone() })
+    }
+}

@@ -1,0 +1,136 @@
+//! The references that read a sheet: an item's cells in the right language, and lookups.
+
+use super::resolver::{Resolver, Use};
+use super::scope::{Filled, Scope};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::data::items::Lookup;
+use crate::design::template::in_language;
+use crate::design::template::reference::{Part, Pattern};
+
+impl Resolver<'_> {
+    /// A cell or a lookup.
+    pub(super) fn cell(&mut self, part: &Part, scope: &Scope<'_>, purpose: Use) -> Result<Filled, Diagnostic> {
+        let (found, fallback, filters) = match part {
+            Part::Cell { column, semantic, fallback, filters } => {
+                let name = self.name(column, scope)?;
+                let found = match repeat_value(&name, scope) {
+                    Some(value) => Ok(value),
+                    None => {
+                        self.column(&name, *semantic, scope.outwards().find_map(|outer| outer.repeat.as_ref()?.row))?
+                    }
+                };
+                (found, fallback, filters.as_slice())
+            }
+            Part::Lookup(lookup) => {
+                let (key, target) = (self.fill(&lookup.key, scope, Use::Value)?, self.name(&lookup.target, scope)?);
+                let tables = &self.references.tables;
+                let found = self.translated(&target, |column| tables.find(lookup, &key, column))?;
+                (found.ok_or_else(|| tables.miss(lookup, &key, &target)), &lookup.fallback, [].as_slice())
+            }
+            _ => return Ok(Filled::default()),
+        };
+        let mut filled = match (found, fallback) {
+            (Ok(cell), Some(fallback)) if cell.text.is_empty() => {
+                self.note_cell(cell.cell.as_ref());
+                self.fill(fallback, scope, purpose)?
+            }
+            (Ok(cell), _) => self.as_cell(cell, purpose),
+            (Err(_), Some(fallback)) => self.fill(fallback, scope, purpose)?,
+            (Err(unknown), None) => return Err(unknown),
+        };
+        filled.text = filters.iter().fold(filled.text, |text, filter| filter.apply(&text));
+        Ok(filled)
+    }
+
+    /// Notes that a cell is shown, and makes the `Replace` replacements if it is markup.
+    pub(super) fn as_cell(&mut self, mut filled: Filled, purpose: Use) -> Filled {
+        self.note_cell(filled.cell.as_ref());
+        if purpose == Use::Markup {
+            self.references.tables.replace.apply(&mut filled.text, self.references.limits.face_text_bytes);
+        }
+        filled
+    }
+
+    fn name(&mut self, pattern: &Pattern, scope: &Scope<'_>) -> Result<String, Diagnostic> {
+        match pattern.literal() {
+            Some(name) => Ok(name.trim().to_owned()),
+            None => Ok(self.fill(pattern, scope, Use::Value)?.text.trim().to_owned()),
+        }
+    }
+
+    /// The outer error is a fault in the sheet. The inner one is a column that it lacks, which a fallback makes up for.
+    pub(super) fn column(
+        &mut self,
+        name: &str,
+        semantic_first: bool,
+        merged_row: Option<usize>,
+    ) -> Result<Result<Filled, Diagnostic>, Diagnostic> {
+        let item = self.item;
+        let read = |column: &str| {
+            let value = item.value(column, Lookup { semantic_first, merged_row })?;
+            Ok(value.map(|value| Filled { text: value.text.into_owned(), cell: value.cell, decimals: value.decimals }))
+        };
+        let counters =
+            [("RowIndex", item.row_index), ("ItemIndex", item.index), ("ItemCount", self.item_count.unwrap_or(0))];
+        let counter = || counters.into_iter().find(|(counter, _)| counter.eq_ignore_ascii_case(name));
+        let found = self.translated(name, read)?;
+        // The deck has no count while its rows are still being made into items.
+        if let (None, None, Some((counter @ ("ItemIndex" | "ItemCount"), _))) = (&found, self.item_count, counter()) {
+            let message = format!("{counter} depends on Key, Copies and Group, so they cannot use it.");
+            return Err(Diagnostic::new(Code::ReferenceCycle, message).hint("Use {{RowIndex}}."));
+        }
+        let found = found.or_else(|| Some(Filled::plain(counter()?.1.to_string())));
+        Ok(found.ok_or_else(|| item.dataset().no_column(name, item.columns())))
+    }
+
+    /// Reads a column in the deck's language; where that is blank, in the fallback language or with no language.
+    fn translated(
+        &mut self,
+        column: &str,
+        read: impl Fn(&str) -> Result<Option<Filled>, Diagnostic>,
+    ) -> Result<Option<Filled>, Diagnostic> {
+        let template = self.references.template;
+        let read_in = |language: &Option<String>| {
+            let headers = language.iter().flat_map(|language| in_language(column, language));
+            headers.map(|header| read(&header)).find_map(Result::transpose).transpose()
+        };
+        let wanted = read_in(&template.language)?;
+        if wanted.as_ref().is_some_and(|cell| !cell.text.is_empty()) {
+            return Ok(wanted);
+        }
+        let (in_fallback, plain) = (read_in(&template.fallback_language)?, read(column)?);
+        // A column that is in no language, such as a cost, serves them all. So does one whose translations are all into
+        // other languages, unless the deck is told that it is itself in another.
+        let is_foreign = template.fallback_language.is_some() && template.fallback_language != template.language;
+        let is_translation = |header: &str| {
+            let language = header.strip_prefix(column).map(|rest| rest.trim_matches([' ', ':', '_', '-', '(', ')']));
+            language.is_some_and(|language| {
+                language.len() == 2 && in_language(column, language).iter().any(|form| form == header)
+            })
+        };
+        let is_untranslated = || is_foreign && self.item.columns().any(is_translation);
+        if template.language.is_none() || (wanted.is_none() && plain.is_some() && !is_untranslated()) {
+            return Ok(plain.or(in_fallback));
+        }
+        let stand_in = [&in_fallback, &plain].into_iter().flatten().find(|cell| !cell.text.is_empty());
+        let Some(stand_in) = stand_in else { return Ok(wanted.or(in_fallback)) };
+        let language = template.language.as_deref().unwrap_or_default();
+        let warning = Diagnostic::new(
+            Code::TranslationMissing,
+            format!("{} has no translation into {language}.", quoted(&stand_in.text)),
+        )
+        .hint(format!("Fill in the column \"{column} {language}\"."));
+        self.report(warning.at_cell(&wanted.as_ref().unwrap_or(stand_in).cell));
+        Ok(Some(stand_in.clone()))
+    }
+}
+
+/// `{{ListValue}}` and `{{ListIndex}}`, under the name that their list gives them.
+fn repeat_value(name: &str, scope: &Scope<'_>) -> Option<Filled> {
+    scope.outwards().filter_map(|outer| outer.repeat.as_ref()).find_map(|repeat| {
+        let (_, suffix) =
+            name.split_at_checked(repeat.name.len()).filter(|(list, _)| list.eq_ignore_ascii_case(repeat.name))?;
+        let value = suffix.eq_ignore_ascii_case("Value").then(|| repeat.value.clone());
+        value.or_else(|| suffix.eq_ignore_ascii_case("Index").then(|| Filled::plain(repeat.index.to_string())))
+    })
+}

@@ -1,0 +1,215 @@
+//! The Image element.
+
+use kurbo::{Rect, Size, Stroke};
+
+use super::Pass;
+use super::block::BlockContent;
+use super::paint::Setting;
+use super::resolver::Use;
+use super::scope::Scope;
+use super::shapes::{self, Form};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::units::{MM_PER_INCH, SizePx};
+use crate::design::assets::{Art, Look, Miss};
+use crate::design::template::choices::{Anchor, Fit, PieceShape};
+use crate::design::template::element::Expression;
+use crate::design::template::properties as props;
+use crate::design::template::values::FromText;
+use crate::design::text::{self, Align, BlockStyle, SpanStyle};
+use crate::paint::fonts::Fonts;
+use crate::paint::scene::{Color, Effect, Node, Origin, Paint, Picture, PictureSource};
+
+pub struct ImageContent {
+    source: String,
+    origin: Origin,
+    /// None where a placeholder stands in.
+    art: Option<Art>,
+    /// The resolution at which a bitmap has its natural size.
+    dpi: f64,
+    fit: Fit,
+    align: [f64; 2],
+    keep: Option<[f64; 2]>,
+    form: Form,
+    mask: Option<Art>,
+    tint: Option<(Color, f64)>,
+}
+
+impl Pass<'_> {
+    pub fn image_content(&mut self, scope: &Scope<'_>) -> BlockContent {
+        let Some((source, origin)) = self.source(scope) else { return BlockContent::Nothing };
+        let recolor = self.recolor(scope);
+        let mut image = self.image(&source, origin, &recolor);
+        image.fit = self.get(scope, props::FIT).unwrap_or(Fit::Contain);
+        image.align = self.get(scope, props::IMAGE_ALIGN).unwrap_or(Anchor::Center).shares();
+        image.keep = self.get(scope, props::IMAGE_ANCHOR).map(Anchor::shares);
+        image.form = Form::Rectangle(self.get(scope, props::CORNER_RADIUS).unwrap_or_default());
+        let amount = self.get(scope, props::IMAGE_TINT).map_or(1.0, |amount| amount.0);
+        image.tint = self.get(scope, props::TINT_COLOR).map(|color| (color, amount));
+        if let Some((mask, origin)) = self.resolver.text(scope, props::MASK.name, Use::Value) {
+            match (PieceShape::named(&mask.text), mask.text.trim()) {
+                (Some(PieceShape::Circle), _) => image.form = Form::Circle,
+                (Some(PieceShape::Hex), _) => image.form = Form::Regular(6),
+                (Some(PieceShape::Rectangle), _) | (None, "") => {}
+                (None, file) => image.mask = self.art(file, &origin, &[]),
+            }
+        }
+        BlockContent::Image(Box::new(image))
+    }
+
+    /// An image that covers its whole box.
+    pub fn cover(&mut self, source: &str, origin: Origin) -> BlockContent {
+        BlockContent::Image(Box::new(ImageContent { fit: Fit::Cover, ..self.image(source, origin, &[]) }))
+    }
+
+    fn image(&mut self, source: &str, origin: Origin, recolor: &[(Color, Color)]) -> ImageContent {
+        let (art, dpi, form) = (self.art(source, &origin, recolor), self.layout.template().dpi, Form::default());
+        let source = source.to_owned();
+        ImageContent {
+            source,
+            origin,
+            art,
+            dpi,
+            fit: Fit::Contain,
+            align: [0.5; 2],
+            keep: None,
+            form,
+            mask: None,
+            tint: None,
+        }
+    }
+
+    /// The `Source` of an image or icon, unless it is blank.
+    pub fn source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
+        let (source, origin) = self.resolver.text(scope, props::SOURCE.name, Use::Value)?;
+        Some((source.text.trim().to_owned(), origin)).filter(|(source, _)| !source.is_empty())
+    }
+
+    pub fn recolor(&mut self, scope: &Scope<'_>) -> Vec<(Color, Color)> {
+        let Some((property, owner)) = scope.find(props::RECOLOR.name) else { return Vec::new() };
+        let Expression::Colors(pairs) = &property.value else { return Vec::new() };
+        let mut color = |pattern| {
+            let filled = self
+                .resolver
+                .fill_at(pattern, property, owner, Use::Value)
+                .filter(|filled| !filled.text.trim().is_empty())?;
+            let color = Color::from_text(filled.text.trim(), filled.decimals);
+            color.map_err(|fault| self.report(fault.at(&property.pointer).at_cell(&filled.cell))).ok()
+        };
+        pairs.iter().filter_map(|[from, to]| Some((color(from)?, color(to)?))).collect()
+    }
+
+    /// Nothing if the art is not there, which is reported, or not there yet.
+    pub fn art(&mut self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Option<Art> {
+        match self.layout.assets.art(source, origin, recolor) {
+            Ok(art) => {
+                art.warnings.iter().for_each(|warning| self.report(origin.locate(warning.clone())));
+                return Some(art);
+            }
+            Err(Miss::Fault(fault)) => self.report(origin.locate(fault)),
+            Err(Miss::Pending) => self.pending = true,
+        }
+        None
+    }
+
+    pub fn paint_image(&mut self, image: &ImageContent, area: Rect, setting: Setting, out: &mut Vec<Node>) {
+        if area.area() <= 0.0 {
+            return;
+        }
+        let (Some(art), Some(natural)) = (&image.art, image.natural_size()) else {
+            return out.extend(placeholder(&image.source, area));
+        };
+        let ratios = [area.width() / natural.width, area.height() / natural.height];
+        let size = match image.fit {
+            Fit::Contain => natural * ratios[0].min(ratios[1]),
+            Fit::Cover => natural * ratios[0].max(ratios[1]),
+            Fit::Fill => area.size(),
+            Fit::None => natural,
+        };
+        let spare = [area.width() - size.width, area.height() - size.height];
+        let share = |axis: usize| image.keep.filter(|_| spare[axis] < 0.0).unwrap_or(image.align)[axis];
+        let rect = Rect::from_origin_size(area.origin() + (spare[0] * share(0), spare[1] * share(1)), size);
+        if let Some(warning) = low_resolution(art, &image.source, rect, self.layout.dpi).filter(|_| setting.on_face) {
+            self.report(image.origin.locate(warning));
+        }
+
+        let shown = rect.intersect(area);
+        let mut node = art.placed(rect, area);
+        if let Some((color, amount)) = image.tint {
+            node = node.tinted(color, amount);
+        }
+        if let Some(mask) = &image.mask {
+            let effect = Effect::Mask { mask: vec![mask.placed(area, area)], by_lightness: self.is_opaque(mask) };
+            node = Picture::effect(vec![node], shown, effect);
+        }
+        out.push(match &image.form {
+            Form::Rectangle(radii) => match shapes::rounded(shown, *radii) {
+                Some(rounded) => Node::clipped(rounded, vec![node]),
+                None => node,
+            },
+            form => Node::clipped(form.path(shown), vec![node]),
+        });
+    }
+
+    /// A mask with no transparency is one of black and white.
+    fn is_opaque(&self, mask: &Art) -> bool {
+        let (painter, size) = (&self.layout.assets.painter, SizePx { width: 64, height: 64 });
+        let unit = Rect::new(0.0, 0.0, 1.0, 1.0);
+        let sample = Picture::effect(vec![mask.placed(unit, unit)], unit, Effect::Flatten);
+        painter.nodes(&[sample], unit, size, Color::TRANSPARENT).is_ok_and(|pixels| pixels.opaque)
+    }
+}
+
+impl ImageContent {
+    /// In mm.
+    pub fn natural_size(&self) -> Option<Size> {
+        let art = self.art.as_ref()?;
+        Some(art.frame.size() * if matches!(art.look, Look::Bitmap(..)) { MM_PER_INCH / self.dpi } else { 1.0 })
+    }
+
+    /// A placeholder is square.
+    pub fn aspect(&self) -> Option<f64> {
+        matches!(self.fit, Fit::Contain | Fit::None)
+            .then(|| self.natural_size().map_or(1.0, |size| size.width / size.height))
+    }
+
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+}
+
+/// The warning for a bitmap that has under half the output's resolution when it is stretched over `rect`.
+pub fn low_resolution(art: &Art, source: &str, rect: Rect, output_dpi: f64) -> Option<Diagnostic> {
+    let Look::Bitmap(picture) = &art.look else { return None };
+    let PictureSource::Bitmap(file) = &picture.source else { return None };
+    let dpi =
+        (f64::from(file.size.width) / rect.width()).min(f64::from(file.size.height) / rect.height()) * MM_PER_INCH;
+    let needed = crate::base::units::SizeMm::new(rect.width(), rect.height()).at_dpi(output_dpi);
+    (dpi < output_dpi / 2.0).then(|| {
+        Diagnostic::new(
+            Code::ImageLowResolution,
+            format!("{source} prints at only {dpi:.0} DPI, and will look blurred."),
+        )
+        .hint(format!("Use an image of {} x {} px.", needed.width, needed.height))
+    })
+}
+
+/// A box that no one could take for art, with the name of what is missing.
+pub fn placeholder(source: &str, area: Rect) -> Vec<Node> {
+    let ink = Color::rgb(0xb0, 0x1e, 0x5a);
+    let line = (area.size().min_side() / 20.0).min(0.4);
+    let frame = shapes::rectangle(area.inflate(-line / 2.0, -line / 2.0));
+    let base = SpanStyle { size_pt: 8.0, color: ink, ..SpanStyle::default() };
+    let name: String =
+        crate::base::project::file_name(source).chars().filter(|&letter| letter < '\u{250}').take(60).collect();
+    let style = BlockStyle { align: Align::Center, valign: 0.5, min_size_pt: 0.25, ..BlockStyle::new(base.clone()) };
+    let mut label = Fonts::built_in().shape(text::plain(&format!("Missing\n{name}"), &base), style);
+    let room = area.inflate(-2.0 * line, -2.0 * line);
+    let size_pt = label.fit(room.size(), base.size_pt).size_pt;
+    let dashed = Stroke::new(line).with_dashes(0.0, [4.0 * line, 3.0 * line]);
+    let mut nodes = vec![
+        Node::fill(shapes::rectangle(area), Paint::Solid(Color::rgb(0xfd, 0xe8, 0xf1))),
+        Node::stroke(frame, Paint::Solid(ink), if line < 0.01 { Stroke::new(line) } else { dashed }),
+    ];
+    nodes.extend(label.draw(room, size_pt, None).nodes);
+    nodes
+}

@@ -1,0 +1,225 @@
+//! A JSON template and an item to a scene.
+//!
+//! One [`Pass`] lays out one face, in three steps. `bind` walks the elements and makes a tree of blocks, with
+//! conditions, lists and components worked out; it asks the `resolver` for each property. `flow` gives each block its
+//! box. `paint` turns the blocks into scene nodes. A fault does not end the pass: it is noted, and the pass goes on to
+//! find the rest.
+
+mod bind;
+mod block;
+mod cells;
+pub mod collisions;
+mod flow;
+mod hidden;
+mod icons;
+pub mod images;
+mod paint;
+mod replace;
+mod resolver;
+mod scope;
+mod shapes;
+mod tables;
+pub mod texts;
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use self::block::{Block, BlockContent};
+use self::collisions::TextLines;
+pub use self::resolver::References;
+use self::resolver::Resolver;
+pub use self::scope::Filled;
+use self::scope::Scope;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::limits::Limits;
+use crate::base::units::SizeMm;
+use crate::data::items::Item;
+use crate::design::assets::Assets;
+use crate::design::template::choices::PieceShape;
+use crate::design::template::element::Property;
+use crate::design::template::fill::Fill;
+use crate::design::template::properties::{self as props, Prop};
+use crate::design::template::values::FromText;
+use crate::design::template::{Back, Template};
+use crate::paint::scene::{Color, Node, Paint, Scene};
+
+/// What all faces of a deck are laid out with.
+pub struct Layout<'a> {
+    pub references: References<'a>,
+    pub assets: Assets<'a>,
+    /// The output's, which decides whether an image is sharp enough.
+    pub dpi: f64,
+    pub item_count: usize,
+}
+
+/// The size in points that the texts of each `FitGroup` share. A group that is not here has no shared size yet.
+pub type FitSizes = HashMap<String, f64>;
+
+/// Whether a face lists where its elements ended up, as an editor needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trace {
+    Off,
+    Elements,
+}
+
+/// The face that is wanted.
+#[derive(Clone, Copy)]
+pub struct FaceRequest<'a> {
+    /// The item whose cells it shows.
+    pub item: &'a Item,
+    pub size: SizeMm,
+    pub fit_sizes: &'a FitSizes,
+    pub trace: Trace,
+}
+
+pub struct Face {
+    pub scene: Scene,
+    pub diagnostics: Diagnostics,
+    /// Some art is still to be fetched, so the face must be laid out again.
+    pub pending: bool,
+    /// The size at which each text of a `FitGroup` fitted.
+    pub fitted: Vec<(String, f64)>,
+    pub elements: Vec<PlacedElement>,
+}
+
+/// Where an element of the template ended up on a face.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PlacedElement {
+    pub file: String,
+    pub pointer: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// In mm from the face's top left corner, before rotation: x, y, width and height.
+    #[serde(rename = "box")]
+    pub box_mm: [f64; 4],
+    /// The addresses of the cells that it shows.
+    pub cells: Vec<String>,
+    /// In points, after shrinking.
+    pub font_size: Option<f64>,
+}
+
+/// The state of laying out one face.
+pub struct Pass<'a> {
+    pub layout: &'a Layout<'a>,
+    pub resolver: Resolver<'a>,
+    size: SizeMm,
+    fit_sizes: &'a FitSizes,
+    pending: bool,
+    depth: u64,
+    pub lines: Vec<TextLines>,
+    fitted: Vec<(String, f64)>,
+    /// None unless the caller asked for them.
+    pub elements: Option<Vec<PlacedElement>>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn template(&self) -> &'a Template {
+        self.references.template
+    }
+
+    pub fn limits(&self) -> &'a Limits {
+        self.references.limits
+    }
+
+    pub fn front(&self, request: FaceRequest<'_>) -> Face {
+        Pass::new(self, request).finish_front(BlockContent::Nothing)
+    }
+
+    /// The template's `Back`, unless it has none for this item.
+    pub fn back(&self, request: FaceRequest<'_>) -> Option<Face> {
+        let mut pass = Pass::new(self, request);
+        let root = pass.resolver.root_scope();
+        let top = match self.template().back.as_ref()? {
+            Back::Tree(tree) => pass.bind(tree, &root),
+            Back::Named(name) => {
+                let filled = pass.resolver.fill_property(name, &root).filter(|name| !name.text.trim().is_empty());
+                filled.and_then(|filled| pass.named_back(name, &filled, &root))
+            }
+        };
+        if top.is_none() && !pass.resolver.diagnostics.has_errors() {
+            return None;
+        }
+        let background = pass.get(&root, props::BACKGROUND);
+        Some(pass.finish(&root, Block::around(top, &self.template().front.pointer), background))
+    }
+
+    /// A property of the Root, such as `Output`, for one item.
+    pub fn fill(&self, property: &Property, item: &Item) -> Result<Filled, Diagnostic> {
+        Resolver::new(&self.references, item, Some(self.item_count)).root_property(property)
+    }
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(layout: &'a Layout<'a>, request: FaceRequest<'a>) -> Self {
+        let FaceRequest { item, size, fit_sizes, trace } = request;
+        let is_traced = trace == Trace::Elements;
+        let mut resolver = Resolver::new(&layout.references, item, Some(layout.item_count));
+        resolver.cells = is_traced.then(Vec::new);
+        Self {
+            layout,
+            resolver,
+            size,
+            fit_sizes,
+            pending: false,
+            depth: 0,
+            lines: Vec::new(),
+            fitted: Vec::new(),
+            elements: is_traced.then(Vec::new),
+        }
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.resolver.report(diagnostic);
+    }
+
+    fn get<T: FromText>(&mut self, scope: &Scope<'_>, prop: Prop<T>) -> Option<T> {
+        self.resolver.get(scope, prop)
+    }
+
+    /// The face with these nodes beneath the Root's children.
+    pub fn finish_over(self, nodes: Vec<Node>) -> Face {
+        self.finish_front(BlockContent::Drawn(nodes))
+    }
+
+    fn finish_front(mut self, content: BlockContent) -> Face {
+        let root = self.resolver.root_scope();
+        let top = Block { content, ..self.top(&root) };
+        let background = self.get(&root, props::BACKGROUND);
+        self.finish(&root, top, background)
+    }
+
+    fn finish(mut self, root: &Scope<'_>, mut top: Block, background: Option<Fill>) -> Face {
+        let template = self.layout.template();
+        let trim = self.size.rect();
+        let mut nodes = Vec::new();
+        let background = match background.map(|fill| fill.paint(trim)) {
+            Some(Paint::Solid(color)) => color,
+            Some(gradient) => {
+                nodes.push(Node::fill(shapes::rectangle(trim.inflate(template.bleed_mm, template.bleed_mm)), gradient));
+                Color::WHITE
+            }
+            None => Color::WHITE,
+        };
+        let outline = match template.shape {
+            PieceShape::Rectangle => {
+                self.get(root, props::CORNER_RADIUS).and_then(|radii| shapes::rounded(trim, radii))
+            }
+            PieceShape::Circle => Some(shapes::ellipse(trim)),
+            PieceShape::Hex => Some(shapes::hexagon(trim)),
+        };
+        if !self.resolver.halted {
+            self.paint_top(&mut top, trim, outline.as_ref(), &mut nodes);
+            self.check_collisions(trim, outline.as_ref());
+            hidden::hidden_texts(&nodes, background).into_iter().for_each(|warning| self.report(warning));
+        }
+        Face {
+            scene: Scene { size: self.size, bleed_mm: template.bleed_mm, outline, background, nodes },
+            diagnostics: self.resolver.diagnostics,
+            pending: self.pending,
+            fitted: self.fitted,
+            elements: self.elements.unwrap_or_default(),
+        }
+    }
+}

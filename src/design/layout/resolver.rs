@@ -1,0 +1,286 @@
+//! What an element's properties are for one item, with their references filled in.
+
+use super::scope::{Filled, Scope};
+use super::tables::Tables;
+use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics};
+use crate::base::limits::{Limits, within};
+use crate::base::output::Monitor;
+use crate::data::items::Item;
+use crate::data::sheet::{self, Loader};
+use crate::design::template::condition::{Condition, Operator, is_true};
+use crate::design::template::element::{Expression, Property, named};
+use crate::design::template::properties::{self as props, Prop};
+use crate::design::template::reference::{Part, Pattern};
+use crate::design::template::values::FromText;
+use crate::design::template::{self, PATTERN_MATCH, Template};
+use crate::paint::scene::Origin;
+
+/// All that a template's references can read, but for the item. It needs no deck, so it can help to make one.
+pub struct References<'a> {
+    pub template: &'a Template,
+    pub limits: &'a Limits,
+    pub monitor: &'a Monitor,
+    pub(super) tables: Tables,
+}
+
+/// Fills in references for one item, and keeps the faults and the work of its face.
+pub struct Resolver<'a> {
+    pub(super) references: &'a References<'a>,
+    pub item: &'a Item,
+    /// None while the deck's rows are still being made into items.
+    pub(super) item_count: Option<usize>,
+    pub diagnostics: Diagnostics,
+    /// A limit was passed, so nothing more is done.
+    pub halted: bool,
+    /// The cells read since the last element began. None unless somebody wants to know.
+    pub(super) cells: Option<Vec<CellRef>>,
+    blocks: u64,
+    text_bytes: u64,
+    /// The properties that are being filled in, outermost first.
+    filling: Vec<*const Property>,
+}
+
+/// What a text is filled in for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    Value,
+    /// It will be read as markup, so `Replace` applies to its cells.
+    Markup,
+}
+
+impl<'a> References<'a> {
+    pub fn load(
+        template: &'a Template,
+        loader: &Loader<'_>,
+        limits: &'a Limits,
+        monitor: &'a Monitor,
+    ) -> Result<Self, Diagnostics> {
+        Ok(Self { template, limits, monitor, tables: Tables::load(template, loader)? })
+    }
+
+    /// A property of the Root, such as `Key`, for an item whose deck is still being made.
+    pub fn fill(&self, property: &Property, item: &Item) -> Result<Filled, Diagnostic> {
+        Resolver::new(self, item, None).root_property(property)
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn new(references: &'a References<'a>, item: &'a Item, item_count: Option<usize>) -> Self {
+        Self {
+            references,
+            item,
+            item_count,
+            diagnostics: Diagnostics::default(),
+            halted: false,
+            cells: None,
+            blocks: 0,
+            text_bytes: 0,
+            filling: Vec::new(),
+        }
+    }
+
+    pub(super) fn root_property(mut self, property: &Property) -> Result<Filled, Diagnostic> {
+        let root = self.root_scope();
+        let filled = self.fill_property(property, &root).unwrap_or_default();
+        self.diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(filled), Err)
+    }
+
+    pub(super) fn root_scope(&mut self) -> Scope<'a> {
+        self.enter(Scope::new(&self.references.template.front, None))
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.halted {
+            self.halted = matches!(diagnostic.code, Code::LimitExceeded | Code::Cancelled);
+            self.diagnostics.push(if self.item.id.is_empty() { diagnostic } else { diagnostic.of_item(&self.item.id) });
+        }
+    }
+
+    /// The cells read since this was last called.
+    pub(super) fn take_cells(&mut self) -> Vec<CellRef> {
+        self.cells.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub(super) fn note_cell(&mut self, cell: Option<&CellRef>) {
+        if let Some(cells) = &mut self.cells {
+            cells.extend(cell.cloned());
+        }
+    }
+
+    /// Completes a scope with its pattern's match and its case.
+    pub fn enter<'s>(&mut self, mut scope: Scope<'s>) -> Scope<'s> {
+        scope.matched = self.matched(&scope);
+        scope.case =
+            scope.element.cases.iter().find(|case| self.conditions_hold(|name| Some((case.property(name)?, &scope))));
+        if scope.case.is_some_and(|case| case.property(props::PATTERN.name).is_some()) {
+            scope.matched = self.matched(&scope);
+        }
+        scope
+    }
+
+    fn matched(&mut self, scope: &Scope<'_>) -> Option<Filled> {
+        let (property, owner) = scope.find(props::PATTERN.name)?;
+        let Expression::Match { source, regex } = &property.value else { return None };
+        let source = self.fill_at(source, property, owner, Use::Value).unwrap_or_default();
+        let groups = regex.captures(&source.text);
+        let text =
+            groups.and_then(|groups| groups.get(usize::from(groups.len() > 1))).map_or("", |found| found.as_str());
+        Some(Filled { text: text.to_owned(), ..source })
+    }
+
+    pub fn conditions_hold<'s>(&mut self, find: impl Fn(&str) -> Option<(&'s Property, &'s Scope<'s>)>) -> bool {
+        [(props::CONDITION.name, true), (props::NOT_CONDITION.name, false)].into_iter().all(|(name, wanted)| {
+            let Some((property, scope)) = find(name) else { return true };
+            let Expression::Condition(condition) = &property.value else { return true };
+            self.holds(condition, property, scope) == wanted
+        })
+    }
+
+    fn holds(&mut self, condition: &Condition, property: &Property, scope: &Scope<'_>) -> bool {
+        let (left, operator, right) = match condition {
+            Condition::Any(inner) => return inner.iter().any(|inner| self.holds(inner, property, scope)),
+            Condition::All(inner) => return inner.iter().all(|inner| self.holds(inner, property, scope)),
+            Condition::Not(inner) => return !self.holds(inner, property, scope),
+            Condition::Bare(value) => {
+                return self.fill_at(value, property, scope, Use::Value).is_some_and(|value| is_true(&value.text));
+            }
+            Condition::Compare(left, operator, right) => (left, operator, right),
+        };
+        let left = self.fill_at(left, property, scope, Use::Value).unwrap_or_default();
+        let right = self.fill_at(right, property, scope, Use::Value).unwrap_or_default();
+        let numbers = [&left, &right]
+            .map(|side| sheet::number(side.text.trim(), side.decimals).map_err(|fault| fault.at_cell(&side.cell)));
+        let order = match numbers {
+            [Ok(left), Ok(right)] => left.partial_cmp(&right),
+            [Err(fault), Ok(_)] | [Ok(_), Err(fault)]
+                if fault.code == Code::NumberAmbiguous && *operator != Operator::Contains =>
+            {
+                self.report(fault.at(&property.pointer));
+                None
+            }
+            _ => None,
+        };
+        operator.holds(&left.text, &right.text, order)
+    }
+
+    /// A property's value. Nothing if it is absent or blank, or wrong, which is reported.
+    pub fn get<T: FromText>(&mut self, scope: &Scope<'_>, prop: Prop<T>) -> Option<T> {
+        let (filled, origin) = self.text(scope, prop.name, Use::Value)?;
+        let text = Some(filled.text.trim()).filter(|text| !text.is_empty())?;
+        T::from_text(text, filled.decimals).map_err(|fault| self.report(origin.locate(fault))).ok()
+    }
+
+    /// A property's text as it is, and where that came from.
+    pub fn text(&mut self, scope: &Scope<'_>, name: &str, purpose: Use) -> Option<(Filled, Origin)> {
+        let (property, owner) = scope.find(name)?;
+        let Expression::Text(pattern) = &property.value else { return None };
+        let filled = self.fill_at(pattern, property, owner, purpose)?;
+        let origin = Origin { pointer: property.pointer.clone(), cell: filled.cell.clone() };
+        Some((filled, origin))
+    }
+
+    pub fn fill_property(&mut self, property: &Property, scope: &Scope<'_>) -> Option<Filled> {
+        let Expression::Text(pattern) = &property.value else { return None };
+        self.fill_at(pattern, property, scope, Use::Value)
+    }
+
+    /// Fills in a pattern of `property`, and reports a fault there.
+    pub fn fill_at(
+        &mut self,
+        pattern: &Pattern,
+        property: &Property,
+        scope: &Scope<'_>,
+        purpose: Use,
+    ) -> Option<Filled> {
+        if let Some(text) = pattern.literal() {
+            return Some(Filled::plain(text.to_owned()));
+        }
+        self.filling.push(property);
+        let filled = self.fill(pattern, scope, purpose);
+        self.filling.pop();
+        filled.map_err(|fault| self.report(fault.at(&property.pointer))).ok()
+    }
+
+    pub fn fill(&mut self, pattern: &Pattern, scope: &Scope<'_>, purpose: Use) -> Result<Filled, Diagnostic> {
+        let (mut all, mut longest) = (Filled::default(), None);
+        let mut drop_next = "";
+        for (place, part) in pattern.0.iter().enumerate() {
+            let piece = match part {
+                Part::Text(text) => Filled::plain(text[std::mem::take(&mut drop_next).len()..].to_owned()),
+                reference => self.reference(reference, scope, purpose)?,
+            };
+            if let (Use::Markup, "", Some(Part::Text(next))) = (purpose, &*piece.text, pattern.0.get(place + 1)) {
+                // `**{{Keyword}}**` around a blank cell leaves no stars behind.
+                let signs = ["***", "**", "__", "~~", "*", "_"];
+                let opens = |sign: &&str| {
+                    all.text.strip_suffix(sign).is_some_and(|before| !before.ends_with(char::is_alphanumeric))
+                };
+                drop_next = signs.into_iter().find(|sign| opens(sign) && next.starts_with(sign)).unwrap_or_default();
+                all.text.truncate(all.text.len() - drop_next.len());
+            }
+            all.text.push_str(&piece.text);
+            self.allow_text(all.text.len() as u64)?;
+            if piece.cell.is_some() && longest < Some(piece.text.len()) {
+                (longest, all.cell, all.decimals) = (Some(piece.text.len()), piece.cell, piece.decimals);
+            }
+        }
+        Ok(all)
+    }
+
+    fn reference(&mut self, part: &Part, scope: &Scope<'_>, purpose: Use) -> Result<Filled, Diagnostic> {
+        let (name, found) = match part {
+            Part::Own(name) if name.eq_ignore_ascii_case(PATTERN_MATCH) => {
+                let matched = scope.outwards().find_map(|outer| outer.matched.clone());
+                let matched =
+                    matched.ok_or_else(|| template::unknown_name(name, []).hint("Give the element a Pattern."))?;
+                return Ok(self.as_cell(matched, purpose));
+            }
+            Part::Own(name) => (name, scope.find(name).ok_or_else(|| template::unknown_name(name, []))?),
+            Part::Inherited(name) => (name, scope.inherited(name).ok_or_else(|| template::no_ancestor(name))?),
+            cell => return self.cell(cell, scope, purpose),
+        };
+        let (property, owner) = found;
+        let Expression::Text(pattern) = &property.value else { return Ok(Filled::default()) };
+        let limits = self.references.limits;
+        // A component that holds itself fills in one property at each level, so only a third visit is a circle for sure.
+        if self.filling.len() as u64 >= limits.nesting
+            && self.filling.iter().filter(|&&other| std::ptr::eq(other, property)).count() > 2
+        {
+            return Err(template::cycle(name));
+        }
+        within(self.filling.len() as u64, "nesting", limits.nesting, "references inside each other")?;
+        self.count_block()?;
+        self.filling.push(property);
+        let filled = match (self.fill(pattern, owner, purpose), named(owner.params, name).map(|param| &param.value)) {
+            (Ok(blank), Some(Expression::Text(default))) if blank.text.is_empty() && default != pattern => {
+                self.fill(default, owner, purpose)
+            }
+            (filled, _) => filled,
+        };
+        self.filling.pop();
+        filled.map_err(|fault| fault.at(&property.pointer))
+    }
+
+    /// Counts text that is to be drawn against the limit.
+    pub fn count_text(&mut self, bytes: usize) -> Result<(), Diagnostic> {
+        self.text_bytes += bytes as u64;
+        self.allow_text(self.text_bytes)
+    }
+
+    fn allow_text(&self, bytes: u64) -> Result<(), Diagnostic> {
+        within(bytes, "face_text_bytes", self.references.limits.face_text_bytes, "bytes of text on a face")
+    }
+
+    /// Counts a step of expansion against the limits.
+    pub fn count_block(&mut self) -> Result<(), Diagnostic> {
+        self.count_blocks(1)
+    }
+
+    pub fn count_blocks(&mut self, count: usize) -> Result<(), Diagnostic> {
+        self.blocks += count as u64;
+        if self.blocks.is_multiple_of(256) {
+            self.references.monitor.proceed()?;
+        }
+        within(self.blocks, "face_elements", self.references.limits.face_elements, "elements on a face")
+    }
+}

@@ -1,0 +1,83 @@
+//! An element among its ancestors, which decides where each of its properties is found.
+
+use crate::base::diagnostic::CellRef;
+use crate::data::sheet::DecimalStyle;
+use crate::design::template::element::{Element, Expression, Property, named};
+
+/// An element among its ancestors.
+pub struct Scope<'a> {
+    pub element: &'a Element,
+    pub parent: Option<&'a Scope<'a>>,
+    /// The first of its `Cases` that holds.
+    pub case: Option<&'a Element>,
+    /// It is a component's top element, and `parent` is the instance, whose properties override its own.
+    pub is_top: bool,
+    /// The `Params` of the component that it is an instance of.
+    pub params: &'a [Property],
+    pub matched: Option<Filled>,
+    /// The repeat of a list that it stands for.
+    pub repeat: Option<Repeat<'a>>,
+}
+
+pub struct Repeat<'a> {
+    pub name: &'a str,
+    pub value: Filled,
+    pub index: usize,
+    /// The merged row that every column reads inside it.
+    pub row: Option<usize>,
+}
+
+/// A text with its references filled in.
+#[derive(Clone, Debug)]
+pub struct Filled {
+    pub text: String,
+    /// The cell that gave most of it.
+    pub cell: Option<CellRef>,
+    pub decimals: DecimalStyle,
+}
+
+impl Default for Filled {
+    fn default() -> Self {
+        Self::plain(String::new())
+    }
+}
+
+impl Filled {
+    pub fn plain(text: String) -> Self {
+        Self { text, cell: None, decimals: DecimalStyle::Point }
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(element: &'a Element, parent: Option<&'a Self>) -> Self {
+        Self { element, parent, case: None, is_top: false, params: &[], matched: None, repeat: None }
+    }
+
+    /// A property, and the scope in which its references are filled in.
+    pub fn find(&self, name: &str) -> Option<(&'a Property, &Self)> {
+        let from_instance = self.parent.filter(|_| self.is_top).and_then(|instance| instance.find(name));
+        from_instance.or_else(|| Some((self.own(name).or_else(|| named(self.params, name))?, self)))
+    }
+
+    /// The property of the nearest ancestor that has it.
+    pub fn inherited(&self, name: &str) -> Option<(&'a Property, &Self)> {
+        self.outwards().skip(1).find_map(|outer| outer.find(name))
+    }
+
+    /// A property of the element itself, or of its case.
+    pub fn own(&self, name: &str) -> Option<&'a Property> {
+        let in_case = self.case.and_then(|case| case.property(name));
+        in_case
+            .filter(|property| !matches!(property.value, Expression::Condition(_)))
+            .or_else(|| self.element.property(name))
+    }
+
+    pub fn children(&self) -> &'a [Element] {
+        self.case.map(|case| &case.children).filter(|children| !children.is_empty()).unwrap_or(&self.element.children)
+    }
+
+    /// This scope and those around it, innermost first.
+    pub fn outwards(&self) -> impl Iterator<Item = &Scope<'a>> {
+        std::iter::successors(Some(self), |scope| scope.parent)
+    }
+}

@@ -1,0 +1,144 @@
+//! The sheets that a template reads beside its own: its `Lookups`, and the one of `Replace`.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Filled;
+use super::replace::Replace;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::data::sheet::{Loader, Table};
+use crate::design::template::reference::{Lookup, Part};
+use crate::design::template::{LookupSheet, Template, in_language};
+
+/// How many rows with one key are compared, as every card that looks it up pays for that.
+const MOST_REPEATS: usize = 256;
+
+#[derive(Default)]
+pub struct Tables {
+    lookups: Vec<Indexed>,
+    pub(super) replace: Replace,
+}
+
+/// A lookup table, with its rows found by one column.
+struct Indexed {
+    name: String,
+    key_column: String,
+    table: Arc<Table>,
+    column: usize,
+    /// Rows of the sheet by their key in lower case.
+    rows: HashMap<String, Vec<usize>>,
+}
+
+impl Tables {
+    pub fn load(template: &Template, loader: &Loader<'_>) -> Result<Self, Diagnostics> {
+        let (mut tables, mut faults) = (Self::default(), Diagnostics::default());
+        let mut used: Vec<&Lookup> = Vec::new();
+        template.parts(&mut |part| used.extend(if let Part::Lookup(lookup) = part { Some(&**lookup) } else { None }));
+        for sheet in &template.lookups {
+            let own: Vec<_> =
+                used.iter().copied().filter(|lookup| lookup.table.eq_ignore_ascii_case(&sheet.name)).collect();
+            if !own.is_empty() {
+                faults.keep(tables.index(sheet, &own, template, loader).map_err(|fault| fault.at(&sheet.pointer)));
+            }
+        }
+        tables.replace = Replace::load(template, loader, &mut faults);
+        faults.into_result(tables)
+    }
+
+    fn index(
+        &mut self,
+        sheet: &LookupSheet,
+        uses: &[&Lookup],
+        template: &Template,
+        loader: &Loader<'_>,
+    ) -> Result<(), Diagnostic> {
+        let own = template.data.sheet_file.as_deref().filter(|_| sheet.sheet_id.is_some());
+        let file = sheet.sheet_file.as_deref().or(own).ok_or_else(|| {
+            Diagnostic::new(Code::KeyMissing, format!("The lookup table {} has no SheetFile.", quoted(&sheet.name)))
+                .hint("Give its SheetFile, or the SheetId of a tab of the deck's own workbook.")
+        })?;
+        let cells = loader.load(file, &sheet.pointer.file, sheet.tab().as_ref(), None)?;
+        let named =
+            uses.iter().flat_map(|lookup| [Some(lookup.key_column.as_str()), lookup.target.literal()]).flatten();
+        let translations = |name| template.language.iter().flat_map(move |language| in_language(name, language));
+        let wanted: Vec<String> = named.flat_map(|name| translations(name).chain([name.to_owned()])).collect();
+        let table = Arc::new(Table::new(cells, &wanted, None)?);
+        if let Some(fault) = table.overflows().find(Diagnostic::is_error) {
+            return Err(fault);
+        }
+        for lookup in uses {
+            if self.indexed(lookup).is_some() {
+                continue;
+            }
+            let column =
+                table.column(&lookup.key_column)?.ok_or_else(|| no_column(&sheet.name, &lookup.key_column, &table))?;
+            let mut rows: HashMap<String, Vec<usize>> = HashMap::new();
+            for row in table.rows().filter(|row| !row.text(column).is_empty()) {
+                rows.entry(row.text(column).to_lowercase()).or_default().push(row.position());
+            }
+            let (name, key_column) = (sheet.name.clone(), lookup.key_column.clone());
+            self.lookups.push(Indexed { name, key_column, table: table.clone(), column, rows });
+        }
+        Ok(())
+    }
+
+    fn indexed(&self, lookup: &Lookup) -> Option<&Indexed> {
+        self.lookups
+            .iter()
+            .find(|table| table.name.eq_ignore_ascii_case(&lookup.table) && table.key_column == lookup.key_column)
+    }
+
+    /// The cell of `target` in the row with this key. Letter case decides only between keys that differ in nothing else.
+    pub(super) fn find(&self, lookup: &Lookup, key: &Filled, target: &str) -> Result<Option<Filled>, Diagnostic> {
+        let Some(indexed) = self.indexed(lookup) else { return Ok(None) };
+        let (sheet, key_text) = (indexed.table.sheet(), key.text.trim());
+        let Some(column) = indexed.table.column(target)? else { return Ok(None) };
+        let alike = indexed
+            .rows
+            .get(&key_text.to_lowercase())
+            .into_iter()
+            .flatten()
+            .take(MOST_REPEATS)
+            .map(|&row| sheet.row(row));
+        let has_exact = alike.clone().any(|row| row.text(indexed.column) == key_text);
+        let mut rows = alike.filter(|row| !has_exact || row.text(indexed.column) == key_text);
+        let Some(row) = rows.next() else { return Ok(None) };
+        if let Some(other) = rows.find(|other| other.text(column) != row.text(column)) {
+            let (first, second) = (row.cell(indexed.column), other.cell(indexed.column));
+            let message = format!(
+                "{} is in {} and in {}, with different values.",
+                quoted(key_text),
+                first.address(),
+                second.address()
+            );
+            return Err(Diagnostic::new(Code::LookupAmbiguous, message).hint("Keep one of the rows.").at_cell(&second));
+        }
+        Ok(Some(Filled {
+            text: row.checked(column)?.to_owned(),
+            cell: Some(row.cell(column)),
+            decimals: sheet.decimals(),
+        }))
+    }
+
+    /// Why [`Self::find`] found nothing.
+    pub(super) fn miss(&self, lookup: &Lookup, key: &Filled, target: &str) -> Diagnostic {
+        let indexed = self.indexed(lookup);
+        if let Some(indexed) = indexed.filter(|indexed| indexed.rows.contains_key(&key.text.trim().to_lowercase())) {
+            return no_column(&lookup.table, target, &indexed.table);
+        }
+        // A large table is not searched for a near key, as every row of the deck may miss.
+        let keys =
+            indexed.into_iter().flat_map(|indexed| indexed.table.rows().take(500).map(|row| row.text(indexed.column)));
+        let message =
+            format!("The table {} has no row whose {} is {}.", lookup.table, lookup.key_column, quoted(&key.text));
+        Diagnostic::new(Code::LookupMissing, message)
+            .hint("Add the row, or give the lookup a fallback: {{{Table:Key=…:Column=fallback}}}.")
+            .correct(&key.text, keys)
+            .at_cell(&key.cell)
+    }
+}
+
+fn no_column(table_name: &str, column: &str, table: &Table) -> Diagnostic {
+    let message = format!("The lookup table {table_name} has no column {}.", quoted(column));
+    table.sheet().or_another_tab(Diagnostic::new(Code::ColumnUnknown, message).suggest(column, table.headers()))
+}

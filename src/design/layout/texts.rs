@@ -1,0 +1,197 @@
+//! The Text and Textlist elements.
+
+use std::sync::Arc;
+
+use kurbo::{Rect, Size};
+
+use super::Pass;
+use super::block::BlockContent;
+use super::collisions::TextLines;
+use super::icons::FaceIcons;
+use super::paint::Setting;
+use super::resolver::Use;
+use super::scope::Scope;
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::units::MM_PER_PT;
+use crate::design::template::choices::{FontStyle, Kind, TextAlign};
+use crate::design::template::properties as props;
+use crate::design::text::{self, Align, BlockStyle, Fit, Language, Shaped, SpanStyle, markup};
+use crate::paint::fonts::DEFAULT_FONT;
+use crate::paint::scene::{Color, Node, Origin};
+
+/// Print is hard to read below this.
+const SMALLEST_PT: f64 = 5.0;
+
+pub struct TextContent {
+    shaped: Shaped,
+    source: String,
+    origin: Arc<Origin>,
+    fit_group: Option<String>,
+    /// The size that its group allows.
+    most_pt: f64,
+}
+
+impl TextContent {
+    pub fn measure(&mut self, width_mm: f64) -> Size {
+        self.shaped.measure(Some(width_mm), self.most_pt)
+    }
+}
+
+impl Pass<'_> {
+    /// `anchor` is where the element is pinned, which is where its text lies unless it says otherwise.
+    pub(super) fn text_content(&mut self, scope: &Scope<'_>, kind: Kind, anchor: Option<[f64; 2]>) -> BlockContent {
+        let source = if kind == Kind::Textlist { self.textlist(scope) } else { self.markup_source(scope) };
+        let style = self.block_style(scope, anchor.unwrap_or_default());
+        let (source, origin) =
+            source.unwrap_or_else(|| (String::new(), Origin { pointer: scope.element.pointer.clone(), cell: None }));
+        let paragraphs = if self.get(scope, props::RAW_TEXT) == Some(true) {
+            text::plain(&source, &style.base)
+        } else {
+            let nesting = self.layout.limits().nesting;
+            let (paragraphs, faults) =
+                markup::parse(&source, &style.base, &mut FaceIcons { pass: self, scope, origin: &origin }, nesting);
+            faults.into_iter().for_each(|fault| self.report(origin.locate(fault)));
+            paragraphs
+        };
+        // A paragraph costs as much as an element does.
+        if let Err(limit) = self.resolver.count_blocks(paragraphs.len().saturating_sub(1)) {
+            self.report(origin.locate(limit));
+            return BlockContent::Nothing;
+        }
+        let mut shaped = self.layout.assets.fonts.shape(paragraphs, style);
+        for warning in std::mem::take(&mut shaped.warnings) {
+            let font = self.resolver.text(scope, props::FONT.name, Use::Value);
+            let named_by_font = font
+                .filter(|(font, _)| warning.code == Code::FontMissing && warning.message.contains(font.text.trim()));
+            self.report(named_by_font.as_ref().map_or(&origin, |(_, origin)| origin).locate(warning));
+        }
+        let fit_group = self.get(scope, props::FIT_GROUP);
+        let shared = fit_group.as_ref().and_then(|group| self.fit_sizes.get(group));
+        let most_pt = shared.map_or(shaped.size_pt(), |shared| shared.min(shaped.size_pt()));
+        BlockContent::Text(Box::new(TextContent { shaped, source, origin: Arc::new(origin), fit_group, most_pt }))
+    }
+
+    fn markup_source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
+        let (filled, origin) = self.resolver.text(scope, props::SOURCE.name, Use::Markup)?;
+        self.resolver.count_text(filled.text.len()).map_err(|limit| self.report(origin.locate(limit))).ok()?;
+        Some((filled.text, origin))
+    }
+
+    fn textlist(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
+        let (pointer, pieces) = (scope.find(props::SOURCE.name)?.0.pointer.clone(), self.pieces(scope));
+        let cell = pieces.first().and_then(|(piece, _)| piece.cell.clone());
+        let per_line = self.get(scope, props::MAX_PER_LINE).map_or(1, |count| count.0);
+        let spacer =
+            self.resolver.text(scope, props::SPACER.name, Use::Value).map_or(" ".to_owned(), |(spacer, _)| spacer.text);
+        let mut source = String::new();
+        for (place, (piece, _)) in pieces.into_iter().filter(|(piece, _)| !piece.text.is_empty()).enumerate() {
+            let before = if place == 0 {
+                ""
+            } else if place % per_line == 0 {
+                "\n"
+            } else {
+                &spacer
+            };
+            let piece = self.resolver.as_cell(piece, Use::Markup).text;
+            self.resolver
+                .count_text(before.len() + piece.len())
+                .map_err(|limit| self.report(limit.at(&pointer)))
+                .ok()?;
+            source.extend([before, &piece]);
+        }
+        Some((source, Origin { pointer, cell }))
+    }
+
+    fn block_style(&mut self, scope: &Scope<'_>, anchor: [f64; 2]) -> BlockStyle {
+        let size_pt = self.get(scope, props::FONT_SIZE).map_or(12.0, |size| size.0);
+        let slope = self.get(scope, props::STYLE).unwrap_or(FontStyle::Normal);
+        let bold = matches!(slope, FontStyle::Bold | FontStyle::BoldItalic);
+        let em_mm = size_pt * MM_PER_PT;
+        let base = SpanStyle {
+            font: self.get(scope, props::FONT).as_deref().unwrap_or(DEFAULT_FONT).into(),
+            size_pt,
+            weight: self.get(scope, props::FONT_WEIGHT).map_or(if bold { 700.0 } else { 400.0 }, |weight| weight.0),
+            italic: matches!(slope, FontStyle::Italic | FontStyle::BoldItalic),
+            color: self.get(scope, props::COLOR).unwrap_or(Color::BLACK),
+            letter_spacing_pt: self
+                .get(scope, props::LETTER_SPACING)
+                .map_or(0.0, |spacing| spacing.mm(em_mm) / MM_PER_PT),
+            ..SpanStyle::default()
+        };
+        let align = match self.get(scope, props::TEXT_ALIGN) {
+            Some(TextAlign::Left) => Align::Left,
+            Some(TextAlign::Center) => Align::Center,
+            Some(TextAlign::Right) => Align::Right,
+            Some(TextAlign::Justify) => Align::Justify,
+            None => [Align::Start, Align::Center, Align::Right][(anchor[0] * 2.0) as usize],
+        };
+        BlockStyle {
+            align,
+            valign: self.get(scope, props::TEXT_VALIGN).map_or(anchor[1], |align| align.share()),
+            line_height: self.get(scope, props::LINE_HEIGHT).map(|multiple| multiple.0),
+            paragraph_spacing_mm: self.get(scope, props::PARAGRAPH_SPACING).map_or(0.0, |spacing| spacing.0.mm(em_mm)),
+            wrap: self.get(scope, props::WRAP).unwrap_or(true),
+            min_size_pt: self.get(scope, props::MIN_FONT_SIZE).map_or(size_pt / 2.0, |size| size.0),
+            language: self.language(),
+            base,
+        }
+    }
+
+    /// The deck's `Language`, if that is a tag such as `ja` or `zh-TW`.
+    pub fn language(&self) -> Option<Language> {
+        Language::parse(self.layout.template().language.as_deref()?).ok()
+    }
+
+    /// Gives the size in points at which the text was drawn.
+    pub(super) fn paint_text(
+        &mut self,
+        text: &mut TextContent,
+        area: Rect,
+        setting: Setting,
+        out: &mut Vec<Node>,
+    ) -> f64 {
+        if text.source.trim().is_empty() {
+            return text.most_pt;
+        }
+        let fit = text.shaped.fit(area.size(), text.most_pt);
+        // A list that is too long scales all that is in it.
+        let shown = Fit {
+            size_pt: (fit.size_pt * setting.transform.determinant().abs().sqrt() * 100.0).round() / 100.0,
+            ..fit
+        };
+        // Of the texts of a group, only one that fits at no larger size is what makes them all small.
+        let is_cause = text.fit_group.is_none() || text.shaped.fit(area.size(), f64::MAX).size_pt <= fit.size_pt;
+        if let Some(warning) = fit_warning(shown, text.shaped.size_pt(), &text.source)
+            .filter(|_| fit.overflows || (setting.on_face && is_cause))
+        {
+            self.report(text.origin.locate(warning));
+        }
+        self.fitted.extend(text.fit_group.take().map(|group| (group, fit.size_pt)));
+        let drawn = text.shaped.draw(area, fit.size_pt, Some(text.origin.clone()));
+        // A faint text is a watermark, which is meant to lie beneath others.
+        if setting.on_face && !fit.overflows && setting.opacity * f64::from(text.shaped.color().a) >= 128.0 {
+            let (source, origin) = (std::mem::take(&mut text.source), text.origin.clone());
+            self.lines.push(TextLines { source, origin, lines: drawn.lines, transform: setting.transform });
+        }
+        out.extend(drawn.nodes);
+        fit.size_pt
+    }
+}
+
+/// The warning for a text that does not fit, or that fits only by shrinking from `full_pt` to a size too small to read.
+pub fn fit_warning(fit: Fit, full_pt: f64, source: &str) -> Option<Diagnostic> {
+    let Fit { size_pt, overflows } = fit;
+    if overflows {
+        let message = format!("{} does not fit its box, even at {size_pt} pt.", quoted(source));
+        return Some(
+            Diagnostic::new(Code::TextOverflow, message).hint("Shorten it, enlarge the box, or lower MinFontSize."),
+        );
+    }
+    (size_pt < SMALLEST_PT && size_pt < full_pt).then(|| {
+        Diagnostic::new(
+            Code::TextTooSmall,
+            format!("{} shrank to {size_pt} pt, which is hard to read.", quoted(source)),
+        )
+        .hint("Shorten it, or enlarge the box.")
+    })
+}

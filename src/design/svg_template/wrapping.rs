@@ -1,0 +1,94 @@
+//! What usvg does not read of a text: its box, how its lines lie in that, and its letter case.
+
+use kurbo::{Affine, Rect};
+
+use super::style::{Overrides, length};
+use super::{ElementId, SvgTemplate, tree};
+use crate::base::diagnostic::Diagnostic;
+use crate::data::pnpink::unsupported;
+use crate::design::text::Align;
+
+/// How a text wraps, in its own units.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wrapping {
+    /// The box of a `shape-inside` or a `flowRoot`.
+    pub inside: Option<Rect>,
+    pub inline_size: Option<f64>,
+    /// A multiple of the font size.
+    pub line_height: Option<f64>,
+    pub align: Option<Align>,
+    pub change_case: Option<fn(&str) -> String>,
+}
+
+impl Wrapping {
+    pub fn of(
+        template: &SvgTemplate,
+        text: ElementId,
+        overrides: &Overrides,
+        font_size: f64,
+    ) -> Result<Self, Diagnostic> {
+        let innermost = template.to_first_letter(text).last().copied().unwrap_or(text);
+        let all = |name: &'static str| {
+            let set = overrides.iter().filter(move |(element, key, _)| *element == text && *key == name);
+            set.map(|(.., value)| value.as_str())
+                .chain(template.outwards(innermost).filter_map(move |outer| template[outer].property(name)))
+        };
+        let in_units = |name| all(name).next().and_then(|value| length(value, font_size));
+        let region = template[text]
+            .children()
+            .find(|&child| template[child].tag == "flowRegion")
+            .and_then(|region| template[region].children().next());
+        let shape = region.or_else(|| template.by_id(tree::urls(template[text].property("shape-inside")?).next()?));
+        if template[text].property("shape-subtract").is_some_and(|shapes| shapes.contains("url(")) {
+            return Err(unsupported("Text that flows around a shape", "Flow it into a smaller rectangle."));
+        }
+        let padding = in_units("shape-padding").unwrap_or(0.0);
+        // Inkscape sets the outer line height to 0 and the real one on the spans, or the other way round.
+        let line_height =
+            all("line-height").map(|value| value.parse().ok().or_else(|| Some(length(value, font_size)? / font_size)));
+        Ok(Self {
+            inside: shape
+                .map(|shape| rectangle(template, shape, overrides))
+                .transpose()?
+                .map(|inside| inside.inflate(-padding, -padding)),
+            inline_size: in_units("inline-size").filter(|width| *width > 0.0),
+            line_height: line_height.into_iter().find(|multiple| *multiple != Some(0.0)).flatten(),
+            align: all("text-align").next().map(|align| match align {
+                "center" => Align::Center,
+                "end" | "right" => Align::Right,
+                "justify" => Align::Justify,
+                _ => Align::Start,
+            }),
+            change_case: match all("text-transform").next() {
+                Some("uppercase") => Some(str::to_uppercase),
+                Some("lowercase") => Some(str::to_lowercase),
+                _ => None,
+            },
+        })
+    }
+}
+
+fn rectangle(template: &SvgTemplate, shape: ElementId, overrides: &Overrides) -> Result<Rect, Diagnostic> {
+    let original = template.original(shape);
+    let rect = original.unwrap_or(shape);
+    if template[rect].tag != "rect" {
+        return Err(unsupported(&format!("Text flowed into a <{}>", template[rect].tag), "Flow it into a rectangle."));
+    }
+    let side = |name: &str| {
+        let set = overrides
+            .iter()
+            .find(|(element, key, _)| *element == rect && *key == name)
+            .map(|(.., value)| value.as_str());
+        set.or(template[rect].attribute(name)).and_then(|value| length(value, 0.0)).unwrap_or(0.0)
+    };
+    let own = |element: ElementId| {
+        template[element].attribute("transform").and_then(|text| text.parse::<svgtypes::Transform>().ok())
+    };
+    let transforms = [Some(shape), original]
+        .into_iter()
+        .flatten()
+        .filter_map(own)
+        .map(|t| Affine::new([t.a, t.b, t.c, t.d, t.e, t.f]));
+    let transform = transforms.fold(Affine::IDENTITY, |outer, inner| outer * inner);
+    Ok(transform.transform_rect_bbox(Rect::from_origin_size((side("x"), side("y")), (side("width"), side("height")))))
+}

@@ -1,0 +1,77 @@
+//! The properties that take one of a few words.
+
+use serde_json::{Value, json};
+
+use super::values::{FromText, invalid};
+use crate::base::diagnostic::Diagnostic;
+use crate::data::sheet::DecimalStyle;
+
+/// Whether `typed` is `word` but for letter case, spaces, `-` and `_`.
+fn is_spelling_of(typed: &str, word: &str) -> bool {
+    let letters = typed.bytes().filter(|byte| !b" -_".contains(byte));
+    letters.map(|byte| byte.to_ascii_lowercase()).eq(word.bytes().map(|byte| byte.to_ascii_lowercase()))
+}
+
+macro_rules! choices {
+    ($($(#[$doc:meta])* $name:ident: $($word:ident $(| $alias:ident)*),+;)+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name { $($word),+ }
+
+        impl $name {
+            pub const WORDS: &[&str] = &[$(stringify!($word)),+];
+
+            pub fn named(typed: &str) -> Option<Self> {
+                $(if [stringify!($word) $(, stringify!($alias))*].iter().any(|word| is_spelling_of(typed, word)) {
+                    return Some(Self::$word);
+                })+
+                None
+            }
+        }
+
+        impl FromText for $name {
+            fn from_text(text: &str, _: DecimalStyle) -> Result<Self, Diagnostic> {
+                Self::named(text).ok_or_else(|| invalid(text, "a value that fits here", "").suggest(text, Self::WORDS))
+            }
+
+            fn schema() -> Value {
+                json!({"enum": Self::WORDS})
+            }
+        }
+    )+};
+}
+
+choices! {
+    /// The built-in types of element.
+    Kind: None | Group, Text, Image, Rectangle, Circle, Line, Polygon, List, Textlist;
+    Mode: Stack, Column, Row, Grid;
+    Anchor: TopLeft, Top | TopCenter, TopRight, Left | CenterLeft | MiddleLeft, Center | Middle | Centre,
+        Right | CenterRight | MiddleRight, BottomLeft, Bottom | BottomCenter, BottomRight;
+    FontStyle: Normal | Regular, Bold, Italic, BoldItalic;
+    TextAlign: Left, Center | Centre, Right, Justify;
+    HorizontalAlign: Left, Center | Centre, Right;
+    VerticalAlign: Top, Middle | Center | Centre, Bottom;
+    Fit: Contain, Cover, Fill, None;
+    Direction: Horizontal, Vertical;
+    /// The outline of a piece.
+    PieceShape: Rectangle, Circle, Hex;
+}
+
+impl Anchor {
+    /// How far across and down its point lies: 0, 0.5 or 1.
+    pub fn shares(self) -> [f64; 2] {
+        [self as u8 % 3, self as u8 / 3].map(|step| f64::from(step) / 2.0)
+    }
+}
+
+impl HorizontalAlign {
+    pub fn share(self) -> f64 {
+        f64::from(self as u8) / 2.0
+    }
+}
+
+impl VerticalAlign {
+    pub fn share(self) -> f64 {
+        f64::from(self as u8) / 2.0
+    }
+}

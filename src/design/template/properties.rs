@@ -1,0 +1,166 @@
+//! Every property of an element: its name, type, the elements that take it, and what editors say of it.
+
+use std::marker::PhantomData;
+
+use serde_json::Value;
+
+use super::choices::{Anchor, Direction, Fit, FontStyle, HorizontalAlign, Kind, Mode, TextAlign, VerticalAlign};
+use super::fill::Fill;
+use super::values::{Border, Corners, Count, Extent, FontWeight, FromText, Length, Number, Points, Shadow, Sides};
+use crate::base::diagnostic::Diagnostic;
+use crate::data::sheet::DecimalStyle;
+use crate::paint::scene::Color;
+
+/// A property whose value is a `T`.
+pub struct Prop<T> {
+    pub name: &'static str,
+    value: PhantomData<T>,
+}
+
+/// A set of the things that can have properties: each [`Kind`], the Root and an entry of `Icons`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Holders(u16);
+
+impl Holders {
+    pub const ROOT: Self = Self(1 << 13);
+    pub const ICON: Self = Self(1 << 15);
+    /// Every kind of element.
+    pub const ANY: Self = Self((1 << Kind::WORDS.len()) - 1);
+
+    pub const fn of(kind: Kind) -> Self {
+        Self(1 << kind as u16)
+    }
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+const ANY: Holders = Holders::ANY;
+const ROOT: Holders = Holders::ROOT;
+const ICON: Holders = Holders::ICON;
+const PARENT: Holders = ANY.and(ROOT);
+const GROUPS: Holders = Holders::of(Kind::None).and(LIST).and(ROOT);
+const TEXT: Holders = Holders::of(Kind::Text);
+const TEXTLIST: Holders = Holders::of(Kind::Textlist);
+const TEXTS: Holders = TEXT.and(TEXTLIST);
+const IMAGE: Holders = Holders::of(Kind::Image);
+const RECTANGLE: Holders = Holders::of(Kind::Rectangle);
+const POLYGON: Holders = Holders::of(Kind::Polygon);
+const SHAPES: Holders = RECTANGLE.and(Holders::of(Kind::Circle)).and(POLYGON);
+const LINE: Holders = Holders::of(Kind::Line);
+const LIST: Holders = Holders::of(Kind::List);
+
+pub struct Definition {
+    pub name: &'static str,
+    pub holders: Holders,
+    pub doc: &'static str,
+    pub check: fn(&str) -> Result<(), Diagnostic>,
+    pub schema: fn() -> Value,
+}
+
+/// The definitions of a name, in any letter case. A name may mean one thing on a text and another on an image.
+pub fn definitions(name: &str) -> impl Iterator<Item = &'static Definition> {
+    DEFINITIONS.iter().filter(move |definition| definition.name.eq_ignore_ascii_case(name))
+}
+
+macro_rules! properties {
+    ($($constant:ident $name:literal: $type:ty, $holders:expr, $doc:literal;)+) => {
+        $(#[doc = $doc] pub const $constant: Prop<$type> = Prop { name: $name, value: PhantomData };)+
+
+        pub static DEFINITIONS: &[Definition] = &[$(Definition {
+            name: $name,
+            holders: $holders,
+            doc: $doc,
+            check: |text| <$type>::from_text(text, DecimalStyle::Point).map(drop),
+            schema: <$type>::schema,
+        }),+];
+    };
+}
+
+properties! {
+    TYPE "Type": String, PARENT, "The kind of element, or a component's name.";
+    X "X": Length, ANY, "Takes it out of the flow, this far inward from the anchor.";
+    Y "Y": Length, ANY, "Takes it out of the flow, this far inward from the anchor.";
+    WIDTH "Width": Extent, ANY, "In mm, or a percentage of the parent's.";
+    HEIGHT "Height": Extent, ANY, "In mm, or a percentage of the parent's.";
+    ANCHOR "Anchor": Anchor, ANY, "The point of the parent from which X and Y count.";
+
+    SOURCE "Source": String, TEXTS.and(IMAGE).and(LIST).and(ICON), "The text, image or list to show.";
+    FONT "Font": String, TEXTS, "A font's family name.";
+    FONT_SIZE "FontSize": Points, TEXTS, "In points. The text shrinks from this until it fits.";
+    STYLE "Style": FontStyle, TEXTS, "Bold, italic, both or neither.";
+    FONT_WEIGHT "FontWeight": FontWeight, TEXTS, "From 100 to 900; 400 is regular and 700 bold.";
+    COLOR "Color": Color, TEXTS, "The text's colour.";
+    TEXT_ALIGN "Align": TextAlign, TEXTS, "How the lines lie across the box.";
+    TEXT_VALIGN "VAlign": VerticalAlign, TEXTS, "Where the text lies in a box that is taller than it.";
+    PARAGRAPH_SPACING "ParagraphSpacing": Extent, TEXTS, "Between paragraphs, in mm.";
+    LINE_HEIGHT "LineHeight": Number<0, 10>, TEXTS, "A multiple of the font size.";
+    LETTER_SPACING "LetterSpacing": Length, TEXTS, "Added after each letter, in mm or a percentage of the font size.";
+    WRAP "Wrap": bool, TEXTS, "Whether lines break by themselves.";
+    MIN_FONT_SIZE "MinFontSize": Points, TEXTS, "How far the text may shrink. Half its size unless given.";
+    FIT_GROUP "FitGroup": String, TEXTS, "Texts of one name share one size across the deck.";
+    RAW_TEXT "RawText": bool, TEXT, "Prints Source as typed, with no references or markup.";
+    MAX_PER_LINE "MaxPerLine": Count<1>, TEXTLIST, "How many pieces share a line.";
+    SPACER "Spacer": String, TEXTLIST, "What stands between the pieces of a line.";
+
+    FIT "Fit": Fit, IMAGE, "How the image meets a box of another shape.";
+    IMAGE_ALIGN "Align": Anchor, IMAGE.and(LINE), "Where it lies in a box that it does not fill.";
+    IMAGE_ANCHOR "ImageAnchor": Anchor, IMAGE, "Which part a crop keeps.";
+    MASK "Mask": String, IMAGE, "Circle, Hex, or an image whose opaque or light parts let this one show.";
+    RECOLOR "Recolor": String, IMAGE.and(ICON), "For an SVG: each colour to replace, with its replacement.";
+    TINT_COLOR "TintColor": Color, IMAGE.and(SHAPES).and(ICON), "The colour that it is moved towards.";
+    IMAGE_TINT "TintAmount": Number<0, 1>, IMAGE, "From 0 to 1.";
+
+    FILL_COLOR "FillColor": Fill, SHAPES, "A colour, linear-gradient() or radial-gradient().";
+    FILL_OPACITY "FillOpacity": Number<0, 1>, SHAPES, "From 0 to 1.";
+    CORNER_RADIUS "CornerRadius": Sides, RECTANGLE.and(IMAGE).and(ROOT), "One radius, or four from the top left.";
+    STROKE "Stroke": Extent, SHAPES.and(LINE), "The line's width in mm. A shape's line lies inside it.";
+    STROKE_MM "StrokeMM": Extent, SHAPES.and(LINE), "The same as Stroke.";
+    STROKE_COLOR "StrokeColor": Color, SHAPES.and(LINE), "The line's colour.";
+    STROKE_OPACITY "StrokeOpacity": Number<0, 1>, SHAPES.and(LINE), "From 0 to 1.";
+    OUTER_COLOR "OuterColor": Fill, SHAPES, "Paints the box outside the shape.";
+    SHAPE_TINT "TintAmount": Number<0, 100>, SHAPES, "From 0 to 100.";
+    ORIENTATION "Orientation": Direction, LINE, "Which way the line runs.";
+    SIDES "Sides": Count<3>, POLYGON, "The number of sides of a regular polygon.";
+    POINTS "Points": Corners, POLYGON, "Its corners, from the top left of its box.";
+
+    SEPARATOR "Separator": String, LIST.and(TEXTLIST), "What parts the pieces of Source.";
+    COUNT "Count": Count<0>, LIST, "Repeats the children this often, in place of Source.";
+    NAME "Name": String, LIST, "Renames ListValue and ListIndex, for a list inside a list.";
+    CHILD_GROUP_MODE "ChildGroupMode": Mode, LIST, "How the children of one repeat lie.";
+    CHILD_GROUP_HEIGHT "ChildGroupHeight": Extent, LIST, "The height of one repeat.";
+    LIST_GROUP_CHILDREN "ListGroupChildren": bool, LIST, "Whether each repeat's children are kept together.";
+
+    MODE "Mode": Mode, PARENT, "How its children lie.";
+    COLUMNS "Columns": Count<1>, PARENT, "The number of columns of a Grid.";
+    SPACING "Spacing": Length, PARENT, "Between its children.";
+    GROUP_ALIGN "Align": HorizontalAlign, GROUPS, "Where children lie that do not fill its width.";
+    GROUP_VALIGN "VAlign": VerticalAlign, GROUPS, "Where children lie that do not fill its height.";
+    MARGIN "Margin": Sides, ANY, "Around it: one to four lengths, as in CSS.";
+    PADDING "Padding": Sides, PARENT, "Inside it: one to four lengths, as in CSS.";
+    RELATIVE_WEIGHT "RelativeWeight": Number<0, 1_000_000>, ANY, "Its share of the free space of a Row or Column.";
+    AUTO_WEIGHT "AutoWeight": bool, ANY, "Sizes it by its content.";
+    ROTATION "Rotation": Number<{ -36_000 }, 36_000>, ANY, "Degrees clockwise about its centre.";
+    BORDER "Border": Border, PARENT, "A width and a colour: \"0.5 black\".";
+    OPACITY "Opacity": Number<0, 1>, ANY, "From 0 to 1.";
+    SHADOW "Shadow": Shadow, ANY, "Its offset, blur and colour: \"0.5 0.5 1 #0008\".";
+    BLEED "Bleed": bool, ANY, "Reaches into the bleed at each edge of the card that it touches.";
+    VOLATILE "Volatile": bool, ANY, "A change in it does not make the card one to print again.";
+    CONDITION "Condition": String, ANY, "It is shown only if this holds.";
+    NOT_CONDITION "NotCondition": String, ANY, "It is shown only if this does not hold.";
+    PATTERN "Pattern": String, PARENT, "A Source and a Regex, whose match is [[PatternMatch]].";
+
+    SCALE "Scale": Number<0, 20>, ICON, "Its height in ems.";
+    SHIFT "Shift": Number<{ -20 }, 20>, ICON, "How far down it is moved, in ems.";
+
+    BACKGROUND "Background": Fill, PARENT, "A colour or gradient that fills its box, beneath all else.";
+    OUTPUT "Output": String, ROOT, "The name of each card's file.";
+    GROUP "Group": String, ROOT, "The folder of each card's file.";
+    COPIES "Copies": String, ROOT, "How many of each card are printed. Blank is 1.";
+    KEY "Key": String, ROOT, "Each item's id.";
+}

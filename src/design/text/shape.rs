@@ -1,0 +1,299 @@
+//! Paragraphs to parley layouts.
+
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
+use parley::{
+    BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeatures, FontStyle, FontWeight, FontWidth, InlineBox,
+    InlineBoxKind, Layout, LayoutContext, LineBreakContext, LineHeight, TextStyle, VerticalAlign,
+};
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+use super::hyphens::{self, SOFT_HYPHEN};
+use super::{BlockStyle, DEFAULT_FONT, Fonts, Icon, Paragraph, Span, SpanStyle};
+use crate::base::diagnostic::{Code, Diagnostic};
+
+/// What stands for an icon in a paragraph's text.
+const OBJECT: char = '\u{fffc}';
+/// Half the height of a capital letter, on which icons are centred.
+const ICON_MIDDLE_EM: f64 = 0.35;
+/// parley counts a paragraph's styles in 16 bits.
+const MOST_STYLES: usize = 60_000;
+
+/// Characters that are meant to be seen as coloured pictures, with what joins and modifies them.
+static EMOJI: LazyLock<Regex> = LazyLock::new(|| {
+    let one = r"(?:\p{Emoji}\x{fe0f}\x{20e3}?|\p{Emoji_Modifier_Base}\p{Emoji_Modifier}|\p{Emoji_Presentation})";
+    Regex::new(&format!(r"(?:{one}(?:\x{{200d}}\p{{Emoji}}\x{{fe0f}}?|[\x{{e0020}}-\x{{e007f}}])*)+")).expect("valid")
+});
+
+/// A text that is ready to be measured, fitted and drawn.
+pub struct Shaped {
+    pub(super) fonts: Arc<Fonts>,
+    pub(super) style: BlockStyle,
+    pub(super) blocks: Vec<Block>,
+    /// Missing fonts and glyphs.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// One paragraph, in points at full size.
+pub(super) struct Block {
+    pub layout: Layout<u32>,
+    pub text: Arc<str>,
+    /// By the brush of a run.
+    pub styles: Vec<SpanStyle>,
+    /// By the id of an inline box.
+    pub icons: Vec<Icon>,
+    pub indent_pt: f64,
+    pub marker: Option<Box<Block>>,
+    pub continues: bool,
+    /// For each style that has a soft hyphen: where its text ends, and the hyphen that shows at a break.
+    pub hyphens: Vec<(usize, Block)>,
+    /// By line, the room that wrapping kept for a hyphen.
+    pub kept_free: Vec<f32>,
+}
+
+/// A paragraph in the form that parley takes.
+#[derive(Default)]
+struct Flat {
+    text: String,
+    styles: Vec<SpanStyle>,
+    /// Where each style ends, and whether its text is emoji.
+    runs: Vec<(usize, bool)>,
+    icons: Vec<Icon>,
+    boxes: Vec<InlineBox>,
+}
+
+impl Fonts {
+    pub fn shape(self: &Arc<Self>, paragraphs: Vec<Paragraph>, style: BlockStyle) -> Shaped {
+        let mut shaped = Shaped { fonts: self.clone(), style, blocks: Vec::new(), warnings: Vec::new() };
+        for Paragraph { spans, depth, marker, continues } in paragraphs {
+            let block = shaped.block(spans, None);
+            let direction = if block.layout.is_rtl() { BaseDirection::Rtl } else { BaseDirection::Ltr };
+            let marker =
+                marker.map(|(text, style)| Box::new(shaped.block(vec![Span::Text(text, style)], Some(direction))));
+            let indent_pt = depth as f64 * 1.5 * shaped.style.base.size_pt;
+            shaped.blocks.push(Block { marker, indent_pt, continues, ..block });
+        }
+        shaped
+    }
+}
+
+impl Shaped {
+    pub fn size_pt(&self) -> f64 {
+        self.style.base.size_pt
+    }
+
+    pub fn color(&self) -> crate::paint::scene::Color {
+        self.style.base.color
+    }
+
+    fn block(&mut self, spans: Vec<Span>, direction: Option<BaseDirection>) -> Block {
+        let mut flat = Flat::of(spans, &self.style.base);
+        let fonts = self.fonts.clone();
+        let layout = fonts.with_shaper(|shaper| {
+            flat.styles.iter_mut().for_each(|style| read_face_name(&mut shaper.own, style));
+            if flat.styles.iter().all(|style| has_family(&mut shaper.own, style)) {
+                let layout = self.layout(&flat, direction, &mut shaper.layouts, &mut shaper.own);
+                if missing_letters(&layout, &flat.text).is_empty() {
+                    return layout;
+                }
+            }
+            let system = fonts.system(&mut shaper.with_system);
+            let absent = flat.styles.iter().filter(|style| !has_family(system, style));
+            self.warnings.extend(absent.map(|style| fonts.missing(&style.font)));
+            let layout = self.layout(&flat, direction, &mut shaper.layouts, system);
+            self.warnings.extend(missing_letters(&layout, &flat.text).into_iter().take(5).map(no_glyph));
+            layout
+        });
+        let Flat { text, styles, runs, icons, .. } = flat;
+        let (mut hyphens, mut start) = (Vec::new(), 0);
+        for (style, &(end, _)) in styles.iter().zip(&runs) {
+            if text[std::mem::replace(&mut start, end)..end].contains(SOFT_HYPHEN) {
+                hyphens.push((end, self.block(vec![Span::Text("-".into(), style.clone())], None)));
+            }
+        }
+        let (text, kept_free) = (text.into(), Vec::new());
+        Block { layout, text, styles, icons, indent_pt: 0.0, marker: None, continues: false, hyphens, kept_free }
+    }
+
+    fn layout(
+        &self,
+        flat: &Flat,
+        direction: Option<BaseDirection>,
+        layouts: &mut LayoutContext<u32>,
+        context: &mut FontContext,
+    ) -> Layout<u32> {
+        let mut builder = layouts.style_run_builder(context, &flat.text, 1.0, false);
+        builder.set_line_break_override(Some(&may_break));
+        if let Some(direction) = direction {
+            builder.set_base_direction(direction);
+        }
+        // No line is lower than the first style, so a large initial must not be that.
+        let smallest =
+            flat.styles.iter().enumerate().min_by(|(_, one), (_, other)| one.size_pt.total_cmp(&other.size_pt));
+        if let Some((index @ 1.., style)) = smallest {
+            builder.push_style(self.text_style(style, false, index));
+        }
+        let mut start = 0;
+        for (index, (style, &(end, is_emoji))) in flat.styles.iter().zip(&flat.runs).enumerate() {
+            let pushed = builder.push_style(self.text_style(style, is_emoji, index));
+            builder.push_style_run(pushed, start..end);
+            start = end;
+        }
+        flat.boxes.iter().for_each(|icon| builder.push_inline_box(icon.clone()));
+        let mut layout = builder.build(&flat.text);
+        layout.break_all_lines(None);
+        layout
+    }
+
+    fn text_style<'a>(&'a self, style: &'a SpanStyle, is_emoji: bool, index: usize) -> TextStyle<'a, 'a, u32> {
+        let emoji = self.fonts.emoji.iter().map(String::as_str);
+        let letters = families(style).chain(self.fonts.fallbacks.iter().map(String::as_str));
+        let names: Vec<&str> = if is_emoji { emoji.chain(letters).collect() } else { letters.chain(emoji).collect() };
+        let line_height = self.style.line_height.map(|multiple| LineHeight::FontSizeRelative(multiple as f32));
+        TextStyle {
+            font_family: FontFamily::List(names.into_iter().map(|name| FontFamilyName::Named(name.into())).collect()),
+            font_size: style.size_pt as f32,
+            font_weight: FontWeight::new(style.weight),
+            font_style: if style.italic { FontStyle::Italic } else { FontStyle::Normal },
+            font_width: FontWidth::from_ratio(style.width),
+            font_features: if style.small_caps { FontFeatures::Source("'smcp'".into()) } else { FontFeatures::empty() },
+            locale: self.style.language,
+            brush: index as u32,
+            line_height: line_height.unwrap_or_default(),
+            letter_spacing: style.letter_spacing_pt as f32,
+            word_spacing: style.word_spacing_pt as f32,
+            ..TextStyle::default()
+        }
+    }
+}
+
+impl Flat {
+    fn of(spans: Vec<Span>, base: &SpanStyle) -> Self {
+        let mut flat = Self::default();
+        for span in spans {
+            match span {
+                Span::Text(text, style) if text.is_ascii() => flat.push(&printable(&text), &style, false),
+                Span::Text(text, style) => {
+                    let text: String = hyphens::without_ligatures(&printable(&text)).nfc().collect();
+                    let mut start = 0;
+                    // Compiling the pattern takes a while, so text with nothing from the symbol blocks goes round it.
+                    let has_symbols =
+                        text.contains(|letter| matches!(letter, '\u{231a}'..='\u{2b55}' | '\u{fe0f}' | '\u{1f000}'..));
+                    for emoji in has_symbols.then(|| EMOJI.find_iter(&text)).into_iter().flatten() {
+                        flat.push(&text[start..emoji.start()], &style, false);
+                        flat.push(emoji.as_str(), &style, true);
+                        start = emoji.end();
+                    }
+                    flat.push(&text[start..], &style, false);
+                }
+                Span::Icon(icon, style) => flat.push_icon(icon, &style),
+            }
+        }
+        if flat.text.is_empty() {
+            // An empty paragraph still takes a line.
+            flat.push(" ", base, false);
+        }
+        flat
+    }
+
+    fn push(&mut self, text: &str, style: &SpanStyle, is_emoji: bool) {
+        self.text.push_str(text);
+        match self.runs.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last)
+                if (self.styles.last() == Some(style) && last.1 == is_emoji) || self.styles.len() >= MOST_STYLES =>
+            {
+                last.0 = self.text.len();
+            }
+            _ => {
+                self.styles.push(style.clone());
+                self.runs.push((self.text.len(), is_emoji));
+            }
+        }
+    }
+
+    fn push_icon(&mut self, icon: Icon, style: &SpanStyle) {
+        let height = icon.height_em * style.size_pt;
+        self.boxes.push(InlineBox {
+            id: self.icons.len() as u64,
+            kind: InlineBoxKind::InFlow,
+            index: self.text.len(),
+            width: (height * icon.frame.width() / icon.frame.height()) as f32,
+            height: height as f32,
+            baseline: Some((height / 2.0 + (ICON_MIDDLE_EM - icon.shift_em) * style.size_pt) as f32),
+            vertical_align: VerticalAlign::BASELINE,
+        });
+        self.icons.push(icon);
+        self.push(OBJECT.encode_utf8(&mut [0; 3]), style, false);
+    }
+}
+
+/// Control characters have no glyph.
+fn printable(text: &str) -> Cow<'_, str> {
+    let unprintable = |letter: char| letter.is_control() || matches!(letter, OBJECT | '\u{feff}');
+    if text.contains(unprintable) { text.replace('\t', " ").replace(unprintable, "").into() } else { text.into() }
+}
+
+fn families(style: &SpanStyle) -> impl Iterator<Item = &str> {
+    style.font.split(',').map(|name| name.trim().trim_matches(['"', '\''])).chain([DEFAULT_FONT])
+}
+
+fn has_family(context: &mut FontContext, style: &SpanStyle) -> bool {
+    let named = style.font.split(',').count();
+    families(style).take(named).any(|name| context.collection.family_id(name).is_some())
+}
+
+/// Font menus list a face as `Lato Black Italic`. That is the family Lato, with a weight and a slope.
+fn read_face_name(context: &mut FontContext, style: &mut SpanStyle) {
+    let mut face = style.clone();
+    while let Some((family, word)) = face.font.clone().rsplit_once([' ', '-']).filter(|_| !has_family(context, &face)) {
+        let upright = word.strip_suffix("Italic").or(word.strip_suffix("italic"));
+        match (super::weight_named(upright.unwrap_or(word)), upright) {
+            // Bold that is asked for besides, as by `**` in Lato Light, still shows.
+            (Some(weight), _) => face.weight = if style.weight >= 700.0 { weight.max(style.weight) } else { weight },
+            (None, Some("")) => {}
+            _ => return,
+        }
+        (face.font, face.italic) = (family.into(), face.italic || upright.is_some());
+    }
+    if has_family(context, &face) {
+        *style = face;
+    }
+}
+
+/// An icon holds on to the word that it touches and the number before it, and `+1/+1` stays whole. So does the
+/// punctuation that French sets off with a space.
+fn may_break(at: LineBreakContext) -> Option<bool> {
+    let is_word = |letter: char| letter < '\u{2e80}' && !letter.is_whitespace();
+    let counts_icon =
+        at.after == OBJECT && at.before == ' ' && at.before_before.is_some_and(|digit| digit.is_ascii_digit());
+    let is_set_off = at.before == ' ' && (at.before_before == Some('«') || ":;!?»%".contains(at.after));
+    if counts_icon
+        || is_set_off
+        || (at.before == OBJECT && is_word(at.after))
+        || (at.after == OBJECT && is_word(at.before))
+    {
+        return Some(false);
+    }
+    parley::CHROMIUM_LINE_BREAK_OVERRIDE(at)
+}
+
+fn missing_letters(layout: &Layout<u32>, text: &str) -> Vec<char> {
+    let mut missing = Vec::new();
+    for run in layout.lines().flat_map(|line| line.runs()) {
+        for cluster in run.clusters().filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0)) {
+            missing.extend(text[cluster.text_range()].chars().next().filter(|letter| !missing.contains(letter)));
+            if missing.len() > 16 {
+                return missing;
+            }
+        }
+    }
+    missing
+}
+
+pub fn no_glyph(letter: char) -> Diagnostic {
+    Diagnostic::new(Code::GlyphMissing, format!("No font has \"{letter}\" (U+{:04X}).", u32::from(letter)))
+        .hint("Put a font that has it in the project. Noto has one for every script, and one for emoji.")
+}

@@ -1,0 +1,215 @@
+//! The fonts that a project can use: its own first, then the built-in ones, and the system's last.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex};
+
+use fontique::{Attributes, Blob, Collection, CollectionOptions, QueryStatus, Script, SourceCache, Synthesis};
+use parley::{FontContext, FontData, FontStyle, FontWeight, LayoutContext};
+
+use crate::base::cache::{Caches, Reusable, Shelf};
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
+use crate::base::panics::lock;
+use crate::base::project::{self, Project};
+use crate::paint::scene::Font;
+
+pub const DEFAULT_FONT: &str = "Lato";
+
+const BUILT_IN: [&[u8]; 7] = [
+    include_bytes!("../../assets/fonts/Lato-Regular.ttf"),
+    include_bytes!("../../assets/fonts/Lato-Italic.ttf"),
+    include_bytes!("../../assets/fonts/Lato-Bold.ttf"),
+    include_bytes!("../../assets/fonts/Lato-BoldItalic.ttf"),
+    include_bytes!("../../assets/fonts/Lato-Light.ttf"),
+    include_bytes!("../../assets/fonts/Lato-Black.ttf"),
+    include_bytes!("../../assets/fonts/DejaVuSans-Symbols.ttf"),
+];
+/// The name under which the symbols are registered, so that they do not hide a whole DejaVu Sans.
+const SYMBOLS: &str = "Deckpress Symbols";
+/// For these scripts fontconfig offers the Noto family that comes first by name, which for Hebrew is the Rashi script
+/// of commentaries.
+const PLAIN_FALLBACKS: [(&[u8; 4], &str); 3] =
+    [(b"Hebr", "Noto Sans Hebrew"), (b"Thai", "Noto Sans Thai"), (b"Laoo", "Noto Sans Lao")];
+
+static BUILT_IN_BLOBS: LazyLock<[Blob<u8>; 7]> = LazyLock::new(|| BUILT_IN.map(|bytes| Blob::new(Arc::new(bytes))));
+static BUILT_IN_ALONE: LazyLock<Arc<Fonts>> = LazyLock::new(|| Arc::new(Fonts::new(Hash::of(&[]), Vec::new())));
+
+pub struct Fonts {
+    /// Of the project's font files.
+    pub hash: Hash,
+    /// A warning for each font file that holds no font.
+    pub unreadable: Vec<Diagnostic>,
+    bytes: usize,
+    own: FontContext,
+    /// `own` with the system's fonts behind it. Listing those is slow, so it waits until a text needs it.
+    with_system: Mutex<Option<FontContext>>,
+    /// The families in which a missing letter is sought, and those in which an emoji is sought before them.
+    pub fallbacks: Vec<String>,
+    pub emoji: Vec<String>,
+    /// By blob id.
+    file_hashes: Mutex<HashMap<u64, Hash>>,
+    faces: Mutex<HashMap<Instance, Arc<Font>>>,
+    idle: Mutex<Vec<Shaper>>,
+}
+
+/// A blob id, a face in that blob, and the bits of each variation axis.
+type Instance = (u64, u32, Vec<([u8; 4], u32)>);
+
+/// What one thread needs to shape text.
+pub struct Shaper {
+    pub layouts: LayoutContext<u32>,
+    pub own: FontContext,
+    pub with_system: Option<FontContext>,
+}
+
+impl Reusable for Fonts {
+    const SHELF: Shelf = Shelf::Fonts;
+
+    fn bytes(&self) -> usize {
+        // Each thread that shapes text holds some more.
+        self.bytes + (1 << 20)
+    }
+}
+
+impl Fonts {
+    pub fn built_in() -> Arc<Self> {
+        BUILT_IN_ALONE.clone()
+    }
+
+    pub fn of(project: &Project, caches: &Caches) -> Result<Arc<Self>, Diagnostic> {
+        let is_font = |path: &str| matches!(&*project::extension(path), "ttf" | "otf" | "ttc" | "otc");
+        let files: Vec<_> = project.files().filter(|(path, _)| is_font(path)).collect();
+        if files.is_empty() {
+            return Ok(Self::built_in());
+        }
+        let hash = project::hash_of(files.iter().copied());
+        let load = || {
+            let read = files
+                .iter()
+                .map(|&(path, content)| Ok((path, content.hash, Blob::new(Arc::new(project::read(content, path)?)))));
+            Ok(Self::new(hash, read.collect::<Result<_, Diagnostic>>()?))
+        };
+        caches.get_or_make(hash, load)
+    }
+
+    fn new(hash: Hash, files: Vec<(&str, Hash, Blob<u8>)>) -> Self {
+        let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let (mut fallbacks, mut emoji, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
+        for (path, file_hash, blob) in &files {
+            let mut families = collection.register_fonts(blob.clone(), None);
+            if families.is_empty() {
+                let fault = Diagnostic::new(Code::FontInvalid, format!("{path} is not a font that can be read."));
+                unreadable.push(fault.hint("Use a TrueType or OpenType file.").in_file(path));
+            }
+            families.sort_by_key(|(_, faces)| faces.iter().map(fontique::FontInfo::index).min());
+            let is_color = Font::new(*file_hash, FontData::new(blob.clone(), 0), Vec::new()).is_color;
+            let list: &mut Vec<String> = if is_color { &mut emoji } else { &mut fallbacks };
+            for (family, _) in families {
+                let name = collection.family_name(family).map(str::to_owned);
+                list.extend(name.filter(|name| !list.contains(name)));
+            }
+        }
+        let [lato @ .., symbols] = &*BUILT_IN_BLOBS;
+        for blob in lato {
+            // Of two equal faces the first is taken, so a project's own Lato wins.
+            collection.register_fonts(blob.clone(), None);
+        }
+        let renamed = fontique::FontInfoOverride { family_name: Some(SYMBOLS), ..Default::default() };
+        collection.register_fonts(symbols.clone(), Some(renamed));
+        fallbacks.extend([DEFAULT_FONT, SYMBOLS].map(str::to_owned));
+        Self {
+            hash,
+            unreadable,
+            bytes: files.iter().map(|(_, _, blob)| blob.len()).sum(),
+            own: FontContext { collection, source_cache: SourceCache::new_shared() },
+            with_system: Mutex::default(),
+            fallbacks,
+            emoji,
+            file_hashes: Mutex::new(files.iter().map(|(_, hash, blob)| (blob.id(), *hash)).collect()),
+            faces: Mutex::default(),
+            idle: Mutex::default(),
+        }
+    }
+
+    pub fn with_shaper<T>(&self, work: impl FnOnce(&mut Shaper) -> T) -> T {
+        let idle = lock(&self.idle).pop();
+        let mut shaper =
+            idle.unwrap_or_else(|| Shaper { layouts: LayoutContext::new(), own: self.own.clone(), with_system: None });
+        let result = work(&mut shaper);
+        lock(&self.idle).push(shaper);
+        result
+    }
+
+    pub fn system<'a>(&self, slot: &'a mut Option<FontContext>) -> &'a mut FontContext {
+        slot.get_or_insert_with(|| {
+            let load = || {
+                let mut context = self.own.clone();
+                context.collection.load_system_fonts();
+                for (script, family) in PLAIN_FALLBACKS {
+                    if let Some(family) = context.collection.family_id(family) {
+                        context.collection.set_fallbacks(Script::from_bytes(*script), [family].into_iter());
+                    }
+                }
+                context
+            };
+            lock(&self.with_system).get_or_insert_with(load).clone()
+        })
+    }
+
+    /// The scene's font for a face that parley chose.
+    pub fn face(&self, data: &FontData, synthesis: &Synthesis) -> Arc<Font> {
+        let variations = synthesis.variation_settings().iter().map(|(tag, value)| (tag.to_be_bytes(), *value));
+        let key = (data.data.id(), data.index, variations.clone().map(|(tag, value)| (tag, value.to_bits())).collect());
+        let mut faces = lock(&self.faces);
+        let face = faces.entry(key).or_insert_with(|| {
+            let file = *lock(&self.file_hashes).entry(data.data.id()).or_insert_with(|| Hash::of(data.data.data()));
+            Arc::new(Font::new(file, data.clone(), variations.collect()))
+        });
+        face.clone()
+    }
+
+    /// As [`Self::nearest`], at the normal width.
+    pub fn select(&self, family: &str, weight: f32, italic: bool) -> Option<Arc<Font>> {
+        let style = if italic { FontStyle::Italic } else { FontStyle::Normal };
+        self.nearest(family, Attributes { weight: FontWeight::new(weight), style, ..Attributes::default() })
+    }
+
+    /// The face of a family that comes nearest to a weight, width and slope.
+    pub fn nearest(&self, family: &str, look: Attributes) -> Option<Arc<Font>> {
+        self.query(&[family], look, None)
+    }
+
+    /// A face that has `letter`, for text that is not shaped here.
+    pub fn fallback(&self, letter: char, look: Attributes) -> Option<Arc<Font>> {
+        let families: Vec<&str> = self.fallbacks.iter().chain(&self.emoji).map(String::as_str).collect();
+        self.query(&families, look, Some(letter))
+    }
+
+    fn query(&self, families: &[&str], look: Attributes, letter: Option<char>) -> Option<Arc<Font>> {
+        let search = |context: &mut FontContext| {
+            let mut query = context.collection.query(&mut context.source_cache);
+            query.set_families(families.iter().copied());
+            query.set_attributes(look);
+            let mut found = None;
+            query.matches_with(|font| {
+                if letter.is_some_and(|letter| font.charmap().and_then(|map| map.map(letter)).unwrap_or(0) == 0) {
+                    return QueryStatus::Continue;
+                }
+                found = Some(self.face(&FontData::new(font.blob.clone(), font.index), &font.synthesis));
+                QueryStatus::Stop
+            });
+            found
+        };
+        self.with_shaper(|shaper| search(&mut shaper.own).or_else(|| search(self.system(&mut shaper.with_system))))
+    }
+
+    /// The warning for a family that is nowhere to be found.
+    pub fn missing(&self, family: &str) -> Diagnostic {
+        let known = self.fallbacks.iter().chain(&self.emoji).filter(|name| *name != SYMBOLS).map(String::as_str);
+        let known: Vec<&str> = known.collect();
+        let message = format!("There is no font {}, so {DEFAULT_FONT} stands in.", quoted(family));
+        Diagnostic::new(Code::FontMissing, message)
+            .hint(format!("Put its .ttf or .otf file in the project, which has {}.", listing(&known)))
+            .correct(family, known)
+    }
+}

@@ -1,0 +1,113 @@
+//! Walks a scene's nodes, and gives each to the quickest painter that can draw it.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect};
+
+use super::{Painter, Pixels, glyphs, vector};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::SizePx;
+use crate::paint::scene::{Color, Image, Node, blends};
+
+pub struct Canvas<'a> {
+    painter: &'a Painter,
+    size: SizePx,
+    background: Color,
+    /// Nothing until something is drawn, as a picture that covers the canvas can become it.
+    pixels: Option<Pixels>,
+    /// Nodes that wait to be drawn together by vello_cpu, each with its transform to pixels.
+    waiting: Vec<(&'a Node, Affine)>,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn paint(
+        painter: &'a Painter,
+        nodes: &'a [Node],
+        transform: Affine,
+        size: SizePx,
+        background: Color,
+    ) -> Result<Pixels, Diagnostic> {
+        let mut canvas = Self { painter, size, background, pixels: None, waiting: Vec::new() };
+        if blends(nodes) {
+            // A blend sees only what vello_cpu drew in the same pass.
+            let all: Vec<_> = nodes.iter().map(|node| (node, transform)).collect();
+            vector::draw(painter, &all, Some(background), canvas.pixels())?;
+        } else {
+            canvas.nodes(nodes, transform)?;
+            canvas.flush()?;
+        }
+        let mut pixels = canvas.pixels.unwrap_or_else(|| Pixels::filled(size, background));
+        pixels.opaque = pixels.opaque || pixels.shows_nothing_through();
+        Ok(pixels)
+    }
+
+    fn pixels(&mut self) -> &mut Pixels {
+        self.pixels.get_or_insert_with(|| Pixels::filled(self.size, self.background))
+    }
+
+    fn nodes(&mut self, nodes: &'a [Node], transform: Affine) -> Result<(), Diagnostic> {
+        for node in nodes {
+            match node {
+                Node::Group(group) if group.clip.is_none() && group.opacity >= 1.0 => {
+                    self.nodes(&group.nodes, transform * group.transform)?;
+                }
+                Node::Drawing(drawing) => self.nodes(&drawing.nodes, transform)?,
+                Node::Image(image) if is_upright(transform) => {
+                    self.flush()?;
+                    match placed(self.painter, image, transform, self.size)? {
+                        Some((pixels, _)) if pixels.opaque && pixels.size == self.size => {
+                            self.pixels = Some(Arc::unwrap_or_clone(pixels));
+                        }
+                        Some((pixels, at)) => self.pixels().draw(&pixels, (at.x0 as i64, at.y0 as i64)),
+                        None => {}
+                    }
+                }
+                Node::Text(run) if glyphs::can_stamp(run, transform) => {
+                    self.flush()?;
+                    glyphs::stamp(run, transform, self.pixels());
+                }
+                _ => self.waiting.push((node, transform)),
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), Diagnostic> {
+        let waiting = std::mem::take(&mut self.waiting);
+        if waiting.is_empty() { Ok(()) } else { vector::draw(self.painter, &waiting, None, self.pixels()) }
+    }
+}
+
+/// Neither turned, slanted nor mirrored.
+pub fn is_upright(transform: Affine) -> bool {
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    a > 0.0 && d > 0.0 && b.abs() < 1e-9 && c.abs() < 1e-9
+}
+
+/// The pixels of what shows of `image` on a canvas, and where they lie: in whole canvas pixels under an upright
+/// transform, else in the image's own space.
+pub fn placed(
+    painter: &Painter,
+    image: &Image,
+    transform: Affine,
+    canvas: SizePx,
+) -> Result<Option<(Arc<Pixels>, Rect)>, Diagnostic> {
+    let whole_canvas = Rect::new(0.0, 0.0, canvas.width.into(), canvas.height.into());
+    let shown = image.visible.intersect(transform.inverse().transform_rect_bbox(whole_canvas));
+    if !(shown.is_finite() && shown.area() > 0.0) {
+        return Ok(None);
+    }
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    let (at, sides) = if is_upright(transform) {
+        let at = transform.transform_rect_bbox(shown).round();
+        (at, at.size())
+    } else {
+        (shown, kurbo::Size::new(shown.width() * a.hypot(b), shown.height() * c.hypot(d)).round())
+    };
+    if sides.min_side() < 1.0 {
+        return Ok(None);
+    }
+    let part = super::onto_pixels(image.rect, SizePx { width: 1, height: 1 }).transform_rect_bbox(shown);
+    let size = SizePx { width: sides.width as u32, height: sides.height as u32 };
+    Ok(Some((painter.picture(&image.picture, part, size)?, at)))
+}

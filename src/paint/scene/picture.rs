@@ -1,0 +1,87 @@
+//! Whatever a scene shows as pixels.
+
+use std::sync::Arc;
+
+use image::metadata::Orientation;
+use kurbo::Rect;
+use resvg::usvg;
+
+use super::{Color, Node, digest};
+use crate::base::content::{Content, Hash};
+use crate::base::units::SizePx;
+
+#[derive(Debug)]
+pub struct Picture {
+    /// Of all that decides its pixels.
+    pub hash: Hash,
+    pub source: PictureSource,
+}
+
+#[derive(Debug)]
+pub enum PictureSource {
+    Bitmap(Bitmap),
+    /// The `area` of an SVG node that a scene cannot express, such as one with a filter, in its parent's space.
+    Svg {
+        node: Box<usvg::Node>,
+        area: Rect,
+    },
+    /// The `area` of some nodes, with an effect applied.
+    Effect {
+        nodes: Vec<Node>,
+        area: Rect,
+        effect: Effect,
+    },
+}
+
+/// An image file.
+#[derive(Clone, Debug)]
+pub struct Bitmap {
+    /// For messages.
+    pub name: String,
+    /// A place that names it.
+    pub origin: Option<Arc<super::Origin>>,
+    pub content: Content,
+    /// Once upright.
+    pub size: SizePx,
+    /// What turns the stored pixels upright.
+    pub orientation: Orientation,
+    /// Set when a PDF can hold the file unchanged.
+    pub jpeg: Option<Jpeg>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jpeg {
+    Gray,
+    Rgb,
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    /// The nodes as they are. Colour glyphs reach a PDF this way.
+    Flatten,
+    /// Their silhouette in one colour, blurred with this standard deviation.
+    Shadow { color: Color, sigma_mm: f64 },
+    /// Moved towards a colour by an amount from 0 to 1.
+    Tint { color: Color, amount: f64 },
+    /// Shown only where the mask is opaque, or where it is light.
+    Mask { mask: Vec<Node>, by_lightness: bool },
+    /// Through the filters, mask and clip of the group `id` in an SVG, where they take the place of [`Self::CONTENT`].
+    Svg { svg: String, id: String },
+}
+
+impl Effect {
+    pub const CONTENT: &str = "deckpress-content";
+}
+
+impl Picture {
+    pub fn bitmap(bitmap: Bitmap) -> Arc<Self> {
+        Arc::new(Self { hash: bitmap.content.hash, source: PictureSource::Bitmap(bitmap) })
+    }
+
+    /// An image of `area` that shows `nodes` with an effect.
+    pub fn effect(nodes: Vec<Node>, area: Rect, effect: Effect) -> Node {
+        let hash = digest::of_effect(&nodes, area, &effect);
+        let picture = Arc::new(Self { hash, source: PictureSource::Effect { nodes, area, effect } });
+        Node::Image(super::Image { picture, rect: area, visible: area })
+    }
+}

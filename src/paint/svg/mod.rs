@@ -1,0 +1,139 @@
+//! SVG to scene nodes. usvg parses; what a scene cannot express stays a usvg node for resvg to paint.
+
+mod arcs;
+mod clones;
+pub mod convert;
+mod guard;
+mod recolor;
+mod resolve;
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect};
+use resvg::usvg;
+
+pub use self::guard::{guard, invalid};
+pub use self::recolor::{idle_recolor, recolor};
+pub use self::resolve::Linked;
+use crate::base::content::{Content, Hash};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::panics;
+use crate::base::units::MM_PER_INCH;
+use crate::paint::fonts::Fonts;
+use crate::paint::raster::Painter;
+use crate::paint::scene::Drawing;
+
+/// An SVG's own unit is the CSS pixel.
+pub const MM_PER_PX: f64 = MM_PER_INCH / 96.0;
+
+/// A parsed SVG file.
+pub struct Document {
+    pub tree: usvg::Tree,
+    /// Of the text, and of all that it drew on.
+    pub hash: Hash,
+    pub text_bytes: usize,
+    /// The images that it links to, with what was found for each.
+    pub links: Vec<Linked>,
+    /// Missing fonts and images.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Finds the file that an SVG links to.
+pub type Links<'a> = dyn Fn(&str) -> Result<Option<Content>, Diagnostic> + Sync + 'a;
+
+/// Whether a file that is no known bitmap should be read as SVG.
+pub fn is_svg(bytes: &[u8]) -> bool {
+    image::guess_format(bytes).is_err() && bytes.windows(4).take(1 << 16).any(|window| window == b"<svg")
+}
+
+impl Document {
+    pub fn parse(
+        name: &str,
+        text: &str,
+        fonts: &Fonts,
+        links: &Links<'_>,
+        painter: &Painter,
+    ) -> Result<Self, Diagnostic> {
+        let resolver = resolve::Resolver::new(fonts, links, painter);
+        let options =
+            usvg::Options { font_family: crate::paint::fonts::DEFAULT_FONT.into(), ..usvg::Options::default() };
+        guard(name, text)?;
+        let parse = || usvg::Tree::from_str(text, &options, &resolver.resolvers()).map_err(|error| error.to_string());
+        let tree = panics::caught(parse).flatten().map_err(|cause| invalid(name, &cause))?;
+        let found = resolver.finish();
+        let (errors, mut warnings): (Vec<_>, Vec<_>) =
+            found.faults.into_iter().map(|fault| fault.in_file(name)).partition(Diagnostic::is_error);
+        if let Some(error) = errors.into_iter().next() {
+            return Err(error);
+        }
+        let mut flowed = text.split("<flowPara").skip(1).filter_map(|rest| rest.split_once('>'));
+        if flowed.any(|(_, words)| !words.trim_start().starts_with('<')) {
+            let warning = Diagnostic::new(Code::TextIgnored, format!("The flowed text of {name} is not drawn."));
+            warnings.push(warning.hint("In Inkscape, use Text > Convert to Text.").in_file(name));
+        }
+        let used = found
+            .fonts
+            .iter()
+            .map(|font| font.hash)
+            .chain(found.links.iter().map(|link| link.found.unwrap_or(Hash([0; 32]))));
+        let hash = Hash::of_parts([Hash::of(text.as_bytes())].into_iter().chain(used));
+        Ok(Self { tree, hash, text_bytes: text.len(), links: found.links, warnings })
+    }
+
+    /// The whole page in mm, and its box.
+    pub fn page(&self) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
+        let page = Rect::new(0.0, 0.0, self.tree.size().width().into(), self.tree.size().height().into());
+        let nodes = convert::Converter::new(self.hash).page(&self.tree)?;
+        Ok(in_mm(nodes, page))
+    }
+
+    /// The object with this id, where it lies on the page, and the box around it.
+    pub fn object(&self, id: &str) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
+        let Some((node, bounds)) =
+            find(self.tree.root(), id).and_then(|node| Some((node, node.abs_layer_bounding_box()?)))
+        else {
+            let fault = Diagnostic::new(Code::ImageMissing, format!("The drawing has no object {}.", quoted(id)));
+            return Err(fault.suggest(id, self.ids()));
+        };
+        let hash = Hash::of_parts([self.hash.as_ref(), id.as_bytes()]);
+        let nodes = convert::Converter::new(hash).object(node)?;
+        let is_filtered = matches!(node, usvg::Node::Group(group) if !group.filters().is_empty());
+        let with_stroke = node.abs_stroke_bounding_box().filter(|_| !is_filtered);
+        Ok(in_mm(nodes, convert::rect(with_stroke.unwrap_or(bounds.to_rect()))))
+    }
+
+    /// The ids of all that is drawn, in the document's order.
+    pub fn ids(&self) -> Vec<&str> {
+        let (mut ids, mut waiting) = (Vec::new(), self.tree.root().children().iter().rev().collect::<Vec<_>>());
+        while let Some(node) = waiting.pop() {
+            ids.extend(Some(node.id()).filter(|id| !id.is_empty()));
+            if let usvg::Node::Group(group) = node {
+                waiting.extend(group.children().iter().rev());
+            }
+        }
+        ids
+    }
+}
+
+fn in_mm(nodes: Vec<crate::paint::scene::Node>, frame_px: Rect) -> (Arc<Drawing>, Rect) {
+    let scale = Affine::scale(MM_PER_PX);
+    (Drawing::new(vec![crate::paint::scene::Node::transformed(scale, nodes)]), scale.transform_rect_bbox(frame_px))
+}
+
+/// The object with this id.
+fn find<'a>(group: &'a usvg::Group, id: &str) -> Option<&'a usvg::Node> {
+    group.children().iter().find_map(|node| match node {
+        _ if unwrapped(node).unwrap_or(node).id() == id && !id.is_empty() => Some(node),
+        usvg::Node::Group(inner) => find(inner, id),
+        _ => None,
+    })
+}
+
+/// The shape, image or text inside the nameless group on which usvg puts its transform, filter and opacity.
+pub fn unwrapped(node: &usvg::Node) -> Option<&usvg::Node> {
+    let usvg::Node::Group(group) = node else { return None };
+    match group.children() {
+        [only] if group.id().is_empty() && !matches!(only, usvg::Node::Group(_)) => Some(only),
+        _ => None,
+    }
+}

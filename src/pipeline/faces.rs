@@ -1,0 +1,156 @@
+//! Lays out all the faces of a prepared deck, side by side.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::prepare::PreparedDeck;
+use crate::base::content::Hash;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::data::items::Item;
+use crate::design::layout::{Face, FitSizes, Trace};
+use crate::design::template::properties as props;
+use crate::export;
+use crate::paint::scene::{Node, PictureSource, Scene};
+
+/// Scenes are kept for the outputs up to about this much. The rest are laid out again when they are needed.
+const KEPT_BYTES: usize = 64 << 20;
+/// Faces between two folds of the diagnostics, which would otherwise grow with the deck.
+const BATCH: usize = 4096;
+
+/// What is known of a face once it has been laid out.
+pub struct LaidOutFace {
+    pub hash: Hash,
+    /// Without its volatile elements.
+    pub lasting_hash: Hash,
+    /// Unless there was no room to keep it.
+    pub scene: Option<Arc<Scene>>,
+}
+
+pub struct ItemFaces {
+    pub front: LaidOutFace,
+    pub back: Option<LaidOutFace>,
+    /// Of what laying them out found, by name.
+    pub codes: Vec<Code>,
+}
+
+/// How many bytes of scenes a run still keeps.
+pub struct SceneBudget(AtomicUsize);
+
+impl Default for SceneBudget {
+    fn default() -> Self {
+        Self(KEPT_BYTES.into())
+    }
+}
+
+impl SceneBudget {
+    fn keep(&self, scene: Scene) -> Option<Arc<Scene>> {
+        let bytes = weight(&scene.nodes);
+        let has_room = self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok();
+        has_room.then(|| Arc::new(scene))
+    }
+}
+
+impl PreparedDeck<'_> {
+    /// The largest size at which every text of each `FitGroup` fits.
+    pub fn fit_sizes(&self) -> Result<FitSizes, Diagnostic> {
+        let mut sizes = FitSizes::new();
+        if !self.template().has_property(props::FIT_GROUP.name) {
+            return Ok(sizes);
+        }
+        let fitted = self.map_faces(&self.data.items, &FitSizes::new(), |_, front, back| {
+            Ok([front.fitted, back.map(|back| back.fitted).unwrap_or_default()].concat())
+        })?;
+        for (group, size_pt) in fitted.into_iter().flatten() {
+            sizes.entry(group).and_modify(|least| *least = least.min(size_pt)).or_insert(size_pt);
+        }
+        Ok(sizes)
+    }
+
+    /// The faces of each item, in order. Their faults go to `faults`.
+    pub fn lay_out_faces(
+        &self,
+        fit_sizes: &FitSizes,
+        budget: &SceneBudget,
+        faults: &mut Diagnostics,
+    ) -> Result<Vec<ItemFaces>, Diagnostic> {
+        let template = self.template();
+        let has_volatile = template.has_property(props::VOLATILE.name);
+        let record = |item: &Item, Face { scene, diagnostics, .. }: Face, found: &mut Vec<Diagnostic>| {
+            found.extend(diagnostics);
+            if let Some(empty) = export::empty_bleed(&scene) {
+                found.push(empty.at(&template.pointer_of("BleedMM")).of_item(&item.id));
+            }
+            let hash = scene.hash();
+            let lasting_hash = if has_volatile { scene.lasting_hash() } else { hash };
+            LaidOutFace { hash, lasting_hash, scene: budget.keep(scene) }
+        };
+        let record_both = |item: &Item, front: Face, back: Option<Face>| {
+            let mut found = Vec::new();
+            let front = record(item, front, &mut found);
+            let back = back.map(|back| record(item, back, &mut found));
+            // One face past a limit is enough to refuse the run, and the next would take as long to find out.
+            if let Some(limit) = found.iter().find(|fault| fault.code == Code::LimitExceeded) {
+                return Err(limit.clone());
+            }
+            Ok((ItemFaces { front, back, codes: distinct_codes(&found) }, found))
+        };
+        let mut all = Vec::new();
+        for batch in self.data.items.chunks(BATCH) {
+            for (faces, found) in self.map_faces(batch, fit_sizes, record_both)? {
+                all.push(faces);
+                faults.extend(found);
+            }
+        }
+        Ok(all)
+    }
+
+    /// What `see` makes of each item's front and back, once all the art that they link to has arrived.
+    fn map_faces<T: Send>(
+        &self,
+        items: &[Item],
+        fit_sizes: &FitSizes,
+        see: impl Fn(&Item, Face, Option<Face>) -> Result<T, Diagnostic> + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let layout = &self.design.layout;
+        let mut seen: Vec<Option<T>> = items.iter().map(|_| None).collect();
+        loop {
+            seen.par_iter_mut().zip(items).filter(|(seen, _)| seen.is_none()).try_for_each(|(seen, item)| {
+                layout.references.monitor.proceed()?;
+                let front = self.front(item, fit_sizes, Trace::Off);
+                let back = self.back(item, fit_sizes, Trace::Off);
+                if !front.pending && !back.as_ref().is_some_and(|back| back.pending) {
+                    *seen = Some(see(item, front, back)?);
+                }
+                Ok::<_, Diagnostic>(())
+            })?;
+            if !layout.assets.fetch_wanted() {
+                return Ok(seen.into_iter().flatten().collect());
+            }
+        }
+    }
+}
+
+fn distinct_codes(found: &[Diagnostic]) -> Vec<Code> {
+    let mut codes: Vec<Code> = found.iter().map(|fault| fault.code).collect();
+    codes.sort_unstable_by_key(|code| code.as_str());
+    codes.dedup();
+    codes
+}
+
+/// About how many bytes `nodes` hold that no other scene shares.
+fn weight(nodes: &[Node]) -> usize {
+    let own = |node: &Node| match node {
+        Node::Shape(shape) => size_of_val(shape.path.elements()),
+        Node::Text(run) => size_of_val(run.glyphs.as_slice()) + run.text.len(),
+        Node::Group(group) => weight(&group.nodes),
+        Node::Image(image) => match &image.picture.source {
+            PictureSource::Effect { nodes, .. } => weight(nodes),
+            _ => 0,
+        },
+        Node::Drawing(drawing) if Arc::strong_count(drawing) == 1 => weight(&drawing.nodes),
+        Node::Drawing(_) => 0,
+    };
+    nodes.iter().map(|node| 2 * size_of::<Node>() + own(node)).sum()
+}

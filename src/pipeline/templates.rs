@@ -1,0 +1,113 @@
+//! The first stage: every edition's templates, checked as far as they can be without their sheets.
+
+use std::sync::Arc;
+
+use super::Build;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::limits::Limits;
+use crate::base::output::OutputKind;
+use crate::base::project::extension;
+use crate::base::units::valid_dpi;
+use crate::design::assets::is_image;
+use crate::design::svg_template::SvgTemplate;
+use crate::design::template::{DECK_SUFFIX, Edition, Library, Overrides, Template};
+use crate::export;
+
+/// What is known of a project whose templates are sound.
+#[derive(Debug)]
+pub struct Templates {
+    pub decks: Vec<String>,
+    /// The smallest `PollSeconds` of any deck.
+    pub poll_seconds: Option<u64>,
+}
+
+/// `limits.file_bytes`, for the kinds of file that a render reads. Others, such as a painter's working files, are free.
+pub fn allow_project_file(path: &str, size: u64, limits: &Limits) -> Result<(), Diagnostic> {
+    let is_read = ["json", "csv", "tsv", "xlsx", "ods", "ttf", "otf", "ttc", "otc"].contains(&&*extension(path));
+    if is_read || is_image(path) { limits.allow_file(path, size) } else { Ok(()) }
+}
+
+impl Build<'_> {
+    /// Checks the templates alone, reading no sheet. A project with no deck passes, with no `decks`.
+    pub fn templates(&self) -> Result<Templates, Diagnostics> {
+        let editions = self.editions()?;
+        let decks = editions[0].decks.iter().map(|deck| deck.name.clone()).collect();
+        Ok(Templates { decks, poll_seconds: poll_seconds(&editions) })
+    }
+
+    /// There is always one: a project with no variants has an edition with no name.
+    pub(super) fn editions(&self) -> Result<Vec<Edition>, Diagnostics> {
+        for (path, file) in self.project.files() {
+            allow_project_file(path, file.size, self.limits)?;
+        }
+        let overrides = Overrides { decks: &self.options.decks, constants: &self.options.constants };
+        let editions = Library::new(self.project, self.remote, self.limits).editions(overrides)?;
+        let mut faults = Diagnostics::default();
+        faults.keep(self.options.dpi.map(valid_dpi).transpose());
+        faults.keep(self.options.base_url.as_deref().map(export::check_base_url).transpose());
+        for Edition { decks, .. } in &editions {
+            faults.extend(decks.iter().filter_map(|deck| self.svg_template(deck).err()));
+            faults.extend(decks.iter().filter_map(|deck| self.allow_pixels(deck).err()));
+            faults.extend(self.check_pdf_keys(decks));
+        }
+        faults.into_result(editions)
+    }
+
+    /// As [`Self::editions`], for a run that has nothing to do without a deck.
+    pub(super) fn editions_with_decks(&self) -> Result<Vec<Edition>, Diagnostics> {
+        let editions = self.editions()?;
+        if editions[0].decks.is_empty() {
+            let hint = format!("Add a template named NAME{DECK_SUFFIX}, or NAME.svg beside NAME.csv.");
+            return Err(Diagnostic::new(Code::NoDeck, "The project has no deck.").hint(hint).into());
+        }
+        Ok(editions)
+    }
+
+    /// What is to be made of a deck: the run's choice, else the template's, else PNGs and a PDF.
+    pub(super) fn outputs<'t>(&'t self, deck: &'t Template) -> &'t [OutputKind] {
+        let chosen = Some(&self.options.outputs).filter(|outputs| !outputs.is_empty()).or(deck.outputs.as_ref());
+        chosen.map_or(&[OutputKind::Png, OutputKind::Pdf], Vec::as_slice)
+    }
+
+    pub(super) fn dpi(&self, deck: &Template) -> f64 {
+        self.options.dpi.unwrap_or(deck.dpi)
+    }
+
+    pub(super) fn svg_template(&self, deck: &Template) -> Result<Option<Arc<SvgTemplate>>, Diagnostic> {
+        let load = |path| SvgTemplate::load(self.project, path, self.limits, self.caches);
+        deck.svg_file.as_deref().map(load).transpose()
+    }
+
+    /// Refuses a deck whose faces would be too large to paint, if any output paints them.
+    fn allow_pixels(&self, deck: &Template) -> Result<(), Diagnostic> {
+        if self.outputs(deck).iter().all(|kind| matches!(kind, OutputKind::Items | OutputKind::Pdf)) {
+            return Ok(());
+        }
+        let size = deck.nominal_size().at_dpi(self.dpi(deck));
+        self.painter().allow(size).map_err(|limit| limit.at(&deck.pointer_of("SizeMM")))
+    }
+
+    /// The size of an SVG template's cards depends on its sheet, so those decks are checked later.
+    fn check_pdf_keys(&self, decks: &[Template]) -> Diagnostics {
+        let is_printed = |deck: &&Template| deck.svg_file.is_none() && self.outputs(deck).contains(&OutputKind::Pdf);
+        let printed = decks.iter().filter(is_printed).map(|deck| export::Deck {
+            name: &deck.name,
+            settings: &deck.export,
+            places: &deck.places,
+            size: deck.nominal_size(),
+            dpi: self.dpi(deck),
+            pieces: Vec::new(),
+            section: None,
+        });
+        let printed: Vec<_> = printed.collect();
+        if printed.is_empty() {
+            return Diagnostics::default();
+        }
+        export::check_pdf(&printed, self.options.paper.as_deref())
+    }
+}
+
+/// The smallest `PollSeconds` of any deck.
+pub(super) fn poll_seconds(editions: &[Edition]) -> Option<u64> {
+    editions.iter().flat_map(|edition| &edition.decks).filter_map(|deck| deck.poll_seconds).min()
+}

@@ -1,0 +1,46 @@
+//! The studio: the pages that a designer opens, and the routes that only they need.
+//!
+//! The server sends each view as a small HTML shell. Its script, in `assets/web/js`, fills it from the same API that
+//! any client uses.
+
+mod assets;
+mod cards;
+mod cells;
+mod edit;
+mod events;
+mod inspect;
+mod overview;
+mod pages;
+mod rows;
+mod start;
+mod thumbnails;
+
+use axum::routing::{get, post};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::server::http::{App, Problem};
+
+type Result<T, E = Problem> = std::result::Result<T, E>;
+
+pub fn router() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(rows::list_rows))
+        .routes(routes!(cells::write_cell))
+        // The rest serve the page alone and change with it, so they are no part of the API's description.
+        .route("/", get(pages::show_home))
+        .route("/studio/{name}", get(pages::show_gallery))
+        .route("/studio/{name}/{view}", get(pages::show_view))
+        .route("/table/{campaign}", get(pages::show_table))
+        .route("/assets/{version}/{*path}", get(assets::send_asset))
+        .route("/projects/{name}/start", post(start::start_project))
+        .route("/projects/{name}/overview", get(overview::show_overview))
+        .route("/projects/{name}/events", get(events::follow_project))
+        .route("/projects/{name}/outline", get(inspect::show_outline))
+        .route("/projects/{name}/usage", get(inspect::show_usage))
+        .route("/projects/{name}/first-sheet", get(inspect::show_first_sheet))
+        .route("/projects/{name}/thumbnail", get(thumbnails::draw_thumbnail))
+        .route("/jobs/{id}/cards", get(cards::list_cards))
+        .route("/jobs/{id}/thumbnails/{*path}", get(thumbnails::shrink_output))
+        .route("/edits", post(edit::edit_json))
+}

@@ -1,0 +1,100 @@
+//! A new project from whatever a designer drops on the page.
+
+use axum::extract::{FromRequest, Request, State};
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+
+use super::Result;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::project::extension;
+use crate::design::assets::is_image;
+use crate::design::starter::{self, Draft};
+use crate::pipeline::{Build, Options};
+use crate::play;
+use crate::server::http::extract::{Json, Path, Query};
+use crate::server::http::{App, Upload};
+use crate::server::jobs::check_name;
+use crate::server::store::Files;
+
+const SHEET_EXTENSIONS: [&str; 4] = ["csv", "tsv", "xlsx", "ods"];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Material {
+    /// A Google Sheet's link, or any sheet's URL.
+    link: Option<String>,
+    /// The small game that `deckpress new` writes.
+    #[serde(default)]
+    sample: bool,
+}
+
+#[derive(Serialize)]
+pub struct Started {
+    /// With a number after it, if the name was taken. No project is ever replaced.
+    name: String,
+}
+
+pub async fn start_project(
+    State(app): State<App>,
+    Path(wanted): Path<String>,
+    Query(material): Query<Material>,
+    request: Request,
+) -> Result<(StatusCode, Json<Started>)> {
+    check_name("project", &wanted)?;
+    let mut files = if material.sample || material.link.is_some() {
+        Files { project: Default::default(), lease: app.store.lease() }
+    } else {
+        Upload::from_request(request, &app).await?.0
+    };
+    if material.sample {
+        let sample = starter::sample();
+        let read = sample.files().map(|(path, _)| Ok((path.to_owned(), sample.read(path)?)));
+        files = with(&app, files, read.collect::<Result<_, Diagnostic>>()?).await?;
+    }
+    let drafts = app.jobs.ask(&files, &Options::default(), |build| first_templates(build, material.link)).await??;
+    let files =
+        with(&app, files, drafts.into_iter().map(|draft| (draft.path, draft.template.into())).collect()).await?;
+
+    let poll_seconds = app.jobs.inspect(&files).await?;
+    let (mut name, mut number, only_if_new) = (wanted.clone(), 1, Some(0));
+    while app.store.save_project(&name, &files, poll_seconds, only_if_new).await?.is_none() {
+        number += 1;
+        name = format!("{wanted:.56}-{number}");
+    }
+    Ok((StatusCode::CREATED, Json(Started { name })))
+}
+
+async fn with(app: &App, mut files: Files, more: Vec<(String, bytes::Bytes)>) -> Result<Files> {
+    let added = app.jobs.compute(move |_| {
+        for (path, bytes) in more {
+            files.project.insert(path, files.lease.put_input(bytes)?);
+        }
+        Ok::<_, std::io::Error>(files)
+    });
+    Ok(added.await??)
+}
+
+/// A template for each sheet, unless the files are a game already.
+fn first_templates(build: Build<'_>, link: Option<String>) -> Result<Vec<Draft>, Diagnostics> {
+    let paths = || build.project.files().map(|(path, _)| path.to_owned());
+    if !build.templates()?.decks.is_empty() || play::has_frameworks(build.project) {
+        return Ok(Vec::new());
+    }
+    let images: Vec<String> = paths().filter(|path| is_image(path)).collect();
+    let loader = build.loader();
+    let (mut drafts, mut faults) = (Vec::<Draft>::new(), Diagnostics::default());
+    for sheet in paths().filter(|path| SHEET_EXTENSIONS.contains(&&*extension(path))).chain(link) {
+        for mut draft in faults.keep(starter::drafts(&sheet, &loader, &images, build.limits)).unwrap_or_default() {
+            if drafts.iter().any(|other| other.path == draft.path) {
+                draft.path = draft.path.replacen('.', &format!("-{}.", drafts.len() + 1), 1);
+            }
+            drafts.push(draft);
+        }
+    }
+    if drafts.is_empty() {
+        let fault = Diagnostic::new(Code::NoDeck, "There is neither a sheet nor a template among these files.");
+        faults
+            .extend(faults.is_empty().then(|| fault.hint("Add a CSV, TSV, XLSX or ODS file with a card in each row.")));
+    }
+    faults.into_result(drafts)
+}
