@@ -79,7 +79,7 @@ impl Caches {
     }
 
     /// Gives the value back, to be shared.
-    pub fn keep<T: Reusable>(&self, key: Hash, value: T) -> Arc<T> {
+    pub(crate) fn keep<T: Reusable>(&self, key: Hash, value: T) -> Arc<T> {
         let kept = Kept::new(value);
         self.shelf::<T>().insert((TypeId::of::<T>(), key), kept.clone());
         self.make_room::<T>();
@@ -87,7 +87,7 @@ impl Caches {
     }
 
     /// Threads that want the same value wait for the first to make it, so `make` must start no parallel work.
-    pub fn get_or_make<T: Reusable>(
+    pub(crate) fn get_or_make<T: Reusable>(
         &self,
         key: Hash,
         make: impl FnOnce() -> Result<T, Diagnostic>,

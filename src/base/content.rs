@@ -17,7 +17,7 @@ impl Hash {
     }
 
     /// The hash of several values. Each is preceded by its length, so `ab, c` differs from `a, bc`.
-    pub fn of_parts<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
+    pub(crate) fn of_parts<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
         let mut hasher = blake3::Hasher::new();
         for part in parts {
             hasher.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());

@@ -42,7 +42,7 @@ impl Default for Limits {
 
 impl Limits {
     /// A file is read whole, so one that is too large is refused before that.
-    pub fn allow_file(&self, path: &str, size: u64) -> Result<(), Diagnostic> {
+    pub(crate) fn allow_file(&self, path: &str, size: u64) -> Result<(), Diagnostic> {
         within(size, "file_bytes", self.file_bytes, "bytes in one file").map_err(|limit| limit.in_file(path))
     }
 }

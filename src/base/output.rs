@@ -71,16 +71,16 @@ struct Deadline {
 
 impl Monitor {
     /// For a build that may take `limits.<setting>` seconds from now.
-    pub fn with_time_limit(setting: &'static str, seconds: u64) -> Self {
+    pub(crate) fn with_time_limit(setting: &'static str, seconds: u64) -> Self {
         Self { deadline: Some(Deadline { start: Instant::now(), setting, seconds }), ..Self::default() }
     }
 
     /// Items done, and their total.
-    pub fn progress(&self) -> (u64, u64) {
+    pub(crate) fn progress(&self) -> (u64, u64) {
         (self.done.load(Relaxed), self.total.load(Relaxed))
     }
 
-    pub fn set_progress(&self, done: u64, total: u64) {
+    pub(crate) fn set_progress(&self, done: u64, total: u64) {
         self.total.store(total, Relaxed);
         self.done.fetch_max(done, Relaxed);
     }
@@ -89,12 +89,12 @@ impl Monitor {
         self.cancelled.store(true, Relaxed);
     }
 
-    pub fn is_cancelled(&self) -> bool {
+    pub(crate) fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
     }
 
     /// Long work calls this between its steps, and stops on an error.
-    pub fn proceed(&self) -> Result<(), Diagnostic> {
+    pub(crate) fn proceed(&self) -> Result<(), Diagnostic> {
         match &self.deadline {
             _ if self.is_cancelled() => Err(Diagnostic::new(Code::Cancelled, "The work was cancelled.")),
             Some(limit) if limit.start.elapsed() > Duration::from_secs(limit.seconds) => {

@@ -45,7 +45,7 @@ impl Fetcher {
     }
 
     /// Refuses a URL that [`Fetcher::post`] would refuse before it looks up the host's name.
-    pub fn check_url(&self, url: &str) -> Result<(), Diagnostic> {
+    pub(crate) fn check_url(&self, url: &str) -> Result<(), Diagnostic> {
         self.transport.route(&guard::parse_url(url)?).map(drop)
     }
 

@@ -42,7 +42,7 @@ struct Shown {
 
 impl Build<'_> {
     /// The items of the first deck.
-    pub fn outline(&self) -> Result<DeckOutline, Diagnostics> {
+    pub(crate) fn outline(&self) -> Result<DeckOutline, Diagnostics> {
         let inputs = Inputs::with_decks(*self)?;
         let (edition, _) = inputs.prepare_alone(&inputs.editions[0])?;
         let deck = &edition.decks[0];
@@ -57,7 +57,7 @@ impl Build<'_> {
     }
 
     /// The images and fonts that no face of any edition shows, and what laying out the faces found.
-    pub fn unused_files(&self) -> Result<(BTreeSet<String>, Diagnostics), Diagnostics> {
+    pub(crate) fn unused_files(&self) -> Result<(BTreeSet<String>, Diagnostics), Diagnostics> {
         let inputs = Inputs::with_decks(*self)?;
         let mut images = BTreeSet::new();
         let mut fonts = HashMap::new();
@@ -95,7 +95,7 @@ impl Build<'_> {
     }
 
     /// The first sheet of `print.pdf`, whether or not the template's `Outputs` has one.
-    pub fn first_sheet(&self) -> Result<Option<FirstSheet>, Diagnostics> {
+    pub(crate) fn first_sheet(&self) -> Result<Option<FirstSheet>, Diagnostics> {
         let options = Options { outputs: vec![OutputKind::Pdf], ..self.options.clone() };
         let build = Build { options: &options, ..*self };
         let inputs = Inputs::with_decks(build)?;

@@ -59,11 +59,11 @@ pub struct Build<'a> {
 }
 
 impl<'a> Build<'a> {
-    pub fn loader(&self) -> Loader<'a> {
+    pub(crate) fn loader(&self) -> Loader<'a> {
         Loader::new(self.project, self.remote, self.limits, self.caches)
     }
 
-    pub fn painter(&self) -> Painter {
+    pub(crate) fn painter(&self) -> Painter {
         Painter::new(self.limits, self.caches)
     }
 

@@ -28,7 +28,7 @@ pub struct Options {
 
 impl Options {
     /// Whether the outputs are those that the project itself asks for.
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         *self == Self { strict: self.strict, ..Self::default() }
     }
 

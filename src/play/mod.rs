@@ -10,4 +10,3 @@ mod rules;
 mod value;
 
 pub use self::rules::{Rules, check, has_frameworks};
-pub use self::value::{Kind, Scalar, Values};

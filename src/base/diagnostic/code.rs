@@ -48,7 +48,7 @@ macro_rules! codes {
 
 impl Code {
     /// What a diagnostic with this code is, unless the place that raises it says otherwise.
-    pub fn severity(self) -> Severity {
+    pub(crate) fn severity(self) -> Severity {
         match self.consequence() {
             Consequence::Error => Severity::Error,
             Consequence::Warning | Consequence::StopsOrder => Severity::Warning,
@@ -56,7 +56,7 @@ impl Code {
     }
 
     /// Whether files for a vendor are refused while a card has this fault.
-    pub fn stops_order(self) -> bool {
+    pub(crate) fn stops_order(self) -> bool {
         self.consequence() != Consequence::Warning
     }
 }

@@ -76,7 +76,7 @@ impl Diagnostic {
     }
 
     /// For the few faults that weigh more in one place than in another.
-    pub fn with_severity(self, severity: Severity) -> Self {
+    pub(crate) fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }
 
@@ -90,7 +90,7 @@ impl Diagnostic {
     }
 
     /// Hints at the candidate that `typed` is a slip for. If there is none, the hint stays.
-    pub fn correct<'a>(self, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn correct<'a>(self, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(typed, candidates) {
             Some(near) => self.hint(format!("Did you mean \"{near}\"?")),
             None => self,
@@ -98,7 +98,7 @@ impl Diagnostic {
     }
 
     /// Hints at the candidate nearest to what was typed, or lists the candidates when none is near.
-    pub fn suggest<S: AsRef<str>>(mut self, typed: &str, candidates: impl IntoIterator<Item = S>) -> Self {
+    pub(crate) fn suggest<S: AsRef<str>>(mut self, typed: &str, candidates: impl IntoIterator<Item = S>) -> Self {
         let candidates: Vec<S> = candidates.into_iter().collect();
         let part = typed.to_lowercase();
         let holding =
@@ -113,7 +113,7 @@ impl Diagnostic {
     }
 
     /// Names the file, unless one is named already.
-    pub fn in_file(mut self, file: &str) -> Self {
+    pub(crate) fn in_file(mut self, file: &str) -> Self {
         self.place.file.get_or_insert_with(|| file.to_owned());
         self
     }
@@ -131,7 +131,7 @@ impl Diagnostic {
     }
 
     /// Names the cell, unless one is named already.
-    pub fn at_cell<'a>(mut self, cell: impl Into<Option<&'a CellRef>>) -> Self {
+    pub(crate) fn at_cell<'a>(mut self, cell: impl Into<Option<&'a CellRef>>) -> Self {
         if let (Some(cell), None) = (cell.into(), &self.place.cell) {
             let named = self.place.file.replace(cell.sheet.file.clone());
             if self.place.pointer.is_some() && self.place.template.is_none() {
@@ -143,12 +143,12 @@ impl Diagnostic {
         self
     }
 
-    pub fn at_line(mut self, line: usize, column: usize) -> Self {
+    pub(crate) fn at_line(mut self, line: usize, column: usize) -> Self {
         (self.place.line, self.place.column) = (u32::try_from(line).ok(), u32::try_from(column).ok());
         self
     }
 
-    pub fn of_item(mut self, id: &str) -> Self {
+    pub(crate) fn of_item(mut self, id: &str) -> Self {
         self.place.item.get_or_insert_with(|| id.to_owned());
         self
     }

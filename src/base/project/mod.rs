@@ -75,7 +75,7 @@ impl Project {
     }
 
     /// The error for a file that the project lacks.
-    pub fn missing(&self, name: &str) -> Diagnostic {
+    pub(crate) fn missing(&self, name: &str) -> Diagnostic {
         let alike = self.files.keys().filter(|path| extension(path) == extension(name));
         Diagnostic::new(Code::FileMissing, format!("The project has no file {}.", quoted(name)))
             .hint("Add the file to the project.")

@@ -20,17 +20,15 @@ mod settings;
 mod steps;
 mod values;
 
-pub use self::catalog::{
-    Accepts, Catalog, CellChange, Change, Changes, Criteria, ItemFilter, ItemPage, Match, MatchKind,
-};
+pub use self::catalog::{Accepts, Catalog, CellChange, Changes, ItemFilter, ItemPage, Match};
 pub use self::counts::is_count_column;
 pub use self::deck::{Deck, DeckSpec};
 pub use self::filter::matches;
 pub use self::identity::{Extent, identify, slug};
 pub use self::item::{Item, ItemSource};
-pub use self::lookup::{Lookup, Value};
-pub use self::manifest::{Drawn, FacePaths, Record, Written, schema, write};
-pub use self::rows::{Dataset, FullPage, FullPageCounts, Slot, sheet};
+pub use self::lookup::Lookup;
+pub use self::manifest::{Drawn, FacePaths, Record, schema, write};
+pub use self::rows::{Dataset, FullPage, Slot, sheet};
 pub use self::settings::{Settings, SheetId};
 pub use self::steps::{FilledKey, FilledKeys, Rows};
-pub use self::values::{Object, fold};
+pub use self::values::fold;

@@ -76,7 +76,7 @@ impl Sheet {
     }
 
     /// For a fault that would follow from reading the wrong tab, such as a cover: its hint also names the others.
-    pub fn or_another_tab(&self, fault: Diagnostic) -> Diagnostic {
+    pub(crate) fn or_another_tab(&self, fault: Diagnostic) -> Diagnostic {
         let Some(own) = self.name.tab.as_ref().filter(|_| self.tabs.len() > 1) else { return fault };
         let others: Vec<&String> = self.tabs.iter().filter(|title| *title != own).collect();
         let (before, own, others) = (fault.hint.clone().unwrap_or_default(), quoted(own), listing(&others));
@@ -84,7 +84,7 @@ impl Sheet {
     }
 
     /// How the file writes numbers, as far as it shows.
-    pub fn decimals(&self) -> DecimalStyle {
+    pub(crate) fn decimals(&self) -> DecimalStyle {
         self.decimals
     }
 
@@ -110,7 +110,7 @@ impl Sheet {
     }
 
     /// The sheet with its rows as columns. Cells keep their addresses.
-    pub fn transposed(&self) -> Self {
+    pub(crate) fn transposed(&self) -> Self {
         let turn = |cell: &Cell| Cell { row: cell.column, column: cell.row, text: cell.text.clone() };
         let cells = self.cells.iter().map(turn).collect();
         let turned = Self::new(self.name.clone(), self.text.clone(), cells, self.decimals);
@@ -118,7 +118,7 @@ impl Sheet {
     }
 
     /// The same sheet with other cells, each given by the number of its row, its column and its text.
-    pub fn with_cells(
+    pub(crate) fn with_cells(
         &self,
         cells: impl Iterator<Item = Result<(u32, usize, String), Diagnostic>>,
         keeps_row: impl Fn(u32) -> bool,
@@ -136,7 +136,7 @@ impl Sheet {
     }
 
     /// The lines of a CSV, among these row numbers, that have separators and nothing else.
-    pub fn separator_rows(&self, numbers: Range<u32>) -> impl Iterator<Item = u32> {
+    pub(crate) fn separator_rows(&self, numbers: Range<u32>) -> impl Iterator<Item = u32> {
         let first = self.separator_rows.partition_point(|&row| row < numbers.start);
         self.separator_rows[first..].iter().copied().take_while(move |&row| row < numbers.end)
     }
@@ -172,7 +172,7 @@ impl<'a> Row<'a> {
     }
 
     /// The text of a cell that is being used, which must not be an error value.
-    pub fn checked(self, column: usize) -> Result<&'a str, Diagnostic> {
+    pub(crate) fn checked(self, column: usize) -> Result<&'a str, Diagnostic> {
         let fault = match self.text(column) {
             UNCALCULATED => Diagnostic::new(Code::CellError, "The formula was saved without its result.")
                 .hint("Open the workbook in a spreadsheet program and save it again."),

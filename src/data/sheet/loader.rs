@@ -62,7 +62,13 @@ impl<'a> Loader<'a> {
     }
 
     /// As [`Self::load`], but a Google id is that of a file in Drive.
-    pub fn load_file(&self, source: &str, from_file: &str, tab: Option<&Tab>, separator: Option<char>) -> Loaded {
+    pub(crate) fn load_file(
+        &self,
+        source: &str,
+        from_file: &str,
+        tab: Option<&Tab>,
+        separator: Option<char>,
+    ) -> Loaded {
         let origin = match self.origin(source.trim(), from_file)? {
             Origin::Remote(id) if is_google_id(&id) => Origin::Drive(id),
             other => other,

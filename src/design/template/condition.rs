@@ -70,7 +70,7 @@ impl Condition {
         parser.condition(text, 0)
     }
 
-    pub fn patterns(&self) -> Vec<&Pattern> {
+    pub(crate) fn patterns(&self) -> Vec<&Pattern> {
         match self {
             Self::Any(inner) | Self::All(inner) => inner.iter().flat_map(Self::patterns).collect(),
             Self::Not(inner) => inner.patterns(),

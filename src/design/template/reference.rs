@@ -71,7 +71,7 @@ impl Pattern {
     }
 
     /// Its text, if it holds no reference.
-    pub fn literal(&self) -> Option<&str> {
+    pub(crate) fn literal(&self) -> Option<&str> {
         match &self.0[..] {
             [] => Some(""),
             [Part::Text(text)] => Some(text),
@@ -80,7 +80,7 @@ impl Pattern {
     }
 
     /// Calls `see` with every part, those inside others too.
-    pub fn walk<'a>(&'a self, see: &mut impl FnMut(&'a Part)) {
+    pub(crate) fn walk<'a>(&'a self, see: &mut impl FnMut(&'a Part)) {
         for part in &self.0 {
             see(part);
             match part {

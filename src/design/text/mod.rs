@@ -14,7 +14,6 @@ use std::sync::Arc;
 use kurbo::Rect;
 pub use parley::Language;
 
-pub use self::draw::Drawn;
 pub use self::fit::Fit;
 pub use self::shape::{Shaped, no_glyph};
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};

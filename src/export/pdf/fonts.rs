@@ -17,7 +17,7 @@ use subsetter::GlyphRemapper;
 use super::file::{File, Ids, deflate};
 use super::text::{Cluster, clusters};
 use crate::base::content::Hash;
-use crate::base::diagnostic::{Diagnostic, Code, Severity, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, Severity, quoted};
 use crate::paint::fonts;
 use crate::paint::scene::{Font, GlyphRun};
 

@@ -21,7 +21,7 @@ mod vector;
 use kurbo::{Affine, Rect};
 
 pub use self::bitmap::{decode, inspect};
-pub use self::budget::{Permit, reserve};
+pub use self::budget::reserve;
 use self::canvas::Canvas;
 pub use self::pixels::Pixels;
 pub use self::svg::affine;

@@ -38,13 +38,6 @@ impl Pixels {
         pixels
     }
 
-    /// Three bytes a pixel. What is not opaque lies on black.
-    pub fn rgb(&self) -> Vec<u8> {
-        let mut rgb = vec![0; self.size.area() as usize * 3];
-        drop_alpha(&self.data, &mut rgb);
-        rgb
-    }
-
     /// Four bytes a pixel, not premultiplied.
     pub fn rgba(&self) -> Vec<u8> {
         let mut rgba = self.data.clone();

@@ -9,8 +9,8 @@ mod throw;
 
 use std::ops::{Range, RangeInclusive};
 
-pub use self::odds::{Chance, Odds};
-pub use self::throw::{Die, Throw};
+pub use self::odds::Odds;
+pub use self::throw::Throw;
 use super::value::{LARGEST, floor_div};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 

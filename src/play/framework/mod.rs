@@ -5,7 +5,7 @@ mod file;
 
 use indexmap::IndexMap;
 
-pub use self::action::{Action, Input, LogBinding, ServerRoll};
+pub use self::action::{Action, Input, LogBinding};
 pub(super) use self::file::FrameworkFile;
 pub use self::file::{Audience, InputKind, Targets};
 use super::expression::{self, Expression, Variables};

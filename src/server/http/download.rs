@@ -25,6 +25,7 @@ use crate::server::store::Download;
 /// A file's bytes.
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
+#[expect(dead_code, reason = "it only describes a body in the OpenAPI document")]
 pub struct Binary(pub Bytes);
 
 pub(super) fn etag(hash: Hash) -> String {

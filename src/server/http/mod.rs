@@ -32,9 +32,8 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::access::is_operator;
 pub use self::problem::Problem;
-pub use self::render::FileParts;
 pub use self::server::{Server, serve};
-pub use self::upload::{Changes, Upload};
+pub use self::upload::Upload;
 use crate::server::jobs::Jobs;
 use crate::server::settings::Settings;
 use crate::server::store::Store;

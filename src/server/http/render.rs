@@ -37,6 +37,7 @@ pub(super) fn router() -> OpenApiRouter<App> {
 
 /// Each part is a file, at the path in its `filename`.
 #[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes a body in the OpenAPI document")]
 pub struct FileParts {
     /// A deck's template, whatever its file is called.
     pub template: Option<Binary>,

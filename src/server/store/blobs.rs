@@ -65,7 +65,7 @@ impl Lease {
     }
 
     /// Puts a file that a build is about to read, and so keeps it in memory too.
-    pub fn put_input(&self, bytes: Bytes) -> io::Result<Content> {
+    pub(crate) fn put_input(&self, bytes: Bytes) -> io::Result<Content> {
         let blob = self.put(bytes.clone())?;
         self.store.remember(blob.hash, &bytes);
         Ok(self.store.content(blob))
@@ -95,7 +95,7 @@ impl Lease {
         Ok(self.store.content(blob))
     }
 
-    pub fn writer(&self) -> BlobWriter<'_> {
+    pub(crate) fn writer(&self) -> BlobWriter<'_> {
         BlobWriter { lease: self, segments: Vec::new(), small_parts: Vec::new(), small_segments: Vec::new() }
     }
 

@@ -26,7 +26,13 @@ impl Store {
     }
 
     /// Records an attempt. A callback that stays pending is tried again at `due`.
-    pub async fn callback_tried(&self, job: &str, status: CallbackStatus, error: Option<&str>, due: i64) -> Result<()> {
+    pub(crate) async fn callback_tried(
+        &self,
+        job: &str,
+        status: CallbackStatus,
+        error: Option<&str>,
+        due: i64,
+    ) -> Result<()> {
         let mut tx = self.write().await?;
         let update = sqlx::query(
             "UPDATE jobs SET callback_status = ?, callback_error = ?, callback_due = ?,

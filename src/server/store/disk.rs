@@ -38,7 +38,7 @@ fn size(file: PathBuf) -> u64 {
 
 impl Store {
     /// Refuses new work of about this size when it would leave too little disk for the work already accepted.
-    pub fn ensure_room(&self, bytes: u64) -> Result<()> {
+    pub(crate) fn ensure_room(&self, bytes: u64) -> Result<()> {
         self.0.folder.ensure_free(self.0.min_free_bytes.saturating_add(bytes))
     }
 
@@ -48,7 +48,7 @@ impl Store {
     }
 
     /// A file with no name on the store's disk. The system's temporary folder may be memory.
-    pub fn scratch_file(&self) -> io::Result<File> {
+    pub(crate) fn scratch_file(&self) -> io::Result<File> {
         tempfile::tempfile_in(&self.0.folder.0)
     }
 }

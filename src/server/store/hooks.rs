@@ -18,14 +18,14 @@ pub struct HookCall {
 }
 
 impl Store {
-    pub async fn webhook_secret(&self, project: &str) -> Result<Option<String>> {
+    pub(crate) async fn webhook_secret(&self, project: &str) -> Result<Option<String>> {
         let query =
             sqlx::query_scalar("SELECT webhook_secret FROM projects WHERE name = ? AND webhook_secret NOT NULL");
         Ok(query.bind(project).fetch_optional(self.readers()).await?)
     }
 
     /// False if there is no such project.
-    pub async fn set_webhook_secret(&self, project: &str, secret: Option<&str>) -> Result<bool> {
+    pub(crate) async fn set_webhook_secret(&self, project: &str, secret: Option<&str>) -> Result<bool> {
         let mut tx = self.write().await?;
         let update = sqlx::query("UPDATE projects SET webhook_secret = ? WHERE name = ?").bind(secret).bind(project);
         let updated = update.execute(&mut *tx).await?;
@@ -33,14 +33,14 @@ impl Store {
     }
 
     /// Newest first.
-    pub async fn hook_calls(&self, project: &str, most: u32) -> Result<Vec<HookCall>> {
+    pub(crate) async fn hook_calls(&self, project: &str, most: u32) -> Result<Vec<HookCall>> {
         let query = sqlx::query_as("SELECT id, job, at FROM hook_calls WHERE project = ? ORDER BY at DESC LIMIT ?");
         Ok(query.bind(project).bind(most).fetch_all(self.readers()).await?)
     }
 
     /// Notes that a project's sources have changed, as the webhook call `call` or else polling says. Gives the job
     /// that will show it.
-    pub async fn sources_changed(
+    pub(crate) async fn sources_changed(
         &self,
         project: &str,
         call: Option<&str>,

@@ -25,7 +25,7 @@ pub enum Status {
 }
 
 impl Status {
-    pub fn is_final(self) -> bool {
+    pub(crate) fn is_final(self) -> bool {
         !matches!(self, Self::Queued | Self::Running)
     }
 }
@@ -139,7 +139,7 @@ impl Store {
     }
 
     /// Ordered by path.
-    pub async fn job_files(&self, job: &Job) -> Result<Vec<JobFile>> {
+    pub(crate) async fn job_files(&self, job: &Job) -> Result<Vec<JobFile>> {
         if job.status != Status::Succeeded {
             return Ok(Vec::new());
         }
@@ -173,7 +173,7 @@ impl Store {
         Ok(query.bind(id).fetch_optional(self.readers()).await?)
     }
 
-    pub async fn job_counts(&self) -> Result<Vec<(String, i64)>> {
+    pub(crate) async fn job_counts(&self) -> Result<Vec<(String, i64)>> {
         Ok(sqlx::query_as("SELECT status, count(*) FROM jobs GROUP BY status").fetch_all(self.readers()).await?)
     }
 
@@ -192,22 +192,22 @@ impl Store {
     }
 
     /// The hash of the catalog of a job that succeeded.
-    pub async fn catalog_hash(&self, job: &str) -> Result<Option<Hash>> {
+    pub(crate) async fn catalog_hash(&self, job: &str) -> Result<Option<Hash>> {
         let query = sqlx::query_scalar("SELECT catalog FROM jobs WHERE id = ? AND catalog NOT NULL");
         Ok(query.bind(job).fetch_optional(self.readers()).await?)
     }
 
-    pub async fn catalog(&self, job: &str) -> Result<Option<Bytes>> {
+    pub(crate) async fn catalog(&self, job: &str) -> Result<Option<Bytes>> {
         self.read_named("SELECT catalog FROM jobs WHERE id = ? AND catalog NOT NULL", job).await
     }
 
     /// What the owner of a job's deck has.
-    pub async fn pieces(&self, job: &str) -> Result<Option<Bytes>> {
+    pub(crate) async fn pieces(&self, job: &str) -> Result<Option<Bytes>> {
         self.read_named("SELECT pieces FROM jobs WHERE id = ? AND pieces NOT NULL", job).await
     }
 
     /// Ends a job that has not ended. Its worker can no longer store a result.
-    pub async fn cancel_job(&self, id: &str) -> Result<()> {
+    pub(crate) async fn cancel_job(&self, id: &str) -> Result<()> {
         let mut tx = self.write().await?;
         sqlx::query("UPDATE jobs SET status = 'cancelled', finished_at = ? WHERE id = ? AND finished_at IS NULL")
             .bind(now())

@@ -100,7 +100,7 @@ impl Store {
 
 impl Lease {
     /// Waits until all that was put is in the database. The next [`Store::write`] makes it durable.
-    pub async fn flush(&self) -> Result<()> {
+    pub(crate) async fn flush(&self) -> Result<()> {
         self.store.0.blob_queue.flush().await?;
         self.holding.check()
     }

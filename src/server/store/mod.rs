@@ -34,10 +34,10 @@ pub use self::columns::Time;
 pub use self::download::Download;
 pub use self::fetched::FetchCache;
 pub use self::hooks::HookCall;
-pub use self::jobs::{CallbackState, CallbackStatus, Cause, Job, JobFile, Progress, Request, Status};
+pub use self::jobs::{CallbackStatus, Cause, Job, JobFile, Progress, Request, Status};
 pub use self::lease::Lease;
 pub use self::outputs::{Outputs, Publisher};
-pub use self::projects::{FileChange, Polled, ProjectPast, ProjectSummary, Snapshot};
+pub use self::projects::{FileChange, Polled, ProjectSummary, Snapshot};
 pub use self::queue::{Admission, Claim, Ending, NewJob, Success};
 pub use self::versions::{Files, pin, unpin};
 

@@ -61,7 +61,7 @@ pub enum FileChange {
 
 impl Store {
     /// Every project by name, or just the one called `only`.
-    pub async fn projects(&self, only: Option<&str>) -> Result<Vec<ProjectSummary>> {
+    pub(crate) async fn projects(&self, only: Option<&str>) -> Result<Vec<ProjectSummary>> {
         let query = sqlx::query_as(
             "SELECT name, created_at, updated_at, poll_seconds, revision,
                     job AS latest, webhook_secret NOT NULL AS webhook,
@@ -74,7 +74,7 @@ impl Store {
     }
 
     /// The id of a project's newest successful full render.
-    pub async fn latest_job(&self, project: &str) -> Result<Option<String>> {
+    pub(crate) async fn latest_job(&self, project: &str) -> Result<Option<String>> {
         let query = sqlx::query_scalar("SELECT job FROM latest_jobs WHERE project = ? AND job NOT NULL");
         Ok(query.bind(project).fetch_optional(self.readers()).await?)
     }
@@ -116,7 +116,7 @@ impl Store {
 
     /// Writes one file, whose lease has been flushed, or with no `content` removes it. `expected` judges the hash that
     /// it has now.
-    pub async fn change_file(
+    pub(crate) async fn change_file(
         &self,
         project: &str,
         path: &str,
@@ -147,7 +147,7 @@ impl Store {
 
     /// Removes a project with its jobs, but for those that are pinned. Gives the jobs that had not ended, or `None` if
     /// there is no such project.
-    pub async fn delete_project(&self, name: &str) -> Result<Option<Vec<String>>> {
+    pub(crate) async fn delete_project(&self, name: &str) -> Result<Option<Vec<String>>> {
         let mut tx = self.write().await?;
         let delete = sqlx::query_as(
             "DELETE FROM jobs WHERE project = ? AND id NOT IN (SELECT job FROM pins WHERE job NOT NULL)
@@ -159,13 +159,13 @@ impl Store {
         Ok(commit_if(tx, deleted.rows_affected()).await?.then_some(unfinished))
     }
 
-    pub async fn project_past(&self, name: &str) -> Result<ProjectPast> {
+    pub(crate) async fn project_past(&self, name: &str) -> Result<ProjectPast> {
         let uids = self.read_named("SELECT uids FROM projects WHERE name = ? AND uids NOT NULL", name).await?;
         let salt = sqlx::query_scalar("SELECT salt FROM projects WHERE name = ?").bind(name).fetch_one(self.readers());
         Ok(ProjectPast { uids: uids.unwrap_or_default(), salt: salt.await? })
     }
 
-    pub async fn snapshots(&self, project: &str) -> Result<Vec<Snapshot>> {
+    pub(crate) async fn snapshots(&self, project: &str) -> Result<Vec<Snapshot>> {
         let query = sqlx::query_as(
             "SELECT name, job, finished_at AS created_at FROM snapshots JOIN jobs ON id = job
              WHERE snapshots.project = ? ORDER BY name",
@@ -174,7 +174,7 @@ impl Store {
     }
 
     /// Whether a job that has not ended is to take this snapshot.
-    pub async fn snapshot_is_coming(&self, project: &str, name: &str) -> Result<bool> {
+    pub(crate) async fn snapshot_is_coming(&self, project: &str, name: &str) -> Result<bool> {
         let query = sqlx::query_scalar(
             "SELECT EXISTS (SELECT 1 FROM jobs
                             WHERE status IN ('queued', 'running') AND project = ? AND request ->> 'snapshot' = ?)",
@@ -183,7 +183,7 @@ impl Store {
     }
 
     /// False unless `job` is a render of this project that succeeded.
-    pub async fn save_snapshot(&self, project: &str, name: &str, job: &str) -> Result<bool> {
+    pub(crate) async fn save_snapshot(&self, project: &str, name: &str, job: &str) -> Result<bool> {
         let mut tx = self.write().await?;
         let replace = sqlx::query(
             "INSERT OR REPLACE INTO snapshots (project, name, job)
@@ -194,20 +194,20 @@ impl Store {
     }
 
     /// False if there was none.
-    pub async fn delete_snapshot(&self, project: &str, name: &str) -> Result<bool> {
+    pub(crate) async fn delete_snapshot(&self, project: &str, name: &str) -> Result<bool> {
         let mut tx = self.write().await?;
         let delete = sqlx::query("DELETE FROM snapshots WHERE project = ? AND name = ?").bind(project).bind(name);
         let deleted = delete.execute(&mut *tx).await?;
         commit_if(tx, deleted.rows_affected()).await
     }
 
-    pub async fn published(&self, name: &str) -> Result<Option<Download>> {
+    pub(crate) async fn published(&self, name: &str) -> Result<Option<Download>> {
         self.download("SELECT hash, size FROM published WHERE name = ?", &[name]).await
     }
 
     /// The salt changes too, so that no later render brings a withdrawn address back. False if there is no
     /// such project.
-    pub async fn withdraw_published(&self, project: &str) -> Result<bool> {
+    pub(crate) async fn withdraw_published(&self, project: &str) -> Result<bool> {
         let mut tx = self.write().await?;
         let withdraw =
             sqlx::query("DELETE FROM published WHERE project = ?1; UPDATE projects SET salt = ?2 WHERE name = ?1");
@@ -215,7 +215,7 @@ impl Store {
         commit_if(tx, changed.rows_affected()).await
     }
 
-    pub async fn polled_projects(&self) -> Result<Vec<Polled>> {
+    pub(crate) async fn polled_projects(&self) -> Result<Vec<Polled>> {
         let query = sqlx::query_as(
             "SELECT name, revision, poll_revision != revision AS is_stale, poll_seconds, sources FROM projects
              WHERE poll_seconds NOT NULL OR poll_revision != revision",
@@ -224,7 +224,7 @@ impl Store {
     }
 
     /// Records the `PollSeconds` that was read from this revision, unless the project has moved on.
-    pub async fn set_poll_seconds(&self, name: &str, revision: i64, seconds: Option<u64>) -> Result<()> {
+    pub(crate) async fn set_poll_seconds(&self, name: &str, revision: i64, seconds: Option<u64>) -> Result<()> {
         let mut tx = self.write_unsynced().await?;
         let update = sqlx::query(
             "UPDATE projects SET poll_seconds = ?, poll_revision = revision WHERE name = ? AND revision = ?",

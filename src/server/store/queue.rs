@@ -102,7 +102,7 @@ impl Store {
         Ok(Admission::New)
     }
 
-    pub async fn knows_key(&self, idempotency_key: &str) -> Result<bool> {
+    pub(crate) async fn knows_key(&self, idempotency_key: &str) -> Result<bool> {
         let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM jobs WHERE idempotency_key = ?)");
         Ok(query.bind(idempotency_key).fetch_one(self.readers()).await?)
     }
@@ -140,7 +140,7 @@ impl Store {
     }
 
     /// When the next job that was held back past `time` may start.
-    pub async fn next_release(&self, time: i64) -> Result<Option<i64>> {
+    pub(crate) async fn next_release(&self, time: i64) -> Result<Option<i64>> {
         let query = sqlx::query_scalar("SELECT min(not_before) FROM jobs WHERE status = 'queued' AND not_before > ?");
         Ok(query.bind(time).fetch_one(self.readers()).await?)
     }

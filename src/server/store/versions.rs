@@ -23,7 +23,7 @@ pub(super) struct FileRow {
 
 impl Files {
     /// Equal for equal paths and contents.
-    pub fn version(&self) -> Hash {
+    pub(crate) fn version(&self) -> Hash {
         Hash::of_parts(self.project.files().flat_map(|(path, content)| [path.as_bytes(), &content.hash.0]))
     }
 
@@ -45,7 +45,7 @@ impl Lease {
 
 impl Store {
     /// The files of a version that a job or a pin keeps.
-    pub async fn version(&self, version: Hash) -> Result<Files> {
+    pub(crate) async fn version(&self, version: Hash) -> Result<Files> {
         self.lease().files("SELECT path, hash, size FROM version_files WHERE version = ?", &version.to_string()).await
     }
 }

@@ -14,7 +14,7 @@ fn marked(report: &str) -> String {
 
 pub fn get(url: &str) -> (u16, Vec<u8>) {
     RUNTIME.block_on(async {
-        let response = deckpress::fetch::client_builder().no_proxy().build().unwrap().get(url).send().await.unwrap();
+        let response = deckpress::client_builder().no_proxy().build().unwrap().get(url).send().await.unwrap();
         (response.status().as_u16(), response.bytes().await.unwrap().into())
     })
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use deckpress::base::remote::{Link, Remote};
-use deckpress::pipeline::Build;
+use deckpress::{Build, Link, Remote};
 
 use super::harness::{Desk, MemoryCache, assert_has, session, session_with};
 use super::mock::{API_KEY, Access, Body, Fault, Google};

@@ -2,7 +2,7 @@
 
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Redirect;
-use deckpress::base::remote::{Link, Remote};
+use deckpress::{Link, Remote};
 
 use super::harness::{Desk, RUNTIME, Site, assert_has, fetcher, session, settings, template};
 

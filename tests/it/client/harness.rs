@@ -13,10 +13,7 @@ use axum::Router;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
-use deckpress::base::content::{Content, Hash};
-use deckpress::base::output::Monitor;
-use deckpress::fetch::{Cache, Cached, Fetcher, NoCache, Session};
-use deckpress::server::settings::Settings;
+use deckpress::{Cache, Cached, Content, Fetcher, Hash, Monitor, NoCache, Session, Settings};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 

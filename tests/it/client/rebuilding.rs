@@ -30,7 +30,7 @@ struct Connected {
 }
 
 fn send(request: impl FnOnce(reqwest::Client) -> reqwest::RequestBuilder) -> Value {
-    let client = deckpress::fetch::client_builder().no_proxy().build().unwrap();
+    let client = deckpress::client_builder().no_proxy().build().unwrap();
     RUNTIME.block_on(async { request(client).send().await.unwrap().error_for_status().unwrap().json().await.unwrap() })
 }
 

@@ -2,12 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE;
-use deckpress::base::diagnostic::Diagnostic;
-use deckpress::base::project::Project;
-use deckpress::base::remote::{self, Remote};
-use deckpress::data::sheet::Loader;
-use deckpress::fetch::Session;
-use deckpress::server::settings::Settings;
+use deckpress::{Diagnostic, Loader, Project, Remote, Session, Settings};
 use serde_json::{Value, json};
 
 use super::harness::{Desk, Site, assert_has, session};
@@ -31,7 +26,7 @@ fn link(rest: &str) -> String {
 }
 
 /// Every filled cell, as `A1=text`.
-fn cells(session: &Session, source: &str, tab: Option<remote::Tab>) -> Result<Vec<String>, Diagnostic> {
+fn cells(session: &Session, source: &str, tab: Option<deckpress::Tab>) -> Result<Vec<String>, Diagnostic> {
     let (project, limits) = (Project::default(), Default::default());
     let sheet = Loader::new(&project, session, &limits, &crate::support::CACHES).load(
         source,
@@ -48,8 +43,8 @@ fn without_and_with_a_key(google: &Google) -> [Settings; 2] {
     [google.settings(), google.settings_with_key()]
 }
 
-fn title(title: &str) -> Option<remote::Tab> {
-    Some(remote::Tab::Title(title.into()))
+fn title(title: &str) -> Option<deckpress::Tab> {
+    Some(deckpress::Tab::Title(title.into()))
 }
 
 #[test]
@@ -84,7 +79,7 @@ fn a_tab_is_chosen_by_position_title_or_gid_and_the_template_wins_over_the_link(
     let google = google();
     for settings in without_and_with_a_key(&google) {
         let name = |source: &str, tab| cells(&session(&settings), source, tab).unwrap().remove(1);
-        assert_eq!(name(SHEET, Some(remote::Tab::Position(1))), "A2=Second");
+        assert_eq!(name(SHEET, Some(deckpress::Tab::Position(1))), "A2=Second");
         assert_eq!(name(SHEET, title(LONG_TITLE)), "A2=Second");
         assert_eq!(name(&link("#gid=1"), None), "A2=Third");
         assert_eq!(name(&link("?gid=77"), None), "A2=Second");
@@ -98,7 +93,7 @@ fn a_wrong_tab_lists_the_tabs() {
     let google = google();
     for settings in without_and_with_a_key(&google) {
         for (source, tab) in
-            [(link(""), title("Villains")), (link(""), Some(remote::Tab::Position(4))), (link("#gid=0"), None)]
+            [(link(""), title("Villains")), (link(""), Some(deckpress::Tab::Position(4))), (link("#gid=0"), None)]
         {
             let fault = cells(&session(&settings), &source, tab).unwrap_err();
             assert_eq!(fault.code.as_str(), "TAB_UNKNOWN");
@@ -112,7 +107,7 @@ fn the_tabs_of_one_run_share_one_download_or_one_listing() {
     let google = google();
     for (settings, requests) in without_and_with_a_key(&google).iter().zip([1, 1 + 3]) {
         let session = session(settings);
-        (0..3).for_each(|position| drop(session.sheet(SHEET, Some(&remote::Tab::Position(position))).unwrap()));
+        (0..3).for_each(|position| drop(session.sheet(SHEET, Some(&deckpress::Tab::Position(position))).unwrap()));
         assert_eq!(google.site.take_requests().len(), requests);
     }
 }
@@ -225,7 +220,7 @@ fn a_service_account_signs_in_once_reads_what_is_shared_with_it_and_keeps_its_to
     let drive = Site::new(move |_| axum::response::Redirect::temporary(&target));
     settings.google.drive_url = drive.url("/").parse().unwrap();
     settings.fetch.allow_hosts.push(elsewhere.address.to_string());
-    let token_seen_elsewhere = session(&settings).file(&remote::Link::Drive(SHEET.into())).unwrap();
+    let token_seen_elsewhere = session(&settings).file(&deckpress::Link::Drive(SHEET.into())).unwrap();
     assert_eq!(token_seen_elsewhere.read().unwrap(), "None");
 }
 

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex};
 use axum::body::Body;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect};
-use deckpress::base::output::Monitor;
-use deckpress::base::remote::{Link, Remote};
+use deckpress::{Link, Monitor, Remote};
 use tokio::sync::Barrier;
 
 use super::harness::{Desk, MemoryCache, Site, assert_has, session, session_with, settings};
@@ -129,7 +128,7 @@ fn a_sheet_comes_over_https_from_a_server_whose_certificate_is_trusted() {
     assert!(openssl.args(request.split_whitespace()).current_dir(desk.path("")).output().unwrap().status.success());
 
     // This chooses the cryptography for the server too.
-    drop(deckpress::fetch::client_builder());
+    drop(deckpress::client_builder());
     let chain = vec![CertificateDer::from_pem_slice(&desk.read("cert.pem")).unwrap()];
     let key = PrivateKeyDer::from_pem_slice(&desk.read("key.pem")).unwrap();
     let config = rustls::ServerConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone());

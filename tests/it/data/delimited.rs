@@ -1,7 +1,6 @@
 //! CSV and TSV as people save them.
 
-use deckpress::base::limits::Limits;
-use deckpress::data::sheet::{self, DecimalStyle, number};
+use deckpress::{DecimalStyle, Limits, number, read_sheet};
 use serde_json::json;
 
 use super::{Game, sheet};
@@ -170,7 +169,7 @@ fn workers_that_all_want_one_sheet_do_not_wait_for_themselves() {
 
 #[test]
 fn more_cells_than_the_limit_are_refused() {
-    let read = |cells| sheet::read("a.csv", b"a,b\n1,2\n", None, None, &Limits { cells, ..Limits::default() });
+    let read = |cells| read_sheet("a.csv", b"a,b\n1,2\n", None, None, &Limits { cells, ..Limits::default() });
     assert!(read(4).is_ok());
     assert!(read(3).unwrap_err().message.contains("limits.cells"));
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use deckpress::pipeline::{Options, OutputKind};
+use deckpress::{Options, OutputKind};
 use serde_json::{Value, json};
 
 use super::{each, manifest, sheet};
@@ -20,7 +20,7 @@ fn example(name: &str, filter: &[(&str, &str)]) -> Value {
     let options =
         Options { outputs: vec![OutputKind::Png], dpi: Some(20.0), strict: true, filter, ..Options::default() };
     let items = manifest(&render(&project(files), &options).unwrap());
-    jsonschema::validate(&deckpress::data::items::schema(), &items).unwrap();
+    jsonschema::validate(&deckpress::items_schema(), &items).unwrap();
     items
 }
 

@@ -11,8 +11,7 @@ mod routes;
 mod uids;
 mod workbooks;
 
-use deckpress::base::diagnostic::{Diagnostic, Diagnostics};
-use deckpress::pipeline::{Options, OutputKind, Past};
+use deckpress::{Diagnostic, Diagnostics, Options, OutputKind, Past};
 use serde_json::{Value, json};
 
 use crate::support::{self, Rendered};

@@ -1,7 +1,6 @@
 //! XLSX and ODS, written here from their specifications.
 
-use deckpress::base::limits::Limits;
-use deckpress::data::sheet;
+use deckpress::{Limits, read_sheet};
 use serde_json::json;
 
 use super::Game;
@@ -252,7 +251,7 @@ fn a_cell_in_the_far_corner_does_not_fill_the_grid() {
 fn a_workbook_that_unpacks_past_the_limit_is_refused_even_if_it_lies() {
     let mut bytes = zip([("content.xml", " ".repeat(1 << 20))]);
     let limits = Limits { unzipped_bytes: 1 << 16, ..Limits::default() };
-    let read = |bytes: &[u8]| sheet::read("bomb.ods", bytes, None, None, &limits).unwrap_err();
+    let read = |bytes: &[u8]| read_sheet("bomb.ods", bytes, None, None, &limits).unwrap_err();
     assert!(read(&bytes).message.contains("limits.unzipped_bytes"));
     // The unpacked size stands 22 bytes into the entry's header, and 24 into its record in the directory.
     let directory = bytes.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();

@@ -2,16 +2,9 @@
 
 use std::sync::LazyLock;
 
-use deckpress::base::cache::Caches;
-use deckpress::base::content::Content;
-use deckpress::base::limits::Limits;
-use deckpress::base::output::Monitor;
-use deckpress::base::remote::Offline;
-use deckpress::data::pnpink::header::Header;
-use deckpress::design::template::condition::Condition;
-use deckpress::design::template::reference::Pattern;
-use deckpress::pipeline::{Build, Options, OutputKind};
-use deckpress::play::dice::Formula;
+use deckpress::{
+    Build, Caches, Condition, Content, Formula, Header, Limits, Monitor, Offline, Options, OutputKind, Pattern,
+};
 
 pub type Parser = (&'static str, fn(&str));
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use deckpress::play::dice::{Formula, Odds, Throw};
+use deckpress::{Formula, Odds, Throw};
 use proptest::prelude::{ProptestConfig, proptest};
 use proptest::test_runner::RngSeed;
 use rand::SeedableRng;

@@ -1,6 +1,6 @@
 //! The small game that the tests play.
 
-use deckpress::base::diagnostic::Diagnostics;
+use deckpress::Diagnostics;
 use serde_json::{Value, json};
 
 use crate::support::project;
@@ -118,7 +118,7 @@ pub fn with_cards(sheet: &str) -> Files {
 }
 
 pub fn check(files: Files) -> Diagnostics {
-    deckpress::play::check(&project(files))
+    deckpress::check_rules(&project(files))
 }
 
 /// `value` with `new` at `pointer`, whose last step may be a new key.

@@ -1,6 +1,6 @@
 //! Each back ends up behind its own front.
 
-use deckpress::pipeline::OutputKind;
+use deckpress::OutputKind;
 use kurbo::{Affine, Point};
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! Art beyond the trim, in a PDF.
 
-use deckpress::pipeline::OutputKind;
+use deckpress::OutputKind;
 use serde_json::{Value, json};
 
 use super::cards::{Game, back, deck, front, two_sided};

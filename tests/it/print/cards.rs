@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use deckpress::base::diagnostic::{Diagnostic, Diagnostics};
-use deckpress::base::project::Project;
-use deckpress::pipeline::{Options, OutputKind};
+use deckpress::{Diagnostic, Diagnostics, Options, OutputKind, Project};
 use serde_json::{Value, json};
 
 use super::reader::{Pdf, Rgb};

@@ -1,6 +1,6 @@
 //! The sheets that a PnPInk dataset's page directives ask for.
 
-use deckpress::pipeline::OutputKind;
+use deckpress::OutputKind;
 
 use super::cards::{Game, css, front};
 use super::reader::{WHITE, area, assert_near};

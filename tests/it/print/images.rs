@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use deckpress::pipeline::OutputKind;
+use deckpress::OutputKind;
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageEncoder, ImageFormat, RgbImage, RgbaImage};
 use serde_json::{Value, json};

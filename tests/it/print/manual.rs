@@ -1,6 +1,6 @@
 //! The manual's examples work.
 
-use deckpress::pipeline::Options;
+use deckpress::Options;
 use serde_json::{Value, json};
 
 use super::cards::{Game, css, front, two_sided};

@@ -1,6 +1,6 @@
 //! Screentop, PlayingCards.io and Foundry.
 
-use deckpress::pipeline::{Options, OutputKind};
+use deckpress::{Options, OutputKind};
 use serde_json::{Value, json};
 
 use super::cards::{Game, Made, back, css, deck, front, one_without_a_back, only, two_sided};

@@ -1,6 +1,6 @@
 //! A page that poppler paints looks like the PNG of the same face.
 
-use deckpress::pipeline::{Options, OutputKind};
+use deckpress::{Options, OutputKind};
 use image::imageops::{FilterType, resize};
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! `Pdf` keys that cannot work.
 
-use deckpress::pipeline::{Options, OutputKind};
+use deckpress::{Options, OutputKind};
 use serde_json::json;
 
 use super::cards::{Game, deck, only, two_sided};

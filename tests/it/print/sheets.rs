@@ -1,6 +1,6 @@
 //! Where pieces, marks and page text lie on the paper.
 
-use deckpress::pipeline::{Options, OutputKind};
+use deckpress::{Options, OutputKind};
 use serde_json::json;
 
 use super::cards::{Game, css, deck, front, only, two_sided};

@@ -67,7 +67,7 @@ fn a_truetype_program_states_its_length() {
 
 #[test]
 fn a_subset_is_a_small_part_of_its_font() {
-    let size = game("Hi", json!({})).make(deckpress::pipeline::OutputKind::Pdf).file("print.pdf").len();
+    let size = game("Hi", json!({})).make(deckpress::OutputKind::Pdf).file("print.pdf").len();
     assert!(size < 8000, "{size} bytes");
 }
 

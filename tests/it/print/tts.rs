@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deckpress::pipeline::{Options, OutputKind};
+use deckpress::{Options, OutputKind};
 use image::{ColorType, GenericImageView, RgbImage};
 use serde_json::{Value, json};
 

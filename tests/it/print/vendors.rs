@@ -1,6 +1,6 @@
 //! Uploads for print vendors.
 
-use deckpress::pipeline::OutputKind::{DriveThru, GameCrafter, Mpc};
+use deckpress::OutputKind::{DriveThru, GameCrafter, Mpc};
 use image::{ColorType, GenericImageView};
 use kurbo::Rect;
 use serde_json::json;

@@ -1,5 +1,4 @@
-use deckpress::server::http::Server;
-use deckpress::server::settings::Settings;
+use deckpress::{Server, Settings};
 use reqwest::Method;
 
 use crate::support::TestApp;

@@ -74,8 +74,7 @@ async fn a_receiver_that_is_gone_is_left_alone_and_a_busy_one_until_the_time_it_
         assert_eq!(tried_once(&format!("/busy?{later}")).await["status"], "pending");
     }
     let pending = app.store().pending_callbacks(9).await.unwrap();
-    let hours =
-        pending.iter().map(|callback| ((callback.due - deckpress::server::store::now()) as f64 / 3.6e6).round());
+    let hours = pending.iter().map(|callback| ((callback.due - deckpress::store::now()) as f64 / 3.6e6).round());
     assert_eq!(Vec::from_iter(hours), [1.0, 24.0], "no pause is longer than a day");
 }
 

@@ -40,13 +40,7 @@ impl Process {
     }
 
     fn call(&self, method: Method, path: &str) -> Call {
-        Call(
-            deckpress::fetch::client_builder()
-                .no_proxy()
-                .build()
-                .unwrap()
-                .request(method, format!("{}{path}", self.url)),
-        )
+        Call(deckpress::client_builder().no_proxy().build().unwrap().request(method, format!("{}{path}", self.url)))
     }
 
     async fn ended(&self, job: &Value) -> Value {

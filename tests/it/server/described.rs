@@ -33,7 +33,7 @@ async fn the_docs_page_shows_every_route_and_links_only_to_itself() {
 fn the_manual_names_every_setting() {
     let manual = std::fs::read_to_string(format!("{ROOT}/docs/settings.md")).unwrap();
     let mut section = "";
-    for line in deckpress::base::limits::DEFAULT_SETTINGS.lines().filter(|line| !line.starts_with('#')) {
+    for line in deckpress::DEFAULT_SETTINGS.lines().filter(|line| !line.starts_with('#')) {
         if let Some((key, _)) = line.split_once(" = ") {
             assert!(manual.contains(&format!("`{section}.{key}`")), "{section}.{key}");
         } else if let Some(name) = line.strip_prefix('[') {

@@ -1,4 +1,4 @@
-use deckpress::pipeline::{Options, Past};
+use deckpress::{Options, Past};
 use reqwest::Method;
 use serde_json::{Value, json};
 

@@ -2,13 +2,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use deckpress::base::content::{Content, Hash, Source};
-use deckpress::base::output::Sink;
-use deckpress::pipeline::{Sources, Stats};
-use deckpress::server::settings::Settings;
-use deckpress::server::store::{
+use deckpress::store::{
     self, Download, Ending, Error, Files, NewJob, Outputs, Progress, Request, Status, Store, Success,
 };
+use deckpress::{Content, Hash, Settings, Sink, Source, Sources, Stats};
 use tempfile::TempDir;
 use tokio::task::block_in_place;
 
@@ -17,8 +14,7 @@ use super::noise;
 const MIB: usize = 1 << 20;
 
 async fn open(data: &TempDir) -> store::Result<Store> {
-    Store::open(&deckpress::server::settings::StoreSettings { data: data.path().into(), ..Settings::default().store })
-        .await
+    Store::open(&deckpress::StoreSettings { data: data.path().into(), ..Settings::default().store }).await
 }
 
 fn files(store: &Store, bytes: &[u8]) -> Files {

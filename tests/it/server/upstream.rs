@@ -8,7 +8,7 @@ use axum::http::header::RETRY_AFTER;
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{get, post};
 use bytes::Bytes;
-use deckpress::server::settings::Settings;
+use deckpress::Settings;
 use serde_json::Value;
 use tokio::sync::watch;
 

@@ -1,8 +1,7 @@
 //! A real server on loopback, with a store of its own.
 
-use deckpress::server::http::Server;
-use deckpress::server::settings::Settings;
-use deckpress::server::store::Store;
+use deckpress::store::Store;
+use deckpress::{Server, Settings};
 use reqwest::Method;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -29,7 +28,7 @@ impl TestApp {
         settings.server.listen.set_port(0);
         settings.store.data = data.path().to_owned();
         change(&mut settings);
-        let client = deckpress::fetch::client_builder().no_proxy().build().unwrap();
+        let client = deckpress::client_builder().no_proxy().build().unwrap();
         let mut app = Self { url: String::new(), settings, server: None, client, _data: data };
         app.restart().await;
         app
@@ -43,9 +42,8 @@ impl TestApp {
 
     pub async fn restart(&mut self) {
         self.stop().await;
-        let server = self
-            .server
-            .insert(Server::start(self.settings.clone(), deckpress::server::studio::router()).await.unwrap());
+        let server =
+            self.server.insert(Server::start(self.settings.clone(), deckpress::studio_router()).await.unwrap());
         self.url = server.url();
     }
 

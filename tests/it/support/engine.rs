@@ -5,14 +5,10 @@ use std::io;
 use std::sync::{LazyLock, Mutex};
 
 use bytes::Bytes;
-use deckpress::base::cache::Caches;
-use deckpress::base::content::{Content, Hash};
-use deckpress::base::diagnostic::Diagnostics;
-use deckpress::base::limits::Limits;
-use deckpress::base::output::{Monitor, OutputFile, Sink};
-use deckpress::base::project::Project;
-use deckpress::base::remote::Offline;
-use deckpress::pipeline::{Build, Options, Outcome, Past};
+use deckpress::{
+    Build, Caches, Content, Diagnostics, Hash, Limits, Monitor, Offline, Options, Outcome, OutputFile, Past, Project,
+    Sink,
+};
 
 /// Shared by all tests, as it is by all of a server's jobs.
 pub static CACHES: LazyLock<Caches> = LazyLock::new(|| Caches::new(256 << 20));

@@ -148,11 +148,7 @@ fn keys_that_the_root_would_pass_over_are_refused() {
 
 #[test]
 fn a_file_that_is_too_large_is_refused_without_being_read() {
-    let huge = deckpress::base::content::Content::new(
-        deckpress::base::content::Hash::of(b""),
-        1 << 40,
-        std::sync::Arc::new(bytes::Bytes::new()),
-    );
+    let huge = deckpress::Content::new(deckpress::Hash::of(b""), 1 << 40, std::sync::Arc::new(bytes::Bytes::new()));
     for (path, template) in [
         ("a.csv", json!({})),
         ("a.data", json!({"SheetFile": "a.data"})),

@@ -22,7 +22,7 @@ fn each_variant_has_its_folder_and_a_blank_translation_falls_back_with_a_warning
 
 #[test]
 fn all_variants_share_ids_and_uids_and_each_manifest_leads_to_its_files() {
-    let past = deckpress::pipeline::Past { uids: Some(Default::default()), printed: None };
+    let past = deckpress::Past { uids: Some(Default::default()), printed: None };
     let rendered = support::render_after(&bilingual(), &options(&[OutputKind::Png, OutputKind::Pdf]), &past).unwrap();
     let items = |path: &str| serde_json::from_slice::<Value>(&rendered.files[path]).unwrap()["items"].take();
     let (en, de, top) = (items("en/items.json"), items("de/items.json"), items("items.json"));

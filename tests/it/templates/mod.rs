@@ -14,9 +14,7 @@ mod text;
 
 use std::path::Path;
 
-use deckpress::base::diagnostic::{Diagnostic, Diagnostics};
-use deckpress::base::project::Project;
-use deckpress::pipeline::{Options, OutputKind, Pick, Preview};
+use deckpress::{Diagnostic, Diagnostics, Options, OutputKind, Pick, Preview, Project};
 use image::RgbaImage;
 use serde_json::{Value, json};
 

@@ -90,12 +90,12 @@ fn the_examples_of_the_templates_page_write_the_files_that_it_names() {
 
 #[test]
 fn the_schema_for_editors_takes_every_example_and_refuses_slips() {
-    let schema = jsonschema::validator_for(&deckpress::design::template::schema()).unwrap();
+    let schema = jsonschema::validator_for(&deckpress::template_schema()).unwrap();
     let pages = [include_str!("../../../docs/elements.md"), include_str!("../../../docs/templates.md")];
     let in_docs = pages.into_iter().flat_map(examples).map(|(json, _)| (json.to_owned(), json.as_bytes().to_vec()));
     let decks = folder("examples").into_iter().filter(|(path, _)| path.ends_with(".deck.json"));
     for (name, bytes) in in_docs.chain(decks) {
-        let template = deckpress::base::json::parse(&bytes, "example").unwrap();
+        let template = deckpress::parse_json(&bytes, "example").unwrap();
         schema.validate(&template).unwrap_or_else(|error| panic!("{name}: {error}"));
     }
     assert!(!schema.is_valid(&json!({"SizeMN": [1, 2]})));

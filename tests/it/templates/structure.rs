@@ -1,4 +1,4 @@
-use deckpress::pipeline::Side;
+use deckpress::Side;
 
 use super::*;
 

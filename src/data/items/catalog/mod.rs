@@ -12,11 +12,11 @@ mod resolve;
 use bytes::Bytes;
 use serde::de::DeserializeOwned;
 
-pub use self::changes::{CellChange, Change, Changes};
+pub use self::changes::{CellChange, Changes};
 pub(super) use self::entry::CatalogEntry;
 use self::entry::{Detail, GAP, Term};
-pub use self::query::{Accepts, Criteria, ItemFilter, ItemPage};
-pub use self::resolve::{Match, MatchKind};
+pub use self::query::{Accepts, ItemFilter, ItemPage};
+pub use self::resolve::Match;
 use super::manifest::Record;
 use crate::base::diagnostic::{Code, Diagnostic};
 

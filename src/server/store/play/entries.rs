@@ -83,7 +83,7 @@ impl Store {
     }
 
     /// The newest entry with an id up to `id`, whoever may see it.
-    pub async fn entry_up_to<T: Entry>(&self, campaign: &str, id: i64) -> Result<Option<T>> {
+    pub(crate) async fn entry_up_to<T: Entry>(&self, campaign: &str, id: i64) -> Result<Option<T>> {
         let query = sqlx::query_scalar(
             "SELECT body FROM campaign_entries WHERE campaign = ? AND book = ? AND id <= ? ORDER BY id DESC LIMIT 1",
         );

@@ -25,13 +25,13 @@ pub struct CampaignSummary {
 }
 
 impl Store {
-    pub async fn campaign(&self, id: &str) -> Result<Option<CampaignSummary>> {
+    pub(crate) async fn campaign(&self, id: &str) -> Result<Option<CampaignSummary>> {
         let query = "SELECT id, project, created_at, version, job FROM campaigns JOIN pins ON owner = id WHERE id = ?";
         Ok(sqlx::query_as(query).bind(id).fetch_optional(self.readers()).await?)
     }
 
     /// Newest first.
-    pub async fn campaigns(&self, project: Option<&str>) -> Result<Vec<CampaignSummary>> {
+    pub(crate) async fn campaigns(&self, project: Option<&str>) -> Result<Vec<CampaignSummary>> {
         let query = sqlx::query_as(
             "SELECT id, project, created_at, version, job FROM campaigns JOIN pins ON owner = id
              WHERE ?1 IS NULL OR project = ?1 ORDER BY campaigns.rowid DESC",
@@ -40,14 +40,14 @@ impl Store {
     }
 
     /// The changes that bring an empty campaign to where this one is. Their number does not grow with its history.
-    pub async fn campaign_state(&self, id: &str) -> Result<Vec<Change>> {
+    pub(crate) async fn campaign_state(&self, id: &str) -> Result<Vec<Change>> {
         let query = sqlx::query_scalar("SELECT body FROM campaign_records WHERE campaign = ? AND is_live ORDER BY seq");
         let records: Vec<Json<Change>> = query.bind(id).fetch_all(self.readers()).await?;
         Ok(records.into_iter().map(|record| record.0).chain(self.last_entries(id).await?).collect())
     }
 
     /// A member, element, area or roll, even one that is spent or voided.
-    pub async fn campaign_record(&self, campaign: &str, id: &str) -> Result<Option<Change>> {
+    pub(crate) async fn campaign_record(&self, campaign: &str, id: &str) -> Result<Option<Change>> {
         let query = sqlx::query_scalar("SELECT body FROM campaign_records WHERE campaign = ? AND id = ?");
         let record: Option<Json<Change>> = query.bind(campaign).bind(id).fetch_optional(self.readers()).await?;
         Ok(record.map(|record| record.0))

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use deckpress::base::content::Hash;
+use deckpress::Hash;
 use serde_json::{Value, json};
 
 use super::{API_KEY, Access, Body, Call, Entry, State, Tab, refusal};

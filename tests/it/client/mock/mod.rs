@@ -11,7 +11,7 @@ use axum::Json;
 use axum::extract::Request;
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use deckpress::server::settings::Settings;
+use deckpress::Settings;
 use percent_encoding::percent_decode_str;
 use serde_json::json;
 
