@@ -5,10 +5,10 @@ export default [
   { ignores: ["target/"] },
   js.configs.recommended,
   { files: ["**/*.mjs", "tests/it/**/*.js"], languageOptions: { globals: globals.node } },
-  { files: ["assets/web/js/**/*.js", "src/http/docs/*.js", "tests/browser/*.mjs", "benches/studio*.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["assets/web/js/**/*.js", "src/server/http/docs/*.js", "tests/browser/*.mjs", "benches/studio*.mjs"], languageOptions: { globals: globals.browser } },
   {
     // Google calls its functions, and supplies its services.
-    files: ["src/jobs/apps_script.js"],
+    files: ["src/server/jobs/apps_script.js"],
     languageOptions: {
       sourceType: "script",
       globals: { ScriptApp: "readonly", SpreadsheetApp: "readonly", UrlFetchApp: "readonly", Utilities: "readonly" },
