@@ -73,7 +73,8 @@ impl<'a> Walk<'a> {
         };
         let tagged_alike: Vec<&Value> = forms.iter().copied().filter(|form| !tag_differs(form)).collect();
         let tries = if tagged_alike.is_empty() { forms } else { &tagged_alike }.iter().map(|form| {
-            let (mut copy, mut walk) = (value.clone(), Walk { root: self.root, faults: Diagnostics::default() });
+            let mut copy = value.clone();
+            let mut walk = Walk { root: self.root, faults: Diagnostics::default() };
             walk.value(&mut copy, form, pointer);
             (copy, walk.faults)
         });

@@ -79,8 +79,10 @@ impl Item {
             let text = self.core(column)?.unwrap_or_default();
             Ok(tags(&text).into_iter().collect::<IndexSet<_>>().into_iter().map(Into::into).collect())
         };
-        let (roles, own_tags, uid, address) =
-            (list(core.role)?, list(core.tags)?, self.core(core.uid)?, self.core(core.address)?);
+        let roles = list(core.role)?;
+        let own_tags = list(core.tags)?;
+        let uid = self.core(core.uid)?;
+        let address = self.core(core.address)?;
         (self.roles, self.tags) = (roles, own_tags);
         // The first of a split card's parts has them.
         if self.split.is_none() {

@@ -154,7 +154,8 @@ impl Item {
                 return Err(fault.hint("Remove one ${…} of the circle.").at_cell(&value.cell));
             }
             filling.open.push(column);
-            let (mut filled, lookup) = (String::new(), Lookup { semantic_first: true, merged_row: row });
+            let mut filled = String::new();
+            let lookup = Lookup { semantic_first: true, merged_row: row };
             self.fill(text, &value.cell, lookup, filling, &mut filled).map_err(|fault| fault.at_cell(&value.cell))?;
             value.text = filled.trim().to_owned().into();
             filling.open.pop();

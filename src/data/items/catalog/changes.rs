@@ -51,7 +51,8 @@ struct Known {
 impl Catalog {
     /// Items are paired by uid. One without a lasting uid is recognised as it would be to give it one.
     pub fn changes(&self, since: &Self) -> Changes {
-        let (old, new) = (since.known(), self.known());
+        let old = since.known();
+        let new = self.known();
         let by_uid: HashMap<&String, usize> =
             old.iter().zip(0..).filter_map(|(old, at)| Some((old.record.uid.as_ref()?, at))).collect();
         let mut found: Vec<Option<usize>> =
@@ -65,7 +66,8 @@ impl Catalog {
             let new_left: Vec<usize> = (0..new.len()).filter(|&at| found[at].is_none()).collect();
             let identities =
                 |items: &[Known], left: &[usize]| left.iter().map(|&at| items[at].identity()).collect::<Vec<_>>();
-            let (before, now) = (identities(&old, &old_left), identities(&new, &new_left));
+            let before = identities(&old, &old_left);
+            let now = identities(&new, &new_left);
             let pairs = pair(&before.iter().collect::<Vec<_>>(), &now.iter().collect::<Vec<_>>());
             for (new, old) in new_left.into_iter().zip(pairs).filter_map(|(new, old)| Some((new, old_left[old?]))) {
                 (found[new], taken[old]) = (Some(old), true);
@@ -122,7 +124,8 @@ impl Known {
     }
 
     fn cells_since(&self, old: &Self) -> Vec<CellChange> {
-        let (before, after) = (old.cells(), self.cells());
+        let before = old.cells();
+        let after = self.cells();
         let cleared = before.iter().filter(|(key, _)| !after.contains_key(*key));
         let change = |(key, &(_, cell, file)): (&(bool, &String), &(&String, &String, Option<&String>))| {
             let [before, after] =
@@ -139,7 +142,8 @@ impl Known {
     }
 
     fn fields_since(&self, old: &Self) -> Vec<String> {
-        let (a, b) = (&old.record, &self.record);
+        let a = &old.record;
+        let b = &self.record;
         let differences = [
             ("id", (old.detail.keyed || self.detail.keyed) && a.id != b.id),
             ("deck", a.deck != b.deck),

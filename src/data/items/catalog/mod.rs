@@ -28,7 +28,8 @@ pub struct Catalog {
 }
 
 pub(super) fn write(entries: Vec<CatalogEntry>) -> Bytes {
-    let (mut index, mut offset) = (String::new(), 0);
+    let mut index = String::new();
+    let mut offset = 0;
     for entry in &entries {
         index.extend([&offset.to_string(), &entry.terms, "\n"]);
         offset += entry.detail.len() + entry.record.len() + 2;

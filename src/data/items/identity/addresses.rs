@@ -34,7 +34,8 @@ fn assign_levels(mut levels: Vec<(&String, &mut Level)>, kind: &str, faults: &mu
     for (first, second) in
         fill(levels.iter_mut().map(|(name, level)| (name.as_str(), &mut level.address)).collect(), kind)
     {
-        let ((one, _), (other, level)) = (&levels[first], &levels[second]);
+        let (one, _) = &levels[first];
+        let (other, level) = &levels[second];
         let message = format!(
             "The {kind}s {} and {} both have the address {}.",
             quoted(one),
@@ -47,7 +48,9 @@ fn assign_levels(mut levels: Vec<(&String, &mut Level)>, kind: &str, faults: &mu
 
 /// Makes each empty address from the name beside it, and gives the positions of pinned ones that clash.
 fn fill(mut slots: Vec<(&str, &mut String)>, unnamed: &str) -> Vec<(usize, usize)> {
-    let (mut taken, mut clashes, mut numbered) = (HashMap::new(), Vec::new(), Vec::new());
+    let mut taken = HashMap::new();
+    let mut clashes = Vec::new();
+    let mut numbered = Vec::new();
     for (at, (_, pinned)) in slots.iter().enumerate().filter(|(_, (_, pinned))| !pinned.is_empty()) {
         let first = *taken.entry(pinned.to_lowercase()).or_insert(at);
         clashes.extend((first != at).then_some((first, at)));

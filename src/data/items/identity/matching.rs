@@ -130,7 +130,8 @@ impl<'a> Pairs<'a> {
     fn in_order<K: Hash + Eq>(&mut self, key: impl Fn(&'a Identity) -> Option<K>) {
         let old: Left = self.old_left(false).into_iter().chain(self.old_left(true)).collect();
         // The first with each key, and for each the next with the same one.
-        let (mut first, mut next) = (HashMap::with_capacity(old.len()), vec![None; self.old.len()]);
+        let mut first = HashMap::with_capacity(old.len());
+        let mut next = vec![None; self.old.len()];
         for &(at, item) in old.iter().rev() {
             next[at] = key(item).and_then(|key| first.insert(key, Some(at))).flatten();
         }
@@ -158,8 +159,10 @@ impl<'a> Pairs<'a> {
     /// The weakest signs: an item differs in one cell from one that is gone, or has the name of one removed earlier. An
     /// item that shows both could be either.
     fn edited_or_restored(&mut self) {
-        let (old, new) = (self.old_left(false), self.new_left());
-        let (near_old, near_new) = (one_cell_apart(&new, &old), one_cell_apart(&old, &new));
+        let old = self.old_left(false);
+        let new = self.new_left();
+        let near_old = one_cell_apart(&new, &old);
+        let near_new = one_cell_apart(&old, &new);
         let name = |item: &'a Identity| item.name.as_ref().map(|name| (&item.deck, name));
         let names = |all: &[&'a Identity]| index(all.iter().zip(0..).filter_map(|(item, at)| Some((name(item)?, at))));
         let (old_names, new_names) = if new.is_empty() || self.old_left(true).is_empty() {

@@ -84,7 +84,8 @@ fn uid(number: u64) -> String {
 
 /// The uids in `$uid` cells.
 fn pinned(items: &[(&str, &mut Item)]) -> Result<HashMap<String, Option<CellRef>>, Diagnostics> {
-    let (mut cells, mut faults) = (HashMap::new(), Diagnostics::default());
+    let mut cells = HashMap::new();
+    let mut faults = Diagnostics::default();
     for (uid, item) in items.iter().filter_map(|(_, item)| Some((item.uid.as_ref()?, item))) {
         let cell = item.dataset.core.uid.and_then(|column| item.cell(column));
         let is_digit = |byte: u8| byte.is_ascii_digit() || byte.is_ascii_lowercase();

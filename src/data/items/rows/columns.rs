@@ -90,7 +90,9 @@ pub fn classify(
     let names = headers.names();
     let semantic: HashSet<String> = names.iter().filter_map(|name| semantic_key(name)).map(fold).collect();
     let declared: HashSet<&str> = fields.of_items().map(|declared| declared.label.as_str()).collect();
-    let (mut columns, mut core, mut seen) = (Vec::new(), Core::default(), HashMap::new());
+    let mut columns = Vec::new();
+    let mut core = Core::default();
+    let mut seen = HashMap::new();
     while let Some(header) = names.get(columns.len()) {
         let at = columns.len();
         let span = |steps: &[Step]| {

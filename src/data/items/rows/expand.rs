@@ -151,7 +151,8 @@ impl Totals {
             *total = total.saturating_add(times.saturating_mul(each as u64));
             *total
         };
-        let (variants, cards) = (plan.variants(), plan.rows.len().div_ceil(per_card));
+        let variants = plan.variants();
+        let cards = plan.rows.len().div_ceil(per_card);
         within(grow(&mut self.items, variants, cards), "items", limits.items, "items in the deck")?;
         within(grow(&mut self.places, plan.places(), cards), "copies", limits.copies, "copies in the deck")?;
         let cells = plan.rows.iter().flat_map(|row| row.filled());

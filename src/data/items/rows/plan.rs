@@ -91,7 +91,8 @@ impl<'a> Plan<'a> {
 
     pub fn short_lists(&self) -> impl Iterator<Item = Diagnostic> {
         self.lists().filter(|(_, list)| list.len() < self.levels[&list.level]).map(|(cell, list)| {
-            let (own, longest) = (list.len(), self.levels[&list.level]);
+            let own = list.len();
+            let longest = self.levels[&list.level];
             Diagnostic::new(
                 Code::IteratorCycles,
                 format!("This list has {own} of {longest} values, so it starts over."),
@@ -102,7 +103,8 @@ impl<'a> Plan<'a> {
     }
 
     pub fn make(&self, dataset: usize, rows_before: usize, per_card: usize, expanded: &mut Expanded) {
-        let (variants, start) = (self.variants(), expanded.items.len());
+        let variants = self.variants();
+        let start = expanded.items.len();
         let count = self.count.clone().unwrap_or_else(|| vec![Stretch::Cards(variants as u32)]);
         let total: u64 =
             count.iter().map(|part| if let Stretch::Cards(cards) = *part { cards.into() } else { 0 }).sum();

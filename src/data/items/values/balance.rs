@@ -146,13 +146,15 @@ fn row_locator(rest: &str, item: &Item) -> Result<Locator, Diagnostic> {
     if as_property.component.is_some() || as_property.steps.is_empty() || rest.contains('[') {
         return Ok(as_property);
     }
-    let (as_object, mut is_object) = (Locator::parse(&format!("{rest}/"))?, false);
+    let as_object = Locator::parse(&format!("{rest}/"))?;
+    let mut is_object = false;
     item.each_object(&as_object.objects, &mut |_, _| is_object = true);
     Ok(if is_object || item.candidates(&as_property, &as_property.steps).is_empty() { as_object } else { as_property })
 }
 
 fn table_rows<'a>(sheet: &Sheet, table: &[Strip<'a>], faults: &mut Diagnostics) -> Vec<TableRow<'a>> {
-    let (top, left) = (&table[0], blocks::left_edge(table));
+    let top = &table[0];
+    let left = blocks::left_edge(table);
     let parse = |&(column, text): &(usize, &str)| {
         let locator =
             Locator::parse(text.trim_start_matches('$')).map_err(|fault| fault.at_cell(&top.row.cell(column)));

@@ -18,7 +18,8 @@ pub type Block<'a> = Vec<Strip<'a>>;
 /// From the top down and from left to right. Each starts with its header row; titles and notes are left out.
 pub fn tables<'a>(sheet: &'a Sheet, monitor: &Monitor) -> Result<Vec<Block<'a>>, Diagnostic> {
     let whole: Block = sheet.rows().map(|row| Strip { row, cells: row.filled().collect() }).collect();
-    let (mut open, mut tables) = (vec![whole], Vec::new());
+    let mut open = vec![whole];
+    let mut tables = Vec::new();
     while let Some(block) = open.pop() {
         monitor.proceed()?;
         let mut parts = bands(block);

@@ -116,7 +116,8 @@ impl Locator {
             Diagnostic::new(Code::HeaderConflict, format!("The row header and the column header both name {part}."))
                 .hint("Keep it in one of the two headers.")
         };
-        let (has_object, has_component) = (!column.objects.is_empty(), column.component.is_some());
+        let has_object = !column.objects.is_empty();
+        let has_component = column.component.is_some();
         if has_object && !self.objects.is_empty() {
             Err(conflict("an object"))
         } else if has_component && self.component.is_some() {
