@@ -1,4 +1,9 @@
-//! The command line: a thin front over the same build that the server runs.
+//! The command line: a thin front over the same pipeline that the server runs.
+//!
+//! Each command is a type that clap fills in, with a `run`. Those that read a project share a `workspace`: its folder,
+//! the options and the way to the network. `local` does with plain files what the server's store does with SQLite: it
+//! reads the project, keeps what was fetched and takes the outputs. `report` prints diagnostics beside the lines that
+//! they are about. A command that fails has already said why, and gives only [`Failed`].
 
 mod check;
 mod local;

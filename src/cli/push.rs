@@ -18,8 +18,12 @@ use super::{Failed, runtime, say};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted, listing};
 use crate::base::project::Project;
+use crate::data::items::slug;
 use crate::design::template::is_deck;
+use crate::fetch::{client_builder, root_cause};
 use crate::pipeline::Stats;
+use crate::play::has_frameworks;
+use crate::server::jobs::check_name;
 use crate::server::settings::{Secret, Settings};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -54,8 +58,7 @@ impl Push {
         let project = folder.read(&folder.default_output(), &settings)?;
         // The stored project becomes this one, so a slip in the path must not empty it.
         let holds_a_game = |(path, _): (&str, _)| is_deck(path) || (!path.contains('/') && path.ends_with(".svg"));
-        if folder.only_deck().is_some() || !(project.files().any(holds_a_game) || crate::play::has_frameworks(&project))
-        {
+        if folder.only_deck().is_some() || !(project.files().any(holds_a_game) || has_frameworks(&project)) {
             let message = format!("{} is not a folder with a deck in it.", self.path.display());
             return Err(Diagnostic::new(Code::OptionInvalid, message)
                 .hint("Give the folder that holds NAME.deck.json.")
@@ -63,7 +66,7 @@ impl Push {
         }
         let folder_name = || project_name(&folder.root.file_name().unwrap_or_default().to_string_lossy());
         let name = self.name.unwrap_or_else(folder_name);
-        crate::server::jobs::check_name("project", &name)
+        check_name("project", &name)
             .map_err(|fault| Diagnostic { message: format!("{} Choose one with --name.", fault.message), ..fault })?;
         let server = Server::new(self.server, &settings)?;
         let report = Report::of(&folder, &project, &settings.limits);
@@ -80,7 +83,7 @@ impl Push {
 
 /// `mon-heros` of `Mon Héros`.
 fn project_name(folder: &str) -> String {
-    crate::data::items::slug(folder).nfd().filter(char::is_ascii).collect()
+    slug(folder).nfd().filter(char::is_ascii).collect()
 }
 
 struct Server {
@@ -145,7 +148,7 @@ impl Server {
         let unusable = |cause: String| Diagnostic::new(Code::PushFailed, format!("No request can be made: {cause}."));
         let listening = || Url::parse(&format!("http://{}", settings.server.listen));
         let base = base.map_or_else(listening, Ok).map_err(|error| unusable(error.to_string()))?;
-        let builder = crate::fetch::client_builder().connect_timeout(CONNECT_TIMEOUT);
+        let builder = client_builder().connect_timeout(CONNECT_TIMEOUT);
         // A proxy would take these names for its own machine.
         let is_here = matches!(base.host_str(), Some("localhost" | "127.0.0.1" | "[::1]" | "0.0.0.0"));
         let client = if is_here { builder.no_proxy() } else { builder }.build();
@@ -185,8 +188,11 @@ impl Server {
         if let Some(found) = found {
             folder.keep_pushed(found.identity(), &local);
         }
-        let (sent, same) = (changed.len() as u64, project.files().count() - changed.len());
-        let (sent, removed, url) = (counted(sent, "file"), removed.len(), self.url(&route));
+        let sent = changed.len() as u64;
+        let same = project.files().count() - changed.len();
+        let sent = counted(sent, "file");
+        let removed = removed.len();
+        let url = self.url(&route);
         say(format_args!("Sent {sent} to {url} ({same} unchanged, {removed} removed)"));
         Ok(())
     }
@@ -224,7 +230,7 @@ impl Server {
     }
 
     async fn send(&self, request: RequestBuilder) -> Result<Response, Diagnostic> {
-        request.send().await.map_err(|error| self.failed(&crate::fetch::root_cause(&error)))
+        request.send().await.map_err(|error| self.failed(&root_cause(&error)))
     }
 
     async fn answer<T: DeserializeOwned>(&self, response: Response) -> Result<T, Diagnostics> {
@@ -256,7 +262,8 @@ impl Server {
 
 /// A file that is read only when its turn comes, so that one is in memory at a time.
 fn part(path: &str, content: &Content) -> Part {
-    let (size, content) = (content.size, content.clone());
+    let size = content.size;
+    let content = content.clone();
     let body = Body::wrap_stream(futures_util::stream::once(async move { content.read() }));
     Part::stream_with_length(body, size).file_name(path.to_owned())
 }

@@ -15,6 +15,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted};
 use crate::base::output::Monitor;
 use crate::base::project::Project;
 use crate::pipeline::{Outcome, Past, PrintedDeck, Sources, Stats};
+use crate::server::jobs::check_name;
 use crate::server::settings::Settings;
 
 const PROGRESS_TICK: Duration = Duration::from_millis(80);
@@ -42,7 +43,7 @@ pub struct Render {
 
 /// The server's rule for these names also makes them safe as names of files.
 fn snapshot_name(typed: &str) -> Result<String, String> {
-    crate::server::jobs::check_name("snapshot", typed).map(|()| typed.to_owned()).map_err(usage)
+    check_name("snapshot", typed).map(|()| typed.to_owned()).map_err(usage)
 }
 
 impl Render {
@@ -115,7 +116,8 @@ impl Renderer {
         let report = self.workspace.report(project);
         let Rendered { outcome, removed } = result.map_err(|faults| report.failure(&faults))?;
         report.print(&outcome.warnings);
-        let (made, folder) = (summary(outcome.stats), self.workspace.output.display());
+        let made = summary(outcome.stats);
+        let folder = self.workspace.output.display();
         let removal = (removed > 0).then(|| format!(", and removed {}", counted(removed, "earlier output")));
         say(format_args!("Wrote {made} to {folder} in {seconds:.2} s{}", removal.unwrap_or_default()));
         Ok(outcome.sources)

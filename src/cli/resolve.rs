@@ -34,7 +34,7 @@ impl Resolve {
         let workspace = Workspace::open(&self.path, None, options, settings)?;
         let project = workspace.read()?;
         let past = workspace.folder.past(None)?;
-        let outcome = workspace.build(&project, Arc::new(NoCache), |build| build.render(&past, &Nowhere));
+        let outcome = workspace.build(&project, Arc::new(NoCache), |build| build.render(&past, &DiscardingSink));
         let outcome = outcome.map_err(|faults| workspace.report(&project).failure(&faults))?;
 
         let mut matches = Catalog::from_bytes(outcome.catalog)?.resolve(&self.query);
@@ -72,10 +72,10 @@ fn describe(found: &Match) -> String {
     lines.collect::<Vec<_>>().join("\n  ")
 }
 
-/// A sink for a build that is run only for what it knows.
-struct Nowhere;
+/// For a render that is run only for what it knows.
+struct DiscardingSink;
 
-impl Sink for Nowhere {
+impl Sink for DiscardingSink {
     fn reuse(&self, _: &str, _: &Hash) -> io::Result<bool> {
         Ok(false)
     }
@@ -85,7 +85,7 @@ impl Sink for Nowhere {
     }
 }
 
-impl OutputFile for Nowhere {
+impl OutputFile for DiscardingSink {
     fn write(&mut self, _: Bytes) -> io::Result<()> {
         Ok(())
     }

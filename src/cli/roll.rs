@@ -67,7 +67,8 @@ fn write_odds(out: &mut impl Write, odds: &Odds) -> io::Result<()> {
         let at_most = 1.0 - chance.at_least + chance.probability;
         if chance.at_least.min(at_most) >= FAINT {
             let bar = "█".repeat((chance.probability / peak * BAR_WIDTH).round() as usize);
-            let (share, at_least) = (chance.probability * 100.0, chance.at_least * 100.0);
+            let share = chance.probability * 100.0;
+            let at_least = chance.at_least * 100.0;
             writeln!(out, "{:>8} {share:>7.2}% {at_least:>8.2}%  {bar}", chance.total)?;
         }
     }

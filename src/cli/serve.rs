@@ -7,6 +7,7 @@ use super::{Failed, runtime, say};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::server::settings::Settings;
 use crate::server::store::Store;
+use crate::server::{http, studio};
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -26,7 +27,7 @@ impl Serve {
         settings.server.listen = self.listen.unwrap_or(settings.server.listen);
         settings.store.data = self.data.unwrap_or(settings.store.data);
         tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
-        Ok(runtime()?.block_on(crate::server::http::serve(settings, crate::server::studio::router(), self.demo))?)
+        Ok(runtime()?.block_on(http::serve(settings, studio::router(), self.demo))?)
     }
 }
 
@@ -42,7 +43,8 @@ pub struct Backup {
 impl Backup {
     pub fn run(self, settings: Settings) -> Result<(), Failed> {
         let data = self.data.unwrap_or(settings.store.data);
-        let (from, to) = (data.display(), self.file.display());
+        let from = data.display();
+        let to = self.file.display();
         runtime()?.block_on(Store::backup(&data, &self.file)).map_err(|error| {
             Diagnostic::new(Code::BackupFailed, format!("The store in {from} was not copied to {to}: {error}."))
                 .hint("Give the server's folder with --data, and a file that does not exist yet.")

@@ -24,7 +24,7 @@ const LONGEST_SETTLE: Duration = Duration::from_secs(2);
 
 /// The inputs of the last render, and how it ended.
 #[derive(Default)]
-struct Last {
+struct LastRender {
     files: Option<Hash>,
     /// `None` after a failure, so that the next poll or save tries again.
     sources: Option<Hash>,
@@ -42,7 +42,7 @@ enum Cause {
 pub fn run(renderer: &Renderer) -> Result<(), Failed> {
     let (_watcher, changes) = watch(&renderer.workspace)?;
     say(format_args!("Watching {} (Ctrl-C stops)", renderer.workspace.folder.root.display()));
-    let mut last = Last::default();
+    let mut last = LastRender::default();
     let mut cause = Cause::Files;
     loop {
         let started = Instant::now();
@@ -50,7 +50,7 @@ pub fn run(renderer: &Renderer) -> Result<(), Failed> {
             Ok(project) => refresh(renderer, &project, cause, started, &mut last),
             Err(fault) => {
                 Report::default().print(&[fault]);
-                last = Last::default();
+                last = LastRender::default();
             }
         }
         cause = match changes.recv_timeout(last.poll.unwrap_or(Duration::MAX)) {
@@ -68,7 +68,8 @@ pub fn run(renderer: &Renderer) -> Result<(), Failed> {
 /// Signals each event that may concern a file of the project, for as long as the watcher is kept.
 fn watch(Workspace { folder, output, .. }: &Workspace) -> Result<(RecommendedWatcher, Receiver<()>), Diagnostic> {
     let resolved = std::fs::create_dir_all(output).and_then(|()| output.canonicalize());
-    let (root, output) = (folder.root.clone(), resolved.map_err(|error| unwritable(output, error))?);
+    let root = folder.root.clone();
+    let output = resolved.map_err(|error| unwritable(output, error))?;
     let is_irrelevant = move |path: &PathBuf| {
         let is_hidden = |part: &std::ffi::OsStr| part.as_encoded_bytes().starts_with(b".");
         (path.starts_with(&output) && !root.starts_with(&output))
@@ -92,7 +93,7 @@ fn cannot_watch(error: notify::Error) -> Diagnostic {
 }
 
 /// Renders unless the inputs are those of the last success, and says nothing of a failure that it has just reported.
-fn refresh(renderer: &Renderer, project: &Project, cause: Cause, started: Instant, last: &mut Last) {
+fn refresh(renderer: &Renderer, project: &Project, cause: Cause, started: Instant, last: &mut LastRender) {
     let files = Some(inputs_hash(project));
     let same_files = files == last.files;
     let same_sources = || {
@@ -112,6 +113,7 @@ fn refresh(renderer: &Renderer, project: &Project, cause: Cause, started: Instan
         Some(sources) => sources.poll_seconds,
         None => renderer.workspace.build(project, Arc::new(NoCache), |build| build.templates().ok()?.poll_seconds),
     };
-    let (sources, poll) = (sources.map(|sources| sources.hash), poll_seconds.map(Duration::from_secs));
-    *last = Last { files, sources, faults, poll };
+    let sources = sources.map(|sources| sources.hash);
+    let poll = poll_seconds.map(Duration::from_secs);
+    *last = LastRender { files, sources, faults, poll };
 }

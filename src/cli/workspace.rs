@@ -1,4 +1,4 @@
-//! What the commands that build a local project share: its folder, the options, and the way to the network.
+//! What the commands that read a local project share: its folder, the options, and the way to the network.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -121,7 +121,7 @@ impl Workspace {
         self.pool.install(|| self.folder.read(&self.output, &self.settings))
     }
 
-    /// Runs `work` on a build of `project`, with a fresh view of the network.
+    /// Runs `work` on the pipeline for `project`, with a fresh view of the network.
     pub fn build<T: Send>(&self, project: &Project, cache: Arc<dyn Cache>, work: impl FnOnce(Build) -> T + Send) -> T {
         let limits = &self.settings.limits;
         let monitor = Arc::new(Monitor::with_time_limit("job_seconds", limits.job_seconds));

@@ -1,7 +1,9 @@
-//! All that reaches the network: sheets, images, Google Drive and callbacks.
+//! All that the pipeline and the server fetch or post: sheets, images, Google Drive and callbacks.
 //!
 //! A [`Fetcher`] lasts as long as the process and holds the connections. A [`Session`] lasts for one run, answers the
-//! engine's [`Remote`](crate::base::remote::Remote) calls, and fetches nothing twice.
+//! pipeline's [`Remote`](crate::base::remote::Remote) calls, and fetches nothing twice. Between runs, a [`Cache`] keeps
+//! each file with what tells whether it has changed. Addresses come from users' templates, so `guard` keeps requests
+//! off private networks unless the settings allow the host. `google` turns shared links into downloads and API calls.
 
 mod cache;
 mod google;

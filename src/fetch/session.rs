@@ -45,7 +45,7 @@ pub(super) type Fetched = Result<Option<Content>, Diagnostic>;
 /// The network as one run sees it.
 pub struct Session {
     pub(super) fetcher: Fetcher,
-    pub(super) google: google::Seen,
+    pub(super) google: google::RunMemos,
     pub(super) follows_an_edit: bool,
     cache: Arc<dyn Cache>,
     monitor: Arc<Monitor>,

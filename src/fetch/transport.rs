@@ -233,7 +233,8 @@ impl Transport {
     }
 
     async fn follow(&self, request: &Request) -> Result<Reply, Failure> {
-        let (mut url, mut headers) = (request.url.clone(), request.headers.clone());
+        let mut url = request.url.clone();
+        let mut headers = request.headers.clone();
         for _ in 0..=MOST_REDIRECTS {
             let same_origin = url.origin() == request.url.origin();
             let route = if request.trusted && same_origin { Route::Trusted } else { self.route(&url)? };

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use super::{Folder, STATE_FOLDER, if_present, replace_file, unreadable, unwritable};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::base::project::Project;
+use crate::base::project::{Project, hash_of};
 use crate::pipeline::Past;
 
 const IDS_FILE: &str = "ids.json";
@@ -18,7 +18,7 @@ pub type Pushed = BTreeMap<String, Hash>;
 
 /// Of every file but the one that a render itself writes.
 pub fn inputs_hash(project: &Project) -> Hash {
-    crate::base::project::hash_of(project.files().filter(|&(path, _)| path != IDS_FILE))
+    hash_of(project.files().filter(|&(path, _)| path != IDS_FILE))
 }
 
 impl Folder {

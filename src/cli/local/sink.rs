@@ -1,4 +1,4 @@
-//! An output folder. Files are written aside, and move into place only when the whole build has succeeded.
+//! An output folder. Files are written aside, and move into place only when the whole render has succeeded.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, TryLockError};
@@ -93,7 +93,8 @@ impl FolderSink {
         list(None, [&self.earlier.records[..], &records].concat())?;
         let made: HashSet<&str> = outputs.iter().map(|output| output.record.path.as_str()).collect();
         let others = self.earlier.records.iter().filter(|old| !made.contains(&*old.path));
-        let (shared, mut removed) = (self.earlier.basis.and_then(|earlier| basis.shared_with(earlier)), 0);
+        let shared = self.earlier.basis.and_then(|earlier| basis.shared_with(earlier));
+        let mut removed = 0;
         if shared.is_some() {
             records.extend(others.cloned());
         } else {
@@ -191,7 +192,7 @@ impl Sink for FolderSink {
     fn create(&self, path: &str, key: Option<Hash>) -> io::Result<Box<dyn OutputFile + '_>> {
         let draft = self.new_draft();
         let writer = BufWriter::with_capacity(1 << 16, File::create_new(&draft)?);
-        Ok(Box::new(Draft {
+        Ok(Box::new(PendingFile {
             sink: self,
             path: path.to_owned(),
             key,
@@ -216,7 +217,7 @@ impl Drop for FolderSink {
     }
 }
 
-struct Draft<'a> {
+struct PendingFile<'a> {
     sink: &'a FolderSink,
     path: String,
     key: Option<Hash>,
@@ -225,7 +226,7 @@ struct Draft<'a> {
     hasher: blake3::Hasher,
 }
 
-impl OutputFile for Draft<'_> {
+impl OutputFile for PendingFile<'_> {
     fn write(&mut self, part: Bytes) -> io::Result<()> {
         self.hasher.update(&part);
         self.writer.write_all(&part)

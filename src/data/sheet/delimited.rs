@@ -30,7 +30,9 @@ pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits) 
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
     let mut cells = Builder::new(name, None, limits);
-    let (mut record, mut start, mut row) = (csv::StringRecord::new(), 0, 0);
+    let mut record = csv::StringRecord::new();
+    let mut start = 0;
+    let mut row = 0;
     while reader.read_record(&mut record).map_err(unreadable)? {
         let end = reader.position().byte() as usize;
         let line = text[start..end].trim_start_matches('\n');

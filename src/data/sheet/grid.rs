@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::number::{DecimalStyle, Evidence};
+use super::number::{DecimalEvidence, DecimalStyle};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, SheetName, listing, quoted};
 use crate::base::limits::{Limits, within};
@@ -45,7 +45,9 @@ impl Sheet {
         cells.sort_by_key(|cell| (cell.row, cell.column));
         cells.dedup_by_key(|cell| (cell.row, cell.column));
         let mut rows = Vec::new();
-        let (mut hasher, mut record, mut start) = (blake3::Hasher::new(), Vec::new(), 0);
+        let mut hasher = blake3::Hasher::new();
+        let mut record = Vec::new();
+        let mut start = 0;
         for row in cells.chunk_by(|a, b| a.row == b.row) {
             rows.push(start..start + row.len());
             start += row.len();
@@ -79,7 +81,9 @@ impl Sheet {
     pub(crate) fn or_another_tab(&self, fault: Diagnostic) -> Diagnostic {
         let Some(own) = self.name.tab.as_ref().filter(|_| self.tabs.len() > 1) else { return fault };
         let others: Vec<&String> = self.tabs.iter().filter(|title| *title != own).collect();
-        let (before, own, others) = (fault.hint.clone().unwrap_or_default(), quoted(own), listing(&others));
+        let before = fault.hint.clone().unwrap_or_default();
+        let own = quoted(own);
+        let others = listing(&others);
         fault.hint(format!("{before} This is the tab {own}; SheetId chooses another: {others}.").trim_start())
     }
 
@@ -196,7 +200,8 @@ impl<'a> Row<'a> {
     }
 
     pub fn cell(self, column: usize) -> CellRef {
-        let (along, across) = (self.number(), column as u32);
+        let along = self.number();
+        let across = column as u32;
         let (row, column) = if self.sheet.transposed { (across, along) } else { (along, across) };
         CellRef { sheet: self.sheet.name.clone(), row, column }
     }
@@ -237,7 +242,7 @@ pub(super) struct Builder<'a> {
     pub fields: Vec<(u32, usize)>,
     pub separator_rows: Vec<u32>,
     pub tabs: Vec<String>,
-    pub evidence: Evidence,
+    pub evidence: DecimalEvidence,
 }
 
 impl<'a> Builder<'a> {
@@ -251,7 +256,7 @@ impl<'a> Builder<'a> {
             fields: Vec::new(),
             separator_rows: Vec::new(),
             tabs: Vec::new(),
-            evidence: Evidence::default(),
+            evidence: DecimalEvidence::default(),
         }
     }
 

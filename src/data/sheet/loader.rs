@@ -52,7 +52,7 @@ impl<'a> Loader<'a> {
         Self { project, remote, limits, caches, loaded: Mutex::default() }
     }
 
-    pub fn project(&self) -> &'a Project {
+    pub(crate) fn project(&self) -> &'a Project {
         self.project
     }
 
@@ -77,7 +77,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Of all cells loaded so far, whatever the order of loading.
-    pub fn hash(&self) -> Hash {
+    pub(crate) fn hash(&self) -> Hash {
         let loaded = lock(&self.loaded);
         let of_sheet = |(request, slot): (&Request, &Arc<OnceLock<Loaded>>)| {
             let sheet = slot.get()?.as_ref().ok()?;

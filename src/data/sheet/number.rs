@@ -52,12 +52,12 @@ fn with_mark(text: &str, mark: char) -> Option<f64> {
 
 /// What the cells of a sheet show about its decimal mark.
 #[derive(Default)]
-pub(super) struct Evidence {
+pub(super) struct DecimalEvidence {
     point: bool,
     comma: bool,
 }
 
-impl Evidence {
+impl DecimalEvidence {
     /// Takes note of a cell that is a number in only one style. `1.` is how people number a list.
     pub fn observe(&mut self, text: &str) {
         if text.len() < 32 && text.ends_with(|c: char| c.is_ascii_digit()) && text.contains(['.', ',']) {

@@ -14,7 +14,7 @@ use crate::base::remote::Tab;
 
 pub fn tabs(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
     let mut archive = archive(bytes)?;
-    let mut content = Content::new(BufReader::new(archive.by_name("content.xml").map_err(unreadable)?));
+    let mut content = ContentXml::new(BufReader::new(archive.by_name("content.xml").map_err(unreadable)?));
     let mut titles = Vec::new();
     while let Some(title) = content.next_tab()? {
         titles.push(title);
@@ -26,8 +26,9 @@ pub fn tabs(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
 pub fn read(name: &str, bytes: &[u8], tab: Option<&Tab>, limits: &Limits) -> Result<Sheet, Diagnostic> {
     let position = if tab.is_some() { pick_tab(&tabs(bytes)?, tab)? } else { 0 };
     let mut archive = archive(bytes)?;
-    let mut content = Content::new(BufReader::new(archive.by_name("content.xml").map_err(unreadable)?));
-    let (mut titles, mut cells) = (Vec::new(), None);
+    let mut content = ContentXml::new(BufReader::new(archive.by_name("content.xml").map_err(unreadable)?));
+    let mut titles = Vec::new();
+    let mut cells = None;
     while let Some(title) = content.next_tab()? {
         if titles.len() == position {
             content.rows(cells.insert(Builder::new(name, Some(&title), limits)), limits)?;
@@ -81,13 +82,12 @@ impl CellTag {
     }
 }
 
-/// The stream of `content.xml`.
-struct Content<R> {
+struct ContentXml<R> {
     xml: Reader<R>,
     buffer: Vec<u8>,
 }
 
-impl<R: BufRead> Content<R> {
+impl<R: BufRead> ContentXml<R> {
     fn new(source: R) -> Self {
         let mut xml = Reader::from_reader(source);
         xml.config_mut().expand_empty_elements = true;
@@ -119,7 +119,9 @@ impl<R: BufRead> Content<R> {
 
     /// Reads to the end of the tab. Repeats are counted before they are made: a blank row can stand for a million.
     fn rows(&mut self, cells: &mut Builder, limits: &Limits) -> Result<(), Diagnostic> {
-        let (mut row, mut row_repeats, mut column) = (0u32, 1, 0u32);
+        let mut row = 0u32;
+        let mut row_repeats = 1;
+        let mut column = 0u32;
         loop {
             match self.next()? {
                 Event::Start(tag) if tag.name().0 == "table:table-row" => {
@@ -155,7 +157,9 @@ impl<R: BufRead> Content<R> {
 
     /// Reads to the end of a cell and gives its paragraphs, if it has any. Comments and drawings in it are no part.
     fn shown_text(&mut self, limits: &Limits) -> Result<Option<String>, Diagnostic> {
-        let (mut text, mut paragraphs, mut depth) = (String::new(), 0, 0);
+        let mut text = String::new();
+        let mut paragraphs = 0;
+        let mut depth = 0;
         loop {
             match self.next()? {
                 Event::Start(tag) if !tag.name().0.starts_with("text:") => {

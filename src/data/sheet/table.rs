@@ -137,7 +137,8 @@ impl Table {
             }),
         };
         let header = header.map_err(|fault| fault.in_file(&sheet.name().file))?;
-        let (header, headers) = (header.position(), Headers::new(header, 0));
+        let headers = Headers::new(header, 0);
+        let header = header.position();
         if !wanted.iter().any(|name| headers.alike.contains_key(name))
             && let Some(fault) = unsplit_header(&sheet, &wanted)
         {

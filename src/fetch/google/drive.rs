@@ -22,13 +22,13 @@ const LISTED_FIELDS: &str = "nextPageToken,files(id,name,mimeType,md5Checksum,re
 #[serde(rename_all = "camelCase")]
 struct Page {
     #[serde(default)]
-    files: Vec<Entry>,
+    files: Vec<ListedFile>,
     next_page_token: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+struct ListedFile {
     id: String,
     name: String,
     #[serde(default)]
@@ -119,7 +119,7 @@ impl Session {
         }
         let mut seen = HashSet::new();
         let mut files = Vec::new();
-        for Entry { id, name, mime_type, md5_checksum, resource_key, shortcut_details } in entries {
+        for ListedFile { id, name, mime_type, md5_checksum, resource_key, shortcut_details } in entries {
             let (id, kind, key) = match shortcut_details {
                 Some(to) => (to.target_id, to.target_mime_type, to.target_resource_key),
                 None => (id, mime_type, resource_key),

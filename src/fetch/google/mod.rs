@@ -27,7 +27,7 @@ type IfSheet<T> = Result<Option<T>, Diagnostic>;
 
 /// What one run has learnt, so that all its tabs come from one download and cost few requests.
 #[derive(Default)]
-pub struct Seen {
+pub struct RunMemos {
     workbooks: Memo<Url, IfSheet<Bytes>>,
     tabs: Memo<String, IfSheet<Arc<[sheets::TabInfo]>>>,
     folders: Memo<String, Result<Vec<DriveFile>, Diagnostic>>,

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::{GoogleLink, IfSheet, Refusal, needs_sign_in};
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
+use crate::base::project;
 use crate::base::remote::{Link, Remote, RemoteSheet, Tab};
 use crate::fetch::session::Session;
 use crate::fetch::transport::{Reply, Request};
@@ -62,11 +63,7 @@ impl Session {
             Err(fault) if fault.code == Code::FileNotShared => Err(self.not_shared(id)),
             other => other,
         }?;
-        Ok(RemoteSheet::File {
-            name: id.to_owned(),
-            bytes: crate::base::project::read(&content, id)?,
-            tab: tab.cloned(),
-        })
+        Ok(RemoteSheet::File { name: id.to_owned(), bytes: project::read(&content, id)?, tab: tab.cloned() })
     }
 
     fn published_sheet(&self, id: &str, gid: Option<u64>, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
@@ -142,10 +139,10 @@ impl Session {
     fn api_tabs(&self, id: &str) -> IfSheet<Arc<[TabInfo]>> {
         #[derive(Deserialize)]
         struct Spreadsheet {
-            sheets: Vec<Entry>,
+            sheets: Vec<ApiSheet>,
         }
         #[derive(Deserialize)]
-        struct Entry {
+        struct ApiSheet {
             properties: TabInfo,
         }
         let request = Request::under(&self.account().settings.sheets_url, &["v4", "spreadsheets", id]);
