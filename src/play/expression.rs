@@ -144,7 +144,8 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
         Regex::new(pattern).expect("the pattern is valid")
     });
     WORD.captures_iter(text).filter_map(|found| {
-        let (name, owner) = (found.get(2)?, found.get(1).map(|owner| owner.as_str()));
+        let name = found.get(2)?;
+        let owner = found.get(1).map(|owner| owner.as_str());
         Some(Word { name: name.as_str(), owner, is_called: found.get(3).is_some(), offset: name.start() })
     })
 }

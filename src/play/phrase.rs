@@ -45,7 +45,8 @@ pub fn suggest_binding(fault: Diagnostic, typed: &str, known: &[String]) -> Diag
 
 /// Splits `text` into what is outside the marks and, marked true, what is inside them.
 pub fn split<'a>(text: &'a str, open: &str, close: &str) -> Result<Vec<(&'a str, bool)>, Diagnostic> {
-    let (mut pieces, mut rest) = (Vec::new(), text);
+    let mut pieces = Vec::new();
+    let mut rest = text;
     while let Some((before, opened)) = rest.split_once(open) {
         let (inside, after) = opened.split_once(close).ok_or_else(|| {
             Diagnostic::new(Code::TextUnclosed, format!("A {open} in {} is never closed.", quoted(text)))

@@ -32,7 +32,9 @@ fn framework_paths(project: &Project) -> impl Iterator<Item = &str> {
 
 impl Rules {
     pub fn read(project: &Project) -> Result<Self, Diagnostics> {
-        let (mut rules, mut faults, mut files) = (Self::default(), Diagnostics::default(), Vec::new());
+        let mut rules = Self::default();
+        let mut faults = Diagnostics::default();
+        let mut files = Vec::new();
         for pointer in framework_paths(project).map(Pointer::root) {
             let value = faults.keep(read_json(project, &pointer.file));
             let Some(file) = value.and_then(|value| faults.keep(json::read(value, &pointer))) else { continue };

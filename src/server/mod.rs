@@ -1,9 +1,13 @@
 //! The long-running service around the pipeline.
 //!
-//! `store` is one SQLite file that holds projects, jobs and their outputs. `jobs` is what can be done with them,
-//! whoever asks: it queues renders, runs them on pools of threads, and answers previews. `http` gives that routes, and
-//! `studio` adds the pages that designers open. Only those two know of requests.
+//! `store` is one SQLite file that holds projects, jobs, their outputs and campaigns. `jobs` is what can be done with
+//! projects, whoever asks: it queues renders, runs them on pools of threads, and answers previews. `campaigns` keeps
+//! games in progress in memory, and commits what their members do. `http` gives both routes, and `studio` adds the
+//! pages that designers open. Only those two know of requests.
+//!
+//! Each imports only those before it: `settings`, `store`, `jobs`, `campaigns`, `http`, `studio`.
 
+pub mod campaigns;
 pub mod http;
 pub mod jobs;
 pub mod settings;

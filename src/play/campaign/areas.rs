@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Campaign, Change, Member, Turn, check_room, clean_name, forbidden, stock, unknown};
+use super::{Campaign, Change, Member, Turn, check_room, clean_name, forbidden, rendered_items, unknown};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::output::Side;
 use crate::base::project::file_name;
@@ -29,7 +29,7 @@ pub struct Area {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Piece {
     pub id: String,
-    /// Its key in the stock.
+    /// Its key among the rendered items.
     pub item: String,
     pub face_up: bool,
 }
@@ -109,7 +109,8 @@ impl Campaign {
         if !(turn.member.is_gm() || (is_plain && owner.as_deref() == Some(turn.caller()))) {
             return Err(forbidden("A player may make only an area that they own, with no \"accepts\" or \"fill\"."));
         }
-        let (id, name) = (turn.new_id(), clean_name(&new.name)?);
+        let id = turn.new_id();
+        let name = clean_name(&new.name)?;
         let mut area = Area { id, name, role, owner, accepts: new.accepts, pieces: Vec::new() };
         if let Some(fill) = &new.fill {
             area.pieces = self.fill(turn, &area, fill)?;
@@ -118,7 +119,7 @@ impl Campaign {
     }
 
     fn fill(&self, turn: &mut Turn, area: &Area, fill: &Accepts) -> Result<Vec<Piece>, Diagnostic> {
-        let items: Vec<&Record> = self.game.stock()?.items().filter(|item| fill.allows(item)).collect();
+        let items: Vec<&Record> = self.game.items()?.iter().filter(|item| fill.allows(item)).collect();
         if items.is_empty() {
             let fault = Diagnostic::new(Code::FillEmpty, "No item of the project matches \"fill\".");
             return Err(fault.hint("Compare it with the types, roles, tags and properties in items.json."));
@@ -126,7 +127,7 @@ impl Campaign {
         items.iter().try_for_each(|item| area.check_accepts(item, true))?;
         let in_play = self.areas.values().map(|area| area.pieces.len());
         check_room(in_play.chain(items.iter().map(|item| item.copies as usize)).sum(), MOST_PIECES, "pieces")?;
-        let copies = items.iter().flat_map(|item| std::iter::repeat_n(stock::key(item), item.copies as usize));
+        let copies = items.iter().flat_map(|item| std::iter::repeat_n(rendered_items::key(item), item.copies as usize));
         let mut pieces: Vec<Piece> =
             copies.map(|item| Piece { id: turn.new_id(), item, face_up: !area.is_deck() }).collect();
         if !area.is_open() {
@@ -179,7 +180,7 @@ impl Campaign {
     }
 
     pub(super) fn item_of(&self, piece: &Piece) -> Option<&Record> {
-        self.game.stock.as_ref()?.get(&piece.item)
+        self.game.items.as_ref()?.get(&piece.item)
     }
 
     /// A path among the render's outputs. It names the item, so it stays on the server.
@@ -195,7 +196,7 @@ impl Campaign {
     pub fn common_back(&self, area: &Area) -> Option<&str> {
         let mut backs = area.pieces.iter().map(|piece| self.image_of(area, piece, Side::Back));
         let first = backs.next()??;
-        let shared = self.game.stock.as_ref().is_some_and(|stock| stock.is_shared_back(first));
+        let shared = self.game.items.as_ref().is_some_and(|items| items.is_shared_back(first));
         (shared && backs.all(|back| back.map(file_name) == Some(file_name(first)))).then_some(first)
     }
 }

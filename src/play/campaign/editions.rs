@@ -1,6 +1,6 @@
 //! The version of its project that a campaign plays by, and the move to a newer one.
 
-use super::{AttributeChange, Campaign, Change, Deed, Element, RollState, Stock, Turn};
+use super::{AttributeChange, Campaign, Change, Deed, Element, RenderedItems, RollState, Turn};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::play::Rules;
@@ -18,12 +18,12 @@ pub struct Edition {
 pub struct Game {
     pub edition: Edition,
     pub rules: Rules,
-    pub stock: Option<Stock>,
+    pub items: Option<RenderedItems>,
 }
 
 impl Game {
-    pub(super) fn stock(&self) -> Result<&Stock, Diagnostic> {
-        self.stock.as_ref().ok_or_else(|| {
+    pub(super) fn items(&self) -> Result<&RenderedItems, Diagnostic> {
+        self.items.as_ref().ok_or_else(|| {
             Diagnostic::new(Code::RenderMissing, "The campaign has no items, since its project had not been rendered.")
                 .hint("Render the project, then update the campaign.")
         })
@@ -44,7 +44,7 @@ impl Campaign {
         }
         for area in self.areas.values() {
             let mut kept = area.clone();
-            kept.pieces.retain(|piece| game.stock.as_ref().is_some_and(|stock| stock.get(&piece.item).is_some()));
+            kept.pieces.retain(|piece| game.items.as_ref().is_some_and(|items| items.get(&piece.item).is_some()));
             if kept.pieces.len() < area.pieces.len() {
                 if !discard {
                     // Naming the items or their area would give hidden faces away.
@@ -65,7 +65,8 @@ impl Campaign {
 
 /// An attribute that its Framework has dropped stays stored, and shows again if a later version brings it back.
 fn refit(element: &Element, rules: &Rules, discard: bool) -> Result<(Element, Vec<AttributeChange>), Diagnostic> {
-    let (mut element, mut changes) = (element.clone(), Vec::new());
+    let mut element = element.clone();
+    let mut changes = Vec::new();
     let name = quoted(&element.framework);
     let gone = |_| conflict(format!("The project no longer has the Framework {name}, which is in use."), false);
     let framework = rules.framework(&element.framework).map_err(gone)?;
@@ -73,7 +74,8 @@ fn refit(element: &Element, rules: &Rules, discard: bool) -> Result<(Element, Ve
         match element.attributes.get(attribute) {
             Some(value) if value.kind() == default.kind() => continue,
             Some(value) if !discard => {
-                let (was, is) = (value.kind(), default.kind());
+                let was = value.kind();
+                let is = default.kind();
                 return Err(conflict(
                     format!("{} of {name} holds {was}, and now takes {is}.", quoted(attribute)),
                     true,
@@ -82,7 +84,8 @@ fn refit(element: &Element, rules: &Rules, discard: bool) -> Result<(Element, Ve
             _ => {}
         }
         let before = element.attributes.insert(attribute.clone(), default.clone());
-        let (attribute, after) = (attribute.clone(), default.clone());
+        let attribute = attribute.clone();
+        let after = default.clone();
         changes.push(AttributeChange { element: element.id.clone(), attribute, before, after });
     }
     framework.values(&element.attributes)?;

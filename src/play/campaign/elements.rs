@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Campaign, Change, Turn, check_room, forbidden, stock, unknown};
+use super::{Campaign, Change, Turn, check_room, forbidden, rendered_items, unknown};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::play::frame::FrameView;
 use crate::play::framework::Framework;
@@ -110,10 +110,10 @@ impl Campaign {
         if !turn.speaks_for(&owner) {
             return Err(forbidden("Only a GM may make an element for somebody else."));
         }
-        let item = new.item.as_deref().map(|item| self.game.stock()?.find(item)).transpose()?;
+        let item = new.item.as_deref().map(|item| self.game.items()?.find(item)).transpose()?;
         let mut attributes = framework.defaults.clone();
         for (name, value) in attributes.iter_mut().filter(|(name, _)| !new.attributes.contains_key(*name)) {
-            if let Some(printed) = item.as_ref().and_then(|item| stock::attribute(item, name, value.kind())) {
+            if let Some(printed) = item.as_ref().and_then(|item| rendered_items::attribute(item, name, value.kind())) {
                 *value = printed?;
             }
         }
@@ -121,7 +121,8 @@ impl Campaign {
             let value = value.fit(framework.writable(&name)?, &name)?;
             attributes.insert(name, value);
         }
-        let (id, item) = (turn.new_id(), item.map(|item| item.id));
+        let id = turn.new_id();
+        let item = item.map(|item| item.id);
         let element = Element { id, framework: new.framework, owner, parent: new.parent, item, attributes };
         self.put_element(turn, element)
     }

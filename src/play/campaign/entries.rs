@@ -126,7 +126,9 @@ impl Turn<'_> {
 
     pub(super) fn record(&mut self, scope: Scope, deed: Deed, changes: Vec<AttributeChange>, previous: Option<i64>) {
         self.last_entry += 1;
-        let (id, member, audience) = (self.last_entry, self.caller().into(), scope.audience);
+        let id = self.last_entry;
+        let member = self.caller().into();
+        let audience = scope.audience;
         let entry = LedgerEntry { id, at: self.now, member, audience, deed, changes, previous };
         self.changes.push(Change::Ledger(scope, entry));
     }

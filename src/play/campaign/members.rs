@@ -65,7 +65,8 @@ pub struct Invitation {
 
 impl Member {
     pub fn new(new: &NewMember, rng: &mut dyn Rng) -> Result<(Self, Invitation), Diagnostic> {
-        let (id, name) = (new_id(rng), clean_name(&new.name)?);
+        let id = new_id(rng);
+        let name = clean_name(&new.name)?;
         Ok(Self::with_new_token(MemberView { id, name, role: new.role, roll_audience: new.roll_audience }, rng))
     }
 

@@ -10,8 +10,8 @@ mod elements;
 mod entries;
 mod members;
 mod pieces;
+mod rendered_items;
 mod rolls;
-mod stock;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -28,8 +28,8 @@ pub use self::elements::{Element, ElementView, NewElement};
 pub use self::entries::{AttributeChange, Deed, LedgerEntry, LogEntry, Scope};
 pub use self::members::{Invitation, Member, MemberChange, MemberView, NewMember, Role};
 pub use self::pieces::{Destination, Draw, Moved};
+pub use self::rendered_items::RenderedItems;
 pub use self::rolls::{Roll, RollState, RollView, Slot};
-pub use self::stock::Stock;
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 

@@ -51,7 +51,8 @@ impl Campaign {
     }
 
     pub fn draw(&self, turn: &mut Turn, from: &str, draw: &Draw) -> Result<Moved, Diagnostic> {
-        let (from, count) = (reachable(turn, self.area(from)?)?, draw.count.unwrap_or(1));
+        let from = reachable(turn, self.area(from)?)?;
+        let count = draw.count.unwrap_or(1);
         if count == 0 || draw.to == from.id {
             let fault = Diagnostic::new(Code::ValueInvalid, "This draw would move nothing.");
             return Err(fault.hint("Draw 1 or more, to another area."));

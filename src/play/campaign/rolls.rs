@@ -60,7 +60,8 @@ pub struct RollView {
 
 impl Campaign {
     pub fn roll_badge(&self, turn: &mut Turn, formula: &Formula) -> Result<Throw, Diagnostic> {
-        let (throw, member) = (formula.throw(turn.rng)?, &turn.member.view);
+        let throw = formula.throw(turn.rng)?;
+        let member = &turn.member.view;
         let text = format!("{} rolls {}: {}", member.name, throw.formula, throw.total);
         turn.log(member.roll_audience, text, Happening::Roll(throw.clone()));
         Ok(throw)
@@ -86,13 +87,16 @@ impl Campaign {
         }
         let throw = Formula::parse(&dice.formula.fill(&self.values_of(element)?))?.throw(turn.rng)?;
         let audience = rule.recipients.unwrap_or(turn.member.view.roll_audience);
-        let (id, expires_at) = (turn.new_id(), turn.now + LIFETIME);
+        let id = turn.new_id();
+        let expires_at = turn.now + LIFETIME;
         let roll =
             Roll { id: id.clone(), slot, state: RollState::Open, total: throw.total, audience, attempt, expires_at };
         turn.changes.extend(earlier.map(|earlier| earlier.closed(RollState::Voided)));
         turn.changes.push(Change::Roll(roll));
         let text = format!("{} rolls {} for {action}: {}", turn.member.view.name, throw.formula, throw.total);
-        let (element, action, input) = (element.id.clone(), action.to_owned(), input.to_owned());
+        let element = element.id.clone();
+        let action = action.to_owned();
+        let input = input.to_owned();
         turn.log(audience, text, Happening::ServerRoll { element, action, input, throw: throw.clone() });
         Ok(RollView { id, throw, expires_at, rolls_left: dice.max_rolls.map(|most| most - attempt) })
     }

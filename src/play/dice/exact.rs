@@ -74,7 +74,9 @@ impl Work {
             Term::Number(number) => Spread::from([(*number, 1.0)]),
             Term::Pool(pool) => self.pool(pool)?.totals().collect(),
             Term::Binary(operator, left, right) => {
-                let (left, right, mut spread) = (self.term(left)?, self.term(right)?, Spread::new());
+                let left = self.term(left)?;
+                let right = self.term(right)?;
+                let mut spread = Spread::new();
                 self.spend(&[left.len(), right.len(), PAIR_COST])?;
                 for (&one, first) in &left {
                     for (&other, second) in &right {
@@ -111,9 +113,12 @@ impl Work {
     fn die(&mut self, pool: &Pool) -> Result<Run, Stop> {
         let mut faces = faces(pool);
         let (top, again) = faces.pop_if(|_| pool.explodes).unwrap_or_default();
-        let (mut last, mut die, one) = (Run::default(), Run::default(), Run::certain(0));
+        let mut last = Run::default();
+        let mut die = Run::default();
+        let one = Run::certain(0);
         faces.into_iter().for_each(|(face, chance)| last.add(&one, pool.score(face), chance));
-        let (mut shift, mut weight) = (0, 1.0);
+        let mut shift = 0;
+        let mut weight = 1.0;
         while weight > NEGLIGIBLE {
             self.spend(&[pool.sides() as usize, PAIR_COST])?;
             die.add(&last, shift, weight);
@@ -124,7 +129,9 @@ impl Work {
 
     /// Deals the faces out in rising order. `placed[n]` is the score so far when the lowest `n` dice have a face.
     fn selected(&mut self, pool: &Pool) -> Result<Run, Stop> {
-        let (faces, count, kept) = (faces(pool), pool.count, pool.kept(pool.count));
+        let faces = faces(pool);
+        let count = pool.count;
+        let kept = pool.kept(pool.count);
         self.spend(&[faces.len(), count + 1, count / 2 + 1, kept.len() * faces.len() / 2 + PAIR_COST / 4])?;
         let mut placed = vec![Run::default(); count + 1];
         placed[0] = Run::certain(0);
@@ -153,7 +160,8 @@ impl Work {
 fn faces(pool: &Pool) -> Vec<(i64, f64)> {
     let is_rerolled = |face: &i64| pool.reroll.as_ref().is_some_and(|reroll| reroll.faces.contains(face));
     let once = pool.reroll.as_ref().is_some_and(|reroll| reroll.once);
-    let (sides, rerolled) = (pool.sides() as f64, pool.faces.clone().filter(is_rerolled).count() as f64);
+    let sides = pool.sides() as f64;
+    let rerolled = pool.faces.clone().filter(is_rerolled).count() as f64;
     let chance = |face| match (once, is_rerolled(&face)) {
         (true, true) => rerolled / sides / sides,
         (true, false) => (1.0 + rerolled / sides) / sides,

@@ -55,8 +55,10 @@ impl Formula {
     }
 
     fn sample(&self, rng: &mut dyn Rng) -> Result<(Spread, u32), Fault> {
-        let (mut counts, mut dice) = (BTreeMap::<i64, u32>::new(), Vec::new());
-        let (mut samples, mut thrown) = (0, 0);
+        let mut counts = BTreeMap::<i64, u32>::new();
+        let mut dice = Vec::new();
+        let mut samples = 0;
+        let mut thrown = 0;
         while samples < MOST_SAMPLES && thrown < MOST_SAMPLED_DICE {
             dice.clear();
             *counts.entry(self.term.throw(rng, &mut dice)?).or_default() += 1;

@@ -90,7 +90,8 @@ impl Parser {
     }
 
     fn signed(&mut self) -> Result<Term, Fault> {
-        let (at, mut negative) = (self.at, false);
+        let at = self.at;
+        let mut negative = false;
         while let Some(sign @ ('+' | '-')) = self.peek() {
             negative ^= sign == '-';
             self.at += 1;
@@ -138,7 +139,8 @@ impl Parser {
     }
 
     fn pool(&mut self, at: usize, count: i64) -> Result<Term, Fault> {
-        let (count, faces) = (self.amount(count, at), self.faces()?);
+        let count = self.amount(count, at);
+        let faces = self.faces()?;
         let mut pool = Pool { at, count, faces, reroll: None, explodes: false, selections: vec![], successes: None };
         while self.modifier(&mut pool)? {}
         self.dice = self.dice.saturating_add(count);
@@ -173,7 +175,8 @@ impl Parser {
     /// Reads one modifier into `pool`. False if none follows.
     fn modifier(&mut self, pool: &mut Pool) -> Result<bool, Fault> {
         use Selection::*;
-        let (next, at) = (self.peek(), self.at);
+        let next = self.peek();
+        let at = self.at;
         let selections =
             [("kh", KeepHighest), ("kl", KeepLowest), ("k", KeepHighest), ("dh", DropHighest), ("dl", DropLowest)];
         let repeated = if let Some((_, selection)) = selections.into_iter().find(|(word, _)| self.take(word)) {
@@ -229,7 +232,8 @@ fn fixed(term: &Term, at: usize) -> Result<i64, Fault> {
 
 /// Whether every face leads to a further throw.
 fn never_ends(pool: &Pool) -> bool {
-    let (lowest, highest) = (*pool.faces.start(), pool.faces.end() - i64::from(pool.explodes));
+    let lowest = *pool.faces.start();
+    let highest = pool.faces.end() - i64::from(pool.explodes);
     let rerolled = |face| pool.reroll.as_ref().is_some_and(|reroll| !reroll.once && reroll.faces.contains(&face));
     highest < lowest || (rerolled(lowest) && rerolled(highest))
 }

@@ -102,7 +102,8 @@ impl Reader<'_> {
                 self.refuse(Code::NameInvalid, message, "Rename one of them.", &place.join("name"));
             }
             if !self.framework.actions.contains_key(&alias.function_ref) {
-                let (action, framework) = (quoted(&alias.function_ref), quoted(&self.framework.id));
+                let action = quoted(&alias.function_ref);
+                let framework = quoted(&self.framework.id);
                 let fault = Diagnostic::new(
                     Code::ActionMissing,
                     format!("Action {action} is not in the Framework {framework}."),
@@ -175,14 +176,15 @@ impl Reader<'_> {
             NodeFile::Container { layout, style, children } => {
                 self.within(layout.gap, LENGTHS, &pointer.join("layout").join("gap"));
                 self.within(layout.padding, LENGTHS, &pointer.join("layout").join("padding"));
-                let (style, place) = (self.box_style(style, &pointer.join("style")), pointer.join("children"));
+                let style = self.box_style(style, &pointer.join("style"));
+                let place = pointer.join("children");
                 let children =
                     children.into_iter().enumerate().map(|(index, child)| self.node(child, &place.join(index)));
                 Node::Container { layout, style, children: children.collect() }
             }
             NodeFile::Text { text, style, beside } => {
-                let (style, beside) =
-                    (self.text_style(style, &pointer.join("style")), self.text_style(beside, pointer));
+                let style = self.text_style(style, &pointer.join("style"));
+                let beside = self.text_style(beside, pointer);
                 let style = TextStyle {
                     font_size: beside.font_size.or(style.font_size),
                     font_weight: beside.font_weight.or(style.font_weight),
@@ -194,7 +196,8 @@ impl Reader<'_> {
             }
             NodeFile::Button { label, action_ref, style } => {
                 if label.contains("[[") {
-                    let (message, hint) = ("A button cannot hold a roll.", "Give an input of its action a \"roll\".");
+                    let message = "A button cannot hold a roll.";
+                    let hint = "Give an input of its action a \"roll\".";
                     self.refuse(Code::ValueInvalid, message.to_owned(), hint, &pointer.join("label"));
                 }
                 Node::Button {

@@ -1,4 +1,4 @@
-//! A filled Frame as a template for the card engine.
+//! A filled Frame as a template that is laid out as a card is.
 
 use serde_json::{Value as Json, json};
 

@@ -98,7 +98,8 @@ fn require_own_origin(app: &App, headers: &HeaderMap) -> Result<()> {
     if !headers.contains_key(ORIGIN) {
         return Ok(());
     }
-    let (origin, host) = (header(headers, ORIGIN).unwrap_or_default(), header(headers, HOST).unwrap_or_default());
+    let origin = header(headers, ORIGIN).unwrap_or_default();
+    let host = header(headers, HOST).unwrap_or_default();
     let is_host = origin.split_once("://").is_some_and(|(_, authority)| authority.eq_ignore_ascii_case(host));
     // A reverse proxy may have replaced the Host.
     let server = &app.settings.server;

@@ -37,7 +37,7 @@ async fn converse(stream: TcpStream, router: Router, stall: Duration, stopping: 
     // Without this, a small answer can wait 40 ms for the client's acknowledgement of the last.
     stream.set_nodelay(true).ok();
     let (reading, writing) = stream.into_split();
-    let io = TokioIo::new(join(reading, Impatient { writing, stall, blocked: None }));
+    let io = TokioIo::new(join(reading, WriteTimeout { writing, stall, blocked: None }));
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(stall);
     let mut connection = pin!(builder.serve_connection(io, TowerToHyperService::new(router)));
@@ -48,13 +48,13 @@ async fn converse(stream: TcpStream, router: Router, stall: Duration, stopping: 
 }
 
 /// Fails a write that the client has made no room for within `stall`.
-struct Impatient {
+struct WriteTimeout {
     writing: OwnedWriteHalf,
     stall: Duration,
     blocked: Option<Pin<Box<Sleep>>>,
 }
 
-impl AsyncWrite for Impatient {
+impl AsyncWrite for WriteTimeout {
     fn poll_write(self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         self.poll_write_vectored(context, &[IoSlice::new(bytes)])
     }

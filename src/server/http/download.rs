@@ -46,7 +46,8 @@ pub fn changed(path: &str) -> Problem {
 
 /// `path` decides the content type.
 pub fn respond(download: Download, path: &str, request: &HeaderMap) -> Response {
-    let (size, tag) = (download.blob.size, etag(download.blob.hash));
+    let size = download.blob.size;
+    let tag = etag(download.blob.hash);
     let caching = [(ETAG, tag.as_str()), (CACHE_CONTROL, "private, no-cache"), (ACCEPT_RANGES, "bytes")];
     // Some clients resume a download under this condition, and must not get the rest of a newer file.
     if header(request, IF_MATCH).is_some_and(|tags| !is_listed(tags, download.blob.hash)) {

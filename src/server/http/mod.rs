@@ -1,4 +1,5 @@
-//! The HTTP front. Handlers parse a request, make a call or two on [`Jobs`] or [`Store`], and shape the answer.
+//! The HTTP front. Handlers parse a request, make a call or two on [`Jobs`], [`Campaigns`] or [`Store`], and shape the
+//! answer.
 
 mod access;
 mod archive;
@@ -6,12 +7,12 @@ mod connections;
 mod demo;
 mod docs;
 pub mod download;
+mod drain;
 pub mod extract;
 mod files;
 mod hooks;
 mod items;
 mod jobs;
-mod linger;
 mod metrics;
 mod options;
 mod play;
@@ -34,6 +35,7 @@ pub use self::access::is_operator;
 pub use self::problem::Problem;
 pub use self::server::{Server, serve};
 pub use self::upload::Upload;
+use crate::server::campaigns::Campaigns;
 use crate::server::jobs::Jobs;
 use crate::server::settings::Settings;
 use crate::server::store::Store;
@@ -48,12 +50,12 @@ pub struct AppState {
     pub settings: Arc<Settings>,
     pub store: Store,
     pub jobs: Jobs,
-    tables: play::Tables,
+    campaigns: Campaigns,
     /// Cancelled when the server begins to stop. Long answers end on it.
     pub stopping: CancellationToken,
     /// Bytes of request bodies that may be in memory. The rest waits on disk.
     upload_memory: Arc<Semaphore>,
-    requests: metrics::Requests,
+    request_times: metrics::RequestTimes,
     api: utoipa::openapi::OpenApi,
 }
 

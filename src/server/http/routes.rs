@@ -15,8 +15,8 @@ use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 
 use super::access::{self, Audience};
+use super::drain::drain_unread_body;
 use super::extract::SMALL_BODY_BYTES;
-use super::linger::linger;
 use super::{App, Problem, docs, files, hooks, items, jobs, metrics, play, problem, projects, render, session};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
@@ -49,7 +49,7 @@ pub(super) fn with_layers(routes: Router<App>, app: &App) -> Router {
         .method_not_allowed_fallback(wrong_method)
         .layer(DefaultBodyLimit::max(SMALL_BODY_BYTES))
         .layer(from_fn_with_state(app.clone(), access::guard))
-        .layer(map_request(linger))
+        .layer(map_request(drain_unread_body))
         .layer(RequestBodyTimeoutLayer::new(app.stall()))
         .layer(CatchPanicLayer::custom(|_| {
             let fault = Diagnostic::new(Code::Internal, "Deckpress itself failed on this request.");

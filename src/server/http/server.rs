@@ -10,8 +10,10 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use utoipa_axum::router::OpenApiRouter;
 
+use super::metrics::RequestTimes;
 use super::{App, AppState, connections, demo, routes, upload};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::server::campaigns::Campaigns;
 use crate::server::jobs::Jobs;
 use crate::server::settings::Settings;
 use crate::server::store::{self, Store};
@@ -56,18 +58,22 @@ impl Server {
             "" => local_url(address),
             given => given.to_owned(),
         };
-        let (settings, stopping) = (Arc::new(settings), CancellationToken::new());
+        let request_times =
+            RequestTimes::new().map_err(|error| cannot_start(format!("Metrics cannot be kept: {error}.")))?;
+        let settings = Arc::new(settings);
+        let stopping = CancellationToken::new();
         let jobs = Jobs::start(settings.clone(), store.clone(), public_url, stopping.clone()).await;
         let jobs = jobs.map_err(|error| Diagnostics::from(error)[0].clone())?;
+        let campaigns = Campaigns::new(store.clone(), jobs.clone());
         let (router, api) = routes::all(pages);
         let app = App(Arc::new(AppState {
             settings,
             store,
             jobs,
-            tables: Default::default(),
+            campaigns,
             stopping: stopping.clone(),
             upload_memory: Arc::new(Semaphore::new(upload::MEMORY_BYTES)),
-            requests: Default::default(),
+            request_times,
             api,
         }));
 
@@ -116,7 +122,8 @@ fn store_failed(settings: &Settings, error: store::Error) -> Diagnostic {
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
     })

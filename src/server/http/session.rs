@@ -4,8 +4,10 @@
 
 use axum::extract::State;
 use axum::http::header::{COOKIE, ORIGIN, SET_COOKIE};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum::response::{AppendHeaders, IntoResponse};
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -27,19 +29,27 @@ fn signature(key: &str, expiry: i64) -> blake3::Hash {
 
 /// Whether the request has a cookie that was given for this key and has not expired.
 pub(super) fn is_open(headers: &HeaderMap, key: &str) -> bool {
-    let is_valid = |cookie: &str| {
-        let (expiry, signed) = cookie.trim().strip_prefix(COOKIE_NAME)?.strip_prefix('=')?.split_once('.')?;
-        let expiry: i64 = expiry.parse().ok()?;
-        // blake3 compares its hashes in constant time.
-        Some(expiry > store::now() / 1000 && blake3::Hash::from_hex(signed).ok()? == signature(key, expiry))
-    };
-    header(headers, COOKIE).unwrap_or_default().split(';').any(|cookie| is_valid(cookie) == Some(true))
+    let cookies = Cookie::split_parse(header(headers, COOKIE).unwrap_or_default());
+    cookies.flatten().any(|cookie| cookie.name() == COOKIE_NAME && is_valid(cookie.value(), key))
 }
 
-fn cookie(headers: &HeaderMap, value: &str, seconds: i64) -> String {
-    let secure =
-        if header(headers, ORIGIN).is_some_and(|origin| origin.starts_with("https:")) { "; Secure" } else { "" };
-    format!("{COOKIE_NAME}={value}; Max-Age={seconds}; Path=/; HttpOnly; SameSite=Strict{secure}")
+fn is_valid(value: &str, key: &str) -> bool {
+    let Some((expiry, signed)) = value.split_once('.') else { return false };
+    let Ok(expiry) = expiry.parse::<i64>() else { return false };
+    // blake3 compares its hashes in constant time.
+    let is_signed = blake3::Hash::from_hex(signed).is_ok_and(|signed| signed == signature(key, expiry));
+    is_signed && expiry > store::now() / 1000
+}
+
+fn set_cookie(headers: &HeaderMap, value: &str, seconds: i64) -> (HeaderName, String) {
+    let is_https = header(headers, ORIGIN).is_some_and(|origin| origin.starts_with("https:"));
+    let cookie = Cookie::build((COOKIE_NAME, value))
+        .max_age(Duration::seconds(seconds))
+        .path("/")
+        .http_only(true)
+        .same_site(SameSite::Strict)
+        .secure(is_https);
+    (SET_COOKIE, cookie.to_string())
 }
 
 /// Trade the API key for a cookie
@@ -54,12 +64,13 @@ async fn open_session(State(app): State<App>, headers: HeaderMap) -> Result<impl
         (Some(key), Some(token)) if is_key(token, key) => Some(format!("{expiry}.{}", signature(key, expiry))),
         _ => return Err(unauthorized()),
     };
-    Ok((StatusCode::NO_CONTENT, AppendHeaders(value.map(|value| (SET_COOKIE, cookie(&headers, &value, SECONDS))))))
+    let cookie = value.map(|value| set_cookie(&headers, &value, SECONDS));
+    Ok((StatusCode::NO_CONTENT, AppendHeaders(cookie)))
 }
 
 /// Make the browser forget the cookie
 #[utoipa::path(delete, path = "/session", tag = "Server", security(()),
     responses((status = 204, description = "The cookie is cleared")))]
 async fn close_session(headers: HeaderMap) -> impl IntoResponse {
-    (StatusCode::NO_CONTENT, [(SET_COOKIE, cookie(&headers, "", 0))])
+    (StatusCode::NO_CONTENT, [set_cookie(&headers, "", 0)])
 }

@@ -45,12 +45,12 @@ struct Parameter {
 #[serde(default)]
 struct Body {
     description: String,
-    content: IndexMap<String, Content>,
+    content: IndexMap<String, MediaType>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Content {
+struct MediaType {
     schema: Schema,
 }
 

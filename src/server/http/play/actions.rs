@@ -5,14 +5,12 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::dice::Dice;
-use super::refusal::refuse;
-use super::seat::{CampaignPath, Seat};
-use crate::base::diagnostic::{Code, Diagnostic};
-use crate::play::campaign::{Arguments, Change, ElementView, RollView, Slot, Undone};
+use super::seat::CampaignPath;
+use crate::play::campaign::{Arguments, ElementView, RollView, Undone};
 use crate::play::dice::{Formula, Throw};
+use crate::server::campaigns::Seat;
 use crate::server::http::Problem;
 use crate::server::http::extract::{Json, Path};
-use crate::server::store;
 
 /// Roll a badge's dice
 ///
@@ -60,26 +58,7 @@ pub async fn run_action(
     body: Option<Json<Arguments>>,
 ) -> Result<Json<ElementView>, Problem> {
     let given = body.map(|Json(given)| given).unwrap_or_default();
-    match seat.hold().await?.play(|campaign, turn| campaign.act(turn, &path.element, &path.action, &given)).await? {
-        Ok(element) => Ok(Json(element)),
-        Err(fault) if fault.code == Code::RollUnknown => {
-            Err(refuse(closed_roll(&seat, &path, &given).await?.unwrap_or(fault)))
-        }
-        Err(fault) => Err(refuse(fault)),
-    }
-}
-
-/// Only the store remembers the rolls that were spent or voided.
-async fn closed_roll(seat: &Seat, path: &ActionPath, given: &Arguments) -> store::Result<Option<Diagnostic>> {
-    for (input, id) in &given.rolls {
-        let (member, element, action) = (seat.member.view.id.clone(), path.element.clone(), path.action.clone());
-        if let Some(Change::Roll(roll)) = seat.app.store.campaign_record(&seat.table.id, &id.to_string()).await?
-            && let Some(refusal) = roll.refusal(&Slot { member, element, action, input: input.clone() })
-        {
-            return Ok(Some(refusal));
-        }
-    }
-    Ok(None)
+    Ok(Json(seat.act(&path.element, &path.action, &given).await?))
 }
 
 /// Undo the last action
@@ -88,10 +67,5 @@ async fn closed_roll(seat: &Seat, path: &ActionPath, given: &Arguments) -> store
 #[utoipa::path(post, path = "/campaigns/{campaign}/undo", tag = "Play", params(CampaignPath),
     responses((status = OK, description = "What was undone", body = Undone)))]
 pub async fn undo_action(seat: Seat) -> Result<Json<Undone>, Problem> {
-    // The hold keeps other actions out while the entry reaches the store and is read back.
-    let hold = seat.hold().await?;
-    let id = hold.state.campaign.undoable(&seat.member).map_err(refuse)?;
-    seat.table.settle(hold.state.writes).await?;
-    let last = seat.app.store.entry_up_to(&seat.table.id, id).await?.ok_or(sqlx::Error::RowNotFound)?;
-    hold.play(|campaign, turn| campaign.undo(turn, last)).await?.map(Json).map_err(refuse)
+    Ok(Json(seat.undo().await?))
 }

@@ -5,14 +5,14 @@ use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::refusal::refuse;
-use super::seat::{CampaignPath, Seat};
-use crate::base::diagnostic::{Code, Diagnostic};
+use super::seat::CampaignPath;
 use crate::base::output::Side;
-use crate::play::campaign::{AreaView, Campaign, Destination, Draw, Moved, NewArea, PieceView};
+use crate::play::campaign::{AreaView, Destination, Draw, Moved, NewArea, PieceView};
+use crate::server::campaigns::Seat;
 use crate::server::http::Problem;
 use crate::server::http::download::{self, Binary};
 use crate::server::http::extract::{Json, Path};
+use crate::server::store::Download;
 
 /// Make an area
 ///
@@ -44,14 +44,14 @@ pub struct AreaPath {
 #[utoipa::path(get, path = "/campaigns/{campaign}/areas/{area}", tag = "Play", params(CampaignPath, AreaPath),
     responses((status = OK, description = "With the pieces that the caller may see", body = AreaView)))]
 pub async fn show_area(seat: Seat, Path(path): Path<AreaPath>) -> Result<Json<AreaView>, Problem> {
-    seat.look(|campaign| Ok(campaign.view_area(campaign.area(&path.area)?, &seat.member))).await.map(Json)
+    Ok(Json(seat.look(|campaign| Ok(campaign.view_area(campaign.area(&path.area)?, &seat.member))).await?))
 }
 
 /// Shuffle an area
 #[utoipa::path(post, path = "/campaigns/{campaign}/areas/{area}/shuffle", tag = "Play", params(CampaignPath, AreaPath),
     responses((status = OK, description = "The area. Its face-down pieces have new ids.", body = AreaView)))]
 pub async fn shuffle_area(seat: Seat, Path(path): Path<AreaPath>) -> Result<Json<AreaView>, Problem> {
-    seat.play(|campaign, turn| campaign.shuffle(turn, &path.area)).await.map(Json)
+    Ok(Json(seat.play(|campaign, turn| campaign.shuffle(turn, &path.area)).await?))
 }
 
 /// Draw from the top of an area
@@ -62,7 +62,7 @@ pub async fn draw_pieces(
     Path(path): Path<AreaPath>,
     Json(draw): Json<Draw>,
 ) -> Result<Json<Moved>, Problem> {
-    seat.play(|campaign, turn| campaign.draw(turn, &path.area, &draw)).await.map(Json)
+    Ok(Json(seat.play(|campaign, turn| campaign.draw(turn, &path.area, &draw)).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -78,45 +78,41 @@ pub async fn move_piece(
     Path(path): Path<PiecePath>,
     Json(to): Json<Destination>,
 ) -> Result<Json<Moved>, Problem> {
-    seat.play(|campaign, turn| campaign.move_piece(turn, &path.piece, &to)).await.map(Json)
+    Ok(Json(seat.play(|campaign, turn| campaign.move_piece(turn, &path.piece, &to)).await?))
 }
 
 /// Turn a piece over
 #[utoipa::path(post, path = "/campaigns/{campaign}/pieces/{piece}/flip", tag = "Play", params(CampaignPath, PiecePath),
     responses((status = OK, description = "The piece", body = PieceView)))]
 pub async fn flip_piece(seat: Seat, Path(path): Path<PiecePath>) -> Result<Json<Option<PieceView>>, Problem> {
-    seat.play(|campaign, turn| campaign.flip(turn, &path.piece)).await.map(Json)
+    Ok(Json(seat.play(|campaign, turn| campaign.flip(turn, &path.piece)).await?))
 }
 
 /// Get a piece's face, if the caller may see it
 #[utoipa::path(get, path = "/campaigns/{campaign}/pieces/{piece}/front.png", tag = "Play",
     params(CampaignPath, PiecePath), responses((status = OK, description = "The image", content_type = "image/png", body = Binary)))]
 pub async fn get_piece_front(seat: Seat, Path(path): Path<PiecePath>, headers: HeaderMap) -> Result<Response, Problem> {
-    image(&seat, &headers, |campaign| campaign.piece_image(&path.piece, Side::Front, &seat.member)).await
+    let image = seat.image(|campaign| campaign.piece_image(&path.piece, Side::Front, &seat.member)).await?;
+    Ok(respond(image, &headers))
 }
 
 /// Get a piece's back
 #[utoipa::path(get, path = "/campaigns/{campaign}/pieces/{piece}/back.png", tag = "Play",
     params(CampaignPath, PiecePath), responses((status = OK, description = "The image", content_type = "image/png", body = Binary)))]
 pub async fn get_piece_back(seat: Seat, Path(path): Path<PiecePath>, headers: HeaderMap) -> Result<Response, Problem> {
-    image(&seat, &headers, |campaign| campaign.piece_image(&path.piece, Side::Back, &seat.member)).await
+    let image = seat.image(|campaign| campaign.piece_image(&path.piece, Side::Back, &seat.member)).await?;
+    Ok(respond(image, &headers))
 }
 
 /// Get the back that all of an area's pieces have
 #[utoipa::path(get, path = "/campaigns/{campaign}/areas/{area}/back.png", tag = "Play",
     params(CampaignPath, AreaPath), responses((status = OK, description = "The image", content_type = "image/png", body = Binary)))]
 pub async fn get_area_back(seat: Seat, Path(path): Path<AreaPath>, headers: HeaderMap) -> Result<Response, Problem> {
-    image(&seat, &headers, |campaign| Ok(campaign.common_back(campaign.area(&path.area)?))).await
+    let image = seat.image(|campaign| Ok(campaign.common_back(campaign.area(&path.area)?))).await?;
+    Ok(respond(image, &headers))
 }
 
-async fn image(
-    seat: &Seat,
-    headers: &HeaderMap,
-    find: impl FnOnce(&Campaign) -> Result<Option<&str>, Diagnostic>,
-) -> Result<Response, Problem> {
-    let none = || refuse(Diagnostic::new(Code::ImageUnknown, "There is no such image for you to see."));
-    let found = seat.look(|campaign| Ok(campaign.game.edition.job.clone().zip(find(campaign)?.map(str::to_owned))));
-    let (job, path) = found.await?.ok_or_else(none)?;
+fn respond(image: Download, headers: &HeaderMap) -> Response {
     // The output's own name would tell the item.
-    Ok(download::respond(seat.app.store.output(&job, &path).await?.ok_or_else(none)?, "piece.png", headers))
+    download::respond(image, "piece.png", headers)
 }

@@ -1,17 +1,19 @@
 //! Elements and their Frames.
 
+use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::seat::{CampaignPath, Seat};
+use super::seat::CampaignPath;
 use crate::pipeline::frames::{self, Format};
 use crate::play::campaign::{ElementView, NewElement};
 use crate::play::frame::FrameView;
-use crate::server::http::Problem;
+use crate::server::campaigns::Seat;
 use crate::server::http::download::Binary;
 use crate::server::http::extract::{Json, Path, Query};
+use crate::server::http::{App, Problem};
 
 /// Make an element
 ///
@@ -50,7 +52,7 @@ pub struct ElementPath {
 #[utoipa::path(get, path = "/campaigns/{campaign}/elements/{element}", tag = "Play", params(CampaignPath, ElementPath),
     responses((status = OK, description = "The element, with its derived values", body = ElementView)))]
 pub async fn show_element(seat: Seat, Path(path): Path<ElementPath>) -> Result<Json<ElementView>, Problem> {
-    seat.look(|campaign| campaign.view_element(campaign.element(&path.element)?)).await.map(Json)
+    Ok(Json(seat.look(|campaign| campaign.view_element(campaign.element(&path.element)?)).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -65,7 +67,7 @@ pub struct FramePath {
     params(CampaignPath, FramePath),
     responses((status = OK, description = "The Frame, filled in",
         content((FrameView = "application/json"), (Binary = "image/png"), (Binary = "application/pdf")))))]
-pub async fn show_frame(seat: Seat, Path(path): Path<FramePath>) -> Result<Response, Problem> {
+pub async fn show_frame(State(app): State<App>, seat: Seat, Path(path): Path<FramePath>) -> Result<Response, Problem> {
     let (name, drawn) = match path.name.rsplit_once('.') {
         Some((name, "png")) => (name, Some((Format::Png, "image/png"))),
         Some((name, "pdf")) => (name, Some((Format::Pdf, "application/pdf"))),
@@ -73,8 +75,8 @@ pub async fn show_frame(seat: Seat, Path(path): Path<FramePath>) -> Result<Respo
     };
     let frame = seat.look(|campaign| campaign.view_frame(&path.element, name)).await?;
     let Some((format, content_type)) = drawn else { return Ok(Json(frame).into_response()) };
-    let limits = seat.app.settings.limits;
-    let caches = seat.app.jobs.caches().clone();
-    let bytes = seat.app.jobs.compute(move |monitor| frames::draw(&frame, format, &limits, &caches, monitor)).await??;
+    let limits = app.settings.limits;
+    let caches = app.jobs.caches().clone();
+    let bytes = app.jobs.compute(move |monitor| frames::draw(&frame, format, &limits, &caches, monitor)).await??;
     Ok(([(header::CONTENT_TYPE, content_type)], bytes).into_response())
 }

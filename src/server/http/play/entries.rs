@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::seat::{CampaignPath, Seat};
+use super::seat::CampaignPath;
 use crate::play::campaign::{LedgerEntry, LogEntry};
+use crate::server::campaigns::Seat;
 use crate::server::http::Problem;
 use crate::server::http::extract::{Json, Query};
-use crate::server::store::play::{Entry, Order};
+use crate::server::store::play::{BookEntry, Order};
 
 const USUAL_PAGE: u32 = 100;
 const LARGEST_PAGE: u32 = 1_000;
@@ -46,9 +47,9 @@ pub async fn read_ledger(seat: Seat, Query(paging): Query<EntryPaging>) -> Resul
     page(&seat, &paging).await
 }
 
-async fn page<T: Entry>(seat: &Seat, paging: &EntryPaging) -> Result<Json<Entries<T>>, Problem> {
+async fn page<T: BookEntry>(seat: &Seat, paging: &EntryPaging) -> Result<Json<Entries<T>>, Problem> {
     let limit = paging.limit.unwrap_or(USUAL_PAGE).clamp(1, LARGEST_PAGE);
-    let (entries, has_more) =
-        seat.app.store.entries(&seat.table.id, &seat.member, paging.order, paging.after, limit).await?;
-    Ok(Json(Entries { next: entries.last().filter(|_| has_more).map(T::id), entries }))
+    let (entries, has_more) = seat.entries(paging.order, paging.after, limit).await?;
+    let next = entries.last().filter(|_| has_more).map(T::id);
+    Ok(Json(Entries { entries, next }))
 }

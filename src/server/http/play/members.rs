@@ -5,8 +5,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::seat::{CampaignPath, Seat};
+use super::seat::CampaignPath;
 use crate::play::campaign::{Invitation, MemberChange, MemberView, NewMember, Roll};
+use crate::server::campaigns::Seat;
 use crate::server::http::Problem;
 use crate::server::http::extract::{Json, Path};
 
@@ -44,7 +45,7 @@ pub struct PlayerPath {
     params(CampaignPath, PlayerPath),
     responses((status = OK, description = "The member, with their new token", body = Invitation)))]
 pub async fn replace_token(seat: Seat, Path(path): Path<PlayerPath>) -> Result<Json<Invitation>, Problem> {
-    seat.play(|campaign, turn| campaign.replace_token(turn, &path.player)).await.map(Json)
+    Ok(Json(seat.play(|campaign, turn| campaign.replace_token(turn, &path.player)).await?))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -67,5 +68,5 @@ pub async fn show_me(seat: Seat) -> Result<Json<Me>, Problem> {
 #[utoipa::path(patch, path = "/campaigns/{campaign}/me", tag = "Play", params(CampaignPath),
     responses((status = OK, description = "The caller", body = MemberView)))]
 pub async fn change_me(seat: Seat, Json(change): Json<MemberChange>) -> Result<Json<MemberView>, Problem> {
-    seat.play(|campaign, turn| campaign.change_caller(turn, &change)).await.map(Json)
+    Ok(Json(seat.play(|campaign, turn| campaign.change_caller(turn, &change)).await?))
 }

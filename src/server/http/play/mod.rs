@@ -3,12 +3,10 @@
 mod actions;
 mod areas;
 mod campaigns;
-mod commit;
 mod dice;
 mod elements;
 mod entries;
 mod events;
-mod live;
 mod members;
 mod refusal;
 mod seat;
@@ -16,7 +14,6 @@ mod seat;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use self::live::Tables;
 use super::App;
 
 pub fn router() -> OpenApiRouter<App> {

@@ -2,11 +2,22 @@
 
 use axum::http::StatusCode;
 
-use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::server::campaigns;
 use crate::server::http::Problem;
 
-pub fn refuse(fault: Diagnostic) -> Problem {
-    let status = match fault.code {
+impl From<campaigns::Error> for Problem {
+    fn from(error: campaigns::Error) -> Self {
+        match error {
+            campaigns::Error::Refused(fault) => Self::new(status_of(&fault), fault),
+            campaigns::Error::Project(error) => error.into(),
+            campaigns::Error::Store(error) => error.into(),
+        }
+    }
+}
+
+fn status_of(refusal: &Diagnostic) -> StatusCode {
+    match refusal.code {
         Code::Unauthorized => StatusCode::UNAUTHORIZED,
         Code::Forbidden => StatusCode::FORBIDDEN,
         Code::CampaignUnknown
@@ -28,11 +39,5 @@ pub fn refuse(fault: Diagnostic) -> Problem {
         | Code::UpdateConflict
         | Code::RenderMissing => StatusCode::CONFLICT,
         _ => StatusCode::UNPROCESSABLE_ENTITY,
-    };
-    Problem::new(status, fault)
-}
-
-pub fn campaign_unknown(id: &str) -> Diagnostic {
-    Diagnostic::new(Code::CampaignUnknown, format!("There is no campaign {}.", quoted(id)))
-        .hint("Ask its GM for the id.")
+    }
 }

@@ -150,9 +150,11 @@ async fn receive_form(mut request: Request, app: &App) -> Result<(Spool, Paths<R
         _ => broken_off(error.body_text()),
     };
     let mut form = Multipart::from_request(request, app).await.map_err(|why| broken_off(why.body_text()))?;
-    let (mut spool, mut parts) = (Spool::default(), Paths::default());
+    let mut spool = Spool::default();
+    let mut parts = Paths::default();
     while let Some(field) = form.next_field().await.map_err(failed)? {
-        let (path, start) = (part_path(field.name().unwrap_or_default(), field.file_name())?, spool.size());
+        let path = part_path(field.name().unwrap_or_default(), field.file_name())?;
+        let start = spool.size();
         if !is_ignored(&path) {
             append(&mut spool, field, app, failed).await?;
             parts.add(path, start..spool.size(), limits)?;

@@ -24,7 +24,7 @@ const LONGEST_LINK: u64 = 4096;
 const LISTS_BYTES: u64 = 32 << 20;
 const MOST_LISTS: usize = 100;
 
-struct Entry {
+struct ZippedFile {
     index: usize,
     size: u64,
     is_link: bool,
@@ -56,7 +56,7 @@ pub(super) fn unzip(spool: &Spool, lease: &Lease, limits: &Limits) -> Result<Pro
 }
 
 /// The files by their paths in the project. Limits are checked on the sizes that the zip declares, before any is read.
-fn entries(archive: &mut ZipArchive<Reader<'_>>, limits: &Limits) -> Result<BTreeMap<String, Entry>> {
+fn entries(archive: &mut ZipArchive<Reader<'_>>, limits: &Limits) -> Result<BTreeMap<String, ZippedFile>> {
     let mut all = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index).map_err(unreadable)?;
@@ -64,11 +64,12 @@ fn entries(archive: &mut ZipArchive<Reader<'_>>, limits: &Limits) -> Result<BTre
             // macOS writes UTF-8 names without saying so.
             let name =
                 std::str::from_utf8(entry.name_raw()).map(Into::into).or_else(|_| entry.name()).map_err(unreadable)?;
-            all.push((clean_path(&name)?, Entry { index, size: entry.size(), is_link: entry.is_symlink() }));
+            all.push((clean_path(&name)?, ZippedFile { index, size: entry.size(), is_link: entry.is_symlink() }));
         }
     }
     let rendered = rendered_files(archive, &all)?;
-    let (mut entries, mut total) = (Paths::default(), 0_u64);
+    let mut entries = Paths::default();
+    let mut total = 0_u64;
     for (path, entry) in all.into_iter().filter(|(path, _)| !is_ignored(path) && !rendered.contains(path)) {
         allow_project_file(&path, entry.size, limits).map_err(too_large)?;
         total = total.saturating_add(entry.size);
@@ -80,8 +81,9 @@ fn entries(archive: &mut ZipArchive<Reader<'_>>, limits: &Limits) -> Result<BTre
 }
 
 /// What `deckpress render` wrote into the folder before it was zipped. Those cards would be taken for art.
-fn rendered_files(archive: &mut ZipArchive<Reader<'_>>, all: &[(String, Entry)]) -> Result<HashSet<String>> {
-    let (mut rendered, mut room) = (HashSet::new(), LISTS_BYTES);
+fn rendered_files(archive: &mut ZipArchive<Reader<'_>>, all: &[(String, ZippedFile)]) -> Result<HashSet<String>> {
+    let mut rendered = HashSet::new();
+    let mut room = LISTS_BYTES;
     let lists = all.iter().filter_map(|(path, entry)| Some((path.strip_suffix(OUTPUT_LIST)?, entry)));
     for (folder, entry) in lists.take(MOST_LISTS) {
         let mut list = archive.by_index(entry.index).map_err(unreadable)?.take(room);
@@ -102,11 +104,11 @@ fn wrapping_folder<T>(entries: &BTreeMap<String, T>) -> &str {
     &first[..shared.map(|(name, _)| name.len()).sum()]
 }
 
-fn store(archive: &mut ZipArchive<Reader<'_>>, entry: &Entry, lease: &Lease, path: &str) -> Result<Content> {
+fn store(archive: &mut ZipArchive<Reader<'_>>, entry: &ZippedFile, lease: &Lease, path: &str) -> Result<Content> {
     let damaged = |why: &dyn Display| unreadable(format_args!("{}: {why}", quoted(path)));
     let file = archive.by_index(entry.index).map_err(|error| damaged(&error))?;
     // One byte more than it declares, so that a longer file is noticed and a true one is read to its checksum.
-    let mut file = Watched { inner: file.take(entry.size.saturating_add(1)), has_failed: false };
+    let mut file = FailureTracker { inner: file.take(entry.size.saturating_add(1)), has_failed: false };
     match lease.put_from(&mut file, entry.size) {
         Ok(content) if content.size == entry.size => Ok(content),
         Ok(_) => Err(damaged(&"its size is not the one declared")),
@@ -116,12 +118,12 @@ fn store(archive: &mut ZipArchive<Reader<'_>>, entry: &Entry, lease: &Lease, pat
 }
 
 /// Tells a fault of the zip from a fault of the store.
-struct Watched<R> {
+struct FailureTracker<R> {
     inner: R,
     has_failed: bool,
 }
 
-impl<R: Read> Read for Watched<R> {
+impl<R: Read> Read for FailureTracker<R> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         self.inner.read(into).inspect_err(|_| self.has_failed = true)
     }

@@ -15,13 +15,14 @@ use crate::server::store::{Result, Store, Transaction};
 /// A page ends early past this size, since one roll can list thousands of dice.
 const PAGE_BYTES: usize = 2 << 20;
 
-pub trait Entry: DeserializeOwned + Send + Unpin + 'static {
+/// An entry of one of a campaign's two books, the log and the ledger.
+pub trait BookEntry: DeserializeOwned + Send + Unpin + 'static {
     const BOOK: &str;
 
     fn id(&self) -> i64;
 }
 
-impl Entry for LogEntry {
+impl BookEntry for LogEntry {
     const BOOK: &str = "log";
 
     fn id(&self) -> i64 {
@@ -29,7 +30,7 @@ impl Entry for LogEntry {
     }
 }
 
-impl Entry for LedgerEntry {
+impl BookEntry for LedgerEntry {
     const BOOK: &str = "ledger";
 
     fn id(&self) -> i64 {
@@ -49,7 +50,7 @@ pub enum Order {
 impl Store {
     /// The entries that `member` may see and that come after the one with the id `after` in this order, and whether
     /// there are more of them.
-    pub async fn entries<T: Entry>(
+    pub(crate) async fn entries<T: BookEntry>(
         &self,
         campaign: &str,
         member: &Member,
@@ -71,7 +72,9 @@ impl Store {
         };
         let query = sqlx::query_scalar::<_, String>(query).bind(campaign).bind(T::BOOK).bind(after.unwrap_or(start));
         let query = query.bind(member.overhears() as u8).bind(&member.view.id).bind(limit + 1);
-        let (mut bodies, mut entries, mut bytes) = (query.fetch(self.readers()), Vec::new(), 0);
+        let mut bodies = query.fetch(self.readers());
+        let mut entries = Vec::new();
+        let mut bytes = 0;
         while let Some(body) = bodies.try_next().await? {
             if entries.len() == limit as usize || bytes > PAGE_BYTES {
                 return Ok((entries, true));
@@ -83,7 +86,7 @@ impl Store {
     }
 
     /// The newest entry with an id up to `id`, whoever may see it.
-    pub(crate) async fn entry_up_to<T: Entry>(&self, campaign: &str, id: i64) -> Result<Option<T>> {
+    pub(crate) async fn entry_up_to<T: BookEntry>(&self, campaign: &str, id: i64) -> Result<Option<T>> {
         let query = sqlx::query_scalar(
             "SELECT body FROM campaign_entries WHERE campaign = ? AND book = ? AND id <= ? ORDER BY id DESC LIMIT 1",
         );

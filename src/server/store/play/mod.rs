@@ -7,7 +7,7 @@ use sqlx::FromRow;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-pub use self::entries::{Entry, Order};
+pub use self::entries::{BookEntry, Order};
 use super::{Files, Result, Store, Time, Transaction, now, pin, unpin};
 use crate::base::content::Hash;
 use crate::play::campaign::{Change, RollState};

@@ -10,7 +10,7 @@ use crate::base::json::scalar_text;
 use crate::data::items::{Accepts, Catalog, Record, fold};
 use crate::play::value::{Kind, Scalar};
 
-pub struct Stock {
+pub struct RenderedItems {
     catalog: Arc<Catalog>,
     /// By [`key`].
     items: IndexMap<String, Record>,
@@ -18,14 +18,18 @@ pub struct Stock {
     backs: HashMap<String, usize>,
 }
 
-impl Stock {
+impl RenderedItems {
     pub fn new(catalog: Arc<Catalog>) -> Self {
-        let (items, mut backs) = (catalog.accepted(&Accepts::default()), HashMap::new());
-        items.iter().filter_map(|item| item.back.clone()).for_each(|back| *backs.entry(back).or_default() += 1);
-        Self { catalog, items: items.into_iter().map(|item| (key(&item), item)).collect(), backs }
+        let items = catalog.accepted(&Accepts::default());
+        let mut backs = HashMap::new();
+        for back in items.iter().filter_map(|item| item.back.clone()) {
+            *backs.entry(back).or_default() += 1;
+        }
+        let items = items.into_iter().map(|item| (key(&item), item)).collect();
+        Self { catalog, items, backs }
     }
 
-    pub(super) fn items(&self) -> impl Iterator<Item = &Record> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Record> {
         self.items.values()
     }
 
@@ -67,7 +71,8 @@ fn address(item: &Record) -> String {
 
 /// The item's value for an attribute of this name and kind, if it has one.
 pub(super) fn attribute(item: &Record, name: &str, kind: Kind) -> Option<Result<Scalar, Diagnostic>> {
-    let (wanted, own_name) = (fold(name), item.name.as_str().into());
+    let wanted = fold(name);
+    let own_name = item.name.as_str().into();
     let property = item.properties.iter().find(|(key, _)| fold(key) == wanted).map(|(_, value)| value);
     let printed = property.or((wanted == "name").then_some(&own_name)).filter(|value| !value.is_null())?;
     let value = match scalar_text(printed) {

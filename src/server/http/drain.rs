@@ -12,24 +12,24 @@ use futures_util::{Stream, StreamExt};
 
 use super::extract::declared_size;
 
-const LINGER: Duration = Duration::from_secs(5);
+const LONGEST_DRAIN: Duration = Duration::from_secs(5);
 
-struct Lingering {
+struct DrainOnDrop {
     /// `None` once it has ended or failed.
     body: Option<BodyDataStream>,
     /// A client that asked whether to send its body sends none unless it is read.
     is_being_sent: bool,
 }
 
-pub(super) async fn linger(request: Request) -> Request {
+pub(super) async fn drain_unread_body(request: Request) -> Request {
     if declared_size(request.headers()) == Some(0) {
         return request;
     }
     let is_being_sent = !request.headers().contains_key(EXPECT);
-    request.map(|body| Body::from_stream(Lingering { body: Some(body.into_data_stream()), is_being_sent }))
+    request.map(|body| Body::from_stream(DrainOnDrop { body: Some(body.into_data_stream()), is_being_sent }))
 }
 
-impl Stream for Lingering {
+impl Stream for DrainOnDrop {
     type Item = <BodyDataStream as Stream>::Item;
 
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
@@ -43,10 +43,13 @@ impl Stream for Lingering {
     }
 }
 
-impl Drop for Lingering {
+impl Drop for DrainOnDrop {
     fn drop(&mut self) {
-        if let (Some(mut body), true) = (self.body.take(), self.is_being_sent) {
-            tokio::spawn(tokio::time::timeout(LINGER, async move { while let Some(Ok(_)) = body.next().await {} }));
+        if let Some(mut body) = self.body.take()
+            && self.is_being_sent
+        {
+            let drain = async move { while let Some(Ok(_)) = body.next().await {} };
+            tokio::spawn(tokio::time::timeout(LONGEST_DRAIN, drain));
         }
     }
 }
