@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits::{DEFAULT_SETTINGS, Limits};
+use crate::base::remote::is_url;
 use crate::fetch::{FetchSettings, GoogleSettings};
 
 /// `config/default.toml` explains each value.
@@ -106,7 +107,7 @@ impl Settings {
         let settings = layers.add_source(variables).build().and_then(Config::try_deserialize::<Self>);
         let settings = settings.map_err(|error| invalid(error.to_string().trim()))?;
         let public_url = &settings.server.public_url;
-        if !public_url.is_empty() && !crate::base::remote::is_url(public_url) {
+        if !public_url.is_empty() && !is_url(public_url) {
             return Err(invalid("server.public_url must start with http:// or https://"));
         }
         if settings.store.data.as_os_str().is_empty() {

@@ -34,7 +34,8 @@ impl Jobs {
     }
 
     pub(super) async fn send_callbacks(self) {
-        let (mut sending, mut jobs_in_flight) = (FuturesUnordered::new(), HashSet::new());
+        let mut sending = FuturesUnordered::new();
+        let mut jobs_in_flight = HashSet::new();
         loop {
             let pending = logged("looking for callbacks", self.0.store.pending_callbacks(AT_ONCE + 1).await);
             let mut wake_at = pending.is_none().then(|| store::now() + 1000);
@@ -64,20 +65,21 @@ impl Jobs {
             Ok(answer) => Some(format!("The receiver answered {}.", answer.status)),
             Err(faults) => faults.first().map(|fault| fault.message.clone()),
         };
-        let (error, answer) = (error.as_deref(), answer.ok());
+        let error = error.as_deref();
+        let answer = answer.ok();
         let is_unwanted = answer.as_ref().is_some_and(|answer| answer.status == StatusCode::GONE);
         let status = match error {
             None => CallbackStatus::Delivered,
             Some(_) if is_unwanted || callback.attempts + 1 >= settings.attempts.get() => CallbackStatus::Failed,
             Some(_) => CallbackStatus::Pending,
         };
-        let backoff =
-            Duration::from_secs(settings.retry_seconds.into()).saturating_mul(3_u32.saturating_pow(callback.attempts));
-        let pause = backoff.max(answer.and_then(|answer| answer.retry_after()).unwrap_or_default());
+        let first_pause = Duration::from_secs(settings.retry_seconds.into());
+        let backoff = first_pause.saturating_mul(3_u32.saturating_pow(callback.attempts));
+        let asked_pause = answer.and_then(|answer| answer.retry_after()).unwrap_or_default();
+        let pause = backoff.max(asked_pause);
         let due = store::now() + pause.min(LONGEST_PAUSE).as_millis() as i64;
-        while logged("recording a callback", self.0.store.callback_tried(&callback.job, status, error, due).await)
-            .is_none()
-        {
+        let record = || self.0.store.callback_tried(&callback.job, status, error, due);
+        while logged("recording a callback", record().await).is_none() {
             tokio::time::sleep(Duration::from_secs(5)).await;
         }
         callback.job
@@ -87,7 +89,8 @@ impl Jobs {
         let job = store::Job { callback: None, ..self.job(&callback.job).await? };
         let body = serde_json::to_vec(&job).map_err(io::Error::from)?;
         // The id is the same at each attempt, so that the receiver can tell a repeat.
-        let (id, timestamp) = (format!("msg_{}", job.id), (store::now() / 1000).to_string());
+        let id = format!("msg_{}", job.id);
+        let timestamp = (store::now() / 1000).to_string();
         let key = self.callback_key(callback.project.as_deref()).await?;
         let signature = key.sign(Message { id: &id, timestamp: &timestamp, body: &body });
         let mut headers = HeaderMap::new();

@@ -1,4 +1,4 @@
-//! Running the blocking engine beside the runtime.
+//! Running the pipeline, which blocks, beside the runtime.
 
 use std::io;
 use std::num::NonZero;
@@ -37,7 +37,7 @@ async fn run<T: Send + 'static>(pool: &ThreadPool, work: impl FnOnce() -> T + Se
     })
 }
 
-/// One call into the build.
+/// One call into the pipeline.
 pub(super) struct Run<'a> {
     pub pool: &'a ThreadPool,
     pub files: Files,
@@ -71,7 +71,7 @@ impl Jobs {
         Arc::new(Monitor::with_time_limit("job_seconds", self.0.settings.limits.job_seconds))
     }
 
-    /// Asks the build a question that is answered at once, as a preview is.
+    /// Asks the pipeline a question that is answered at once, as a preview is.
     pub async fn ask<T: Send + 'static>(
         &self,
         files: &Files,
@@ -82,7 +82,8 @@ impl Jobs {
     }
 
     pub(super) fn at_once(&self, files: &Files, options: &Options) -> Run<'_> {
-        let (files, options) = (files.clone(), options.clone());
+        let files = files.clone();
+        let options = options.clone();
         Run { pool: &self.0.previews, files, options, monitor: self.preview_monitor(), for_webhook: false }
     }
 

@@ -15,7 +15,8 @@ impl Jobs {
 
     /// The job without its files.
     pub async fn job_summary(&self, id: &str) -> Result<Job> {
-        Ok(self.with_progress(self.0.store.job(id).await?.ok_or_else(|| unknown_job(id))?))
+        let job = self.0.store.job(id).await?.ok_or_else(|| unknown_job(id))?;
+        Ok(self.with_progress(job))
     }
 
     /// Newest first, from just below the position `before`.
@@ -90,7 +91,9 @@ impl Jobs {
     }
 
     fn with_progress(&self, mut job: Job) -> Job {
-        if let (Status::Running, Some(monitor)) = (job.status, lock(&self.0.running).get(&job.id)) {
+        if job.status == Status::Running
+            && let Some(monitor) = lock(&self.0.running).get(&job.id)
+        {
             let (done, total) = monitor.progress();
             job.progress = Progress { done, total };
         }

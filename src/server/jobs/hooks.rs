@@ -34,7 +34,8 @@ impl Jobs {
             let fault = Diagnostic::new(Code::WebhookUnknown, "The project has no webhook.");
             Error::NotFound(fault.hint(format!("PUT /projects/{project}/webhook makes one.")))
         };
-        Ok(self.webhook_with(project, self.0.store.webhook_secret(project).await?.ok_or_else(none)?))
+        let secret = self.0.store.webhook_secret(project).await?.ok_or_else(none)?;
+        Ok(self.webhook_with(project, secret))
     }
 
     fn webhook_with(&self, project: &str, secret: String) -> Webhook {
@@ -57,7 +58,8 @@ impl Jobs {
                 "Send webhook-id, webhook-timestamp and webhook-signature. After a new secret, paste the script again.",
             );
         }
-        if !message.timestamp.parse().is_ok_and(|time: i64| time.abs_diff(store::now() / 1000) <= TOLERANCE_SECONDS) {
+        let is_recent = |time: i64| time.abs_diff(store::now() / 1000) <= TOLERANCE_SECONDS;
+        if !message.timestamp.parse().is_ok_and(is_recent) {
             let reason = format!("The call's time is more than {TOLERANCE_SECONDS} seconds from the server's.");
             return refuse(&reason, "Send seconds since 1970, and check both clocks.");
         }

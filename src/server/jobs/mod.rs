@@ -1,4 +1,9 @@
-//! What a server does, whichever front asks: queueing and running renders, previews, stored projects and webhooks.
+//! What a server does with projects, whichever front asks: renders, previews, stored projects and webhooks.
+//!
+//! A render is a job. It is in the store before its id is given out, so it survives a crash. A worker claims it, runs
+//! the pipeline on a pool of threads, and commits its outputs with its status. A preview or a check is no job: it runs
+//! at once on another pool, and stops if its caller leaves. The store is the queue, and the signals in [`Jobs`] only
+//! wake those who wait on it. Background tasks send callbacks, poll sheets and give disk back.
 
 mod callbacks;
 mod catalogs;

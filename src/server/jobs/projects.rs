@@ -70,7 +70,9 @@ impl Jobs {
     pub async fn project_with(&self, name: &str, changes: &Files) -> Result<Files> {
         self.project_summary(name).await?;
         let mut files = changes.lease.project_files(name).await?;
-        changes.project.files().for_each(|(path, content)| files.project.insert(path.to_owned(), content.clone()));
+        for (path, content) in changes.project.files() {
+            files.project.insert(path.to_owned(), content.clone());
+        }
         Ok(files)
     }
 

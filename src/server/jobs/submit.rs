@@ -1,5 +1,7 @@
 //! Taking a render: checking it, queueing it and promising it.
 
+use bytes::Bytes;
+
 use super::projects::check_name;
 use super::{Error, Jobs, Result, logged, unknown_job, unknown_project};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -31,8 +33,8 @@ impl Jobs {
     async fn check_submission(&self, submission: &Submission) -> Result<()> {
         self.0.store.ensure_room(0)?;
         self.check_request(submission.project.as_deref(), &submission.request).await?;
-        if self.ask(&submission.files, &submission.request.options, |build| build.templates()).await??.decks.is_empty()
-        {
+        let templates = self.ask(&submission.files, &submission.request.options, |build| build.templates()).await??;
+        if templates.decks.is_empty() {
             let fault = Diagnostic::new(Code::NoDeck, "The project has no deck to render.");
             return Err(fault
                 .hint("Add a template named NAME.deck.json, or send one as the part \"template\".")
@@ -43,8 +45,10 @@ impl Jobs {
 
     /// The render starts while the upload is still being written, which is most of the time that a quick job takes.
     async fn queue(self, Submission { files, project, request, idempotency_key }: Submission) -> Result<String> {
-        let (store, id) = (&self.0.store, store::new_id());
-        let (project, idempotency_key) = (project.as_deref(), idempotency_key.as_deref());
+        let id = store::new_id();
+        let store = &self.0.store;
+        let project = project.as_deref();
+        let idempotency_key = idempotency_key.as_deref();
         let job = NewJob { id: &id, project, files: &files, request: &request, idempotency_key };
         lock(&self.0.arriving).insert(id.clone(), files.clone());
         let queued = async {
@@ -132,7 +136,7 @@ impl Jobs {
     }
 
     /// What the owner of the render that `changed_since` names has.
-    pub(super) async fn printed_pieces(&self, project: Option<&str>, name: &str) -> Result<bytes::Bytes> {
+    pub(super) async fn printed_pieces(&self, project: Option<&str>, name: &str) -> Result<Bytes> {
         let job = self.earlier_render(project, name).await?;
         self.0.store.pieces(&job).await?.ok_or_else(|| unknown_job(&job))
     }

@@ -47,20 +47,22 @@ impl Jobs {
     }
 
     async fn run(&self, pool: &ThreadPool, claim: &Claim, monitor: Arc<Monitor>) {
-        let (store, started) = (&self.0.store, Instant::now());
-        let Some(rendered) = self.0.stopping.run_until_cancelled(self.render(pool, claim, monitor.clone())).await
-        else {
+        let store = &self.0.store;
+        let started = Instant::now();
+        let render = self.render(pool, claim, monitor.clone());
+        let Some(rendered) = self.0.stopping.run_until_cancelled(render).await else {
             logged("putting a job back", store.release(claim).await);
             return;
         };
         let (done, total) = monitor.progress();
         let progress = Progress { done, total };
         let failure = |error: Error| Ending { progress, diagnostics: error.into(), success: None };
-        let mut ending = rendered.map_or_else(failure, |(success, diagnostics)| Ending {
-            progress: Progress { done: total, total },
-            diagnostics,
-            success: Some(success),
-        });
+        let mut ending = match rendered {
+            Ok((success, diagnostics)) => {
+                Ending { progress: Progress { done: total, total }, diagnostics, success: Some(success) }
+            }
+            Err(error) => failure(error),
+        };
         while let Err(error) = store.finish(claim, &ending).await {
             tracing::error!(job = claim.id, "storing the result failed: {error}");
             if ending.success.is_some() {
@@ -71,7 +73,8 @@ impl Jobs {
             }
         }
         self.announce_end(&claim.id);
-        let (job, seconds) = (&claim.id, started.elapsed().as_secs_f32());
+        let job = &claim.id;
+        let seconds = started.elapsed().as_secs_f32();
         match (&ending.success, ending.diagnostics.iter().find(|fault| fault.is_error())) {
             (Some(Success { stats, .. }), _) => {
                 self.0.faces.rendered.fetch_add(stats.rendered, Relaxed);
@@ -83,7 +86,8 @@ impl Jobs {
     }
 
     async fn render(&self, pool: &ThreadPool, claim: &Claim, monitor: Arc<Monitor>) -> Result<(Success, Diagnostics)> {
-        let (store, project) = (&self.0.store, claim.project.as_deref());
+        let store = &self.0.store;
+        let project = claim.project.as_deref();
         store.ensure_room(0)?;
         let files = self.inputs(claim).await?;
         let (mut past, publisher) = self.past(project).await?;
@@ -111,7 +115,7 @@ impl Jobs {
         });
         let rendered = rendered.await?;
         if rendered.is_err() {
-            // A build knows only that it could not write. If the store has failed, that says why, and what to do.
+            // The pipeline knows only that it could not write. If the store has failed, that says why, and what to do.
             written.flush().await?;
         }
         rendered

@@ -55,7 +55,7 @@ impl Lease {
     /// Queues a plain blob for writing.
     pub fn put(&self, bytes: Bytes) -> io::Result<Blob> {
         let blob = Blob { hash: Hash::of(&bytes), size: bytes.len() as u64 };
-        if self.holding.add(blob.hash) {
+        if self.blobs.add(blob.hash) {
             for (seq, start) in (0..).zip((0..=bytes.len()).step_by(CHUNK_BYTES)) {
                 let data = bytes.slice(start..bytes.len().min(start + CHUNK_BYTES));
                 self.push(Row::Chunk { blob: blob.hash, seq, data })?;
@@ -64,7 +64,7 @@ impl Lease {
         Ok(blob)
     }
 
-    /// Puts a file that a build is about to read, and so keeps it in memory too.
+    /// Puts a file that the pipeline is about to read, and so keeps it in memory too.
     pub(crate) fn put_input(&self, bytes: Bytes) -> io::Result<Content> {
         let blob = self.put(bytes.clone())?;
         self.store.remember(blob.hash, &bytes);
@@ -79,14 +79,15 @@ impl Lease {
             return self.put_input(head.into());
         }
         // Chunks are filed under the hash of the whole, which is known only at the end.
-        let (mut scratch, mut hasher) = (self.store.scratch_file()?, blake3::Hasher::new());
+        let mut scratch = self.store.scratch_file()?;
+        let mut hasher = blake3::Hasher::new();
         while !head.is_empty() {
             hasher.update(&head);
             scratch.write_all(&head)?;
             head = next_chunk(&mut reader)?;
         }
         let blob = Blob { hash: hasher.finalize().into(), size: hasher.count() };
-        if self.holding.add(blob.hash) {
+        if self.blobs.add(blob.hash) {
             scratch.rewind()?;
             for seq in 0..=(blob.size / CHUNK_BYTES as u64) as i64 {
                 self.push(Row::Chunk { blob: blob.hash, seq, data: next_chunk(&mut scratch)?.into() })?;
@@ -100,8 +101,8 @@ impl Lease {
     }
 
     fn push(&self, row: Row) -> io::Result<()> {
-        self.holding.check()?;
-        self.store.block_on(self.store.0.blob_queue.push(row, self.holding.clone()))
+        self.blobs.check()?;
+        self.store.block_on(self.store.0.blob_queue.push(row, self.blobs.clone()))
     }
 }
 
@@ -126,7 +127,8 @@ impl BlobWriter<'_> {
             self.segments.push(self.lease.put(part)?.into());
             return Ok(());
         }
-        let (start, size) = (self.small_parts.len() as u64, part.len() as u64);
+        let start = self.small_parts.len() as u64;
+        let size = part.len() as u64;
         match self.small_segments.last() {
             Some(&last) if last + 1 == self.segments.len() => self.segments[last].size += size,
             _ => {
@@ -140,7 +142,7 @@ impl BlobWriter<'_> {
 
     /// Appends a file, without reading it if the store has it.
     pub fn include(&mut self, content: &Content) -> io::Result<()> {
-        if !self.lease.holding.has(&content.hash) {
+        if !self.lease.blobs.has(&content.hash) {
             self.lease.put(content.read()?)?;
         }
         self.segments.push(Blob { hash: content.hash, size: content.size }.into());
@@ -159,8 +161,9 @@ impl BlobWriter<'_> {
         for Segment { part, start, size } in &self.segments {
             hasher.update(&part.0).update(&start.to_le_bytes()).update(&size.to_le_bytes());
         }
-        let blob = Blob { hash: hasher.finalize().into(), size: self.segments.iter().map(|part| part.size).sum() };
-        if self.lease.holding.add(blob.hash) {
+        let size = self.segments.iter().map(|part| part.size).sum();
+        let blob = Blob { hash: hasher.finalize().into(), size };
+        if self.lease.blobs.add(blob.hash) {
             self.lease.push(Row::Segments { blob: blob.hash, segments: self.segments })?;
         }
         Ok(blob)
@@ -169,14 +172,16 @@ impl BlobWriter<'_> {
     fn put_small_parts(&mut self) -> io::Result<()> {
         if !self.small_segments.is_empty() {
             let blob = self.lease.put(std::mem::take(&mut self.small_parts).into())?;
-            self.small_segments.drain(..).for_each(|index| self.segments[index].part = blob.hash);
+            for index in self.small_segments.drain(..) {
+                self.segments[index].part = blob.hash;
+            }
         }
         Ok(())
     }
 }
 
 impl Store {
-    /// A plain blob as a file for the engine. It is readable while a lease holds it or a row refers to it.
+    /// A plain blob as a file for the pipeline. It is readable while a lease holds it or a row refers to it.
     pub(super) fn content(&self, blob: Blob) -> Content {
         Content::new(blob.hash, blob.size, Arc::new(self.clone()))
     }
@@ -198,7 +203,8 @@ impl Store {
     async fn read_committed(&self, hash: Hash) -> Result<Option<Bytes>> {
         let mut chunks =
             sqlx::query("SELECT data FROM chunks WHERE blob = ? ORDER BY seq").bind(hash).fetch(self.readers());
-        let (mut bytes, mut count) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut count = 0;
         while let Some(chunk) = chunks.try_next().await? {
             bytes.extend_from_slice(chunk.try_get(0)?);
             count += 1;

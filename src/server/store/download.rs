@@ -51,13 +51,14 @@ impl Download {
                 continue;
             }
             let offset = segment.start + inside;
-            let address = (segment.part, offset / CHUNK_BYTES as u64);
+            let seq = offset / CHUNK_BYTES as u64;
+            let address = (segment.part, seq);
             let chunk = match &self.kept {
                 Some((kept, chunk)) if *kept == address => chunk.clone(),
                 _ => {
                     let query = sqlx::query_scalar("SELECT data FROM chunks WHERE blob = ? AND seq = ?");
-                    let data: Option<Vec<u8>> =
-                        query.bind(address.0).bind(address.1 as i64).fetch_optional(readers).await?;
+                    let query = query.bind(segment.part).bind(seq as i64);
+                    let data: Option<Vec<u8>> = query.fetch_optional(readers).await?;
                     data.unwrap_or_default().into()
                 }
             };

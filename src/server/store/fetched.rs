@@ -1,11 +1,13 @@
 //! The store as the cache of fetched files.
 
 use std::io;
+use std::sync::Mutex;
 
 use bytes::Bytes;
 use sqlx::FromRow;
+use sqlx::types::Json;
 
-use super::{Blob, Lease, now};
+use super::{Blob, Lease, Result, now};
 use crate::base::content::{Content, Hash};
 use crate::base::panics::lock;
 use crate::fetch::{Cache, Cached};
@@ -14,7 +16,7 @@ use crate::fetch::{Cache, Cached};
 const RENEW_AFTER_MS: i64 = 3_600_000;
 
 #[derive(FromRow)]
-struct Entry {
+struct FetchedRow {
     validator: String,
     at: i64,
     #[sqlx(flatten)]
@@ -24,7 +26,7 @@ struct Entry {
 /// One run's use of the cache. New entries wait for [`FetchCache::save`], since a row must not precede its blob.
 pub struct FetchCache {
     lease: Lease,
-    used: std::sync::Mutex<Vec<(Hash, String, Hash, u64)>>,
+    used: Mutex<Vec<(Hash, String, Hash, u64)>>,
 }
 
 impl FetchCache {
@@ -33,7 +35,7 @@ impl FetchCache {
     }
 
     /// Records all that the run fetched or used, in one commit. An entry expires when no run has used it for a while.
-    pub async fn save(&self) -> super::Result<()> {
+    pub async fn save(&self) -> Result<()> {
         let used = std::mem::take(&mut *lock(&self.used));
         if used.is_empty() {
             return Ok(());
@@ -45,7 +47,7 @@ impl FetchCache {
              SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, ? FROM json_each(?) ORDER BY key",
         )
         .bind(now())
-        .bind(sqlx::types::Json(used))
+        .bind(Json(used))
         .execute(&mut *tx)
         .await?;
         Ok(tx.commit().await?)
@@ -60,15 +62,13 @@ impl Cache for FetchCache {
     fn get(&self, key: &Hash) -> io::Result<Option<Cached>> {
         let store = &self.lease.store;
         let query = sqlx::query_as("SELECT validator, at, hash, size FROM fetched WHERE key = ?").bind(key);
-        let found =
-            store.block_on(self.lease.hold(query.fetch_all(store.readers()), |entry: &Entry| entry.blob.hash))?;
-        Ok(found.into_iter().next().map(|Entry { validator, at, blob }| {
-            let content = store.content(blob);
-            if now() - at > RENEW_AFTER_MS {
-                self.note(key, &validator, &content);
-            }
-            Cached { validator, content }
-        }))
+        let found = self.lease.hold(query.fetch_all(store.readers()), |row: &FetchedRow| row.blob.hash);
+        let Some(FetchedRow { validator, at, blob }) = store.block_on(found)?.pop() else { return Ok(None) };
+        let content = store.content(blob);
+        if now() - at > RENEW_AFTER_MS {
+            self.note(key, &validator, &content);
+        }
+        Ok(Some(Cached { validator, content }))
     }
 
     fn keep(&self, key: &Hash, validator: &str, bytes: Bytes) -> io::Result<Content> {

@@ -53,7 +53,9 @@ impl Store {
         }
         let cause = if call.is_some() { Cause::Hook } else { Cause::Poll };
         let job = join_or_queue(&mut tx, project, cause, most_queued).await?;
-        if let (Ok(job), Some(call)) = (&job, call) {
+        if let Ok(job) = &job
+            && let Some(call) = call
+        {
             let insert = sqlx::query("INSERT INTO hook_calls (project, id, job, at) VALUES (?, ?, ?, ?)");
             insert.bind(project).bind(call).bind(job).bind(now()).execute(&mut *tx).await?;
         }

@@ -52,7 +52,7 @@ pub struct Request {
 
 impl Request {
     /// Whether it gives the outputs that the project itself asks for, and so may become its latest render.
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.options.is_full() && self.changed_since.is_none()
     }
 }
@@ -153,7 +153,7 @@ impl Store {
     }
 
     /// Newest first, from just below the position `before`.
-    pub async fn jobs(
+    pub(crate) async fn jobs(
         &self,
         project: Option<&str>,
         status: Option<Status>,
@@ -178,12 +178,12 @@ impl Store {
     }
 
     pub async fn output(&self, job: &str, path: &str) -> Result<Option<Download>> {
-        self.download("SELECT hash, size FROM outputs JOIN jobs ON job = seq WHERE id = ? AND path = ?", &[job, path])
-            .await
+        let query = "SELECT hash, size FROM outputs JOIN jobs ON job = seq WHERE id = ? AND path = ?";
+        self.download(query, &[job, path]).await
     }
 
     /// Every output of a job, ordered by path.
-    pub async fn outputs(&self, job: &str) -> Result<Vec<(String, Download)>> {
+    pub(crate) async fn outputs(&self, job: &str) -> Result<Vec<(String, Download)>> {
         let lease = self.lease();
         let query =
             sqlx::query_as("SELECT path, hash, size FROM outputs JOIN jobs ON job = seq WHERE id = ? ORDER BY path");

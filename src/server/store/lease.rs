@@ -40,14 +40,14 @@ impl Pins {
     }
 }
 
-/// The blobs of one lease. Its queued rows share this, so they too keep their blobs.
-pub(super) struct Holding {
+/// A lease's queued rows share this, so they too keep their blobs.
+pub(super) struct LeasedBlobs {
     pins: Arc<Pins>,
     hashes: Mutex<HashSet<Hash>>,
     failure: OnceLock<Error>,
 }
 
-impl Holding {
+impl LeasedBlobs {
     /// False if it was held already.
     pub fn add(&self, hash: Hash) -> bool {
         let mut hashes = lock(&self.hashes);
@@ -55,7 +55,9 @@ impl Holding {
         if new {
             let mut state = lock(&self.pins.state);
             *state.leases.entry(hash).or_default() += 1;
-            state.spared.iter_mut().for_each(|spared| spared.extend([hash]));
+            if let Some(spared) = &mut state.spared {
+                spared.insert(hash);
+            }
         }
         new
     }
@@ -73,9 +75,10 @@ impl Holding {
     }
 }
 
-impl Drop for Holding {
+impl Drop for LeasedBlobs {
     fn drop(&mut self) {
-        let (hashes, mut state) = (lock(&self.hashes), lock(&self.pins.state));
+        let hashes = lock(&self.hashes);
+        let mut state = lock(&self.pins.state);
         for hash in hashes.iter() {
             if let Some(leases @ 2..) = state.leases.remove(hash) {
                 state.leases.insert(*hash, leases - 1);
@@ -88,13 +91,13 @@ impl Drop for Holding {
 #[derive(Clone)]
 pub struct Lease {
     pub(super) store: Store,
-    pub(super) holding: Arc<Holding>,
+    pub(super) blobs: Arc<LeasedBlobs>,
 }
 
 impl Store {
     pub fn lease(&self) -> Lease {
-        let holding = Holding { pins: self.0.pins.clone(), hashes: Mutex::default(), failure: OnceLock::new() };
-        Lease { store: self.clone(), holding: Arc::new(holding) }
+        let blobs = LeasedBlobs { pins: self.0.pins.clone(), hashes: Mutex::default(), failure: OnceLock::new() };
+        Lease { store: self.clone(), blobs: Arc::new(blobs) }
     }
 }
 
@@ -102,7 +105,7 @@ impl Lease {
     /// Waits until all that was put is in the database. The next [`Store::write`] makes it durable.
     pub(crate) async fn flush(&self) -> Result<()> {
         self.store.0.blob_queue.flush().await?;
-        self.holding.check()
+        self.blobs.check()
     }
 
     /// Runs a query, and holds the blob that each row of its answer names.
@@ -114,7 +117,7 @@ impl Lease {
         let _no_deletion = self.store.0.pins.gate.read().await;
         let rows = query.await?;
         for row in &rows {
-            self.holding.add(blob_of(row));
+            self.blobs.add(blob_of(row));
         }
         Ok(rows)
     }

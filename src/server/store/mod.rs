@@ -1,7 +1,9 @@
 //! One SQLite file that holds everything, and all the SQL that reaches it.
 //!
-//! There is one writing connection and a pool of readers. File contents are blobs, named by hash. They are written
-//! through a [`Lease`], which keeps them from the collector until a row refers to them.
+//! File contents are blobs, named by hash and kept once. Projects, jobs, outputs and campaigns are rows that refer to
+//! them, and the collector takes the blobs that no row does. So a blob is written through a [`Lease`], which keeps it
+//! until its row is there. There is one writing connection and a pool of readers. Blobs are written in the background
+//! and do not wait for the disk: the [`Store::write`] that promises something to a caller makes them durable too.
 
 mod blobs;
 mod callbacks;
@@ -77,7 +79,11 @@ impl From<io::Error> for Error {
 
 impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
-        Self::new(if matches!(error, Error::Full) { io::ErrorKind::StorageFull } else { io::ErrorKind::Other }, error)
+        let kind = match error {
+            Error::Full => io::ErrorKind::StorageFull,
+            _ => io::ErrorKind::Other,
+        };
+        Self::new(kind, error)
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteAutoVacuum, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection};
+use tokio::runtime::Handle;
 
 use super::disk::Folder;
 use super::{Error, Result, Shared, Store, blobs, writer};
@@ -44,14 +45,14 @@ impl Store {
             .pragma("cache_size", "-12288");
         let writer = pool(1).connect_with(writing).await?;
         MIGRATIONS.run(&writer).await.map_err(|error| Error::Failed(error.to_string()))?;
-        let readers =
-            pool(READERS).min_connections(2).connect_with(options(&folder).pragma("query_only", "ON")).await?;
+        let reading = options(&folder).pragma("query_only", "ON");
+        let readers = pool(READERS).min_connections(2).connect_with(reading).await?;
 
         Ok(Self(Arc::new(Shared {
             blob_queue: writer::Queue::start(writer.clone(), folder.clone()),
             memory: blobs::memory(),
             pins: Arc::default(),
-            runtime: tokio::runtime::Handle::current(),
+            runtime: Handle::current(),
             min_free_bytes: settings.min_free_bytes,
             folder,
             readers,
@@ -130,5 +131,6 @@ async fn refuse_newer(folder: &Folder) -> Result<()> {
     let applied = sqlx::query_scalar("SELECT version FROM _sqlx_migrations").fetch_all(&mut connection).await;
     connection.close().await?;
     let applied: Vec<i64> = applied.unwrap_or_default();
-    if applied.into_iter().all(|version| MIGRATIONS.version_exists(version)) { Ok(()) } else { Err(Error::Newer) }
+    let knows_all = applied.into_iter().all(|version| MIGRATIONS.version_exists(version));
+    if knows_all { Ok(()) } else { Err(Error::Newer) }
 }

@@ -1,4 +1,4 @@
-//! The store as the sink of a build.
+//! The store as the sink of a render.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -26,7 +26,7 @@ struct Output {
 }
 
 #[derive(FromRow)]
-struct Reusable {
+struct KeyedBlob {
     key: Hash,
     #[sqlx(flatten)]
     blob: Blob,
@@ -42,8 +42,10 @@ pub struct Publisher {
 /// A job's files while it runs. Their blobs go to the store at once, and their names when it has succeeded.
 pub struct Outputs {
     pub(super) lease: Lease,
-    /// Likely files to reuse, and whether the store has any others.
-    likely: (HashMap<Hash, Blob>, bool),
+    /// The files that the job is likely to reuse, by key.
+    likely: HashMap<Hash, Blob>,
+    /// Whether the store has reusable files beside those.
+    has_others: bool,
     publisher: Option<Publisher>,
     files: Mutex<BTreeMap<String, Output>>,
     published: Mutex<BTreeMap<String, Blob>>,
@@ -51,10 +53,10 @@ pub struct Outputs {
 
 impl Outputs {
     pub async fn new(lease: Lease, project: Option<&str>, publisher: Option<Publisher>) -> Result<Self> {
-        let (readers, blob_of) = (lease.store.readers(), |row: &Reusable| row.blob.hash);
+        let readers = lease.store.readers();
         let count = sqlx::query_scalar("SELECT count(*) FROM (SELECT 1 FROM reusable LIMIT ? + 1)");
-        let has_others =
-            count.bind(FEW_REUSABLE as i64).fetch_one(readers).await.map(|n: i64| n as usize > FEW_REUSABLE)?;
+        let count: i64 = count.bind(FEW_REUSABLE as i64).fetch_one(readers).await?;
+        let has_others = count as usize > FEW_REUSABLE;
         let query = match has_others {
             false => sqlx::query_as("SELECT key, hash, size FROM reusable"),
             true => sqlx::query_as(
@@ -63,15 +65,14 @@ impl Outputs {
             )
             .bind(project),
         };
-        let likely = lease.hold(query.fetch_all(readers), blob_of).await?;
-        let likely = (likely.into_iter().map(|row| (row.key, row.blob)).collect(), has_others);
-        Ok(Self { lease, likely, publisher, files: Mutex::default(), published: Mutex::default() })
+        let likely = lease.hold(query.fetch_all(readers), |row: &KeyedBlob| row.blob.hash).await?;
+        let likely = likely.into_iter().map(|row| (row.key, row.blob)).collect();
+        Ok(Self { lease, likely, has_others, publisher, files: Mutex::default(), published: Mutex::default() })
     }
 
     fn find(&self, key: &Hash) -> io::Result<Option<Blob>> {
-        let (likely, has_others) = &self.likely;
-        if likely.contains_key(key) || !has_others {
-            return Ok(likely.get(key).copied());
+        if self.likely.contains_key(key) || !self.has_others {
+            return Ok(self.likely.get(key).copied());
         }
         let store = &self.lease.store;
         let query =
@@ -84,7 +85,8 @@ impl Outputs {
     }
 
     pub(super) async fn record(&self, tx: &mut Transaction, claim: &Claim) -> Result<()> {
-        let (files, published) = (lock(&self.files).clone(), lock(&self.published).clone());
+        let files = lock(&self.files).clone();
+        let published = lock(&self.published).clone();
         sqlx::query(
             "INSERT INTO outputs SELECT ?1, key, value ->> 'hash', value ->> 'size', value ->> 'key' FROM json_each(?2);
              INSERT OR IGNORE INTO reusable SELECT key, hash, size FROM outputs WHERE job = ?1 AND key NOT NULL;
@@ -105,7 +107,9 @@ impl Outputs {
 
 impl Sink for Outputs {
     fn reuse(&self, path: &str, key: &Hash) -> io::Result<bool> {
-        Ok(self.find(key)?.map(|blob| self.add(path, blob, Some(*key))).is_some())
+        let Some(blob) = self.find(key)? else { return Ok(false) };
+        self.add(path, blob, Some(*key));
+        Ok(true)
     }
 
     fn create(&self, path: &str, key: Option<Hash>) -> io::Result<Box<dyn OutputFile + '_>> {

@@ -125,7 +125,8 @@ impl Store {
     ) -> Result<FileChange> {
         let mut tx = self.write().await?;
         let touch = sqlx::query("UPDATE projects SET updated_at = ?, revision = revision + 1 WHERE name = ?");
-        if touch.bind(now()).bind(project).execute(&mut *tx).await?.rows_affected() == 0 {
+        let touched = touch.bind(now()).bind(project).execute(&mut *tx).await?;
+        if touched.rows_affected() == 0 {
             return Ok(FileChange::ProjectUnknown);
         }
         let remove = sqlx::query_scalar("DELETE FROM project_files WHERE project = ? AND path = ? RETURNING hash");

@@ -134,7 +134,8 @@ impl Store {
                         OR NOT EXISTS (SELECT 1 FROM jobs WHERE status = 'running' AND attempts >= ?2)))
              RETURNING seq, id, project, cause, version, request",
         );
-        let taken = claim.bind(now()).bind(MOST_ATTEMPTS).fetch_all(&mut *tx).await?.pop().map(taken);
+        let claim = claim.bind(now()).bind(MOST_ATTEMPTS).fetch_all(&mut *tx).await?.pop();
+        let taken = claim.map(taken);
         tx.commit().await?;
         Ok(taken)
     }
@@ -166,7 +167,8 @@ impl Store {
         .bind(success.map(|success| success.pieces))
         .bind(success.map(|success| success.catalog))
         .bind(claim.seq);
-        if let (1, Some(success)) = (update.execute(&mut *tx).await?.rows_affected(), success) {
+        let was_running = update.execute(&mut *tx).await?.rows_affected() == 1;
+        if was_running && let Some(success) = success {
             success.outputs.record(&mut tx, claim).await?;
             advance_project(&mut tx, claim, success).await?;
         }

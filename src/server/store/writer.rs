@@ -16,7 +16,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::blobs::Segment;
 use super::disk::Folder;
-use super::lease::Holding;
+use super::lease::LeasedBlobs;
 use super::{Error, Result, Transaction};
 use crate::base::content::Hash;
 
@@ -47,7 +47,7 @@ impl Row {
 
 /// What a row keeps until it is written.
 struct Ticket {
-    holding: Arc<Holding>,
+    blobs: Arc<LeasedBlobs>,
     _room: OwnedSemaphorePermit,
 }
 
@@ -70,10 +70,10 @@ impl Queue {
         Self { messages, room: Arc::new(Semaphore::new(QUEUE_BYTES)) }
     }
 
-    /// A failure to write the row is told to `holding`.
-    pub async fn push(&self, row: Row, holding: Arc<Holding>) -> Result<()> {
+    /// A failure to write the row is told to `blobs`.
+    pub async fn push(&self, row: Row, blobs: Arc<LeasedBlobs>) -> Result<()> {
         let _room = self.room.clone().acquire_many_owned(row.weight() as u32).await.map_err(closed)?;
-        self.messages.send(Message::Write(row, Ticket { holding, _room })).map_err(closed)
+        self.messages.send(Message::Write(row, Ticket { blobs, _room })).map_err(closed)
     }
 
     /// Waits until all rows pushed so far are committed, or have failed.
@@ -99,8 +99,11 @@ async fn write_batches(
     written: mpsc::Sender<()>,
 ) {
     while let Some(first) = inbox.recv().await {
-        let (mut rows, mut tickets, mut bytes) = (Vec::new(), Vec::new(), 0);
-        let (mut next, deadline) = (Some(first), Instant::now() + GATHERING);
+        let mut rows = Vec::new();
+        let mut tickets = Vec::new();
+        let mut bytes = 0;
+        let mut next = Some(first);
+        let deadline = Instant::now() + GATHERING;
         let flush = loop {
             match next {
                 Some(Message::Write(row, ticket)) => {
@@ -115,7 +118,7 @@ async fn write_batches(
         };
         if !rows.is_empty() {
             if let Err(error) = commit(&writer, &folder, rows).await {
-                tickets.iter().for_each(|ticket| ticket.holding.fail(&error));
+                tickets.iter().for_each(|ticket| ticket.blobs.fail(&error));
             }
             // A full channel means that a sync is already due.
             written.try_send(()).ok();
@@ -130,7 +133,8 @@ async fn write_batches(
 async fn commit(writer: &SqlitePool, folder: &Folder, rows: Vec<Row>) -> Result<()> {
     folder.ensure_log_can_grow()?;
     let mut tx = begin_unsynced(writer).await?;
-    let (mut chunks, mut bytes) = (Vec::new(), 0);
+    let mut chunks = Vec::new();
+    let mut bytes = 0;
     for row in rows {
         bytes += row.weight();
         match row {

@@ -69,12 +69,19 @@ impl Listing {
             let words = [&item.id, &item.name, &found.text, &item.tags.join(" ")].map(|text| text.to_lowercase());
             let shape = height.zip(width).map(|(height, width)| height / width);
             let facts = Facts { uid: item.uid, tags: item.tags, words: words.join("\n"), look: None, shape };
-            let (deck, id, name, group, front, back) =
-                (item.deck, item.id, item.name, item.group, item.front, item.back);
-            (
-                (deck.clone(), id.clone()),
-                Card { deck, id, name, group, copies: item.copies, front, back, facts, warnings: Vec::new() },
-            )
+            let key = (item.deck.clone(), item.id.clone());
+            let card = Card {
+                deck: item.deck,
+                id: item.id,
+                name: item.name,
+                group: item.group,
+                copies: item.copies,
+                front: item.front,
+                back: item.back,
+                facts,
+                warnings: Vec::new(),
+            };
+            (key, card)
         });
         let mut described: IndexMap<_, _> = described.collect();
         let drawn = pieces.iter().filter(|piece| piece.edition == pieces[0].edition).map(|piece| {
@@ -97,7 +104,8 @@ impl Listing {
         if let Some(listing) = app.jobs.caches().get(key) {
             return Ok(listing);
         }
-        let (catalog, pieces) = (app.jobs.catalog(job).await?, app.store.pieces(job).await?.unwrap_or_default());
+        let catalog = app.jobs.catalog(job).await?;
+        let pieces = app.store.pieces(job).await?.unwrap_or_default();
         // A render that drew nothing has no pieces.
         let list = move |_: &_| Self::new(&catalog, PrintedDeck::from_bytes(&pieces).unwrap_or_default().pieces);
         let listing = app.jobs.compute(list).await?;
@@ -140,7 +148,7 @@ struct ListedCard {
 #[derive(Serialize)]
 pub struct CardPage {
     entries: Vec<ListedCard>,
-    /// How many pass the sieve.
+    /// How many match the query.
     total: usize,
     /// In a comparison, the copies that the owner of the earlier deck lacks, and those that they should take out.
     to_print: Option<u32>,
@@ -158,24 +166,24 @@ pub struct CardPage {
 pub async fn list_cards(
     State(app): State<App>,
     Path(job): Path<String>,
-    Query(sieve): Query<CardQuery>,
+    Query(query): Query<CardQuery>,
 ) -> Result<Json<CardPage>> {
     let now = Listing::of(&app, &job).await?;
     let mut earlier = None;
-    if let Some(since) = &sieve.since {
+    if let Some(since) = &query.since {
         let catalogs = (app.jobs.catalog(&job).await?, app.jobs.catalog(since).await?);
         earlier = Some((Listing::of(&app, since).await?, catalogs));
     }
     let page = app.jobs.compute(move |_| {
         let earlier = earlier.as_ref().map(|(listing, (now, then))| (&**listing, now.changes(then)));
-        page(&now, earlier, &sieve)
+        page(&now, earlier, &query)
     });
     Ok(Json(page.await?))
 }
 
 type Pair<'a> = (Option<&'a Card>, Option<&'a Card>);
 
-fn page(now: &Listing, earlier: Option<(&Listing, Changes)>, sieve: &CardQuery) -> CardPage {
+fn page(now: &Listing, earlier: Option<(&Listing, Changes)>, query: &CardQuery) -> CardPage {
     let (then, changes) = earlier.unzip();
     let changed = changes.unwrap_or_default().changed.into_iter();
     let mut cells: HashMap<_, _> = changed.map(|change| ((change.deck, change.id), change.cells)).collect();
@@ -183,9 +191,9 @@ fn page(now: &Listing, earlier: Option<(&Listing, Changes)>, sieve: &CardQuery) 
         Some(then) => differences(&now.cards, &then.cards),
         None => now.cards.iter().map(|card| (Some(card), None)).collect(),
     };
-    let words: Vec<String> = sieve.q.split_whitespace().map(str::to_lowercase).collect();
-    pairs.retain(|(now, before)| now.or(*before).is_some_and(|card| sieve.passes(card, &words)));
-    let entries = pairs.iter().skip(sieve.offset).take(sieve.limit.min(LARGEST_PAGE)).map(|(now, before)| {
+    let words: Vec<String> = query.q.split_whitespace().map(str::to_lowercase).collect();
+    pairs.retain(|(now, before)| now.or(*before).is_some_and(|card| query.passes(card, &words)));
+    let entries = pairs.iter().skip(query.offset).take(query.limit.min(LARGEST_PAGE)).map(|(now, before)| {
         let cells = now.and_then(|card| cells.remove(&(card.deck.clone(), card.id.clone()))).unwrap_or_default();
         ListedCard { now: now.cloned(), before: before.cloned(), cells }
     });

@@ -40,7 +40,9 @@ pub async fn write_cell(
     Path(name): Path<String>,
     Json(edit): Json<CellEdit>,
 ) -> Result<Json<ProjectFile>> {
-    let (files, path, expected) = (app.jobs.project(&name).await?, edit.file.clone(), edit.hash);
+    let files = app.jobs.project(&name).await?;
+    let path = edit.file.clone();
+    let expected = edit.hash;
     let conflict = || changed(&path);
     if files.project.get(&path).ok_or_else(|| Problem::not_found(files.project.missing(&path)))?.hash != expected {
         return Err(conflict());
@@ -61,7 +63,8 @@ pub async fn write_cell(
 fn edited(build: Build<'_>, edit: &CellEdit) -> Result<Vec<u8>, Diagnostic> {
     let refused = |why: &str, hint: &str| Diagnostic::new(Code::CellNotWritable, why).hint(hint);
     let elsewhere = "Change it in a spreadsheet program, and upload the file again.";
-    let (bytes, (row, column)) = (build.project.read(&edit.file)?, parse_address(&edit.cell)?);
+    let bytes = build.project.read(&edit.file)?;
+    let (row, column) = parse_address(&edit.cell)?;
     let given = build.sheet(Some(&edit.file), None).ok().and_then(|open| open.separator);
     let (encoding, separator) = sheet::text_form(&edit.file, &bytes, given)
         .ok_or_else(|| refused("Only the cells of a CSV or TSV file can be written here.", elsewhere))?;
@@ -76,7 +79,8 @@ fn edited(build: Build<'_>, edit: &CellEdit) -> Result<Vec<u8>, Diagnostic> {
 
     // The encoding and the separator are told from the file's content, which has just changed.
     let read = |bytes: &[u8]| sheet::read(&edit.file, bytes, None, given, build.limits);
-    let (before, after) = (read(&bytes)?, read(&new)?);
+    let before = read(&bytes)?;
+    let after = read(&new)?;
     let at = (row, column as usize);
     let is_as_typed = after.text(at.0, at.1).split_whitespace().eq(edit.text.split_whitespace());
     let is_rest_kept = encode(&old, encoding).as_deref() == Some(&*bytes) && others(&before, at).eq(others(&after, at));
@@ -105,7 +109,9 @@ fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
 fn spliced(csv: &str, separator: char, (row, column): (u32, u32), text: &str) -> Option<String> {
     let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| csv.contains(end)).unwrap_or("\n");
     let mut at = csv.len() - csv.trim_start_matches('\u{feff}').len();
-    let (mut place, mut before, mut after) = ((0, 0), String::new(), "");
+    let mut place = (0, 0);
+    let mut before = String::new();
+    let mut after = "";
     let range: Range<usize> = loop {
         let end = at + field_length(&csv[at..], separator);
         let rest = &csv[end..];

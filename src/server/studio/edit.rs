@@ -177,7 +177,8 @@ fn spans(text: &str) -> HashMap<String, [usize; 2]> {
         before + letter.len_utf16()
     });
     units.push(total);
-    let (top, mut spans) = (tree(text), HashMap::new());
+    let top = tree(text);
+    let mut spans = HashMap::new();
     let mut open: Vec<_> = top.iter().map(|top| (Pointer::default(), top)).collect();
     while let Some((pointer, node)) = open.pop() {
         spans.insert(pointer.path.to_string(), [units[node.start()], units[node.end()]]);

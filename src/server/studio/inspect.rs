@@ -1,4 +1,4 @@
-//! What the engine can tell of a project's files as they are now, with no job.
+//! What the pipeline can tell of a project's files as they are now, with no job.
 
 use std::collections::BTreeSet;
 

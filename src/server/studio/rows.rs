@@ -83,7 +83,8 @@ pub async fn list_rows(
 fn page(build: Build<'_>, open: OpenSheet, query: &RowQuery) -> Result<RowPage, Diagnostic> {
     let OpenSheet { table, deck, source, is_inline, separator } = open;
     let limit = query.limit.unwrap_or(USUAL_PAGE).clamp(1, LARGEST_PAGE);
-    let (mut offset, mut columns) = (query.offset, BTreeSet::new());
+    let mut offset = query.offset;
+    let mut columns = BTreeSet::new();
     if let Some(address) = &query.cell {
         let (row, column) = parse_address(address)?;
         // In a sheet with an item in each column, the two change places.

@@ -56,7 +56,9 @@ pub async fn start_project(
         with(&app, files, drafts.into_iter().map(|draft| (draft.path, draft.template.into())).collect()).await?;
 
     let poll_seconds = app.jobs.inspect(&files).await?;
-    let (mut name, mut number, only_if_new) = (wanted.clone(), 1, Some(0));
+    let mut name = wanted.clone();
+    let mut number = 1;
+    let only_if_new = Some(0);
     while app.store.save_project(&name, &files, poll_seconds, only_if_new).await?.is_none() {
         number += 1;
         name = format!("{wanted:.56}-{number}");
@@ -82,7 +84,8 @@ fn first_templates(build: Build<'_>, link: Option<String>) -> Result<Vec<Draft>,
     }
     let images: Vec<String> = paths().filter(|path| is_image(path)).collect();
     let loader = build.loader();
-    let (mut drafts, mut faults) = (Vec::<Draft>::new(), Diagnostics::default());
+    let mut drafts = Vec::<Draft>::new();
+    let mut faults = Diagnostics::default();
     for sheet in paths().filter(|path| SHEET_EXTENSIONS.contains(&&*extension(path))).chain(link) {
         for mut draft in faults.keep(starter::drafts(&sheet, &loader, &images, build.limits)).unwrap_or_default() {
             if drafts.iter().any(|other| other.path == draft.path) {

@@ -12,6 +12,7 @@ use super::Result;
 use crate::base::cache::{Reusable, Shelf};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::project;
 use crate::base::units::SizePx;
 use crate::paint::raster::{self, Painter, Pixels};
 use crate::paint::scene::Picture;
@@ -44,7 +45,8 @@ impl Encoded {
             let mut encoder = Encoder::new(&mut bytes, JPEG_QUALITY);
             // Halving the colours' resolution smears small coloured text.
             encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
-            let (width, height) = (pixels.size.width.try_into().ok()?, pixels.size.height.try_into().ok()?);
+            let width = pixels.size.width.try_into().ok()?;
+            let height = pixels.size.height.try_into().ok()?;
             encoder.encode(&pixels.data, width, height, ColorType::Rgba).ok()?;
             Some(Self { kind: "image/jpeg", bytes: bytes.into() })
         };
@@ -53,7 +55,7 @@ impl Encoded {
 
     /// A face's PNG, with its longer side at most `side_px`.
     fn shrunk(name: &str, png: &Content, side_px: u32, painter: &Painter) -> Result<Self, Diagnostic> {
-        let bitmap = raster::inspect(name, png, &crate::base::project::read(png, name)?)?;
+        let bitmap = raster::inspect(name, png, &project::read(png, name)?)?;
         let SizePx { width, height } = bitmap.size;
         let scale = (f64::from(side_px.min(LONGEST_SIDE_PX)) / f64::from(width.max(height))).min(1.0);
         let [width, height] = [width, height].map(|side| (f64::from(side) * scale).round().max(1.0) as u32);
