@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader};
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, LazyLock, Mutex};
@@ -237,13 +237,12 @@ pub fn assert_has(text: &str, parts: &[&str]) {
     }
 }
 
-/// The words in a PDF as poppler reads them, or `None` where it is not installed.
-pub fn pdf_words(pdf: &Path) -> Option<Vec<String>> {
-    let output = crate::support::tool("pdftotext")?.arg(pdf).arg("-").output().unwrap();
-    assert!(output.status.success());
-    let mut words: Vec<String> = String::from_utf8(output.stdout).unwrap().split_whitespace().map(Into::into).collect();
+/// The words in a PDF as poppler reads them, sorted.
+pub fn pdf_words(pdf: &[u8]) -> Vec<String> {
+    let text = String::from_utf8(crate::support::poppler("pdftotext", &[], pdf)).unwrap();
+    let mut words: Vec<String> = text.split_whitespace().map(Into::into).collect();
     words.sort();
-    Some(words)
+    words
 }
 
 /// A small, quick deck with a PNG for each name. `root` adds properties, each followed by a comma.

@@ -1,7 +1,7 @@
 //! `deckpress render`: what it reads, and what it leaves in the output folder.
 
 use super::harness::{Desk, assert_has, pdf_words, template};
-use crate::support::tool;
+use crate::support::poppler;
 
 pub fn game(rows: &str) -> Desk {
     let template = template(r#""SheetFile": "cards.csv", "Copies": "{{Count}}","#);
@@ -156,39 +156,61 @@ fn one_template_file_is_rendered_without_the_decks_beside_it() {
     assert_has(&desk.fails("render gaem"), &["gaem does not exist"]);
 }
 
-#[test]
-fn each_flag_reaches_the_render() {
+fn rendered_with_many_flags() -> Desk {
     let text = r#"{"SizeMM": [50.8, 25.4], "Rows": [{"Set": "A"}, {"Set": "B"}], "Constants": {"Word": "old"},
         "Children": [{"Type": "Text", "Source": "[[Word]]{{Set}}"}]}"#;
     let desk = Desk::with(&[("one.deck.json", text), ("two.deck.json", text)]);
     desk.ok("render --deck two --filter Set:B --dpi 40 --paper Letter --const Word:new --outputs png,pdf");
+    desk
+}
+
+#[test_with::executable(pdfinfo, pdftotext)]
+#[test]
+fn the_paper_filter_and_const_flags_reach_the_pdf() {
+    let pdf = rendered_with_many_flags().read("out/print.pdf");
+    assert_has(&String::from_utf8_lossy(&poppler("pdfinfo", &[], &pdf)), &["(letter)"]);
+    assert_eq!(pdf_words(&pdf), ["newB"]);
+}
+
+#[test]
+fn the_deck_filter_dpi_outputs_and_base_url_flags_reach_the_render() {
+    let desk = rendered_with_many_flags();
     assert_eq!(desk.list("out"), ["items.json", "print.pdf", "two/image2.png"]);
     assert_eq!(image::image_dimensions(desk.path("out/two/image2.png")).unwrap(), (80, 40));
-    if let Some(mut pdfinfo) = tool("pdfinfo") {
-        let facts = pdfinfo.arg(desk.path("out/print.pdf")).output().unwrap().stdout;
-        assert_has(&String::from_utf8_lossy(&facts), &["(letter)"]);
-    }
-    assert!(pdf_words(&desk.path("out/print.pdf")).is_none_or(|words| words == ["newB"]));
 
     desk.ok("render --deck one --dpi 20 --outputs tts --base-url https://cards.example/v1/");
     let saved = desk.list("out").into_iter().find(|path| path.starts_with("tts/") && path.ends_with(".json")).unwrap();
     assert_has(&desk.text(&format!("out/{saved}")), &["\"https://cards.example/v1/"]);
 }
 
-#[test]
-fn after_a_snapshot_the_pdf_holds_only_what_changed() {
+/// Since the snapshot the Orc was changed, the Imp gave way to a Bat, and there is one more Elf.
+fn reprinted() -> Desk {
     let desk = game("Orc,Hit,1\nElf,Shoot,2\nImp,Fly,1\nRat,Bite,1");
-    assert_has(&desk.fails("render game --changed-since printed"), &["--snapshot printed"]);
     desk.ok("render game --snapshot printed");
-    assert_has(&desk.fails("render game --snapshot printed --outputs items"), &["draws no cards"]);
     std::fs::remove_dir_all(desk.path("game/out")).unwrap();
     set_rows(&desk, "Rat,Bite,1\nBat,Flap,1\nElf,Shoot,3\nOrc,Smash,1");
     desk.ok("render game --changed-since printed");
-    let words = pdf_words(&desk.path("game/out/print.pdf"));
-    assert!(words.is_none_or(|words| words == ["Bat", "Elf", "Flap", "Orc", "Shoot", "Smash"]));
-    let discard = desk.text("game/out/discard.csv");
+    desk
+}
+
+#[test_with::executable(pdftotext)]
+#[test]
+fn after_a_snapshot_the_pdf_holds_only_what_changed() {
+    assert_eq!(pdf_words(&reprinted().read("game/out/print.pdf")), ["Bat", "Elf", "Flap", "Orc", "Shoot", "Smash"]);
+}
+
+#[test]
+fn after_a_snapshot_the_changed_and_the_removed_cards_are_to_be_discarded() {
+    let discard = reprinted().text("game/out/discard.csv");
     assert_has(&discard, &["Orc", "Imp"]);
     assert_eq!(discard.lines().count(), 1 + 2);
+}
+
+#[test]
+fn a_snapshot_must_exist_draw_cards_and_have_a_plain_name() {
+    let desk = game("Orc,Hit,1");
+    assert_has(&desk.fails("render game --changed-since printed"), &["--snapshot printed"]);
+    assert_has(&desk.fails("render game --snapshot printed --outputs items"), &["draws no cards"]);
     assert_eq!(desk.run("render game --snapshot ../outside").code, Some(2));
 }
 

@@ -26,7 +26,7 @@ struct Connected {
     _server: Running,
     url: String,
     secret: Vec<u8>,
-    desk: Desk,
+    _desk: Desk,
 }
 
 fn send(request: impl FnOnce(reqwest::Client) -> reqwest::RequestBuilder) -> Value {
@@ -41,7 +41,7 @@ impl Connected {
         desk.ok(&format!("push game --server {url} --render"));
         let hook = send(|client| client.put(format!("{url}/projects/game/webhook")));
         let secret = STANDARD.decode(hook["secret"].as_str().unwrap().strip_prefix("whsec_").unwrap()).unwrap();
-        Self { _server, url, secret, desk }
+        Self { _server, url, secret, _desk: desk }
     }
 
     /// Calls the hook as the sheet's script does, and gives the job once it has ended.
@@ -64,14 +64,22 @@ impl Connected {
 }
 
 #[test]
-fn an_edit_and_a_call_of_the_hook_put_the_new_text_in_the_latest_pdf() {
+fn an_edit_and_a_call_of_the_hook_paint_only_the_edited_card() {
     let google = Google::with_tabs(cards("Hit"));
     let project = Connected::new(&google);
     google.set_tabs(cards("Smash"));
     let job = project.call_hook();
     assert_eq!([&job["stats"]["rendered"], &job["stats"]["reused"]], [1, 1], "{job}");
-    project.desk.write("latest.pdf", project.latest_pdf());
-    assert!(pdf_words(&project.desk.path("latest.pdf")).is_none_or(|words| words == ["Elf", "Orc", "Shoot", "Smash"]));
+}
+
+#[test_with::executable(pdftotext)]
+#[test]
+fn an_edit_and_a_call_of_the_hook_put_the_new_text_in_the_latest_pdf() {
+    let google = Google::with_tabs(cards("Hit"));
+    let project = Connected::new(&google);
+    google.set_tabs(cards("Smash"));
+    project.call_hook();
+    assert_eq!(pdf_words(&project.latest_pdf()), ["Elf", "Orc", "Shoot", "Smash"]);
 }
 
 #[test]
@@ -106,6 +114,7 @@ fn the_command_line_reads_the_same_sheet_and_reports_the_same_faults() {
     desk.ok("render game");
     google.set_tabs(cards("Smash"));
     assert_has(&desk.ok("render game"), &["1 face rendered, 1 reused"]);
+    let last_good = desk.read("game/out/print.pdf");
 
     google.share(SHEET, Access::PrivateByRedirect);
     assert_has(&desk.fails("render game"), &["SHEET_NOT_SHARED", "Anyone with the link"]);
@@ -113,7 +122,18 @@ fn the_command_line_reads_the_same_sheet_and_reports_the_same_faults() {
     assert_has(&desk.fails("render game"), &["TAB_UNKNOWN", "Renamed"]);
     google.state().is_down = true;
     assert_has(&desk.fails("render game"), &["FETCH_FAILED", "503"]);
-    assert!(pdf_words(&desk.path("game/out/print.pdf")).is_none_or(|words| words == ["Elf", "Orc", "Shoot", "Smash"]));
+    assert!(desk.read("game/out/print.pdf") == last_good);
+}
+
+#[test_with::executable(pdftotext)]
+#[test]
+fn the_command_line_puts_an_edit_of_the_sheet_in_the_pdf() {
+    let google = Google::with_tabs(cards("Hit"));
+    let desk = desk(&google, "");
+    desk.ok("render game");
+    google.set_tabs(cards("Smash"));
+    desk.ok("render game");
+    assert_eq!(pdf_words(&desk.read("game/out/print.pdf")), ["Elf", "Orc", "Shoot", "Smash"]);
 }
 
 #[test]

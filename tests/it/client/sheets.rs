@@ -185,9 +185,10 @@ fn a_published_link_works_and_warns_only_when_a_webhook_depends_on_it() {
     }
 }
 
+#[test_with::executable(openssl)]
 #[test]
 fn a_service_account_signs_in_once_reads_what_is_shared_with_it_and_keeps_its_token_from_other_hosts() {
-    let Some(mut openssl) = tool("openssl") else { return };
+    let mut openssl = tool("openssl");
     let (google, desk) = (google(), Desk::with(&[]));
     let key =
         openssl.args(["genpkey", "-algorithm", "RSA", "-pkeyopt", "rsa_keygen_bits:2048"]).output().unwrap().stdout;
@@ -208,7 +209,7 @@ fn a_service_account_signs_in_once_reads_what_is_shared_with_it_and_keeps_its_to
     desk.write("signed", signed);
     desk.write("signature", URL_SAFE.decode(signature).unwrap());
     let verify = ["dgst", "-sha256", "-prverify", "key.pem", "-signature", "signature", "signed"];
-    assert!(tool("openssl").unwrap().args(verify).current_dir(desk.path("")).output().unwrap().status.success());
+    assert!(tool("openssl").args(verify).current_dir(desk.path("")).output().unwrap().status.success());
 
     google.share(SHEET, Access::PrivateBy401);
     let fault = cells(&session(&settings), SHEET, None).unwrap_err();

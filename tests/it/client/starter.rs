@@ -53,13 +53,29 @@ fn a_header_that_a_template_cannot_name_is_left_off_with_the_reason() {
     assert_has(&said.join("\n"), &["x: left off: its header is repeated", "a=b: left off: a template cannot name"]);
 }
 
-#[test]
-fn a_zero_is_printed_and_a_blank_takes_its_label_with_it() {
-    let desk = Desk::with(&[("cards.csv", "Name,Cost,Armour,Type\nOrc,0,0,Bob's\nElf,,,Fire and Ice")]);
+const ZEROS_AND_BLANKS: &str = "Name,Cost,Armour,Type\nOrc,0,0,Bob's\nElf,,,Fire and Ice";
+const ODD_HEADERS: &str = "Name,Rules,Pros and Cons,Bob's <b>,HP > 3\nOrc,Hit,quite tough,seldom seen,7";
+
+/// The PDF of a new project for this sheet, which must render without a warning.
+fn starter_pdf(csv: &str) -> Vec<u8> {
+    let desk = Desk::with(&[("cards.csv", csv)]);
     desk.ok("new game --from cards.csv");
     desk.ok("render game --strict --outputs pdf");
+    desk.read("game/out/print.pdf")
+}
+
+#[test]
+fn zeros_blanks_and_odd_headers_render_without_a_warning() {
+    for csv in [ZEROS_AND_BLANKS, ODD_HEADERS] {
+        assert!(starter_pdf(csv).starts_with(b"%PDF"));
+    }
+}
+
+#[test_with::executable(pdftotext)]
+#[test]
+fn a_zero_is_printed_and_a_blank_takes_its_label_with_it() {
     let expected = ["0", "0", "AND", "ARMOUR", "BOB'S", "Elf", "FIRE", "ICE", "Orc"];
-    assert!(pdf_words(&desk.path("game/out/print.pdf")).is_none_or(|words| words == expected));
+    assert_eq!(pdf_words(&starter_pdf(ZEROS_AND_BLANKS)), expected);
 }
 
 #[test]
@@ -131,13 +147,10 @@ fn a_sheet_with_no_cards_makes_no_project() {
     assert!(!desk.path("game").exists());
 }
 
+#[test_with::executable(pdftotext)]
 #[test]
 fn headers_that_look_like_conditions_or_markup_stay_text() {
-    let desk =
-        Desk::with(&[("cards.csv", "Name,Rules,Pros and Cons,Bob's <b>,HP > 3\nOrc,Hit,quite tough,seldom seen,7")]);
-    desk.ok("new game --from cards.csv");
-    desk.ok("render game --strict --outputs pdf");
-    let Some(words) = pdf_words(&desk.path("game/out/print.pdf")) else { return };
+    let words = pdf_words(&starter_pdf(ODD_HEADERS));
     assert_has(&words.join(" "), &["Cons:", "tough", "Bob's", "seldom", "7"]);
 }
 

@@ -110,6 +110,7 @@ fn an_address_that_now_redirects_to_an_older_file_gives_that_file() {
 
 /// Elsewhere the system's own verifier reads no `SSL_CERT_FILE`.
 #[cfg(target_os = "linux")]
+#[test_with::executable(openssl)]
 #[test]
 fn a_sheet_comes_over_https_from_a_server_whose_certificate_is_trusted() {
     use std::io::{Read, Write};
@@ -118,7 +119,7 @@ fn a_sheet_comes_over_https_from_a_server_whose_certificate_is_trusted() {
     use rustls::pki_types::pem::PemObject;
     use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-    let Some(mut openssl) = crate::support::tool("openssl") else { return };
+    let mut openssl = crate::support::tool("openssl");
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
     let sheet = format!(r#""SheetFile": "https://{address}/cards.csv","#);

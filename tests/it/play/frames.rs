@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::game::{check, edited, ranger, ranger_frame, rules};
 use super::table::{Table, assert_refused, success};
-use crate::support::{TestApp, tool};
+use crate::support::{TestApp, poppler};
 
 #[tokio::test]
 async fn storing_a_frame_with_an_unknown_binding_and_a_missing_action_names_both() {
@@ -96,24 +96,35 @@ async fn a_child_has_its_own_frames_and_not_its_parents() {
     assert_refused(table.post(&table.gm, "elements", upside_down).await, 422, "PARENT_INVALID");
 }
 
+const NAME_LIKE_MARKUP: &str = "**[[1d6]]** {{hp}} <b>x</b>";
+
+/// The route of the Frame of a new ranger with that name.
+async fn frame_of_oddly_named_ranger(table: &Table) -> String {
+    let new = json!({"framework": "ranger", "attributes": {"name": NAME_LIKE_MARKUP, "aim": -1.5}});
+    format!("elements/{}/frames/ranger", table.make(&table.first, "elements", new).await)
+}
+
 #[tokio::test]
-async fn a_bound_value_stays_plain_text_in_json_and_in_the_drawn_frame() {
-    const NAME: &str = "**[[1d6]]** {{hp}} <b>x</b>";
+async fn a_bound_value_stays_plain_text_in_json_and_its_frame_can_be_drawn() {
     let table = Table::start().await;
-    let new = json!({"framework": "ranger", "attributes": {"name": NAME, "aim": -1.5}});
-    let route = format!("elements/{}/frames/ranger", table.make(&table.first, "elements", new).await);
+    let route = frame_of_oddly_named_ranger(&table).await;
     let nodes = table.read(&table.first, &route).await["layout"]["children"].take();
-    assert_eq!(nodes[0]["parts"], json!([{"kind": "text", "text": NAME}]));
+    assert_eq!(nodes[0]["parts"], json!([{"kind": "text", "text": NAME_LIKE_MARKUP}]));
     assert_eq!(nodes[2]["parts"][1]["formula"], "1d20+(-2)");
 
     let pdf = table.get(&table.first, &format!("{route}.pdf")).await;
     assert_eq!((pdf.status, &pdf.body[..5]), (200, &b"%PDF-"[..]), "{}", pdf.text());
-    let Some(mut pdftotext) = tool("pdftotext") else { return };
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, &pdf.body).unwrap();
-    let read = String::from_utf8(pdftotext.arg(file.path()).arg("-").output().unwrap().stdout).unwrap();
+}
+
+#[test_with::executable(pdftotext)]
+#[tokio::test]
+async fn a_bound_value_stays_plain_text_in_the_drawn_frame() {
+    let table = Table::start().await;
+    let route = frame_of_oddly_named_ranger(&table).await;
+    let pdf = table.get(&table.first, &format!("{route}.pdf")).await;
+    let read = String::from_utf8(poppler("pdftotext", &[], &pdf.body)).unwrap();
     assert_eq!(read.matches('\u{c}').count(), 1, "one page");
-    for words in [NAME, "Health 10, weak: false", "1d20+(-2)", "Ouch", "Rest"] {
+    for words in [NAME_LIKE_MARKUP, "Health 10, weak: false", "1d20+(-2)", "Ouch", "Rest"] {
         assert!(read.contains(words), "{words} is not in {read}");
     }
 }

@@ -20,9 +20,10 @@ fn the_manuals_framework_and_frame_are_sound() {
 }
 
 #[cfg(unix)]
+#[test_with::executable(bash, curl, jq)]
 #[tokio::test]
 async fn the_manuals_round_plays_with_curl() {
-    let (Some(mut bash), Some(_), Some(_)) = (tool("bash"), tool("curl"), tool("jq")) else { return };
+    let mut bash = tool("bash");
     let (app, folder) = (TestApp::start().await, tempfile::tempdir().unwrap());
     // A copy, since a push leaves a note in its folder.
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");

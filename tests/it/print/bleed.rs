@@ -6,12 +6,11 @@ use serde_json::{Value, json};
 use super::cards::{Game, back, deck, front, two_sided};
 use super::reader::{BLACK, WHITE, area, assert_near, is_close};
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn bleed_never_covers_a_neighbour_and_crop_marks_never_cross_art() {
     for design_bleed in [0, 3] {
-        let Some(pdf) = Game::of(two_sided(8, json!({"BleedMM": design_bleed, "Pdf": {"Bleed": 3}}))).pdf() else {
-            return;
-        };
+        let pdf = Game::of(two_sided(8, json!({"BleedMM": design_bleed, "Pdf": {"Bleed": 3}}))).pdf();
         let (fronts, backs) = (pdf.page(1), pdf.page(2));
         for card in 0..8 {
             let (column, row) = ((card % 3) as f64, (card / 3) as f64);
@@ -34,13 +33,15 @@ fn bleed_never_covers_a_neighbour_and_crop_marks_never_cross_art() {
     }
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn neighbours_share_the_gap_between_them() {
-    let Some(pdf) = Game::of(deck(2, json!({"Pdf": {"Bleed": 3, "Spacing": 2}}))).pdf() else { return };
+    let pdf = Game::of(deck(2, json!({"Pdf": {"Bleed": 3, "Spacing": 2}}))).pdf();
     assert_near(pdf.page(1).find(front(0)), area(5.5, 11.5, 67.0, 94.0), 0.5);
     assert_near(pdf.page(1).find(front(1)), area(72.5, 11.5, 67.0, 94.0), 0.5);
 }
 
+#[test_with::executable(qpdf, pdftoppm, pdftotext)]
 #[test]
 fn the_design_s_own_bleed_is_drawn_and_the_rest_is_mirrored() {
     let children = json!([
@@ -49,7 +50,7 @@ fn the_design_s_own_bleed_is_drawn_and_the_rest_is_mirrored() {
         {"Type": "Text", "X": 0, "Y": 50, "Width": 40, "Height": 10, "Source": "Edgewise"},
     ]);
     let root = json!({"BleedMM": 2, "Children": children, "Pdf": {"Paper": "Card", "Bleed": 6}});
-    let Some(pdf) = Game::of(deck(1, root)).pdf() else { return };
+    let pdf = Game::of(deck(1, root)).pdf();
     // The design ends 4 mm into the page, and its bar lies from 5 to 6 mm. So the bar's image lies from 2 to 3 mm.
     let page = pdf.page_at(1, 4.0);
     let colors = [0.5, 1.5, 2.7, 3.7, 4.5, 5.5, 6.5].map(|x| page.at((x, 31.0)));
@@ -58,6 +59,7 @@ fn the_design_s_own_bleed_is_drawn_and_the_rest_is_mirrored() {
     assert_eq!(pdf.text(1).trim(), "Edgewise");
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn what_blends_with_the_background_still_does_so_when_it_is_mirrored() {
     let drawing = r##"<svg xmlns="http://www.w3.org/2000/svg" width="40mm" height="40mm" viewBox="0 0 40 40">
@@ -65,7 +67,7 @@ fn what_blends_with_the_background_still_does_so_when_it_is_mirrored() {
         <rect y="10" width="20" height="20" fill="#48c" style="mix-blend-mode:multiply"/></g></svg>"##;
     let game = Game::default().file("cards.svg", drawing).file("cards.csv", "box,_note\n1,a");
     let root = json!({"Background": "#e84", "Pdf": {"Paper": "Card", "Bleed": 4}});
-    let Some(pdf) = game.file("project.json", root.to_string()).pdf() else { return };
+    let pdf = game.file("project.json", root.to_string()).pdf();
     let (page, product) = (pdf.page(1), [63, 73, 54]);
     assert!([2.0, 14.0].iter().all(|&x| is_close(page.at((x, 24.0)), product, 2)));
 }

@@ -98,7 +98,7 @@ impl Game {
         faults.into_iter().find(Diagnostic::is_error).unwrap()
     }
 
-    pub fn pdf(&self) -> Option<Pdf> {
+    pub fn pdf(&self) -> Pdf {
         self.make(OutputKind::Pdf).pdf("print.pdf")
     }
 }
@@ -112,7 +112,7 @@ impl Made {
         self.files.get(path).unwrap_or_else(|| panic!("{path} is not among {:?}", self.files.keys()))
     }
 
-    pub fn pdf(&self, path: &str) -> Option<Pdf> {
+    pub fn pdf(&self, path: &str) -> Pdf {
         Pdf::open(self.file(path))
     }
 

@@ -16,6 +16,7 @@ fn game(rows: &[(&str, Option<usize>)]) -> Game {
     Game::default().file("cards.svg", CARD).file("cards.csv", sheet)
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn directives_choose_the_paper_grid_gap_size_and_marks_until_they_are_changed() {
     let rows = [
@@ -25,7 +26,7 @@ fn directives_choose_the_paper_grid_gap_size_and_marks_until_they_are_changed() 
         ("{200x300}.L{2x2 g=4 s=50x70}.M{} 1", Some(2)),
         ("{} 1", Some(3)),
     ];
-    let Some(pdf) = game(&rows).pdf() else { return };
+    let pdf = game(&rows).pdf();
     assert_eq!(pdf.pages(), 3);
     let spread = pdf.page(1);
     assert_near(spread.find(front(0)), area(10.0, 61.0, 63.0, 88.0), 0.5);
@@ -37,9 +38,10 @@ fn directives_choose_the_paper_grid_gap_size_and_marks_until_they_are_changed() 
     }
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn gaps_leave_cells_empty_and_a_question_mark_is_a_pageful() {
-    let Some(pdf) = game(&[("{A4} [1 2- 1]", Some(0)), ("1", Some(1)), ("{} ?", Some(2))]).pdf() else { return };
+    let pdf = game(&[("{A4} [1 2- 1]", Some(0)), ("1", Some(1)), ("{} ?", Some(2))]).pdf();
     assert_eq!(pdf.pages(), 2);
     let page = pdf.page(1);
     let cells =

@@ -25,20 +25,32 @@ fn showing(name: &str, file: Vec<u8>, style: Value) -> Game {
     Game::of(square(json!([with(json!({"Type": "Image", "Source": name}), style)]))).file(name, file)
 }
 
+fn jpeg_with_orientation(orientation: u8) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = JpegEncoder::new(&mut file);
+    let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0".as_slice(), &[orientation, 0, 0, 0, 0, 0, 0, 0]];
+    encoder.set_exif_metadata(exif.concat()).unwrap();
+    encoder.encode_image(&art(160, 128)).unwrap();
+    file
+}
+
 #[test]
-fn a_jpeg_goes_in_unchanged_and_upright_whatever_its_exif_orientation() {
-    for orientation in 1..=8 {
-        let mut file = Vec::new();
-        let mut encoder = JpegEncoder::new(&mut file);
-        let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0".as_slice(), &[orientation, 0, 0, 0, 0, 0, 0, 0]];
-        encoder.set_exif_metadata(exif.concat()).unwrap();
-        encoder.encode_image(&art(160, 128)).unwrap();
+fn a_jpeg_goes_in_unchanged_whatever_its_exif_orientation() {
+    for file in (1..=8).map(jpeg_with_orientation) {
         let game = showing("art.jpg", file.clone(), json!({"Fit": "Cover"}));
-        assert_matches_png(&game);
         assert!(game.make(OutputKind::Pdf).file("print.pdf").windows(file.len()).any(|part| part == file));
     }
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
+#[test]
+fn a_jpeg_is_upright_whatever_its_exif_orientation() {
+    for file in (1..=8).map(jpeg_with_orientation) {
+        assert_matches_png(&showing("art.jpg", file, json!({"Fit": "Cover"})));
+    }
+}
+
+#[test_with::executable(qpdf, pdfimages)]
 #[test]
 fn other_pictures_keep_every_pixel() {
     let color = art(128, 128);
@@ -50,17 +62,19 @@ fn other_pictures_keep_every_pixel() {
         (saved(gray.clone(), ImageFormat::Png), DynamicImage::from(gray).into_rgb8()),
     ];
     for (file, expected) in files {
-        let Some(pdf) = showing("art.png", file, json!({})).pdf() else { return };
+        let pdf = showing("art.png", file, json!({})).pdf();
         assert!(pdf.first_image() == expected);
     }
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn alpha_becomes_a_soft_mask() {
     let fading = RgbaImage::from_fn(128, 128, |x, y| [200, 30, y as u8, if y < 20 { 0 } else { 2 * x as u8 }].into());
     assert_matches_png(&showing("art.png", saved(fading, ImageFormat::Png), json!({})));
 }
 
+#[test_with::executable(qpdf)]
 #[test]
 fn a_picture_is_stored_once_at_up_to_twice_the_deck_s_resolution_where_it_is_largest() {
     // At 1 pixel a millimetre, the widest use of 30 mm needs 60 pixels.
@@ -68,7 +82,7 @@ fn a_picture_is_stored_once_at_up_to_twice_the_deck_s_resolution_where_it_is_lar
     let children = json!([{"Type": "Image", "Source": "art.png", "X": 0, "Y": 0, "Width": "{{W}}", "Height": "{{W}}"}]);
     for (own_px, stored_px) in [(100, "60"), (40, "40")] {
         let game = Game::of(json!({"OutputDPI": 25.4, "Rows": rows, "Children": children}));
-        let Some(pdf) = game.file("art.png", saved(art(own_px, own_px), ImageFormat::Png)).pdf() else { return };
+        let pdf = game.file("art.png", saved(art(own_px, own_px), ImageFormat::Png)).pdf();
         let stored = pdf.objects("/Subtype", "/Image");
         assert_eq!(stored.iter().map(|image| image["/Width"].to_string()).collect::<Vec<_>>(), [stored_px]);
     }

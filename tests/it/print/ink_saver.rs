@@ -7,6 +7,7 @@ use serde_json::json;
 use super::cards::Game;
 use super::reader::{WHITE, area};
 
+#[test_with::executable(qpdf, pdftoppm, pdftotext)]
 #[test]
 fn art_and_backgrounds_go_while_text_and_icons_stay_legible() {
     let mut art = Cursor::new(Vec::new());
@@ -24,7 +25,7 @@ fn art_and_backgrounds_go_while_text_and_icons_stay_legible() {
         {"Type": "Image", "X": 45, "Y": 55, "Width": 5, "Height": 5, "Source": "moon.svg"},
     ]);
     let root = json!({"OutputDPI": 50, "Background": "black", "Children": children, "Pdf": {"Paper": "Card", "InkSaver": true}});
-    let Some(pdf) = Game::of(root).file("art.png", art.into_inner()).file("moon.svg", white_icon).pdf() else { return };
+    let pdf = Game::of(root).file("art.png", art.into_inner()).file("moon.svg", white_icon).pdf();
     let page = pdf.page_at(1, 8.0);
     let darkest = |place| page.colors_in(place).map(|[r, g, b]| r.max(g).max(b)).min().unwrap();
 

@@ -19,7 +19,7 @@ pub fn square(children: Value) -> Value {
 pub fn assert_matches_png(game: &Game) {
     let options = Options { outputs: vec![OutputKind::Png, OutputKind::Pdf], strict: true, ..Options::default() };
     let made = game.try_with(&options).unwrap_or_else(|faults| panic!("{faults}"));
-    let Some(pdf) = made.pdf("print.pdf") else { return };
+    let pdf = made.pdf("print.pdf");
     let mut png = image::RgbaImage::from_pixel(SIZE_PX, SIZE_PX, [255; 4].into());
     image::imageops::overlay(&mut png, &made.image("cards/face.png").into_rgba8(), 0, 0);
     let png = image::DynamicImage::from(png).into_rgb8();
@@ -40,6 +40,7 @@ fn svg(body: &str) -> Game {
     Game::of(square(json!([{"Type": "Image", "Source": "art.svg"}]))).file("art.svg", drawing(body))
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn fills_and_strokes() {
     assert_matches_png(&svg(r#"<path d="M2 2h16v16H2zM6 6h8v8H6z" fill-rule="evenodd" fill="teal"/>
@@ -48,6 +49,7 @@ fn fills_and_strokes() {
         <path d="M4 36l8-5 8 5" fill="none" stroke="black" stroke-opacity=".4" stroke-width="3" stroke-linecap="square"/>"#));
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn gradients_with_alpha_hard_stops_and_a_focus() {
     assert_matches_png(&svg(
@@ -61,6 +63,7 @@ fn gradients_with_alpha_hard_stops_and_a_focus() {
     ));
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn layers_clips_and_blend_modes() {
     assert_matches_png(&svg(
@@ -73,6 +76,7 @@ fn layers_clips_and_blend_modes() {
     ));
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn a_blend_stops_at_a_clip_an_isolated_group_or_the_edge_of_its_image() {
     const BLUE: &str = r##"<rect x="5" y="5" width="30" height="30" fill="#48c" style="mix-blend-mode:multiply"/>"##;
@@ -90,23 +94,25 @@ fn a_blend_stops_at_a_clip_an_isolated_group_or_the_edge_of_its_image() {
         (over_orange(r#"style="isolation:isolate""#), blue),
         (Game::of(on_orange).file("art.svg", drawing(BLUE)), blue),
     ] {
-        let Some(pdf) = game.pdf() else { return };
+        let pdf = game.pdf();
         let found = pdf.page(1).at((20.0, 20.0));
         assert!(is_close(found, expected, 2), "{found:?} is not {expected:?}");
         assert_matches_png(&game);
     }
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn a_fill_with_no_area_paints_nothing() {
     let lines = svg(r#"<path d="M2 10h36M2 20l18 9l18 9" stroke="white" stroke-width="2" stroke-dasharray="4 6"/>"#);
     let bar = |radius| json!({"Type": "Rectangle", "X": 9, "Width": 0, "CornerRadius": radius, "FillColor": "black"});
     for game in [lines, Game::of(square(json!([bar(0), bar(2)])))] {
-        let Some(pdf) = game.pdf() else { return };
+        let pdf = game.pdf();
         assert!(pdf.page_at(1, 12.0).is_blank());
     }
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn a_line_of_no_length_has_its_caps_and_dashes_may_start_early() {
     assert_matches_png(&svg(r#"<path d="M10 8zM20 8h0" stroke="red" stroke-width="6" stroke-linecap="round"/>
@@ -114,6 +120,7 @@ fn a_line_of_no_length_has_its_caps_and_dashes_may_start_early() {
         <path d="M2 32h36" stroke="blue" stroke-width="6" stroke-dasharray="4 6 1" stroke-dashoffset="-27"/>"#));
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn filters_and_shadows() {
     assert_matches_png(&svg(
@@ -124,27 +131,36 @@ fn filters_and_shadows() {
     assert_matches_png(&Game::of(square(card)));
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn a_shaped_piece_is_cut_to_its_outline() {
     assert_matches_png(&Game::of(with(square(json!([])), json!({"Shape": "Hex", "Background": "navy"}))));
 }
 
-#[test]
-fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
+fn alphabet_with_one_icon() -> Game {
     let rows: Vec<Value> = ('a'..='z').map(|letter| json!({"Name": format!("{letter} :gem: fin")})).collect();
     let children = json!([
         {"Type": "Rectangle", "FillColor": "linear-gradient(red, transparent)", "Opacity": 0.5},
         {"Type": "Text", "Source": "{{Name}}"},
     ]);
     let gem = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>"#;
-    let game = Game::of(json!({"Rows": rows, "Children": children})).file("gem.svg", gem);
+    Game::of(json!({"Rows": rows, "Children": children})).file("gem.svg", gem)
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
+    let game = alphabet_with_one_icon();
     let [one, many] = [1, 4].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| game.try_with(&only(OutputKind::Pdf)).unwrap())
     });
     assert!(one.file("print.pdf") == many.file("print.pdf"));
+}
 
+#[test_with::executable(qpdf)]
+#[test]
+fn an_icon_on_every_card_is_stored_once() {
+    let pdf = alphabet_with_one_icon().pdf();
     // Beside the layers, which are groups, the only form is the icon.
-    let Some(pdf) = one.pdf("print.pdf") else { return };
     assert_eq!(pdf.objects("/Subtype", "/Form").iter().filter(|form| form["/Group"].is_null()).count(), 1);
 }

@@ -1,7 +1,5 @@
 //! A PDF as poppler and qpdf see it.
 
-use std::process::Command;
-
 use image::RgbImage;
 use kurbo::{Point, Rect};
 use serde_json::Value;
@@ -16,18 +14,17 @@ pub const BLACK: Rgb = [0; 3];
 pub struct Pdf(NamedTempFile);
 
 impl Pdf {
-    /// Fails unless qpdf finds the file sound. None if the readers are not installed.
-    pub fn open(bytes: &[u8]) -> Option<Self> {
-        tool("qpdf").and(tool("pdftoppm"))?;
+    /// Fails unless qpdf finds the file sound.
+    pub fn open(bytes: &[u8]) -> Self {
         let pdf = Self(NamedTempFile::new().unwrap());
         std::fs::write(pdf.0.path(), bytes).unwrap();
         pdf.run("qpdf", &["--check"], &[]);
-        Some(pdf)
+        pdf
     }
 
     /// Any complaint fails the test.
     fn run(&self, program: &str, before: &[&str], after: &[&str]) -> Vec<u8> {
-        let output = Command::new(program).args(before).arg(self.0.path()).args(after).output().unwrap();
+        let output = tool(program).args(before).arg(self.0.path()).args(after).output().unwrap();
         let complaint = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && complaint.is_empty(), "{program}: {}, {complaint}", output.status);
         output.stdout

@@ -13,17 +13,12 @@ fn game(source: &str, style: Value) -> Game {
 }
 
 /// Without the marks that poppler puts around right-to-left text.
-fn copied(game: &Game) -> Option<String> {
-    Some(
-        game.pdf()?
-            .text(1)
-            .replace(['\u{202a}', '\u{202b}', '\u{202c}'], "")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+fn copied(game: &Game) -> String {
+    let text = game.pdf().text(1).replace(['\u{202a}', '\u{202b}', '\u{202c}'], "");
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+#[test_with::executable(qpdf, pdftoppm, pdftotext, pdffonts)]
 #[test]
 fn each_kind_of_font_is_subset_drawn_and_copied() {
     let samples = [
@@ -35,8 +30,8 @@ fn each_kind_of_font_is_subset_drawn_and_copied() {
     for (font, text, kind) in samples {
         let game = game(text, json!({"Font": font}));
         assert_matches_png(&game);
-        let Some(pdf) = game.pdf() else { return };
-        assert_eq!(copied(&game).unwrap(), text);
+        let pdf = game.pdf();
+        assert_eq!(copied(&game), text);
         let fonts = pdf.table("pdffonts", &[]);
         assert!(
             fonts.iter().any(|row| row[0].contains(&font.replace(' ', "")) && row.join(" ").contains(kind)),
@@ -46,20 +41,22 @@ fn each_kind_of_font_is_subset_drawn_and_copied() {
     }
 }
 
+#[test_with::executable(qpdf, pdftoppm)]
 #[test]
 fn a_variable_font_is_embedded_at_each_weight_that_is_used() {
     let game = game("I**I**I", json!({"Font": "Bar", "FontSize": 56.693}));
     assert_matches_png(&game);
-    let Some(pdf) = game.pdf() else { return };
+    let pdf = game.pdf();
     // At 20 mm to the em, the bars are 4, 12 and 4 mm wide.
     let page = pdf.page_at(1, 4.0);
     let inked = page.colors_in(kurbo::Rect::new(0.0, 10.0, 40.0, 10.25)).filter(|pixel| pixel[0] < 128).count();
     assert!(inked.abs_diff(80) <= 2, "{inked}");
 }
 
+#[test_with::executable(qpdf)]
 #[test]
 fn a_truetype_program_states_its_length() {
-    let Some(pdf) = game("Imp", json!({})).pdf() else { return };
+    let pdf = game("Imp", json!({})).pdf();
     let program = pdf.objects("/Type", "/FontDescriptor")[0]["/FontFile2"].as_str().unwrap().replace(" 0 R", "");
     let (dictionary, unpacked) = pdf.stream(&program);
     assert!(dictionary.contains(&format!("/Length1 {} ", unpacked.len())), "{dictionary}");
@@ -71,6 +68,7 @@ fn a_subset_is_a_small_part_of_its_font() {
     assert!(size < 8000, "{size} bytes");
 }
 
+#[test_with::executable(qpdf, pdftoppm, pdftotext)]
 #[test]
 fn outlined_thickened_slanted_and_translucent_text_is_found_once() {
     let styles = [
@@ -81,15 +79,15 @@ fn outlined_thickened_slanted_and_translucent_text_is_found_once() {
     for (source, style, expected) in styles {
         let game = game(source, style);
         assert_matches_png(&game);
-        let Some(text) = copied(&game) else { return };
-        assert_eq!(text, expected);
+        assert_eq!(copied(&game), expected);
     }
 }
 
+#[test_with::executable(qpdf, pdftoppm, pdftotext)]
 #[test]
 fn text_with_no_colour_is_unseen_but_can_be_found() {
     let game = game("Secret", json!({"Color": "transparent"}));
-    let Some(pdf) = game.pdf() else { return };
+    let pdf = game.pdf();
     assert!(pdf.page(1).is_blank());
-    assert_eq!(copied(&game).unwrap(), "Secret");
+    assert_eq!(copied(&game), "Secret");
 }

@@ -42,9 +42,9 @@ fn the_manual_names_every_setting() {
     }
 }
 
+#[test_with::executable(bash, curl, jq, zip)]
 #[tokio::test(flavor = "multi_thread")]
 async fn the_manuals_examples_run() {
-    let [Some(_), Some(_), Some(_), Some(_)] = ["bash", "curl", "jq", "zip"].map(tool) else { return };
     let app = TestApp::start().await;
     for page in ["api.md", "projects.md"] {
         let manual = std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap();
@@ -52,7 +52,8 @@ async fn the_manuals_examples_run() {
         // A low resolution keeps the unoptimised build quick.
         let setup = r#"cp -R "$0" demo; cd demo; echo '{"OutputDPI": 20}' > project.json"#;
         let script = format!("{setup}\n{}", examples.replace("localhost:8080", &app.url));
-        let (folder, mut bash) = (tempfile::tempdir().unwrap(), tool("bash").unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let mut bash = tool("bash");
         bash.args(["-eo", "pipefail", "-c", &script, &format!("{ROOT}/examples/demo")]).current_dir(&folder);
         let ran = tokio::task::block_in_place(|| bash.env("no_proxy", "*").output().unwrap());
         assert!(ran.status.success(), "{page}: {ran:?}");

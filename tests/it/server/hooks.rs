@@ -114,9 +114,10 @@ async fn a_call_does_not_join_a_job_that_an_older_version_would_follow() {
     assert!(latest_has(&app, "Last").await);
 }
 
+#[test_with::executable(node)]
 #[tokio::test(flavor = "multi_thread")]
 async fn the_apps_script_installs_one_change_trigger_and_its_calls_are_accepted() {
-    let Some(mut node) = tool("node") else { return };
+    let mut node = tool("node");
     let app = TestApp::with(|settings| settings.server.api_key = "key".into()).await;
     app.put_project("p", game(SHEET)).await;
     let webhook = app.put("/projects/p/webhook").bearer("key").await.json();

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use super::{SHEET, each, game, route, text};
-use crate::support::{TestApp, project, render, tool};
+use crate::support::{TestApp, poppler, project, render};
 
 async fn outputs(app: &TestApp, job: &Value) -> BTreeMap<String, Bytes> {
     let mut files = BTreeMap::new();
@@ -150,9 +150,9 @@ async fn any_series_of_edits_gives_the_bytes_of_a_cold_render() {
     }
 }
 
-#[tokio::test]
-async fn after_a_snapshot_the_pdf_holds_only_what_its_owner_lacks() {
-    let app = TestApp::start().await;
+/// Gives the job of the snapshot `printed`. Since then the Imp was changed, the Bat gave way to a Yak, and there is
+/// one more Orc.
+async fn print_and_then_edit(app: &TestApp) -> Value {
     app.put_project("p", game("Name,Rules,Count\nImp,Deal 1,1\nOrc,Deal 2,2\nElf,Draw 1,1\nBat,Fly,1\nRat,Gnaw,1\n"))
         .await;
     let printed = app.render_project("p", "snapshot=printed").await;
@@ -163,7 +163,13 @@ async fn after_a_snapshot_the_pdf_holds_only_what_its_owner_lacks() {
     .await;
     app.render_project("p", "").await;
     app.store().collect(i64::MAX).await.unwrap();
+    printed
+}
 
+#[tokio::test]
+async fn a_snapshot_is_found_by_its_name_or_its_job_and_tells_what_to_discard_until_it_is_deleted() {
+    let app = TestApp::start().await;
+    let printed = print_and_then_edit(&app).await;
     let files = outputs(&app, &app.render_project("p", "changed_since=printed").await).await;
     let by_id = app.render_project("p", &format!("changed_since={}", text(&printed, "id"))).await;
     assert_eq!(outputs(&app, &by_id).await, files);
@@ -183,11 +189,15 @@ async fn after_a_snapshot_the_pdf_holds_only_what_its_owner_lacks() {
     assert_eq!(app.delete("/projects/p/snapshots/printed").await.status, 204);
     app.store().collect(i64::MAX).await.unwrap();
     assert_eq!(app.get(&route(&printed)).await.status, 404);
+}
 
-    let Some(mut pdftotext) = tool("pdftotext") else { return };
-    let pdf = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&pdf, &files["print.pdf"]).unwrap();
-    let words = String::from_utf8(pdftotext.arg(pdf.path()).arg("-").output().unwrap().stdout).unwrap();
+#[test_with::executable(pdftotext)]
+#[tokio::test]
+async fn after_a_snapshot_the_pdf_holds_only_what_its_owner_lacks() {
+    let app = TestApp::start().await;
+    print_and_then_edit(&app).await;
+    let files = outputs(&app, &app.render_project("p", "changed_since=printed").await).await;
+    let words = String::from_utf8(poppler("pdftotext", &[], &files["print.pdf"])).unwrap();
     assert_eq!(["Imp", "Orc", "Yak", "Elf", "Bat", "Rat"].map(|name| words.matches(name).count()), [1, 1, 1, 0, 0, 0]);
 }
 

@@ -22,16 +22,15 @@ fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
     assert!(files == render(3));
 }
 
+#[test_with::executable(bash, pdftotext, curl)]
 #[tokio::test(flavor = "multi_thread")]
 async fn the_readmes_example_ends_with_a_pdf_on_disk() {
-    let (Some(mut bash), Some(_)) = (tool("bash"), tool("curl")) else { return };
+    let mut bash = tool("bash");
     let (app, folder) = (support::TestApp::start().await, tempfile::tempdir().unwrap());
     let script = include_str!("../../../README.md").split("```sh\n").nth(1).and_then(|rest| rest.split("```").next());
     bash.args(["-eo", "pipefail", "-c", &script.unwrap().replace("localhost:8080", &app.url)]).current_dir(&folder);
     let ran = tokio::task::block_in_place(|| bash.env("no_proxy", "*").output().unwrap());
     assert!(ran.status.success(), "{ran:?}");
-    let Some(text) = poppler("pdftotext", &[], &std::fs::read(folder.path().join("print.pdf")).unwrap()) else {
-        return;
-    };
+    let text = poppler("pdftotext", &[], &std::fs::read(folder.path().join("print.pdf")).unwrap());
     assert!(String::from_utf8(text).unwrap().contains("Swift. Deal 2 damage."));
 }

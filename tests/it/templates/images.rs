@@ -212,27 +212,46 @@ fn a_black_and_white_mask_shows_the_picture_where_it_is_white() {
     assert_eq!(red_part(json!({"Source": "a", "Mask": "m"}), &files), [0., 0., 10., 5.]);
 }
 
-#[test]
-fn an_image_with_another_colour_profile_is_converted_to_srgb() {
+/// A card that shows the Adobe RGB colour (150, 0, 0) from a PNG, and one that shows it from a JPEG.
+fn cards_in_adobe_red() -> [Rendered; 2] {
     let icc = moxcms::ColorProfile::new_adobe_rgb().encode().unwrap();
-    let (mut png, mut jpeg) = (Vec::new(), Vec::new());
-    let (mut as_png, mut as_jpeg) = (PngEncoder::new(&mut png), JpegEncoder::new_with_quality(&mut jpeg, 100));
-    as_png.set_icc_profile(icc.clone()).unwrap();
-    as_jpeg.set_icc_profile(icc).unwrap();
     let image = image::RgbImage::from_pixel(60, 60, image::Rgb([150, 0, 0]));
+
+    let mut png = Vec::new();
+    let mut as_png = PngEncoder::new(&mut png);
+    as_png.set_icc_profile(icc.clone()).unwrap();
     image.write_with_encoder(as_png).unwrap();
+
+    let mut jpeg = Vec::new();
+    let mut as_jpeg = JpegEncoder::new_with_quality(&mut jpeg, 100);
+    as_jpeg.set_icc_profile(icc).unwrap();
     image.write_with_encoder(as_jpeg).unwrap();
+
+    let template =
+        json!({"SizeMM": [10, 10], "Pdf": {"Paper": "Card"}, "Children": [{"Type": "Image", "Source": "a"}]});
+    [png, jpeg].map(|file| support::render(&deck(&template, &[("a.png", &file)]), &options(&[])).unwrap())
+}
+
+#[track_caller]
+fn assert_is_that_red_in_srgb(card: &[u8]) {
     // Adobe RGB has a gamma of 2.2, and its red is 1.398 times that of sRGB.
     let expected = 255.0 * (1.055 * (1.398 * (150f64 / 255.0).powf(2.2)).powf(1.0 / 2.4) - 0.055);
-    for file in [png, jpeg] {
-        let template =
-            json!({"SizeMM": [10, 10], "Pdf": {"Paper": "Card"}, "Children": [{"Type": "Image", "Source": "a"}]});
-        let rendered = support::render(&deck(&template, &[("a.png", &file)]), &options(&[])).unwrap();
-        let page = poppler("pdftoppm", &["-png", "-r", "101.6"], &rendered.files["print.pdf"]);
-        for card in [rendered.files[png_names(&rendered)[0]].to_vec()].into_iter().chain(page) {
-            let [r, g, b, _] = color_at(&decode(&card), 5.0, 5.0);
-            assert!((f64::from(r) - expected).abs() <= 3.0 && g <= 3 && b <= 3, "{r} {g} {b}");
-        }
+    let [r, g, b, _] = color_at(&decode(card), 5.0, 5.0);
+    assert!((f64::from(r) - expected).abs() <= 3.0 && g <= 3 && b <= 3, "{r} {g} {b}");
+}
+
+#[test]
+fn an_image_with_another_colour_profile_is_converted_to_srgb() {
+    for rendered in cards_in_adobe_red() {
+        assert_is_that_red_in_srgb(&rendered.files[png_names(&rendered)[0]]);
+    }
+}
+
+#[test_with::executable(pdftoppm)]
+#[test]
+fn an_image_with_another_colour_profile_keeps_its_colour_in_the_pdf() {
+    for rendered in cards_in_adobe_red() {
+        assert_is_that_red_in_srgb(&poppler("pdftoppm", &["-png", "-r", "101.6"], &rendered.files["print.pdf"]));
     }
 }
 

@@ -12,13 +12,11 @@ mod structure;
 mod svg;
 mod text;
 
-use std::path::Path;
-
 use deckpress::{Diagnostic, Diagnostics, Options, OutputKind, Pick, Preview, Project};
 use image::RgbaImage;
 use serde_json::{Value, json};
 
-use crate::support::{self, Rendered, tool, with_build};
+use crate::support::{self, Rendered, folder, poppler, tool, with_build};
 
 /// One pixel is a quarter of a millimetre.
 const DPI: f64 = 101.6;
@@ -36,13 +34,6 @@ fn deck(template: &Value, files: &[(&str, &[u8])]) -> Project {
 fn with_sheet(mut template: Value, csv: &str) -> Project {
     template["SheetFile"] = json!("cards.csv");
     deck(&template, &[("cards.csv", csv.as_bytes()), ("fire.svg", RED_SQUARE.as_bytes())])
-}
-
-fn folder(path: &str) -> Vec<(String, Vec<u8>)> {
-    let top = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    let files = walkdir::WalkDir::new(&top).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    let relative = |path: &Path| path.strip_prefix(&top).unwrap().to_str().unwrap().replace('\\', "/");
-    files.map(|file| (relative(file.path()), std::fs::read(file.path()).unwrap())).collect()
 }
 
 fn options(outputs: &[OutputKind]) -> Options {
@@ -100,17 +91,6 @@ fn extent(image: &RgbaImage, wanted: impl Fn([u8; 4]) -> bool) -> [f64; 4] {
 
 fn is_red([r, g, b, _]: [u8; 4]) -> bool {
     r > 200 && g < 128 && b < 128
-}
-
-/// Runs a poppler tool on a PDF and gives what it printed.
-fn poppler(name: &str, arguments: &[&str], pdf: &[u8]) -> Option<Vec<u8>> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, pdf).unwrap();
-    let mut command = tool(name)?;
-    command.args(arguments).arg(file.path()).args((name == "pdftotext").then_some("-"));
-    let output = command.output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
-    Some(output.stdout)
 }
 
 /// Whether two projects draw the same cards. The expected one spells out what the other works out.

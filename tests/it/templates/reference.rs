@@ -2,6 +2,8 @@
 //!
 //! `RENEW=1 cargo test --test it templates::reference` writes the pictures anew. Look at them before committing.
 
+use std::path::Path;
+
 use image::imageops::{FilterType, resize};
 use rayon::prelude::*;
 
@@ -60,6 +62,7 @@ fn each_element_looks_as_its_picture_shows() {
     });
 }
 
+#[test_with::executable(pdftoppm)]
 #[test]
 fn the_pdf_of_each_element_matches_its_picture() {
     for (json, picture) in examples(include_str!("../../../docs/elements.md")) {
@@ -70,7 +73,7 @@ fn the_pdf_of_each_element_matches_its_picture() {
         let pdf = render_example(json, 300.0, OutputKind::Pdf);
         let size = [width * 2, height * 2].map(|side| side.to_string());
         let arguments = ["-png", "-singlefile", "-scale-to-x", &size[0], "-scale-to-y", &size[1]];
-        let Some(page) = poppler("pdftoppm", &arguments, &pdf.files["print.pdf"]) else { return };
+        let page = poppler("pdftoppm", &arguments, &pdf.files["print.pdf"]);
         // In cells of about a millimetre, because two painters smooth edges differently.
         let coarse = |image: &RgbaImage| resize(image, width / 6, height / 6, FilterType::Triangle);
         let difference = largest_difference(&coarse(&decode(&page)), &coarse(&expected));

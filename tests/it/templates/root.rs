@@ -20,6 +20,7 @@ fn a_card_is_poker_size_at_300_dpi_unless_told_otherwise_and_its_png_says_so() {
     );
 }
 
+#[test_with::executable(pdfinfo)]
 #[test]
 fn the_size_also_lays_out_the_pdf() {
     let pdf = support::render(
@@ -27,7 +28,7 @@ fn the_size_also_lays_out_the_pdf() {
         &options(&[OutputKind::Pdf]),
     )
     .unwrap();
-    let Some(info) = poppler("pdfinfo", &[], &pdf.files["print.pdf"]) else { return };
+    let info = poppler("pdfinfo", &[], &pdf.files["print.pdf"]);
     assert!(String::from_utf8(info).unwrap().contains("72 x 144 pts"));
 }
 

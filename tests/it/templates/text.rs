@@ -140,11 +140,12 @@ fn a_hyphen_stays_inside_the_box_and_ends_a_justified_line() {
     }
 }
 
+#[test_with::executable(pdftotext)]
 #[test]
 fn a_soft_hyphen_that_is_not_used_leaves_nothing_in_the_pdf_s_words() {
     let project = deck(&one_text("Auf\u{ad}la\u{ad}ge", json!({})), &[]);
     let pdf = support::render(&project, &options(&[OutputKind::Pdf])).unwrap();
-    let Some(text) = poppler("pdftotext", &[], &pdf.files["print.pdf"]) else { return };
+    let text = poppler("pdftotext", &[], &pdf.files["print.pdf"]);
     assert_eq!(String::from_utf8(text).unwrap().trim(), "Auflage");
 }
 
@@ -215,12 +216,13 @@ fn texts_whose_boxes_overlap_but_not_their_lines_do_not_warn() {
     assert_eq!(codes(&preview(json!({"Children": texts})).warnings), [""; 0]);
 }
 
+#[test_with::executable(pdftotext)]
 #[test]
 fn a_reader_of_the_pdf_finds_ligatures_and_emoji() {
     let mut files = folder("docs/reference/fonts");
     files.push(("cards.deck.json".into(), one_text("The **first** office 🐉", json!({})).to_string().into()));
     let pdf = support::render(&support::project(files), &options(&[OutputKind::Pdf])).unwrap();
-    let Some(text) = poppler("pdftotext", &[], &pdf.files["print.pdf"]) else { return };
+    let text = poppler("pdftotext", &[], &pdf.files["print.pdf"]);
     assert_eq!(
         String::from_utf8(text).unwrap().split_whitespace().collect::<Vec<_>>(),
         ["The", "first", "office", "🐉"]

@@ -63,12 +63,13 @@ fn a_filter_made_for_the_placeholder_cuts_nothing_off_a_longer_text() {
     assert_near(drawn(r#"filter="url(#pinned)""#), drawn(""));
 }
 
+#[test_with::executable(pdftotext, pdftoppm)]
 #[test]
 fn the_pdf_shows_a_filtered_text_and_its_reader_finds_the_words() {
     let inside = format!(r#"{EFFECTS}<text id="title" x="5" y="20" font-size="12" filter="url(#shadow)">Old</text>"#);
     let pdf = support::render(&stencil(&inside, "card_bbox,title\n,Hedge"), &options(&[OutputKind::Pdf])).unwrap();
-    let Some(text) = poppler("pdftotext", &[], &pdf.files["print.pdf"]) else { return };
+    let text = poppler("pdftotext", &[], &pdf.files["print.pdf"]);
     assert_eq!(String::from_utf8(text).unwrap().trim(), "Hedge");
-    let page = poppler("pdftoppm", &["-png", "-singlefile", "-r", "101.6"], &pdf.files["print.pdf"]).unwrap();
+    let page = poppler("pdftoppm", &["-png", "-singlefile", "-r", "101.6"], &pdf.files["print.pdf"]);
     assert!(decode(&page).pixels().any(|pixel| is_blue(pixel.0)));
 }

@@ -93,11 +93,12 @@ fn a_gradient_on_a_text_is_kept() {
     assert!(extent(&image, is_red)[2] <= 21.0 && extent(&image, is_blue)[0] >= 20.0);
 }
 
+#[test_with::executable(pdftotext)]
 #[test]
 fn the_pdf_has_the_cells_as_real_text() {
     let pdf =
         support::render(&stencil(TITLE, "card_bbox,title\n,Level *[1..2]"), &options(&[OutputKind::Pdf])).unwrap();
-    let Some(text) = poppler("pdftotext", &[], &pdf.files["print.pdf"]) else { return };
+    let text = poppler("pdftotext", &[], &pdf.files["print.pdf"]);
     assert_eq!(String::from_utf8(text).unwrap().split_whitespace().collect::<Vec<_>>(), ["Level", "1", "Level", "2"]);
 }
 
