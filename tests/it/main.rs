@@ -1,5 +1,6 @@
 //! The integration tests are one binary, because each further one would link the whole renderer again.
 
+mod checks;
 mod client;
 mod data;
 mod layers;

@@ -11,3 +11,5 @@ mod rebuilding;
 mod sheets;
 mod starter;
 mod web;
+
+pub use self::harness::Desk;
