@@ -2,6 +2,7 @@
 
 mod checks;
 mod client;
+mod codes;
 mod data;
 mod layers;
 mod parsers;
