@@ -1,6 +1,8 @@
 //! The integration tests are one binary, because each further one would link the whole renderer again.
 
+mod checks;
 mod client;
+mod codes;
 mod data;
 mod layers;
 mod parsers;
