@@ -13,7 +13,7 @@ use super::{Failed, say};
 use crate::base::cache::Caches;
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::project::{self, Project, clean_path, is_ignored};
+use crate::base::project::{self, Project, clean_path, is_left_out_folder};
 use crate::base::remote::{is_google_id, is_url};
 use crate::data::sheet::Loader;
 use crate::design::assets::is_image;
@@ -125,8 +125,8 @@ impl Material {
 
 fn images_in(folder: &Path) -> BTreeMap<String, PathBuf> {
     let walk = WalkDir::new(folder).min_depth(1).max_depth(ART_DEPTH).into_iter();
-    let entries =
-        walk.filter_entry(|entry| !is_ignored(&entry.file_name().to_string_lossy()) && entry.file_name() != "out");
+    let entries = walk
+        .filter_entry(|entry| !is_left_out_folder(&entry.file_name().to_string_lossy()) && entry.file_name() != "out");
     let files = entries.take(MOST_ENTRIES_SEARCHED).flatten().filter(|entry| entry.file_type().is_file());
     let named = files.filter_map(|entry| {
         let path = clean_path(entry.path().strip_prefix(folder).ok()?.to_str()?).ok()?;

@@ -10,6 +10,7 @@
 pub mod campaigns;
 pub mod http;
 pub mod jobs;
+mod sessions;
 pub mod settings;
 pub mod store;
 pub mod studio;

@@ -1,5 +1,6 @@
 //! A project: an immutable set of files, by path and content hash.
 
+mod left_out;
 mod outputs;
 mod path;
 
@@ -7,8 +8,9 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
+pub use self::left_out::{is_left_out, is_left_out_folder, is_unnameable};
 pub use self::outputs::{OUTPUT_LIST, listed_outputs};
-pub use self::path::{clean_path, extension, file_name, folder, is_ignored, stem, url_path};
+pub use self::path::{clean_path, extension, file_name, folder, stem, url_path};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
 

@@ -27,11 +27,6 @@ pub fn clean_path(typed: &str) -> Result<String, Diagnostic> {
     if parts.is_empty() { Err(outside()) } else { Ok(parts.join("/").nfc().collect()) }
 }
 
-/// Whether a clean path is something that tools leave in a folder, and no part of the project.
-pub fn is_ignored(path: &str) -> bool {
-    path.split('/').any(|part| part.starts_with('.') || part.starts_with("~$") || part == "__MACOSX")
-}
-
 /// `art` of `art/orc.png`; empty at the top.
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)

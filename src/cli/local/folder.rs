@@ -10,30 +10,9 @@ use super::manifest::Manifest;
 use super::{file_content, unreadable};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::within;
-use crate::base::project::{Project, clean_path, extension, file_name, folder, is_ignored, stem};
+use crate::base::project::{Project, clean_path, extension, file_name, folder, is_left_out, is_left_out_folder, stem};
 use crate::design::template::{DECK_SUFFIX, SHARED_FILE, is_deck};
 use crate::server::settings::Settings;
-
-/// Kinds of file that no template can use. They are often huge, or hold settings that must not be pushed.
-const UNUSED_EXTENSIONS: [&str; 17] = [
-    "afdesign",
-    "afphoto",
-    "ai",
-    "blend",
-    "clip",
-    "db",
-    "db-shm",
-    "db-wal",
-    "indd",
-    "kra",
-    "pdf",
-    "procreate",
-    "psb",
-    "psd",
-    "toml",
-    "xcf",
-    "zip",
-];
 
 /// Where a project is.
 pub struct Folder {
@@ -162,7 +141,7 @@ impl Folder {
         if left_out.contains(&target) {
             return Ok(true);
         }
-        if self.relative(&target).is_some_and(|path| !is_ignored(&path)) {
+        if self.relative(&target).is_some_and(|path| !path.split('/').any(is_left_out_folder)) {
             return Ok(false);
         }
         let link = self.relative(entry.path()).unwrap_or_default();
@@ -180,10 +159,5 @@ impl Folder {
 
 fn is_clutter(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    // macOS keeps a folder's icon in a file whose name ends in a carriage return.
-    is_ignored(&name)
-        || name.contains(char::is_control)
-        || name.ends_with('~')
-        || name == "node_modules"
-        || (entry.file_type().is_file() && UNUSED_EXTENSIONS.contains(&&*extension(&name)))
+    if entry.file_type().is_file() { is_left_out(&name) } else { is_left_out_folder(&name) }
 }

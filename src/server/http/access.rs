@@ -42,17 +42,24 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
     match (audience(request.uri().path()), app.settings.server.api_key.get()) {
         (Audience::World, _) | (Audience::Keyless, Some(_)) => {}
         (_, None) => require_local(&app, headers)?,
-        _ if !is_operator(&app, headers) => return Err(unauthorized()),
-        // A browser sends the cookie from any port of this host too, so the calling page must be this server's.
-        _ if bearer(headers).is_none() => require_own_origin(&app, headers)?,
-        _ => {}
+        (_, Some(key)) => match bearer(headers) {
+            Some(token) if is_key(token, key) => {}
+            Some(_) => return Err(unauthorized()),
+            None => {
+                let session = session::of_request(&app, headers).ok_or_else(unauthorized)?;
+                // A browser sends the cookie from any port of this host too, so the calling page must be this server's.
+                require_own_origin(&app, headers)?;
+                return Ok(session::ending_with(session, next.run(request).await));
+            }
+        },
     }
     Ok(next.run(request).await)
 }
 
 /// For a page that needs no key but shows more to whoever has it.
 pub fn is_operator(app: &App, headers: &HeaderMap) -> bool {
-    let has = |key| bearer(headers).map_or_else(|| session::is_open(headers, key), |token| is_key(token, key));
+    let has_session = || session::of_request(app, headers).is_some();
+    let has = |key| bearer(headers).map_or_else(has_session, |token| is_key(token, key));
     app.settings.server.api_key.get().is_none_or(has)
 }
 

@@ -37,6 +37,7 @@ pub use self::server::{Server, serve};
 pub use self::upload::Upload;
 use crate::server::campaigns::Campaigns;
 use crate::server::jobs::Jobs;
+use crate::server::sessions::Sessions;
 use crate::server::settings::Settings;
 use crate::server::store::Store;
 
@@ -51,6 +52,7 @@ pub struct AppState {
     pub store: Store,
     pub jobs: Jobs,
     campaigns: Campaigns,
+    sessions: Sessions,
     /// Cancelled when the server begins to stop. Long answers end on it.
     pub stopping: CancellationToken,
     /// Bytes of request bodies that may be in memory. The rest waits on disk.

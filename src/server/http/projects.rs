@@ -18,7 +18,7 @@ use super::{App, Problem, Result};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::Limits;
-use crate::base::project::{clean_path, is_ignored};
+use crate::base::project::{clean_path, is_left_out};
 use crate::server::jobs::{ProjectFile, ProjectView, check_name, unknown_project};
 use crate::server::store::{FileChange, ProjectSummary};
 
@@ -145,10 +145,10 @@ async fn put_file(
     FileBody(content, lease): FileBody,
 ) -> Result<impl IntoResponse> {
     let path = clean_path(&path)?;
-    if is_ignored(&path) {
+    if is_left_out(&path) {
         let fault = Diagnostic::new(
             Code::PathInvalid,
-            format!("{} is a hidden file, and no part of a project.", quoted(&path)),
+            format!("{} is a hidden, settings or working file, and no part of a project.", quoted(&path)),
         );
         return Err(fault.into());
     }

@@ -15,6 +15,7 @@ use super::{App, AppState, connections, demo, routes, upload};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::server::campaigns::Campaigns;
 use crate::server::jobs::Jobs;
+use crate::server::sessions::Sessions;
 use crate::server::settings::Settings;
 use crate::server::store::{self, Store};
 
@@ -60,6 +61,8 @@ impl Server {
         };
         let request_times =
             RequestTimes::new().map_err(|error| cannot_start(format!("Metrics cannot be kept: {error}.")))?;
+        let sessions = Sessions::load(store.clone()).await;
+        let sessions = sessions.map_err(|error| cannot_start(format!("The sessions cannot be read: {error}.")))?;
         let settings = Arc::new(settings);
         let stopping = CancellationToken::new();
         let jobs = Jobs::start(settings.clone(), store.clone(), public_url, stopping.clone()).await;
@@ -71,6 +74,7 @@ impl Server {
             store,
             jobs,
             campaigns,
+            sessions,
             stopping: stopping.clone(),
             upload_memory: Arc::new(Semaphore::new(upload::MEMORY_BYTES)),
             request_times,

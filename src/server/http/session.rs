@@ -1,50 +1,58 @@
 //! Trading the API key for a cookie, so that a page never has to keep the key.
-//!
-//! The cookie is its own expiry time, signed with the key. It needs no storage, and a new key ends every session.
 
+use std::time::Duration;
+
+use axum::body::Body;
 use axum::extract::State;
-use axum::http::header::{COOKIE, ORIGIN, SET_COOKIE};
+use axum::http::header::{CONTENT_TYPE, COOKIE, ORIGIN, SET_COOKIE};
 use axum::http::{HeaderMap, HeaderName, StatusCode};
-use axum::response::{AppendHeaders, IntoResponse};
-use cookie::time::Duration;
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use cookie::{Cookie, SameSite};
+use futures_util::StreamExt;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::access::{is_key, unauthorized};
 use super::extract::{bearer, header};
 use super::{App, Result};
-use crate::server::store;
+use crate::server::sessions::{LIFETIME, Session};
 
 pub(super) const COOKIE_NAME: &str = "deckpress_session";
-const SECONDS: i64 = 14 * 24 * 3600;
 
 pub(super) fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(open_session, close_session))
 }
 
-fn signature(key: &str, expiry: i64) -> blake3::Hash {
-    blake3::keyed_hash(&blake3::derive_key("deckpress session cookie", key.as_bytes()), &expiry.to_le_bytes())
+/// The open session that the request's cookie stands for.
+pub(super) fn of_request(app: &App, headers: &HeaderMap) -> Option<Session> {
+    let key = app.settings.server.api_key.get()?;
+    tokens(headers).iter().find_map(|token| app.sessions.find(token, key))
 }
 
-/// Whether the request has a cookie that was given for this key and has not expired.
-pub(super) fn is_open(headers: &HeaderMap, key: &str) -> bool {
-    let cookies = Cookie::split_parse(header(headers, COOKIE).unwrap_or_default());
-    cookies.flatten().any(|cookie| cookie.name() == COOKIE_NAME && is_valid(cookie.value(), key))
+fn tokens(headers: &HeaderMap) -> Vec<String> {
+    let cookies = Cookie::split_parse(header(headers, COOKIE).unwrap_or_default()).flatten();
+    cookies.filter(|cookie| cookie.name() == COOKIE_NAME).map(|cookie| cookie.value().to_owned()).collect()
 }
 
-fn is_valid(value: &str, key: &str) -> bool {
-    let Some((expiry, signed)) = value.split_once('.') else { return false };
-    let Ok(expiry) = expiry.parse::<i64>() else { return false };
-    // blake3 compares its hashes in constant time.
-    let is_signed = blake3::Hash::from_hex(signed).is_ok_and(|signed| signed == signature(key, expiry));
-    is_signed && expiry > store::now() / 1000
+async fn end_own(app: &App, headers: &HeaderMap, key: &str) -> Result<()> {
+    for token in tokens(headers) {
+        app.sessions.end(&token, key).await?;
+    }
+    Ok(())
 }
 
-fn set_cookie(headers: &HeaderMap, value: &str, seconds: i64) -> (HeaderName, String) {
+/// An event stream has no end of its own, so it gets that of the session which opened it.
+pub(super) fn ending_with(session: Session, response: Response) -> Response {
+    if header(response.headers(), CONTENT_TYPE) != Some("text/event-stream") {
+        return response;
+    }
+    response.map(|body| Body::from_stream(body.into_data_stream().take_until(session.ended())))
+}
+
+fn set_cookie(headers: &HeaderMap, value: &str, lifetime: Duration) -> (HeaderName, String) {
     let is_https = header(headers, ORIGIN).is_some_and(|origin| origin.starts_with("https:"));
     let cookie = Cookie::build((COOKIE_NAME, value))
-        .max_age(Duration::seconds(seconds))
+        .max_age(cookie::time::Duration::ZERO + lifetime)
         .path("/")
         .http_only(true)
         .same_site(SameSite::Strict)
@@ -58,19 +66,24 @@ fn set_cookie(headers: &HeaderMap, value: &str, seconds: i64) -> (HeaderName, St
 #[utoipa::path(post, path = "/session", tag = "Server", security(("key" = [])),
     responses((status = 204, description = "The cookie is set, unless the server has no key")))]
 async fn open_session(State(app): State<App>, headers: HeaderMap) -> Result<impl IntoResponse> {
-    let expiry = store::now() / 1000 + SECONDS;
-    let value = match (app.settings.server.api_key.get(), bearer(&headers)) {
-        (None, _) => None,
-        (Some(key), Some(token)) if is_key(token, key) => Some(format!("{expiry}.{}", signature(key, expiry))),
-        _ => return Err(unauthorized()),
-    };
-    let cookie = value.map(|value| set_cookie(&headers, &value, SECONDS));
-    Ok((StatusCode::NO_CONTENT, AppendHeaders(cookie)))
+    let Some(key) = app.settings.server.api_key.get() else { return Ok((StatusCode::NO_CONTENT, AppendHeaders(None))) };
+    if !bearer(&headers).is_some_and(|token| is_key(token, key)) {
+        return Err(unauthorized());
+    }
+    // The browser is about to forget the cookie that it has, and could then never sign that session out.
+    end_own(&app, &headers, key).await?;
+    let cookie = set_cookie(&headers, &app.sessions.start(key).await?, LIFETIME);
+    Ok((StatusCode::NO_CONTENT, AppendHeaders(Some(cookie))))
 }
 
-/// Make the browser forget the cookie
+/// Sign out
+///
+/// The cookie stops working, wherever a copy of it is, and the event streams that it opened end.
 #[utoipa::path(delete, path = "/session", tag = "Server", security(()),
-    responses((status = 204, description = "The cookie is cleared")))]
-async fn close_session(headers: HeaderMap) -> impl IntoResponse {
-    (StatusCode::NO_CONTENT, [set_cookie(&headers, "", 0)])
+    responses((status = 204, description = "The session is over, and the cookie is cleared")))]
+async fn close_session(State(app): State<App>, headers: HeaderMap) -> Result<impl IntoResponse> {
+    if let Some(key) = app.settings.server.api_key.get() {
+        end_own(&app, &headers, key).await?;
+    }
+    Ok((StatusCode::NO_CONTENT, [set_cookie(&headers, "", Duration::ZERO)]))
 }

@@ -20,6 +20,7 @@ mod outputs;
 pub mod play;
 mod projects;
 mod queue;
+mod sessions;
 mod versions;
 mod writer;
 

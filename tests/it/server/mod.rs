@@ -10,6 +10,7 @@ mod full_disk;
 mod hooks;
 mod items;
 mod jobs;
+mod leaks;
 mod panics;
 mod projects;
 mod releases;

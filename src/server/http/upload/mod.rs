@@ -23,7 +23,7 @@ use super::{App, Problem, Result};
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::{Limits, exceeded, within};
-use crate::base::project::{Project, clean_path, extension, folder, is_ignored, stem};
+use crate::base::project::{Project, clean_path, extension, folder, is_left_out, is_unnameable, stem};
 use crate::server::store::{Files, Lease};
 
 /// Of all uploads together.
@@ -153,9 +153,13 @@ async fn receive_form(mut request: Request, app: &App) -> Result<(Spool, Paths<R
     let mut spool = Spool::default();
     let mut parts = Paths::default();
     while let Some(field) = form.next_field().await.map_err(failed)? {
+        // A browser writes a carriage return in a file's name as %0D.
+        if field.file_name().is_some_and(|name| is_unnameable(&name.replace("%0D", "\r"))) {
+            continue;
+        }
         let path = part_path(field.name().unwrap_or_default(), field.file_name())?;
         let start = spool.size();
-        if !is_ignored(&path) {
+        if !is_left_out(&path) {
             append(&mut spool, field, app, failed).await?;
             parts.add(path, start..spool.size(), limits)?;
         }

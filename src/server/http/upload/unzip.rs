@@ -12,7 +12,7 @@ use super::{Paths, malformed, too_large};
 use crate::base::content::Content;
 use crate::base::diagnostic::quoted;
 use crate::base::limits::{Limits, within};
-use crate::base::project::{OUTPUT_LIST, Project, clean_path, folder, is_ignored, listed_outputs};
+use crate::base::project::{OUTPUT_LIST, Project, clean_path, folder, is_left_out, is_unnameable, listed_outputs};
 use crate::pipeline::allow_project_file;
 use crate::server::http::{Problem, Result};
 use crate::server::store::Lease;
@@ -64,13 +64,15 @@ fn entries(archive: &mut ZipArchive<Reader<'_>>, limits: &Limits) -> Result<BTre
             // macOS writes UTF-8 names without saying so.
             let name =
                 std::str::from_utf8(entry.name_raw()).map(Into::into).or_else(|_| entry.name()).map_err(unreadable)?;
-            all.push((clean_path(&name)?, ZippedFile { index, size: entry.size(), is_link: entry.is_symlink() }));
+            if !is_unnameable(&name) {
+                all.push((clean_path(&name)?, ZippedFile { index, size: entry.size(), is_link: entry.is_symlink() }));
+            }
         }
     }
     let rendered = rendered_files(archive, &all)?;
     let mut entries = Paths::default();
     let mut total = 0_u64;
-    for (path, entry) in all.into_iter().filter(|(path, _)| !is_ignored(path) && !rendered.contains(path)) {
+    for (path, entry) in all.into_iter().filter(|(path, _)| !is_left_out(path) && !rendered.contains(path)) {
         allow_project_file(&path, entry.size, limits).map_err(too_large)?;
         total = total.saturating_add(entry.size);
         entries.add(path, entry, limits)?;
