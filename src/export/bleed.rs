@@ -14,7 +14,8 @@ pub fn extended(art: &[Node], scene: &Scene, bleed_mm: f64) -> Vec<Node> {
         return art.to_vec();
     }
     let design = scene.size.rect().inflate(scene.bleed_mm, scene.bleed_mm);
-    let (axes, whole) = (design.inset(-MIRROR_INSET_MM), scene.size.rect().inflate(bleed_mm, bleed_mm));
+    let axes = design.inset(-MIRROR_INSET_MM);
+    let whole = scene.size.rect().inflate(bleed_mm, bleed_mm);
     // For one direction: each band's extent, and the scale and shift that mirror the design into it.
     let bands = |start: f64, near: f64, far: f64, end: f64| {
         [

@@ -13,7 +13,7 @@ use super::{Layout, calibration};
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::{Limits, within};
-use crate::base::output::{Monitor, write_failed};
+use crate::base::output::{Monitor, Side, write_failed};
 use crate::base::project::file_name;
 use crate::design::template::export_settings::Backs;
 use crate::export::pdf::{Document, Duplex, Page};
@@ -28,12 +28,12 @@ pub enum Sides {
 }
 
 impl Sides {
-    /// For each page of a sheet, whether it is the back.
-    fn are_backs(self) -> &'static [bool] {
+    /// One for each page of a sheet.
+    fn in_order(self) -> &'static [Side] {
         match self {
-            Self::Fronts => &[false],
-            Self::Backs => &[true],
-            Self::Both => &[false, true],
+            Self::Fronts => &[Side::Front],
+            Self::Backs => &[Side::Back],
+            Self::Both => &[Side::Front, Side::Back],
         }
     }
 }
@@ -61,9 +61,12 @@ enum Sheet<'a> {
 
 impl<'a> Booklet<'a> {
     pub fn new(steps: &[Step<'a>], paper_setup: PaperSetup, sides: Sides, limits: &Limits) -> Result<Self, Diagnostic> {
-        let (mut faces, mut sections) = (Faces::default(), Vec::<Section>::new());
+        let mut faces = Faces::default();
+        let mut sections = Vec::<Section>::new();
         // Gaps wait for a piece to follow them, so that they make no empty sheet at the end.
-        let (mut placed, mut closed, mut gaps) = (0u64, 0, 0u64);
+        let mut placed = 0u64;
+        let mut closed = 0;
+        let mut gaps = 0u64;
         for step in steps {
             let (Layout { deck, setup, grid }, piece) = match *step {
                 Step::Piece(layout, piece) => (layout, piece),
@@ -72,7 +75,8 @@ impl<'a> Booklet<'a> {
                     continue;
                 }
                 Step::NewPage => {
-                    (closed, gaps) = (sections.len(), 0);
+                    closed = sections.len();
+                    gaps = 0;
                     continue;
                 }
             };
@@ -94,16 +98,18 @@ impl<'a> Booklet<'a> {
     }
 
     pub fn write(&self, path: &str, run: &Run) -> Result<(), Diagnostic> {
-        let (key, file) = (self.key(path), file_name(path));
+        let key = self.key(path);
+        let file = file_name(path);
         if run.sink.reuse(path, &key).map_err(write_failed)? {
             return Ok(());
         }
         let output = run.sink.create(path, Some(key)).map_err(write_failed)?;
         let mut document = Document::new(output, run.painter, run.monitor);
-        let (faces, sheets) = (self.faces.store(&mut document, run.monitor)?, self.sheets());
-        let pages = sheets.len() * self.sides.are_backs().len();
+        let faces = self.faces.store(&mut document, run.monitor)?;
+        let sheets = self.sheets();
+        let pages = sheets.len() * self.sides.in_order().len();
         let fullest = self.sections.iter().map(|section| section.grid.capacity()).max().unwrap_or(1);
-        let at_once = BATCH.div_ceil(fullest) * self.sides.are_backs().len();
+        let at_once = BATCH.div_ceil(fullest) * self.sides.in_order().len();
         for first in (0..pages).step_by(at_once) {
             run.monitor.proceed()?;
             document.add_pages(&self.pages(first..pages.min(first + at_once), &sheets, file, &faces)?)?;
@@ -114,7 +120,7 @@ impl<'a> Booklet<'a> {
     /// The pages of the first sheet, with every face inline, and the number of sheets.
     pub fn first_sheet(&self, file: &str, monitor: &Monitor) -> Result<(Vec<Page>, usize), Diagnostic> {
         let sheets = self.sheets();
-        let pages = 0..sheets.len().min(1) * self.sides.are_backs().len();
+        let pages = 0..sheets.len().min(1) * self.sides.in_order().len();
         Ok((self.pages(pages, &sheets, file, &self.faces.unstored(monitor))?, sheets.len()))
     }
 
@@ -125,15 +131,16 @@ impl<'a> Booklet<'a> {
         file: &str,
         faces: &Stored,
     ) -> Result<Vec<Page>, Diagnostic> {
-        let sides = self.sides.are_backs();
+        let sides = self.sides.in_order();
         let page = |index: usize| {
-            let (sheet, is_back) = (index / sides.len(), sides[index % sides.len()]);
+            let sheet = index / sides.len();
+            let side = sides[index % sides.len()];
             let page = (index + 1, sheets.len() * sides.len());
-            let position = Position { page, sheet: (sheet + 1, sheets.len()), is_back, file };
+            let position = Position { page, sheet: (sheet + 1, sheets.len()), side, file };
             match sheets[sheet] {
                 Sheet::Pieces(section, sheet) => section.page(sheet, &position, faces),
                 Sheet::Calibration(Section { grid, setup, .. }) => {
-                    Ok(calibration::page(grid.page, setup.back_offset, is_back))
+                    Ok(calibration::page(grid.page, setup.back_offset, side))
                 }
             }
         };

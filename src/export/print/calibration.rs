@@ -6,6 +6,7 @@
 use kurbo::{Affine, Line, Point, Stroke, Vec2};
 
 use super::marks::{label, lines};
+use crate::base::output::Side;
 use crate::base::units::SizeMm;
 use crate::export::pdf::Page;
 use crate::paint::scene::{Color, Node, Paint};
@@ -15,8 +16,11 @@ const RULER_MM: i32 = 8;
 const APART_MM: f64 = 20.0;
 const BAR_MM: f64 = 100.0;
 
-pub fn page(size: SizeMm, offset: Vec2, is_back: bool) -> Page {
-    let nodes = if is_back { back(offset) } else { front() };
+pub fn page(size: SizeMm, offset: Vec2, side: Side) -> Page {
+    let nodes = match side {
+        Side::Front => front(),
+        Side::Back => back(offset),
+    };
     let marks = vec![Node::transformed(Affine::translate(size.rect().center().to_vec2()), nodes)];
     Page { size, grounds: Vec::new(), placements: Vec::new(), marks, boxes: None }
 }
@@ -25,7 +29,8 @@ fn front() -> Vec<Node> {
     let arm = APART_MM + 12.0;
     let cross = [Line::new((-arm, 0.0), (arm, 0.0)), Line::new((0.0, -arm), (0.0, arm))];
     let cross = cross.iter().flat_map(|line| kurbo::Shape::path_elements(line, 0.0)).collect();
-    let (end, y) = (BAR_MM / 2.0, 42.0);
+    let end = BAR_MM / 2.0;
+    let y = 42.0;
     let ends = [-end, end].map(|x| Line::new((x, y - 2.0), (x, y + 2.0)));
     let mut nodes = vec![
         Node::stroke(cross, Paint::Solid(Color::BLACK), Stroke::new(0.25)),

@@ -52,8 +52,10 @@ pub struct Stored<'a> {
 impl<'a> Faces<'a> {
     /// Gives the face's position, by which [`Stored::show`] knows it.
     pub fn add(&mut self, face: &'a Face<'a>, uses: u64, deck: &Deck, setup: &Setup) -> usize {
-        let (dpi, bleed) = (deck.dpi, setup.bleed);
-        let (saves_ink, is_outlined) = (deck.settings.pdf.ink_saver, setup.marks == Marks::Outline);
+        let dpi = deck.dpi;
+        let bleed = setup.bleed;
+        let saves_ink = deck.settings.pdf.ink_saver;
+        let is_outlined = setup.marks == Marks::Outline;
         let flags = [saves_ink.into(), is_outlined.into()];
         let entry =
             self.0.entry(Hash::of_parts([face.hash.as_ref(), &dpi.to_le_bytes(), &bleed.to_le_bytes(), &flags]));
@@ -102,7 +104,8 @@ impl Wanted<'_> {
         let trim = scene.size.rect();
         let area = trim.inflate(self.bleed, self.bleed);
         let (ground, hidden) = ground(&scene);
-        let (art, under) = (&scene.nodes[hidden..], vec![Node::fill(area.to_path(0.0), Paint::Solid(ground))]);
+        let art = &scene.nodes[hidden..];
+        let under = vec![Node::fill(area.to_path(0.0), Paint::Solid(ground))];
         let extended = |art: &[Node]| bleed::extended(art, &scene, self.bleed);
         let mut nodes = match ground {
             // Nothing blends with bare paper, or with what lies outside the clip of a mirror.

@@ -75,12 +75,15 @@ impl Grid {
     }
 
     fn on(page: SizeMm, setup: &Setup, turn: Turn, folded: bool) -> Option<Self> {
-        let (cell, margin, [across, down]) = (setup.size, margin(setup), setup.spacing);
+        let cell = setup.size;
+        let margin = margin(setup);
+        let [across, down] = setup.spacing;
         // For one direction: how many cells there are, where the first one starts, and the gap between them.
         let lay = |length: f64, margin: f64, cell: f64, gap: Option<f64>, wanted: Option<u32>, halving: Turn| {
             let is_halved = folded && turn == halving;
             let end = if is_halved { length / 2.0 - gutter(setup) } else { length - margin };
-            let (room, least_gap) = (end - margin, gap.unwrap_or(0.0));
+            let room = end - margin;
+            let least_gap = gap.unwrap_or(0.0);
             let most = ((room + least_gap + SLACK_MM) / (cell + least_gap)) as u32;
             let count = f64::from(Some(wanted.unwrap_or(most)).filter(|count| (1..=most).contains(count))?);
             let gap = gap.unwrap_or((room - count * cell).max(0.0) / (count - 1.0).max(1.0));
@@ -89,7 +92,8 @@ impl Grid {
         };
         let (columns, x, across) = lay(page.width, margin.x, cell.width, across, setup.columns, Turn::LeftToRight)?;
         let (rows, y, down) = lay(page.height, margin.y, cell.height, down, setup.rows, Turn::TopToBottom)?;
-        let (origin, spacing) = (Point::new(x, y), Vec2::new(across, down));
+        let origin = Point::new(x, y);
+        let spacing = Vec2::new(across, down);
         Some(Self { page, columns, rows, cell, tiles: (1, 1), turn, folded, reach: setup.bleed, origin, spacing })
     }
 
@@ -99,11 +103,12 @@ impl Grid {
             let room = page - 2.0 * margin.max(TILE_MARGIN_MM);
             (room >= SMALLEST_TILE_MM).then(|| (whole / room - SLACK_MM).ceil().max(1.0))
         };
-        let (across, down) =
-            (count(setup.size.width, page.width, margin.x)?, count(setup.size.height, page.height, margin.y)?);
+        let across = count(setup.size.width, page.width, margin.x)?;
+        let down = count(setup.size.height, page.height, margin.y)?;
         let cell = SizeMm::new(setup.size.width / across, setup.size.height / down);
         let origin = Point::new((page.width - cell.width) / 2.0, (page.height - cell.height) / 2.0);
-        let (tiles, reach) = ((across as usize, down as usize), setup.bleed.max(TILE_OVERLAP_MM));
+        let tiles = (across as usize, down as usize);
+        let reach = setup.bleed.max(TILE_OVERLAP_MM);
         Some(Self { page, columns: 1, rows: 1, cell, tiles, turn, folded: false, reach, origin, spacing: Vec2::ZERO })
     }
 
@@ -117,7 +122,8 @@ impl Grid {
 
     /// A front's place. Cells count along the rows.
     pub fn cell(&self, index: usize) -> Rect {
-        let (column, row) = ((index % self.columns) as f64, (index / self.columns) as f64);
+        let column = (index % self.columns) as f64;
+        let row = (index / self.columns) as f64;
         let step = Vec2::new(self.cell.width, self.cell.height) + self.spacing;
         self.cell.rect() + self.origin.to_vec2() + Vec2::new(column * step.x, row * step.y)
     }
@@ -125,7 +131,8 @@ impl Grid {
     /// A cell with its bleed, on a page whose first `filled` cells are in use. Neighbours share the gap between them.
     pub fn cell_with_bleed(&self, index: usize, filled: usize) -> Rect {
         let reach = |has_neighbour: bool, gap: f64| if has_neighbour { self.reach.min(gap / 2.0) } else { self.reach };
-        let (column, cell) = (index % self.columns, self.cell(index));
+        let column = index % self.columns;
+        let cell = self.cell(index);
         Rect::new(
             cell.x0 - reach(column > 0, self.spacing.x),
             cell.y0 - reach(index >= self.columns, self.spacing.y),
@@ -141,7 +148,8 @@ impl Grid {
 
     /// The part of a front that one of its tiles shows. Tiles count along the rows.
     pub fn tile(&self, index: usize) -> Rect {
-        let (column, row) = ((index % self.tiles.0) as f64, (index / self.tiles.0) as f64);
+        let column = (index % self.tiles.0) as f64;
+        let row = (index / self.tiles.0) as f64;
         self.cell.rect() + Vec2::new(column * self.cell.width, row * self.cell.height)
     }
 
@@ -186,7 +194,8 @@ fn pages(setup: &Setup, folded: bool) -> Vec<SizeMm> {
         let width = if folded { 2.0 * (setup.size.width + gutter(setup)) } else { setup.size.width };
         return vec![SizeMm::new(width + 2.0 * margin(setup).x, setup.size.height + 2.0 * margin(setup).y)];
     };
-    let (short, long) = (paper.width.min(paper.height), paper.width.max(paper.height));
+    let short = paper.width.min(paper.height);
+    let long = paper.width.max(paper.height);
     match setup.orientation {
         Some(Orientation::Portrait) => vec![SizeMm::new(short, long)],
         Some(Orientation::Landscape) => vec![SizeMm::new(long, short)],
@@ -195,12 +204,14 @@ fn pages(setup: &Setup, folded: bool) -> Vec<SizeMm> {
 }
 
 fn does_not_fit(setup: &Setup, pages: &[SizeMm], folded: bool) -> Diagnostic {
-    let (columns, rows) = (setup.columns.unwrap_or(1), setup.rows.unwrap_or(1));
+    let columns = setup.columns.unwrap_or(1);
+    let rows = setup.rows.unwrap_or(1);
     let span =
         |count: u32, cell: f64, gap: Option<f64>| cell + f64::from(count.max(1) - 1) * (cell + gap.unwrap_or(0.0));
     let width = span(columns, setup.size.width, setup.spacing[0]);
     let block = SizeMm::new(width, span(rows, setup.size.height, setup.spacing[1]));
-    let (page, margin) = (pages[0], margin(setup));
+    let page = pages[0];
+    let margin = margin(setup);
     let room = SizeMm::new((page.width - 2.0 * margin.x).max(0.0), (page.height - 2.0 * margin.y).max(0.0));
     let message = format!(
         "{columns} x {rows} pieces of {} take {}{}, but paper of {} has {} inside its margins.",

@@ -84,7 +84,8 @@ impl Draft {
 
     /// `unit` is a millimetre in the shape's space.
     fn shape(&mut self, shape: &Shape, place: Rect, is_background: bool, unit: f64) -> Option<Node> {
-        let (path, color) = (shape.path.clone(), typical(&shape.paint));
+        let path = shape.path.clone();
+        let color = typical(&shape.paint);
         match &shape.style {
             _ if color.a == 0 => None,
             ShapeStyle::Stroke(_) if self.texts.iter().any(|text| is_outline_of(*text, place)) => None,

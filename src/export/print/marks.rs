@@ -70,7 +70,8 @@ pub fn fold(grid: &Grid, room: Rect) -> Node {
 
 /// On each side where a tile meets another: a pointer at the middle of the join, and the names of the two tiles.
 pub fn joins(grid: &Grid, tile: usize) -> Vec<Node> {
-    let (column, row) = (tile % grid.tiles.0, tile / grid.tiles.0);
+    let column = tile % grid.tiles.0;
+    let row = tile / grid.tiles.0;
     let name = |(column, row): (usize, usize)| format!("row {} column {}", row + 1, column + 1);
     let neighbours = [
         row.checked_sub(1).map(|above| (column, above)),
@@ -104,14 +105,16 @@ pub fn label(text: &str, at: Point, before: f64, size_pt: f64) -> Node {
 pub fn page_text(text: &str, page: SizeMm, art: Rect) -> (Node, Rect) {
     /// Home printers leave about this much of the paper's edge blank.
     const UNPRINTABLE_MM: f64 = 5.0;
-    let (below, beside) = (page.height - art.y1, art.x0);
+    let below = page.height - art.y1;
+    let beside = art.x0;
     let is_below = below >= beside.min(UNPRINTABLE_MM + TEXT_ROOM_MM + 2.0 * CLEARANCE_MM);
     let (margin, length) = if is_below { (below, page.width) } else { (beside, page.height) };
     // From the paper's edge to the band that the text takes.
     let inset = (margin - TEXT_ROOM_MM - 2.0 * CLEARANCE_MM).clamp(0.0, UNPRINTABLE_MM);
     let (nodes, width) = text::label(text, TEXT_PT, Color::BLACK);
     let centred = Affine::scale((0.9 * length / width).min(1.0)) * Affine::translate((-width / 2.0, 0.0));
-    let (baseline, taken) = (inset + 1.0, inset + TEXT_ROOM_MM);
+    let baseline = inset + 1.0;
+    let taken = inset + TEXT_ROOM_MM;
     let (place, room) = if is_below {
         (Affine::translate((length / 2.0, page.height - baseline)), Rect { y1: page.height - taken, ..page.rect() })
     } else {

@@ -90,7 +90,8 @@ fn lay_out<'a>(decks: &'a [Deck<'a>], paper: Option<&str>, found: &mut Diagnosti
         // A margin that a designer chose so large that it crowds a piece out is a slip, not a wish for tiles.
         let may_tile = |page: SizeMm| {
             let sides = |size: SizeMm| (size.width.min(size.height), size.width.max(size.height));
-            let (piece, page) = (sides(deck.size), sides(page));
+            let piece = sides(deck.size);
+            let page = sides(page);
             !has_margin || piece.0 > page.0 || piece.1 > page.1
         };
         let grid = Grid::fit(&setup, paper_setup, folded, may_tile).map_err(|fault| {
@@ -107,7 +108,8 @@ fn lay_out<'a>(decks: &'a [Deck<'a>], paper: Option<&str>, found: &mut Diagnosti
 fn all_steps<'a>(layouts: &'a [Layout<'a>]) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
     for layout in layouts {
-        let (pieces, section) = (&layout.deck.pieces, layout.deck.section.as_ref());
+        let pieces = &layout.deck.pieces;
+        let section = layout.deck.section.as_ref();
         steps.extend(section.filter(|section| section.new_page).map(|_| Step::NewPage));
         let mut gaps = section.iter().flat_map(|section| &section.gaps).peekable();
         for index in 0..=pieces.len() {

@@ -1,6 +1,7 @@
 //! The line of text in a page's margin.
 
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::output::Side;
 
 const PLACEHOLDERS: [&str; 6] = ["{Page}", "{Pages}", "{Sheet}", "{Sheets}", "{Side}", "{File}"];
 /// More would be too small to read.
@@ -20,7 +21,7 @@ enum Part {
 pub struct Position<'a> {
     pub page: (usize, usize),
     pub sheet: (usize, usize),
-    pub is_back: bool,
+    pub side: Side,
     pub file: &'a str,
 }
 
@@ -30,7 +31,8 @@ impl PageText {
             let fault = Diagnostic::new(Code::ValueInvalid, format!("PageText is longer than {MOST_LETTERS} letters."));
             return Err(fault.hint("It is one line in the margin, so keep it short."));
         }
-        let (mut parts, mut rest) = (Vec::new(), typed);
+        let mut parts = Vec::new();
+        let mut rest = typed;
         while let Some((start, end)) = rest.find('{').and_then(|start| Some((start, start + rest[start..].find('}')?)))
         {
             let name = &rest[start..=end];
@@ -45,8 +47,11 @@ impl PageText {
         Ok(Self(parts))
     }
 
-    pub fn fill(&self, Position { page, sheet, is_back, file }: &Position) -> String {
-        let side = if *is_back { "Back" } else { "Front" };
+    pub fn fill(&self, Position { page, sheet, side, file }: &Position) -> String {
+        let side = match side {
+            Side::Front => "Front",
+            Side::Back => "Back",
+        };
         let values: [&dyn ToString; PLACEHOLDERS.len()] = [&page.0, &page.1, &sheet.0, &sheet.1, &side, file];
         let texts = self.0.iter().map(|part| match part {
             Part::Text(text) => text.clone(),

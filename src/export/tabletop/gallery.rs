@@ -75,7 +75,8 @@ impl<'a> Gallery<'a> {
     /// A sheet that is no larger than its faces need.
     pub fn sheet(&mut self, deck: &Deck, faces: Vec<Option<&'a Face<'a>>>, columns: u32, framing: Framing) -> ImageId {
         let rows = (faces.len() as u32).div_ceil(columns);
-        let (columns, dpi) = ((faces.len() as u32).div_ceil(rows), dpi(deck));
+        let columns = (faces.len() as u32).div_ceil(rows);
+        let dpi = dpi(deck);
         let cell = framing.turn(deck.size.at_dpi(dpi));
         let hashes = faces.iter().map(|face| face.map_or(Hash([0; 32]), |face| face.hash));
         let key = reuse_key(&format!("sheet {columns} {cell:?} {dpi} {framing:?}"), hashes);
@@ -126,7 +127,8 @@ impl Image<'_> {
             return self.face(face, run);
         }
         let size = SizePx { width: self.columns * self.cell.width, height: self.rows * self.cell.height };
-        let (line, cell_line) = (size.width as usize * 4, self.cell.width as usize * 4);
+        let line = size.width as usize * 4;
+        let cell_line = self.cell.width as usize * 4;
         spare.resize(line * size.height as usize, 0);
         let bands = spare.par_chunks_mut(line * self.cell.height as usize);
         let painted = bands.zip(self.faces.par_chunks(self.columns as usize)).map(|(band, faces)| {

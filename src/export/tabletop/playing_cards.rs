@@ -41,11 +41,13 @@ fn backs_differ(cards: &[Card]) -> bool {
 }
 
 fn table(cards: &[Card], addresses: &Addresses) -> io::Result<Vec<u8>> {
-    let (mut table, lists_backs) = (csv::Writer::from_writer(Vec::new()), backs_differ(cards));
+    let mut table = csv::Writer::from_writer(Vec::new());
+    let lists_backs = backs_differ(cards);
     table
         .write_record(["image", "label", "item-count", "item-key"].into_iter().chain(lists_backs.then_some("back")))?;
     for Card { piece, front, back } in cards {
-        let (label, key) = (as_spreadsheet_text(&piece.item.name), as_spreadsheet_text(&piece.item.id));
+        let label = as_spreadsheet_text(&piece.item.name);
+        let key = as_spreadsheet_text(&piece.item.id);
         let back = back.filter(|_| lists_backs).map(|back| addresses.get(back));
         table.write_record([addresses.get(*front), &label, &piece.copies.to_string(), &key].into_iter().chain(back))?;
     }

@@ -66,7 +66,8 @@ fn list<'a>(deck: &'a Deck<'a>, gallery: &mut Gallery<'a>) -> ListedDeck<'a> {
     let sheets = faces.chunks(on_a_sheet).map(|faces| {
         let id = gallery.sheet(deck, faces.to_vec(), columns, Framing::Cut);
         let image = gallery.get(id);
-        let (cell_width, cell_height) = (image.cell.width, image.cell.height);
+        let cell_width = image.cell.width;
+        let cell_height = image.cell.height;
         Sheet { file: image.file.clone(), columns: image.columns, rows: image.rows, cell_width, cell_height }
     });
     let sheets: Vec<Sheet> = sheets.collect();

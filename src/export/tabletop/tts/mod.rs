@@ -42,7 +42,8 @@ struct CardSheet<'a> {
 }
 
 pub fn export(folder: &Folder) -> Result<Option<Diagnostic>, Diagnostic> {
-    let (mut gallery, mut piles) = (Gallery::default(), Vec::new());
+    let mut gallery = Gallery::default();
+    let mut piles = Vec::new();
     for deck in folder.decks() {
         let shape = shape(&deck.pieces[0])?;
         piles.extend(sort(deck, shape, &mut gallery).into_iter().map(|pile| (deck, shape, pile)));
@@ -53,7 +54,8 @@ pub fn export(folder: &Folder) -> Result<Option<Diagnostic>, Diagnostic> {
     let step = (widest / UNIT_MM).ceil() + 1.0;
     let mut object_states = Vec::new();
     for (index, (deck, shape, pile)) in piles.iter().enumerate() {
-        let (column, row) = ((index % PILES_IN_A_ROW) as f64, (index / PILES_IN_A_ROW) as f64);
+        let column = (index % PILES_IN_A_ROW) as f64;
+        let row = (index / PILES_IN_A_ROW) as f64;
         // Turned by 180 degrees, an object's top points away from the player who spawns it.
         let place = Transform { pos_x: column * step, pos_z: 0.0 - row * step, rot_y: 180.0, ..Transform::default() };
         object_states.extend(table.pile(deck, *shape, pile, place));
@@ -78,7 +80,8 @@ fn is_sideways(deck: &Deck, shape: Shape) -> bool {
 }
 
 fn sort<'a>(deck: &'a Deck<'a>, shape: Shape, gallery: &mut Gallery<'a>) -> Vec<Pile<'a>> {
-    let (mut cards, mut piles) = (Vec::new(), Vec::new());
+    let mut cards = Vec::new();
+    let mut piles = Vec::new();
     for piece in deck.pieces.iter().filter(|piece| piece.copies > 0) {
         let (is_token, framing) = match piece.item.kind.to_lowercase().as_str() {
             "token" | "chip" => (true, Framing::Cut),
@@ -119,7 +122,8 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn pile(&mut self, deck: &'a Deck, shape: Shape, pile: &'a Pile<'a>, place: Transform) -> Vec<Object<'a>> {
         let scaled = |scale: f64| Transform { scale_x: scale, scale_y: 1.0, scale_z: scale, pos_y: 1.0, ..place };
-        let (short, long) = (deck.size.width.min(deck.size.height), deck.size.width.max(deck.size.height));
+        let short = deck.size.width.min(deck.size.height);
+        let long = deck.size.width.max(deck.size.height);
         let (piece, front, back, is_token) = match *pile {
             Pile::Cards(ref sheets) if is_sideways(deck, shape) => {
                 let upright = Transform { rot_y: place.rot_y - 90.0, ..scaled(long / CARD_MM) };
@@ -151,10 +155,13 @@ impl<'a> Table<'a> {
     /// A deck, face down, or the card itself if there is only one.
     fn cards(&mut self, deck: &'a Deck, shape: Shape, sheets: &'a [CardSheet<'a>], place: Transform) -> Object<'a> {
         let sideways_card = is_sideways(deck, shape);
-        let (mut custom_deck, mut deck_ids, mut cards) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let mut custom_deck = BTreeMap::new();
+        let mut deck_ids = Vec::new();
+        let mut cards = Vec::new();
         for CardSheet { pieces, faces, backs, unique_back } in sheets {
             self.sheets += 1;
-            let (number, &Image { columns, rows, .. }) = (self.sheets, self.gallery.get(*faces));
+            let number = self.sheets;
+            let &Image { columns, rows, .. } = self.gallery.get(*faces);
             let sheet = Sheet {
                 face_url: self.addresses.get(*faces),
                 back_url: self.addresses.get(*backs),
