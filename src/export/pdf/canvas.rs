@@ -6,8 +6,8 @@ use pdf_writer::{Content, Ref};
 
 use super::file::{COMPACT, deflate};
 use super::form::{Form, Label, Uses, fraction, real, roomy};
+use super::shared::SharedObjects;
 use super::subpaths::{enclosing, has_dot};
-use super::survey::Survey;
 use super::{Artwork, Page, Placement, Shown, gradients, images, to_points};
 use crate::paint::scene::{
     Color, Drawing, FillRule, Gradient, Group, Image, Mix, Node, Paint, Shape, ShapeStyle, blends, bounds,
@@ -20,7 +20,7 @@ const DRAWING_GRAIN: f64 = 2e-5;
 
 /// Between nodes the graphics state is the initial one, but for the fill colour and the font.
 pub struct Canvas<'a> {
-    pub survey: &'a Survey,
+    pub shared: &'a SharedObjects,
     pub content: Content,
     pub uses: Uses,
     /// A power of ten: how many places are told apart in one unit of the current space.
@@ -33,17 +33,17 @@ fn decimal(least: f64) -> f64 {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn artwork(survey: &Survey, artwork: &Artwork) -> Form {
-        Canvas::form(survey, &artwork.nodes, artwork.area, decimal(1.0 / GRAIN_MM))
+    pub fn artwork(shared: &SharedObjects, artwork: &Artwork) -> Form {
+        Canvas::form(shared, &artwork.nodes, artwork.area, decimal(1.0 / GRAIN_MM))
     }
 
-    pub fn drawing(survey: &Survey, drawing: &Drawing) -> Form {
+    pub fn drawing(shared: &SharedObjects, drawing: &Drawing) -> Form {
         let steps = decimal(1.0 / (DRAWING_GRAIN * drawing.bounds.size().max_side()));
-        Canvas::form(survey, &drawing.nodes, roomy(drawing.bounds), steps)
+        Canvas::form(shared, &drawing.nodes, roomy(drawing.bounds), steps)
     }
 
-    pub fn page(survey: &Survey, page: &Page) -> Form {
-        let mut canvas = Canvas::new(survey, decimal(1.0 / GRAIN_MM));
+    pub fn page(shared: &SharedObjects, page: &Page) -> Form {
+        let mut canvas = Canvas::new(shared, decimal(1.0 / GRAIN_MM));
         canvas.content.transform(to_points(page.size).as_coeffs().map(real));
         canvas.nodes(&page.grounds);
         for Placement { artwork, transform, window } in &page.placements {
@@ -65,14 +65,14 @@ impl<'a> Canvas<'a> {
         canvas.finish(page.size.rect())
     }
 
-    fn form(survey: &'a Survey, nodes: &[Node], area: Rect, steps: f64) -> Form {
-        let mut canvas = Self::new(survey, steps);
+    fn form(shared: &'a SharedObjects, nodes: &[Node], area: Rect, steps: f64) -> Form {
+        let mut canvas = Self::new(shared, steps);
         canvas.nodes(nodes);
         canvas.finish(area)
     }
 
-    fn new(survey: &'a Survey, steps: f64) -> Self {
-        Self { survey, content: Content::with_settings_and_capacity(COMPACT, 4096), uses: Uses::default(), steps }
+    fn new(shared: &'a SharedObjects, steps: f64) -> Self {
+        Self { shared, content: Content::with_settings_and_capacity(COMPACT, 4096), uses: Uses::default(), steps }
     }
 
     /// A coordinate, in no more digits than can be seen.
@@ -91,7 +91,7 @@ impl<'a> Canvas<'a> {
                 Node::Text(run) => self.text(run),
                 Node::Image(image) => self.image(image),
                 Node::Group(group) => self.group(group),
-                Node::Drawing(drawing) => self.object(self.survey.drawing(drawing)),
+                Node::Drawing(drawing) => self.object(self.shared.drawing(drawing)),
             }
         }
     }
@@ -176,7 +176,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn gradient(&mut self, gradient: &Gradient, path: &BezPath, rule: FillRule) {
-        let ids = self.survey.gradients.get(gradient);
+        let ids = self.shared.gradients.get(gradient);
         self.apart(|canvas| {
             canvas.clip(path, rule);
             canvas.transform(gradients::placement(gradient));
@@ -201,7 +201,7 @@ impl<'a> Canvas<'a> {
                 canvas.clip_to_rect(image.visible);
             }
             canvas.transform(images::placement(image));
-            canvas.object(canvas.survey.images.get(&image.picture));
+            canvas.object(canvas.shared.images.get(&image.picture));
         });
     }
 
@@ -213,7 +213,8 @@ impl<'a> Canvas<'a> {
             return;
         }
         // A clip ends the reach of the blends inside it, as in SVG. In a PDF only a layer does that.
-        let is_layer = group.opacity < 1.0 || group.blend != Mix::Normal || (clip.is_some() && blends(&group.nodes));
+        let is_layer =
+            group.opacity < 1.0 || group.blend != Mix::Normal || (clip.is_some() && blends(&group.nodes));
         self.apart(|canvas| {
             canvas.transform(group.transform);
             if let Some((path, rule)) = &clip {
@@ -224,7 +225,7 @@ impl<'a> Canvas<'a> {
             } else if let Some(area) = bounds(&group.nodes) {
                 canvas.state(alpha, group.blend);
                 canvas.content.x_object(Label::layer(canvas.uses.layers.len()).name());
-                let layer = Self::form(canvas.survey, &group.nodes, roomy(area), canvas.steps);
+                let layer = Self::form(canvas.shared, &group.nodes, roomy(area), canvas.steps);
                 canvas.uses.layers.push(Form { isolated: true, ..layer });
             }
         });
@@ -267,7 +268,8 @@ impl<'a> Canvas<'a> {
     }
 
     fn path(&mut self, path: &BezPath) {
-        let (mut start, mut last) = (Point::ZERO, Point::ZERO);
+        let mut start = Point::ZERO;
+        let mut last = Point::ZERO;
         for element in path.iter() {
             match element {
                 PathEl::MoveTo(to) => {

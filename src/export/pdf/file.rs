@@ -101,7 +101,8 @@ impl<'a> File<'a> {
     /// Ends the file with a cross-reference stream.
     pub fn finish(mut self, catalog: Ref, info: Ref) -> io::Result<()> {
         self.close_pack()?;
-        let (id, start) = (self.ids.fresh(), self.position());
+        let id = self.ids.fresh();
+        let start = self.position();
         self.place(id, Place::Offset(start));
         let mut table = Vec::new();
         for place in &self.places {
@@ -129,7 +130,9 @@ impl<'a> File<'a> {
         if objects.is_empty() {
             return Ok(());
         }
-        let (pack, mut index, mut values) = (self.ids.fresh(), Vec::new(), Vec::new());
+        let pack = self.ids.fresh();
+        let mut index = Vec::new();
+        let mut values = Vec::new();
         for (position, (id, value)) in objects.iter().enumerate() {
             self.place(*id, Place::Packed { pack, index: position as u16 });
             write!(index, "{} {} ", id.get(), values.len())?;

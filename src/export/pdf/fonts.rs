@@ -110,7 +110,7 @@ impl Used {
     }
 
     pub fn code(&self, glyph: u32) -> &GlyphCode {
-        self.codes[glyph as usize].as_ref().expect("every glyph is surveyed before it is painted")
+        self.codes[glyph as usize].as_ref().expect("every glyph is numbered before it is painted")
     }
 
     fn add(&mut self, cluster: &Cluster) {
@@ -229,7 +229,8 @@ impl Subset {
             }
         });
         file.object(descriptor, |object| {
-            let (metrics, mut entry) = (&self.metrics, object.start::<FontDescriptor>());
+            let metrics = &self.metrics;
+            let mut entry = object.start::<FontDescriptor>();
             let bounds = metrics.bounds.unwrap_or_default();
             entry.name(name).flags(FontFlags::SYMBOLIC).italic_angle(metrics.italic_angle);
             entry.bbox(Rect::new(bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max));

@@ -51,7 +51,8 @@ impl Gradients {
         for (ramp, ids) in &self.0 {
             file.object(ids.shading, |object| ramp.write(object, |color| [color.r, color.g, color.b]));
             let Some(mask) = ids.mask else { continue };
-            let (shading, group) = (file.ids.fresh(), file.ids.fresh());
+            let shading = file.ids.fresh();
+            let group = file.ids.fresh();
             file.object(shading, |object| ramp.write(object, |color| [color.a]));
             let mut content = Content::new();
             content.shading(Label::object(shading).name());

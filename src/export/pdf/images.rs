@@ -43,7 +43,8 @@ impl Images {
     pub fn add(&mut self, image: &Image, to_pixels: Affine, ids: &mut Ids) {
         let [a, b, c, d, ..] = to_pixels.as_coeffs();
         let shown = [Vec2::new(a, b).length() * image.rect.width(), Vec2::new(c, d).length() * image.rect.height()];
-        let (picture, size) = (&image.picture, resolution(&image.picture, shown));
+        let picture = &image.picture;
+        let size = resolution(&image.picture, shown);
         let is_coarse = shown[0] > 2.0 * f64::from(size.width) || shown[1] > 2.0 * f64::from(size.height);
         self.ids.entry(picture.hash).or_insert_with(|| {
             let id = ids.fresh();

@@ -1,7 +1,7 @@
 //! Scene nodes as a vector PDF. It knows nothing of cards or paper: `print` decides what goes where.
 //!
 //! A document is written in batches, so that its size does not decide the memory it takes. Each batch is first
-//! surveyed in order, which numbers its glyphs, images, drawings and gradients. It is then painted in parallel, with
+//! read in order, to number its glyphs, images, drawings and gradients. It is then painted in parallel, with
 //! those numbers fixed, and written in order. So the bytes never depend on which thread came first.
 //!
 //! Content streams keep the scene's space, millimetres with y down. Only a page turns that into points.
@@ -13,8 +13,8 @@ mod form;
 mod gradients;
 mod images;
 mod raster;
+mod shared;
 mod subpaths;
-mod survey;
 mod text;
 
 use std::collections::HashMap;
@@ -27,7 +27,7 @@ use rayon::prelude::*;
 use self::canvas::Canvas;
 use self::file::File;
 use self::form::Form;
-use self::survey::Survey;
+use self::shared::SharedObjects;
 pub use self::text::as_shapes;
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
@@ -85,7 +85,7 @@ pub struct Document<'a> {
     file: File<'a>,
     painter: &'a Painter,
     monitor: &'a Monitor,
-    survey: Survey,
+    shared: SharedObjects,
     page_tree: Ref,
     pages: Vec<Ref>,
     /// The content streams of pages, so that pages which look alike share one.
@@ -99,12 +99,20 @@ impl<'a> Document<'a> {
     pub fn new(output: Box<dyn OutputFile + 'a>, painter: &'a Painter, monitor: &'a Monitor) -> Self {
         let mut file = File::new(output);
         let page_tree = file.ids.fresh();
-        Self { file, painter, monitor, survey: Survey::default(), page_tree, pages: vec![], contents: HashMap::new() }
+        Self {
+            file,
+            painter,
+            monitor,
+            shared: SharedObjects::default(),
+            page_tree,
+            pages: vec![],
+            contents: HashMap::new(),
+        }
     }
 
     pub fn store(&mut self, batch: &[Artwork]) -> Result<Vec<ArtworkId>, Diagnostic> {
         for artwork in batch {
-            self.survey.add(&artwork.nodes, artwork.dpi, &mut self.file.ids);
+            self.shared.add(&artwork.nodes, artwork.dpi, &mut self.file.ids);
         }
         let forms = self.paint(batch, Canvas::artwork)?;
         let stored = forms.into_iter().map(|form| form.write_new(&mut self.file).map(ArtworkId));
@@ -115,25 +123,26 @@ impl<'a> Document<'a> {
         for page in batch {
             for placement in &page.placements {
                 if let Shown::Inline(artwork) = &placement.artwork {
-                    self.survey.add(&artwork.nodes, artwork.dpi, &mut self.file.ids);
+                    self.shared.add(&artwork.nodes, artwork.dpi, &mut self.file.ids);
                 }
             }
-            self.survey.add(&page.marks, MARKS_DPI, &mut self.file.ids);
+            self.shared.add(&page.marks, MARKS_DPI, &mut self.file.ids);
         }
         let forms = self.paint(batch, Canvas::page)?;
         batch.iter().zip(forms).try_for_each(|(page, form)| self.write_page(page, form)).map_err(write_failed)
     }
 
-    /// Paints a batch that has been surveyed, and writes the drawings and images that were new in it.
-    fn paint<T: Sync>(&mut self, batch: &[T], paint: fn(&Survey, &T) -> Form) -> Result<Vec<Form>, Diagnostic> {
-        let (drawings, images) = (self.survey.take_new_drawings(), self.survey.images.take_settled());
-        let survey = &self.survey;
+    /// Paints a batch whose shared objects are numbered, and writes the drawings and images that were new in it.
+    fn paint<T: Sync>(&mut self, batch: &[T], paint: fn(&SharedObjects, &T) -> Form) -> Result<Vec<Form>, Diagnostic> {
+        let drawings = self.shared.take_new_drawings();
+        let images = self.shared.images.take_settled();
+        let shared = &self.shared;
         // Decoding one large image can take as long as all the faces, so it starts first.
         let (written, (forms, drawn)): (_, (Vec<_>, Vec<_>)) = rayon::join(
             || images::write(&images, &mut self.file, self.painter, self.monitor),
             || {
-                let forms = batch.par_iter().map(|one| paint(survey, one)).collect();
-                (forms, drawings.par_iter().map(|(_, drawing)| Canvas::drawing(survey, drawing)).collect())
+                let forms = batch.par_iter().map(|one| paint(shared, one)).collect();
+                (forms, drawings.par_iter().map(|(_, drawing)| Canvas::drawing(shared, drawing)).collect())
             },
         );
         written?;
@@ -170,19 +179,21 @@ impl<'a> Document<'a> {
     }
 
     pub fn finish(mut self, title: &str, duplex: Option<Duplex>) -> Result<(), Diagnostic> {
-        let (images, fonts) = (self.survey.images.take_rest(), &self.survey.fonts);
+        let images = self.shared.images.take_rest();
+        let fonts = &self.shared.fonts;
         let (written, subsets) =
             rayon::join(|| images::write(&images, &mut self.file, self.painter, self.monitor), || fonts.subsets());
         written?;
         for subset in subsets? {
             subset.write(&mut self.file).map_err(write_failed)?;
         }
-        self.survey.gradients.write(&mut self.file).map_err(write_failed)?;
+        self.shared.gradients.write(&mut self.file).map_err(write_failed)?;
 
         self.file.object(self.page_tree, |object| {
             object.start::<Pages>().count(self.pages.len() as i32).kids(self.pages.iter().copied());
         });
-        let (catalog, info) = (self.file.ids.fresh(), self.file.ids.fresh());
+        let catalog = self.file.ids.fresh();
+        let info = self.file.ids.fresh();
         self.file.object(catalog, |object| {
             let mut catalog = object.start::<Catalog>();
             let mut preferences = catalog.pages(self.page_tree).viewer_preferences();

@@ -123,7 +123,8 @@ fn encode(samples: &[u8], size: SizePx, gray: bool) -> Plane {
 /// The compressed rows of a sound PNG of plain 8-bit grey or sRGB, which a PDF can hold as they are.
 fn plane_of_png(file: &[u8]) -> Option<Plane> {
     let mut rest = file.strip_prefix(b"\x89PNG\r\n\x1a\n")?;
-    let (mut rows, mut gray) = (Vec::with_capacity(file.len()), false);
+    let mut rows = Vec::with_capacity(file.len());
+    let mut gray = false;
     loop {
         let (length, after) = rest.split_first_chunk()?;
         let (chunk, after) = after.split_at_checked(4 + u32::from_be_bytes(*length) as usize)?;

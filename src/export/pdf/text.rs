@@ -56,7 +56,7 @@ impl Canvas<'_> {
         if run.glyphs.is_empty() || run.size_mm <= 0.0 {
             return;
         }
-        let font = self.survey.fonts.get(run);
+        let font = self.shared.fonts.get(run);
         let (shown, drawn): (Vec<_>, Vec<_>) = clusters(run).partition(|one| font.is_some() && one.can_be_glyphs());
         // An outline in the text's own colour only thickens it, which a PDF can do to real text.
         let thickening = run.outline.filter(|&(color, _)| color == run.color && color.a == u8::MAX);
@@ -111,7 +111,8 @@ impl Canvas<'_> {
         self.content.set_text_matrix([1.0, 0.0, real(run.slant), -1.0, x, y]);
         let mut show = self.content.show_positioned();
         let mut items = show.items();
-        let (mut pen, mut codes) = (0.0, Vec::with_capacity(2 * glyphs.len()));
+        let mut pen = 0.0;
+        let mut codes = Vec::with_capacity(2 * glyphs.len());
         for glyph in glyphs {
             let kern = (pen - (glyph.x - first.x) * EM / run.size_mm as f32).round();
             if kern.abs() >= LEAST_KERN {
@@ -128,7 +129,7 @@ impl Canvas<'_> {
 
     /// Lays the cluster's text, unpainted, across the place of its glyphs.
     fn unseen(&mut self, run: &GlyphRun, cluster: &Cluster, usual_mode: TextRenderingMode) {
-        let parts: Vec<_> = cluster.parts().into_iter().filter_map(|part| self.survey.fonts.unseen(part)).collect();
+        let parts: Vec<_> = cluster.parts().into_iter().filter_map(|part| self.shared.fonts.unseen(part)).collect();
         let Some(&(font, _)) = parts.first() else { return };
         let width: f32 = cluster.glyphs.iter().map(|glyph| advance(&run.font, glyph.id)).sum();
         let stretch = (width / (UNSEEN_WIDTH * parts.len() as f32)).max(0.01);

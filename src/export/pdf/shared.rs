@@ -1,4 +1,5 @@
-//! Numbers all that faces share, in the order in which it first appears.
+//! The objects that a PDF holds once and any page may use: fonts, images, gradients and drawings. They are numbered in
+//! the order in which they first appear.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -15,22 +16,27 @@ use crate::base::units::MM_PER_INCH;
 use crate::paint::scene::{Drawing, Node, Paint};
 
 #[derive(Default)]
-pub struct Survey {
+pub struct SharedObjects {
     pub fonts: Fonts,
     pub images: Images,
     pub gradients: Gradients,
-    /// With the largest scale at which each is shown, which decides the resolution of its pictures.
-    drawings: HashMap<Hash, (Ref, f64)>,
+    drawings: HashMap<Hash, SharedDrawing>,
     new_drawings: Vec<(Ref, Arc<Drawing>)>,
 }
 
-impl Survey {
+struct SharedDrawing {
+    id: Ref,
+    /// The largest at which it is shown so far, which decides the resolution of its pictures.
+    scale: Option<f64>,
+}
+
+impl SharedObjects {
     pub fn add(&mut self, nodes: &[Node], dpi: f64, ids: &mut Ids) {
         self.nodes(nodes, Affine::scale(dpi / MM_PER_INCH), ids);
     }
 
     pub fn drawing(&self, drawing: &Drawing) -> Ref {
-        self.drawings[&drawing.hash].0
+        self.drawings[&drawing.hash].id
     }
 
     pub fn take_new_drawings(&mut self) -> Vec<(Ref, Arc<Drawing>)> {
@@ -49,14 +55,14 @@ impl Survey {
                 Node::Image(image) => self.images.add(image, to_pixels, ids),
                 Node::Group(group) => self.nodes(&group.nodes, to_pixels * group.transform, ids),
                 Node::Drawing(drawing) => {
-                    let (_, largest) = self.drawings.entry(drawing.hash).or_insert_with(|| {
+                    let shared = self.drawings.entry(drawing.hash).or_insert_with(|| {
                         let id = ids.fresh();
                         self.new_drawings.push((id, drawing.clone()));
-                        (id, -1.0)
+                        SharedDrawing { id, scale: None }
                     });
                     let scale = to_pixels.determinant().abs().max(0.0);
-                    if scale > *largest {
-                        *largest = scale;
+                    if shared.scale.is_none_or(|largest| scale > largest) {
+                        shared.scale = Some(scale);
                         self.nodes(&drawing.nodes, to_pixels, ids);
                     }
                 }
