@@ -94,7 +94,9 @@ impl Fonts {
 
     fn new(hash: Hash, files: Vec<(&str, Hash, Blob<u8>)>) -> Self {
         let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
-        let (mut fallbacks, mut emoji, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
+        let mut fallbacks = Vec::new();
+        let mut emoji = Vec::new();
+        let mut unreadable = Vec::new();
         for (path, file_hash, blob) in &files {
             let mut families = collection.register_fonts(blob.clone(), None);
             if families.is_empty() {

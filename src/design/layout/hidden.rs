@@ -3,10 +3,13 @@
 use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::paint::scene::{Color, FillRule, GlyphRun, Group, Mix, Node, Paint, PictureSource, ShapeStyle};
+use crate::paint::scene::{Color, FillRule, GlyphRun, Mix, Node, Paint, PictureSource, ShapeStyle};
 
 /// How many boxes and path segments are looked at for one face, which keeps a face with very many elements linear.
 const MOST_STEPS: usize = 2_000_000;
+
+/// A layer that is at least this opaque hides what lies beneath it.
+const OPAQUE: f32 = 0.9999;
 
 /// A warning for each run of text that has a letter beneath a later solid shape or photograph.
 pub fn hidden_texts(nodes: &[Node], background: Color) -> Vec<Diagnostic> {
@@ -30,7 +33,7 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn nodes(&mut self, nodes: &'a [Node], transform: Affine, opacity: f32) {
         for node in nodes {
-            let may_cover = opacity >= Group::ISOLATED && !self.showing.is_empty() && self.steps < MOST_STEPS;
+            let may_cover = opacity >= OPAQUE && !self.showing.is_empty() && self.steps < MOST_STEPS;
             match node {
                 Node::Text(run) if run.origin.is_some() && !self.is_watermark(run.color, opacity) => {
                     let around = cores(run).reduce(|all, one| all.union(one));
@@ -39,7 +42,7 @@ impl<'a> Walk<'a> {
                 Node::Group(group) if group.blend == Mix::Normal => {
                     let (inner, outer_clips) = (transform * group.transform, self.clips.len());
                     self.clips.extend(group.clip.iter().map(|(path, rule)| (path, *rule, inner.inverse())));
-                    self.nodes(&group.nodes, inner, opacity * group.opacity);
+                    self.nodes(&group.nodes, inner, opacity * group.layer_opacity());
                     self.clips.truncate(outer_clips);
                 }
                 Node::Shape(shape) if may_cover && is_opaque(&shape.paint) => {

@@ -214,7 +214,7 @@ impl<'a> Canvas<'a> {
         }
         // A clip ends the reach of the blends inside it, as in SVG. In a PDF only a layer does that.
         let is_layer =
-            group.opacity < 1.0 || group.blend != Mix::Normal || (clip.is_some() && blends(&group.nodes));
+            group.is_faded_or_isolated() || group.blend != Mix::Normal || (clip.is_some() && blends(&group.nodes));
         self.apart(|canvas| {
             canvas.transform(group.transform);
             if let Some((path, rule)) = &clip {

@@ -121,7 +121,8 @@ impl Stored {
             return Ok(Self { image: image.into(), may_be_clear: false, profile });
         }
         let mut decoder = any_decoder(bytes)?;
-        let (mut profile, (width, height)) = (profile(decoder.icc_profile()?), decoder.dimensions());
+        let mut profile = profile(decoder.icc_profile()?);
+        let (width, height) = decoder.dimensions();
         let image = if let Some(press) = profile.take_if(|profile| profile.is_cmyk())
             && let Some(inks) = inks(bytes)?
         {

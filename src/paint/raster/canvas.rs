@@ -48,7 +48,7 @@ impl<'a> Canvas<'a> {
     fn nodes(&mut self, nodes: &'a [Node], transform: Affine) -> Result<(), Diagnostic> {
         for node in nodes {
             match node {
-                Node::Group(group) if group.clip.is_none() && group.opacity >= 1.0 => {
+                Node::Group(group) if group.clip.is_none() && !group.is_faded_or_isolated() => {
                     self.nodes(&group.nodes, transform * group.transform)?;
                 }
                 Node::Drawing(drawing) => self.nodes(&drawing.nodes, transform)?,

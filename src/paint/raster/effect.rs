@@ -34,7 +34,8 @@ impl Painter {
                 Ok(pixels)
             }
             Effect::Mask { mask, by_lightness } => {
-                let (mut pixels, mask) = (paint(nodes)?, paint(mask)?);
+                let mut pixels = paint(nodes)?;
+                let mask = paint(mask)?;
                 let lightness = |r, g, b| ((54 * u32::from(r) + 183 * u32::from(g) + 19 * u32::from(b)) >> 8) as u8;
                 pixels
                     .mask(mask.pixels().iter().map(|&[r, g, b, a]| if *by_lightness { lightness(r, g, b) } else { a }));
@@ -54,7 +55,10 @@ impl Painter {
         let source_size = SizePx { width: grid.width() as u32, height: grid.height() as u32 };
         let png = Arc::new(Vec::from(self.nodes(nodes, source, source_size, Color::TRANSPARENT)?.png(96.0)));
 
-        let (x, y, width, height) = (source.x0, source.y0, source.width(), source.height());
+        let x = source.x0;
+        let y = source.y0;
+        let width = source.width();
+        let height = source.height();
         let place = format!("x='{x}' y='{y}' width='{width}' height='{height}' preserveAspectRatio='none'");
         let svg =
             svg.replacen(Effect::CONTENT, &format!("<image href='content' {place} image-rendering='pixelated'/>"), 1);

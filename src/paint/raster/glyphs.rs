@@ -55,7 +55,8 @@ pub fn stamp(run: &GlyphRun, transform: Affine, target: &mut Pixels) {
         for glyph in &run.glyphs {
             let at = transform * Point::new(glyph.x.into(), glyph.y.into());
             let steps = i64::from((at.x * STEPS_PER_PX).round() as i32);
-            let (x, step) = (steps.div_euclid(STEPS_PER_PX as i64), steps.rem_euclid(STEPS_PER_PX as i64) as u32);
+            let x = steps.div_euclid(STEPS_PER_PX as i64);
+            let step = steps.rem_euclid(STEPS_PER_PX as i64) as u32;
             let mask = strike.entry(glyph.id * STEPS_PER_PX as u32 + step).or_insert_with(|| {
                 let mask = Mask::of(run, glyph.id, em, f64::from(step) / STEPS_PER_PX);
                 masks.bytes += mask.coverage.len() + 64;
@@ -76,7 +77,8 @@ impl Mask {
     /// Depends on nothing of `run` but its font, so that a card's bytes do not depend on the cards before it.
     fn of(run: &GlyphRun, id: u32, [across, down]: [f32; 2], shift_px: f64) -> Self {
         let glyphs = vec![Glyph { id, x: 0.0, y: 0.0, text: 0..0 }];
-        let (font, text) = (run.font.clone(), run.text.clone());
+        let font = run.font.clone();
+        let text = run.text.clone();
         let alone =
             GlyphRun { font, size_mm: 1.0, color: Color::BLACK, outline: None, slant: 0.0, glyphs, text, origin: None };
         let transform = Affine::new([across.into(), 0.0, 0.0, down.into(), shift_px, 0.0]);

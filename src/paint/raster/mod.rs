@@ -50,7 +50,8 @@ impl Painter {
 
     /// The trimmed face, transparent outside its outline.
     pub fn face(&self, scene: &Scene, dpi: f64) -> Result<Pixels, Diagnostic> {
-        let (area, size) = (scene.size.rect(), scene.size.at_dpi(dpi));
+        let area = scene.size.rect();
+        let size = scene.size.at_dpi(dpi);
         let mut pixels = self.area(scene, area, size)?;
         if let Some(outline) = &scene.outline {
             // As a picture, so that it is painted once for the deck.

@@ -109,7 +109,8 @@ impl Pixels {
 
     /// Calls `combine` with each pair of rows where `source` overlaps these pixels.
     fn overlay<T>(&mut self, source: &[T], width: u32, (x, y): (i64, i64), combine: impl Fn(&mut [Pixel], &[T])) {
-        let (left, right) = (x.max(0), (x + i64::from(width)).min(self.size.width.into()));
+        let left = x.max(0);
+        let right = (x + i64::from(width)).min(self.size.width.into());
         if left >= right {
             return;
         }
@@ -124,7 +125,8 @@ impl Pixels {
 /// A frame is mostly solid or empty, so whole stretches need no arithmetic.
 #[inline(always)]
 fn lay_row(above: &[Pixel], under: &mut [Pixel]) {
-    let ((above, above_rest), (under, under_rest)) = (above.as_chunks::<32>(), under.as_chunks_mut::<32>());
+    let (above, above_rest) = above.as_chunks::<32>();
+    let (under, under_rest) = under.as_chunks_mut::<32>();
     for (above, under) in above.iter().zip(under) {
         match all_and_any(above) {
             (all, _) if all >> 24 == 255 => *under = *above,

@@ -73,7 +73,8 @@ fn filter<const CHANNELS: usize>(
     let (mut above, mut current) = (vec![0; width * CHANNELS], vec![0; width * CHANNELS]);
     let (mut filtered, mut unchanged) = (vec![FILTER_PAETH; 1 + above.len()], vec![0; 1 + above.len()]);
     unchanged[0] = FILTER_UP;
-    let (level, mut previous) = (Level::new(), [].as_slice());
+    let level = Level::new();
+    let mut previous = [].as_slice();
     for row in rgba.chunks_exact(width * 4) {
         if row == std::mem::replace(&mut previous, row) {
             write(&unchanged)?;
@@ -100,9 +101,12 @@ fn paeth<const CHANNELS: usize>(row: &[u8], above: &[u8], out: &mut [u8]) {
     let neighbours = row.iter().zip(&above[CHANNELS..]).zip(above);
     for ((out, &byte), ((&left, &up), &corner)) in out[CHANNELS..].iter_mut().zip(&row[CHANNELS..]).zip(neighbours) {
         // The standard's rule with no branch and nothing wider than a byte, which is what lets it be vectorised.
-        let (low, high) = (left.min(up), left.max(up));
-        let (below, beyond) = (corner.saturating_sub(low), high.saturating_sub(corner));
-        let (less, more) = (below.min(beyond), below.max(beyond));
+        let low = left.min(up);
+        let high = left.max(up);
+        let below = corner.saturating_sub(low);
+        let beyond = high.saturating_sub(corner);
+        let less = below.min(beyond);
+        let more = below.max(beyond);
         let choose = |holds: bool, one: u8, other: u8| other ^ ((one ^ other) & 0u8.wrapping_sub(holds.into()));
         let nearest = choose(less <= more - less, choose(below <= beyond, high, low), corner);
         *out = byte.wrapping_sub(nearest);

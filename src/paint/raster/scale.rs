@@ -29,8 +29,10 @@ impl Pixels {
         if size == self.size && part == Rect::new(0.0, 0.0, 1.0, 1.0) {
             return Ok(self);
         }
-        let (width, height) = (f64::from(self.size.width), f64::from(self.size.height));
-        let (left, top) = (part.x0 * width, part.y0 * height);
+        let width = f64::from(self.size.width);
+        let height = f64::from(self.size.height);
+        let left = part.x0 * width;
+        let top = part.y0 * height;
         // Rounding must not carry the far edge outside the image.
         let span = |fraction: f64, whole: f64, start: f64| (fraction * whole).min((whole - start).next_down());
         // Lanczos keeps the most detail when shrinking, but rings when enlarging.

@@ -36,7 +36,8 @@ pub fn draw(
     let part = reach.map(|reach| reach.inflate(1.0, 1.0).expand().intersect(whole));
     let Some(part) = part.filter(|part| part.area() > 0.0) else { return Ok(()) };
     let part = if part.width() * 2.0 > whole.width() { Rect { x0: 0.0, x1: whole.x1, ..part } } else { part };
-    let (canvas, shift) = (target.size, Affine::translate(-part.origin().to_vec2()));
+    let canvas = target.size;
+    let shift = Affine::translate(-part.origin().to_vec2());
     target.with_part(part.x0 as usize..part.x1 as usize, part.y0 as usize..part.y1 as usize, |rows| {
         with_pass(rows, part.width() as u16, backdrop.is_some(), |pass| {
             if let Some(color) = backdrop {
@@ -160,13 +161,13 @@ impl Walk<'_> {
     }
 
     fn group(&mut self, group: &Group, transform: Affine) -> Result<(), Diagnostic> {
-        let layered = group.clip.is_some() || group.opacity < 1.0 || group.blend != Mix::Normal;
+        let layered = group.clip.is_some() || group.is_faded_or_isolated() || group.blend != Mix::Normal;
         if layered {
             let context = &mut self.pass.context;
             context.set_transform(transform);
             context.set_fill_rule(group.clip.as_ref().map_or(FillRule::NonZero, |(_, rule)| *rule));
             let clip = group.clip.as_ref().map(|(path, _)| path);
-            context.push_layer(clip, Some(group.blend.into()), Some(group.opacity), None, None);
+            context.push_layer(clip, Some(group.blend.into()), Some(group.layer_opacity()), None, None);
         }
         group.nodes.iter().try_for_each(|node| self.node(node, transform))?;
         if layered {

@@ -82,7 +82,7 @@ impl Digest {
             Node::Group(group) if group.volatile && self.skip_volatile => {}
             Node::Group(group) => {
                 self.raw(&[b'G', group.blend as u8]).numbers(&group.transform.as_coeffs());
-                self.numbers(&[group.opacity.into()]);
+                self.numbers(&[group.layer_opacity().into()]);
                 if let Some((path, rule)) = &group.clip {
                     self.raw(&[b'c', *rule as u8]).path(path);
                 }

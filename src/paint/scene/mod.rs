@@ -224,17 +224,35 @@ pub struct Group {
     /// Of the nodes as one layer.
     pub opacity: f32,
     pub blend: Mix,
+    /// The nodes are a layer of their own even at full opacity, so that their blends stop at it.
+    pub isolated: bool,
     /// It is drawn, but a change in it does not make the piece a changed one.
     pub volatile: bool,
     pub nodes: Vec<Node>,
 }
 
 impl Group {
-    /// An opacity that hides nothing, yet makes the nodes a layer of their own, so that their blends stop at it.
-    pub const ISOLATED: f32 = 0.9999;
-
     pub fn of(nodes: Vec<Node>) -> Self {
-        Self { transform: Affine::IDENTITY, clip: None, opacity: 1.0, blend: Mix::Normal, volatile: false, nodes }
+        Self {
+            transform: Affine::IDENTITY,
+            clip: None,
+            opacity: 1.0,
+            blend: Mix::Normal,
+            isolated: false,
+            volatile: false,
+            nodes,
+        }
+    }
+
+    /// Whether the nodes must be painted together first, whatever the clip and the blend.
+    pub fn is_faded_or_isolated(&self) -> bool {
+        self.opacity < 1.0 || self.isolated
+    }
+
+    /// Opacity and isolation as one number: an isolated layer is just short of opaque, by less than a pixel can show.
+    /// Stored snapshots hold hashes of this number, so it cannot change.
+    pub fn layer_opacity(&self) -> f32 {
+        if self.isolated { self.opacity.min(0.9999) } else { self.opacity }
     }
 }
 

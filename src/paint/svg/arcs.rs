@@ -25,9 +25,11 @@ fn is_too_long(arc: &Arc) -> bool {
 
 fn arcs(path: &str) -> impl Iterator<Item = Arc> {
     use PathSegment::*;
-    let (mut pen, mut start) = (Point::ZERO, Point::ZERO);
+    let mut pen = Point::ZERO;
+    let mut start = Point::ZERO;
     PathParser::from(path).map_while(Result::ok).filter_map(move |segment| {
-        let (from, origin) = (pen, if segment.is_abs() { Point::ZERO } else { pen });
+        let from = pen;
+        let origin = if segment.is_abs() { Point::ZERO } else { pen };
         pen = match segment {
             MoveTo { x, y, .. }
             | LineTo { x, y, .. }
@@ -44,7 +46,8 @@ fn arcs(path: &str) -> impl Iterator<Item = Arc> {
             start = pen;
         }
         let EllipticalArc { rx, ry, x_axis_rotation, large_arc, sweep, .. } = segment else { return None };
-        let (radii, x_rotation) = (Vec2::new(rx, ry), x_axis_rotation.to_radians());
+        let radii = Vec2::new(rx, ry);
+        let x_rotation = x_axis_rotation.to_radians();
         Arc::from_svg_arc(&SvgArc { from, to: pen, radii, x_rotation, large_arc, sweep })
     })
 }

@@ -33,7 +33,7 @@ impl Converter {
         let mut nodes = self.children(tree.root())?;
         // As in a browser, what an image blends is only its own parts.
         if crate::paint::scene::blends(&nodes) {
-            nodes = vec![Node::Group(Group { opacity: Group::ISOLATED, ..Group::of(nodes) })];
+            nodes = vec![Node::Group(Group { isolated: true, ..Group::of(nodes) })];
         }
         let slack = page.size().max_side() / 1000.0;
         let reach = tree.root().layer_bounding_box().map(|bounds| rect(bounds.to_rect()));
@@ -100,14 +100,16 @@ impl Converter {
 
 /// The group with no nodes in it, and whether that has all of its effects.
 pub fn shell(group: &usvg::Group) -> (Group, bool) {
-    let (transform, blend, clip) =
-        (affine(group.transform()), mix(group.blend_mode()), group.clip_path().map(simple_clip));
+    let transform = affine(group.transform());
+    let blend = mix(group.blend_mode());
+    let clip = group.clip_path().map(simple_clip);
     let is_whole = group.mask().is_none() && group.filters().is_empty() && !matches!(clip, Some(None));
     (
         Group {
             transform,
             clip: clip.flatten(),
-            opacity: group.opacity().get().min(if group.isolate() { Group::ISOLATED } else { 1.0 }),
+            opacity: group.opacity().get(),
+            isolated: group.isolate(),
             blend,
             ..Group::of(Vec::new())
         },
@@ -120,7 +122,8 @@ fn shapes(path: &usvg::Path) -> Option<Vec<Node>> {
     let outline = bez_path(path.data());
     let mut shapes = Vec::new();
     if let Some(fill) = path.fill() {
-        let (paint, style) = (paint(fill.paint(), fill.opacity().get())?, ShapeStyle::Fill(rule(fill.rule())));
+        let paint = paint(fill.paint(), fill.opacity().get())?;
+        let style = ShapeStyle::Fill(rule(fill.rule()));
         shapes.push(Node::Shape(Shape { path: outline.clone(), paint, style }));
     }
     if let Some(line) = path.stroke() {
@@ -156,7 +159,8 @@ pub fn paint(paint: &usvg::Paint, opacity: f32) -> Option<Paint> {
             (line, GradientGeometry::Linear { start: point(line.x1(), line.y1()), end: point(line.x2(), line.y2()) })
         }
         usvg::Paint::RadialGradient(ring) if ring.fr().get() == 0.0 => {
-            let (focus, center) = (point(ring.fx(), ring.fy()), point(ring.cx(), ring.cy()));
+            let focus = point(ring.fx(), ring.fy());
+            let center = point(ring.cx(), ring.cy());
             (ring, GradientGeometry::Radial { focus, center, radius: ring.r().get().into() })
         }
         usvg::Paint::RadialGradient(_) | usvg::Paint::Pattern(_) => return None,
@@ -180,7 +184,8 @@ pub fn font_attributes(font: &usvg::Font) -> Attributes {
 
 /// The clip as one path, if it is one.
 fn simple_clip(clip: &usvg::ClipPath) -> Option<(BezPath, FillRule)> {
-    let (mut group, mut transform) = (clip.root(), affine(clip.transform()));
+    let mut group = clip.root();
+    let mut transform = affine(clip.transform());
     while clip.clip_path().is_none() && group.clip_path().is_none() {
         transform *= affine(group.transform());
         match group.children() {

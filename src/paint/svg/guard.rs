@@ -26,7 +26,8 @@ pub fn guard(name: &str, text: &str) -> Result<(), Diagnostic> {
     if longest > 0 && longest.saturating_mul(text.matches('&').count()) > MOST_EXPANDED_BYTES {
         return Err(invalid(name, "its entities expand to too much text"));
     }
-    let (mut reader, mut depth) = (quick_xml::Reader::from_str(text), 0usize);
+    let mut reader = quick_xml::Reader::from_str(text);
+    let mut depth = 0usize;
     loop {
         match reader.read_event().map_err(|error| invalid(name, &error.to_string()))? {
             Event::Start(_) if depth == DEEPEST => {

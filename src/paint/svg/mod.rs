@@ -104,7 +104,8 @@ impl Document {
 
     /// The ids of all that is drawn, in the document's order.
     pub fn ids(&self) -> Vec<&str> {
-        let (mut ids, mut waiting) = (Vec::new(), self.tree.root().children().iter().rev().collect::<Vec<_>>());
+        let mut ids = Vec::new();
+        let mut waiting = self.tree.root().children().iter().rev().collect::<Vec<_>>();
         while let Some(node) = waiting.pop() {
             ids.extend(Some(node.id()).filter(|id| !id.is_empty()));
             if let usvg::Node::Group(group) = node {

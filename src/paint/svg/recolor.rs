@@ -43,7 +43,8 @@ pub fn recolor(svg: &str, map: &[(Color, Color)]) -> String {
 /// a fault only if the map leaves a colour that looks the same, or changes nothing in the only drawing that it is for.
 pub fn idle_recolor(name: &str, plain: &Drawing, map: &[(Color, Color)], is_only: bool) -> Option<Diagnostic> {
     let rgb = |color: &Color| [color.r, color.g, color.b];
-    let (mut own, mut is_known) = (IndexSet::new(), true);
+    let mut own = IndexSet::new();
+    let mut is_known = true;
     visit(&plain.nodes, Affine::IDENTITY, &mut |node, _| match node {
         Node::Shape(shape) => match &shape.paint {
             Paint::Solid(color) => own.extend([rgb(color)]),
