@@ -5,6 +5,7 @@
 //! traits, [`content::Source`] for a file's bytes, [`remote::Remote`] for sheets and links, and [`output::Sink`] for
 //! what it writes.
 
+pub mod axes;
 pub mod cache;
 pub mod content;
 pub mod diagnostic;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 pub const MM_PER_INCH: f64 = 25.4;
 pub const MM_PER_PT: f64 = MM_PER_INCH / 72.0;
@@ -33,7 +33,7 @@ impl Measure {
         let digits = typed.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '"');
         let mm = digits.trim().parse::<f64>().ok().zip(mm_per(&typed[digits.len()..])).map(|(number, mm)| number * mm);
         mm.filter(|mm| mm.abs() <= LONGEST_MM).ok_or_else(|| {
-            Diagnostic::new(Code::ValueInvalid, format!("{} is not a length.", crate::base::diagnostic::quoted(typed)))
+            Diagnostic::new(Code::ValueInvalid, format!("{} is not a length.", quoted(typed)))
                 .hint("Give millimetres, or a unit: 12, \"2.5in\", \"1cm\" or \"9pt\".")
         })
     }

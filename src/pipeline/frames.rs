@@ -53,10 +53,7 @@ pub fn draw(
 fn content_height_mm(build: Build<'_>) -> Result<f64, Diagnostics> {
     let placed = build.lay_out_pick(&Pick::default())?.elements;
     let content = placed.iter().find(|element| element.pointer == "/Children/0");
-    let height_mm = content.map_or(TALLEST_MM, |content| {
-        let [_, _, _, height_mm] = content.box_mm;
-        height_mm.ceil().max(SHORTEST_MM)
-    });
+    let height_mm = content.map_or(TALLEST_MM, |content| content.box_mm.height.ceil().max(SHORTEST_MM));
     if height_mm >= TALLEST_MM {
         let fault = Diagnostic::new(Code::LimitExceeded, format!("The Frame is more than {TALLEST_MM} mm tall."));
         return Err(fault.hint("Split it into several Frames.").into());

@@ -1,8 +1,10 @@
 //! The page directives of a PnPInk dataset, such as `{A4^ b=-5}.L{3x3 g=2 s=poker}.M{}`. They override `Pdf` keys.
 
+use crate::base::axes::Axes;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Pointer, quoted};
+use crate::base::json;
 use crate::base::paper::{LONGEST_PAGE_MM, Orientation, PaperName};
-use crate::base::units::{Measure, SizeMm};
+use crate::base::units::{Measure, SIZE_PRESETS, SizeMm};
 
 /// All that the directives so far have set. Each setting holds until another directive changes it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,11 +12,11 @@ pub struct Pages {
     pub paper: Option<SizeMm>,
     pub orientation: Option<Orientation>,
     /// At the sides, and at the top and bottom.
-    pub margin: Option<[f64; 2]>,
+    pub margin: Option<Axes<f64>>,
     /// Columns and rows. None of one is as many as fit.
-    pub grid: Option<[Option<u32>; 2]>,
-    /// Across and down. None of one spreads the pieces over the page.
-    pub gap: Option<[Option<f64>; 2]>,
+    pub grid: Option<Axes<Option<u32>>>,
+    /// None on an axis spreads the pieces over the page.
+    pub gap: Option<Axes<Option<f64>>>,
     shape: Option<SizeMm>,
     /// Once there is any directive, pages have marks only if one asks for them.
     pub marks: Option<bool>,
@@ -45,7 +47,8 @@ impl Directive {
 impl Pages {
     /// Takes in one cell's directives. On an error, nothing changes.
     fn apply(&mut self, directives: &str) -> Result<(), Diagnostic> {
-        let (mut next, mut rest) = (self.clone(), directives.trim());
+        let mut next = self.clone();
+        let mut rest = directives.trim();
         while !rest.is_empty() {
             let unclosed = || unsupported(rest, "Write directives as in {A4}.L{3x3}.M{}.");
             let (name, after) = rest.split_once('{').ok_or_else(unclosed)?;
@@ -81,7 +84,7 @@ impl Pages {
             ("", "portrait") => self.orientation = Some(Orientation::Portrait),
             ("" | "size", name) => {
                 let (name, turned) = name.strip_suffix('^').map_or((name, false), |name| (name, true));
-                let named = || crate::base::json::read::<PaperName>(name.into(), &Pointer::default()).ok()?.size();
+                let named = || json::read::<PaperName>(name.into(), &Pointer::default()).ok()?.size();
                 let paper = size(name).or_else(named).ok_or_else(wrong)?;
                 let is_wide = turned || paper.width > paper.height;
                 self.orientation = Some(if is_wide { Orientation::Landscape } else { Orientation::Portrait });
@@ -90,9 +93,9 @@ impl Pages {
             ("b" | "border", lengths) => {
                 let inward = |typed: &str| length(typed).filter(|mm| *mm <= 0.0).map(f64::abs);
                 self.margin = Some(match list(lengths).map(inward).collect::<Option<Vec<_>>>().as_deref() {
-                    Some(&[all]) => [all; 2],
-                    Some(&[top, side]) => [side, top],
-                    Some(&[top, right, bottom, left]) if (top, right) == (bottom, left) => [right, top],
+                    Some(&[all]) => Axes::splat(all),
+                    Some(&[top, side]) => Axes::new(side, top),
+                    Some(&[top, right, bottom, left]) if (top, right) == (bottom, left) => Axes::new(right, top),
                     _ => return Err(unsupported(word, "Write a margin as b=-5, or as b=[-10 -5] for top and sides.")),
                 });
             }
@@ -109,7 +112,8 @@ impl Pages {
                     "?" | "0" => Some(None),
                     _ => typed.parse().ok().filter(|&count| count > 0).map(Some),
                 };
-                let grid = pattern.split_once('x').and_then(|(columns, rows)| Some([count(columns)?, count(rows)?]));
+                let grid =
+                    pattern.split_once('x').and_then(|(columns, rows)| Some(Axes::new(count(columns)?, count(rows)?)));
                 self.grid = Some(grid.ok_or_else(|| unsupported(word, "Write a grid as 3x3, 3x? or ?x?."))?);
             }
             ("g" | "gap" | "gaps", gaps) => {
@@ -118,14 +122,14 @@ impl Pages {
                     _ => length(typed).filter(|mm| *mm >= 0.0).map(Some),
                 };
                 self.gap = Some(match list(gaps).map(gap).collect::<Option<Vec<_>>>().as_deref() {
-                    Some(&[both]) => [both; 2],
-                    Some(&[across, down]) => [across, down],
+                    Some(&[both]) => Axes::splat(both),
+                    Some(&[across, down]) => Axes::new(across, down),
                     _ => return Err(unsupported(word, "Write a gap as g=2, g=[2 3] or g=?.")),
                 });
             }
             ("s" | "shape", name) => {
                 let name = name.strip_prefix("rect<").and_then(|rest| rest.strip_suffix('>')).unwrap_or(name);
-                let presets = crate::base::units::SIZE_PRESETS.iter().map(|(preset, _)| preset);
+                let presets = SIZE_PRESETS.iter().map(|(preset, _)| preset);
                 let unknown = || unsupported(word, "").suggest(name, presets);
                 self.shape = Some(SizeMm::preset(name).or_else(|| size(name)).ok_or_else(unknown)?);
             }
@@ -184,9 +188,9 @@ mod tests {
         let expected = Pages {
             paper: Some(SizeMm::new(215.9, 279.4)),
             orientation: Some(Orientation::Portrait),
-            margin: Some([5.0, 10.0]),
-            grid: Some([Some(2); 2]),
-            gap: Some([None, Some(2.0)]),
+            margin: Some(Axes::new(5.0, 10.0)),
+            grid: Some(Axes::splat(Some(2))),
+            gap: Some(Axes::new(None, Some(2.0))),
             shape: Some(SizeMm::new(43.0, 65.0)),
             marks: Some(true),
         };

@@ -3,6 +3,7 @@
 use kurbo::{Affine, Rect, Size, Vec2};
 
 use super::{enclosed, unsupported};
+use crate::base::axes::Axes;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{LONGEST_MM, Measure};
 
@@ -16,7 +17,8 @@ pub struct Amount {
 impl Amount {
     /// Such as `2`, `50%`, `%`, `-%` or `25%+2`.
     pub fn parse(typed: &str) -> Option<Self> {
-        let (mut all, mut rest) = (Self::default(), typed);
+        let mut all = Self::default();
+        let mut rest = typed;
         loop {
             let end = rest
                 .char_indices()
@@ -46,14 +48,14 @@ impl Amount {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fit {
     /// The width and height that the object is scaled to. A negative one mirrors it.
-    room: Option<[Amount; 2]>,
+    room: Option<Axes<Amount>>,
     mode: Option<char>,
     /// Shares across and down.
-    anchor: Option<[f64; 2]>,
-    shift: Option<[Amount; 2]>,
+    anchor: Option<Axes<f64>>,
+    shift: Option<Axes<Amount>>,
     pub clip: Option<Clip>,
     degrees: Option<f64>,
-    mirror: Option<[bool; 2]>,
+    mirror: Option<Axes<bool>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,9 +83,11 @@ impl Fit {
     }
 
     fn read(typed: &str) -> Option<Self> {
-        let (mut fit, mut rest) = (Self::default(), typed.strip_prefix('~').unwrap_or(typed));
+        let mut fit = Self::default();
+        let mut rest = typed.strip_prefix('~').unwrap_or(typed);
         if let Some((border, after)) = enclosed(rest, '[', ']') {
-            (fit.room, rest) = (Some(room(border)?), after);
+            fit.room = Some(room(border)?);
+            rest = after;
         }
         while let Some(letter) = rest.chars().next() {
             let mut after = &rest[letter.len_utf8()..];
@@ -91,14 +95,17 @@ impl Fit {
                 'i' | 'm' | 'w' | 'h' | 'x' | 'y' | 'a' | 'o' => fit.mode.replace(letter).is_some(),
                 'c' => fit.mode.replace('m').is_some(),
                 '1'..='9' => {
+                    // As on a numeric keypad, 1 is the bottom left.
                     let key = letter as u8 - b'1';
-                    fit.anchor.replace([f64::from(key % 3) / 2.0, 1.0 - f64::from(key / 3) / 2.0]).is_some()
+                    let anchor = Axes::new(f64::from(key % 3) / 2.0, 1.0 - f64::from(key / 3) / 2.0);
+                    fit.anchor.replace(anchor).is_some()
                 }
                 '[' => {
                     let (shift, next) = enclosed(rest, '[', ']')?;
                     let amounts = amounts(shift).filter(|amounts| amounts.len() <= 2)?;
-                    (fit.clip, after) = (fit.clip.map(|_| Clip::BeforeShift), next);
-                    fit.shift.replace([*amounts.first()?, *amounts.last()?]).is_some()
+                    fit.clip = fit.clip.map(|_| Clip::BeforeShift);
+                    after = next;
+                    fit.shift.replace(Axes::new(*amounts.first()?, *amounts.last()?)).is_some()
                 }
                 '!' => fit.clip.replace(Clip::AfterShift).is_some(),
                 '^' => {
@@ -110,17 +117,21 @@ impl Fit {
                     } else {
                         typed.parse().ok().filter(|degrees: &f64| degrees.is_finite())?
                     };
-                    (fit.degrees, after) = (Some(fit.degrees.unwrap_or(0.0) + degrees), number);
+                    fit.degrees = Some(fit.degrees.unwrap_or(0.0) + degrees);
+                    after = number;
                     false
                 }
                 '|' => {
                     let down = after.starts_with('|');
                     after = &after[usize::from(down)..];
-                    fit.mirror.replace([!down, down]).is_some()
+                    fit.mirror.replace(Axes::new(!down, down)).is_some()
                 }
                 _ => return None,
             };
-            rest = Some(after).filter(|_| !was_given)?;
+            if was_given {
+                return None;
+            }
+            rest = after;
         }
         Some(fit)
     }
@@ -141,27 +152,30 @@ impl Fit {
     /// The border changes only the scale. A turned object is anchored by the box around it.
     pub fn place(&self, natural: Size, placeholder: Rect) -> Placed {
         let of_sides =
-            |[across, down]: [Amount; 2]| Vec2::new(across.of(placeholder.width()), down.of(placeholder.height()));
+            |amounts: Axes<Amount>| Vec2::new(amounts.x.of(placeholder.width()), amounts.y.of(placeholder.height()));
         let room = self.room.map_or(placeholder.size().to_vec2(), of_sides);
-        let (across, down) = (room.x.abs() / natural.width, room.y.abs() / natural.height);
-        let (scale_x, scale_y) = match self.mode.unwrap_or('i') {
-            'm' => (across.max(down), across.max(down)),
-            'w' => (across, across),
-            'h' => (down, down),
-            'x' => (across, 1.0),
-            'y' => (1.0, down),
-            'a' => (across, down),
-            'o' => (1.0, 1.0),
-            _ => (across.min(down), across.min(down)),
+        let filling = Axes::new(room.x.abs() / natural.width, room.y.abs() / natural.height);
+        let scale = match self.mode.unwrap_or('i') {
+            'm' => Axes::splat(filling.x.max(filling.y)),
+            'w' => Axes::splat(filling.x),
+            'h' => Axes::splat(filling.y),
+            'x' => Axes::new(filling.x, 1.0),
+            'y' => Axes::new(1.0, filling.y),
+            'a' => filling,
+            'o' => Axes::splat(1.0),
+            _ => Axes::splat(filling.x.min(filling.y)),
         };
-        let rect = Rect::from_center_size((0.0, 0.0), (natural.width * scale_x, natural.height * scale_y));
-        let [mirror_x, mirror_y] = self.mirror.unwrap_or_default();
+        let rect = Rect::from_center_size((0.0, 0.0), (natural.width * scale.x, natural.height * scale.y));
+
+        // A negative side mirrors too, and two mirrors cancel.
+        let mirror = self.mirror.unwrap_or_default();
         let sign = |mirrored: bool, side: f64| if mirrored == (side < 0.0) { 1.0 } else { -1.0 };
         let turn = Affine::rotate(self.degrees.unwrap_or(0.0).to_radians());
-        let posed = turn * Affine::scale_non_uniform(sign(mirror_x, room.x), sign(mirror_y, room.y));
-        let (spare, [x, y]) =
-            (placeholder.size() - posed.transform_rect_bbox(rect).size(), self.anchor.unwrap_or([0.5; 2]));
-        let centre = placeholder.center() + (spare.width * (x - 0.5), spare.height * (y - 0.5));
+        let posed = turn * Affine::scale_non_uniform(sign(mirror.x, room.x), sign(mirror.y, room.y));
+
+        let spare = placeholder.size() - posed.transform_rect_bbox(rect).size();
+        let anchor = self.anchor.unwrap_or(Axes::splat(0.5));
+        let centre = placeholder.center() + (spare.width * (anchor.x - 0.5), spare.height * (anchor.y - 0.5));
         Placed {
             rect,
             transform: posed.then_translate(centre.to_vec2()),
@@ -175,20 +189,20 @@ pub fn amounts(typed: &str) -> Option<Vec<Amount>> {
 }
 
 /// The size that a border leaves.
-fn room(border: &str) -> Option<[Amount; 2]> {
+fn room(border: &str) -> Option<Axes<Amount>> {
     let whole = Amount { mm: 0.0, share: 1.0 };
     if let Some((width, height)) = border.split_once('x') {
         let side = |typed: &str| if typed.trim() == "?" { Some(whole) } else { Amount::parse(typed.trim()) };
-        return Some([side(width)?, side(height)?]);
+        return Some(Axes::new(side(width)?, side(height)?));
     }
     let grown = |a: Amount, b: Amount| Amount { mm: a.mm + b.mm, share: 1.0 + a.share + b.share };
     // Among one or two values, a percentage is the size itself.
     let both = |amount: Amount| if amount.share != 0.0 && amount.mm == 0.0 { amount } else { grown(amount, amount) };
     match amounts(border)?[..] {
-        [all] => Some([both(all); 2]),
-        [down, across] => Some([both(across), both(down)]),
-        [top, across, bottom] => Some([grown(across, across), grown(top, bottom)]),
-        [top, right, bottom, left] => Some([grown(left, right), grown(top, bottom)]),
+        [all] => Some(Axes::splat(both(all))),
+        [down, across] => Some(Axes::new(both(across), both(down))),
+        [top, across, bottom] => Some(Axes::new(grown(across, across), grown(top, bottom))),
+        [top, right, bottom, left] => Some(Axes::new(grown(left, right), grown(top, bottom))),
         _ => None,
     }
 }

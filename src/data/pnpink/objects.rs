@@ -2,6 +2,7 @@
 
 use super::fit::{Amount, Fit, amounts};
 use super::{enclosed, spaced_words, unsupported};
+use crate::base::axes::Axes;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::{Limits, within};
 use crate::base::remote::is_url;
@@ -29,7 +30,7 @@ pub struct Array<'a> {
     pub entries: Vec<(u64, Option<Object<'a>>)>,
     pub columns: Option<u64>,
     pub rows: Option<u64>,
-    pub gap: [Amount; 2],
+    pub gap: Axes<Amount>,
 }
 
 pub fn parse<'a>(cell: &'a str, limits: &Limits) -> Result<Vec<Object<'a>>, Diagnostic> {
@@ -100,11 +101,12 @@ impl Array<'_> {
                     }
                 };
                 let (columns, rows) = grid.split_once('x')?;
-                (self.columns, self.rows) = (count(columns)?, count(rows)?);
+                self.columns = count(columns)?;
+                self.rows = count(rows)?;
             }
             ("g" | "gaps", gaps) => {
                 let gaps = amounts(gaps.trim_matches(['[', ']'])).filter(|gaps| gaps.len() <= 2)?;
-                self.gap = [*gaps.first()?, *gaps.last()?];
+                self.gap = Axes::new(*gaps.first()?, *gaps.last()?);
             }
             _ => return None,
         }

@@ -1,13 +1,17 @@
-//! An element with its properties filled in.
+//! A block is an element with its properties filled in for one item. It has no box yet: its [`Placement`] says how it
+//! lies in its parent, and its [`Flow`] how its children lie in it.
 
 use kurbo::Size;
 
 use super::images::ImageContent;
 use super::shapes::{LineContent, ShapeContent};
 use super::texts::TextContent;
+use crate::base::axes::Axes;
 use crate::base::diagnostic::{CellRef, Pointer};
 use crate::design::template::choices::{Kind, Mode};
+use crate::design::template::fill::Fill;
 use crate::design::template::values::{Border, Length, Shadow, Sides};
+use crate::paint::scene::Node;
 
 pub struct Block {
     pub pointer: Pointer,
@@ -17,33 +21,40 @@ pub struct Block {
     pub placement: Placement,
     pub flow: Flow,
     pub effects: Effects,
-    pub background: Option<crate::design::template::fill::Fill>,
+    pub background: Option<Fill>,
     pub content: BlockContent,
     pub children: Vec<Block>,
-    /// The sizes that were measured, each with what it was measured for.
-    pub measured: Vec<(Question, Size)>,
+    pub measured: Vec<Measurement>,
 }
 
-/// The sides that are already settled, and the room on offer.
-type Question = ([Option<f64>; 2], Size);
+/// The sides of a block that are settled already, in mm.
+pub type KnownSize = Axes<Option<f64>>;
 
-/// How a block lies in its parent. Pairs are across and down.
+/// The size that a block asked for, and what it was offered.
+pub struct Measurement {
+    pub known: KnownSize,
+    pub room: Size,
+    pub size: Size,
+}
+
+/// How a block lies in its parent.
 #[derive(Clone, Copy, Default)]
 pub struct Placement {
-    pub size: [Option<Length>; 2],
+    pub size: Axes<Option<Length>>,
     pub margin: Sides,
     /// Set for a block that is out of the flow.
     pub pin: Option<Pin>,
     pub weight: Option<f64>,
+    /// Its `AutoWeight`. None leaves it to the kind of content.
     pub by_content: Option<bool>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Pin {
     /// The anchor's place in the parent: 0, 0.5 or 1.
-    pub anchor: [f64; 2],
+    pub anchor: Axes<f64>,
     /// Inward from it.
-    pub offset: [Length; 2],
+    pub offset: Axes<Length>,
 }
 
 /// How a block's children lie.
@@ -54,7 +65,7 @@ pub struct Flow {
     pub spacing: Length,
     pub padding: Sides,
     /// The share of the spare room that lies before them.
-    pub align: [f64; 2],
+    pub align: Axes<f64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -74,12 +85,12 @@ pub enum BlockContent {
     Shape(Box<ShapeContent>),
     Line(LineContent),
     /// What an SVG template drew.
-    Drawn(Vec<crate::paint::scene::Node>),
+    Drawn(Vec<Node>),
 }
 
 impl Flow {
     pub fn of(mode: Mode) -> Self {
-        Self { mode, columns: None, spacing: Length::default(), padding: Sides::default(), align: [0.0; 2] }
+        Self { mode, columns: None, spacing: Length::default(), padding: Sides::default(), align: Axes::splat(0.0) }
     }
 }
 
@@ -98,5 +109,13 @@ impl Block {
             children: children.into_iter().collect(),
             measured: Vec::new(),
         }
+    }
+
+    pub fn has_text(&self) -> bool {
+        matches!(self.content, BlockContent::Text(_)) || self.children.iter().any(Self::has_text)
+    }
+
+    pub fn has_image(&self) -> bool {
+        matches!(self.content, BlockContent::Image(_)) || self.children.iter().any(Self::has_image)
     }
 }

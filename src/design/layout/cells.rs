@@ -16,19 +16,22 @@ impl Resolver<'_> {
                 let found = match repeat_value(&name, scope) {
                     Some(value) => Ok(value),
                     None => {
-                        self.column(&name, *semantic, scope.outwards().find_map(|outer| outer.repeat.as_ref()?.row))?
+                        self.column(&name, Lookup { semantic_first: *semantic, merged_row: scope.row_in_force() })?
                     }
                 };
                 (found, fallback, filters.as_slice())
             }
             Part::Lookup(lookup) => {
-                let (key, target) = (self.fill(&lookup.key, scope, Use::Value)?, self.name(&lookup.target, scope)?);
+                let key = self.fill(&lookup.key, scope, Use::Value)?;
+                let target = self.name(&lookup.target, scope)?;
                 let tables = &self.references.tables;
                 let found = self.translated(&target, |column| tables.find(lookup, &key, column))?;
                 (found.ok_or_else(|| tables.miss(lookup, &key, &target)), &lookup.fallback, [].as_slice())
             }
             _ => return Ok(Filled::default()),
         };
+
+        // A fallback stands in for a blank cell, and for a column or row that is not there.
         let mut filled = match (found, fallback) {
             (Ok(cell), Some(fallback)) if cell.text.is_empty() => {
                 self.note_cell(cell.cell.as_ref());
@@ -59,28 +62,31 @@ impl Resolver<'_> {
     }
 
     /// The outer error is a fault in the sheet. The inner one is a column that it lacks, which a fallback makes up for.
-    pub(super) fn column(
-        &mut self,
-        name: &str,
-        semantic_first: bool,
-        merged_row: Option<usize>,
-    ) -> Result<Result<Filled, Diagnostic>, Diagnostic> {
+    fn column(&mut self, name: &str, lookup: Lookup) -> Result<Result<Filled, Diagnostic>, Diagnostic> {
         let item = self.item;
         let read = |column: &str| {
-            let value = item.value(column, Lookup { semantic_first, merged_row })?;
+            let value = item.value(column, lookup)?;
             Ok(value.map(|value| Filled { text: value.text.into_owned(), cell: value.cell, decimals: value.decimals }))
         };
-        let counters =
-            [("RowIndex", item.row_index), ("ItemIndex", item.index), ("ItemCount", self.item_count.unwrap_or(0))];
-        let counter = || counters.into_iter().find(|(counter, _)| counter.eq_ignore_ascii_case(name));
-        let found = self.translated(name, read)?;
-        // The deck has no count while its rows are still being made into items.
-        if let (None, None, Some((counter @ ("ItemIndex" | "ItemCount"), _))) = (&found, self.item_count, counter()) {
-            let message = format!("{counter} depends on Key, Copies and Group, so they cannot use it.");
-            return Err(Diagnostic::new(Code::ReferenceCycle, message).hint("Use {{RowIndex}}."));
+        if let Some(cell) = self.translated(name, read)? {
+            return Ok(Ok(cell));
         }
-        let found = found.or_else(|| Some(Filled::plain(counter()?.1.to_string())));
-        Ok(found.ok_or_else(|| item.dataset().no_column(name, item.columns())))
+
+        // A counter is read like a column, unless the sheet has a column of its name.
+        let counters = [
+            ("RowIndex", Some(item.row_index)),
+            // The deck has neither while its rows are still being made into items.
+            ("ItemIndex", self.item_count.map(|_| item.index)),
+            ("ItemCount", self.item_count),
+        ];
+        match counters.into_iter().find(|(counter, _)| counter.eq_ignore_ascii_case(name)) {
+            Some((_, Some(count))) => Ok(Ok(Filled::plain(count.to_string()))),
+            Some((counter, None)) => {
+                let message = format!("{counter} depends on Key, Copies and Group, so they cannot use it.");
+                Err(Diagnostic::new(Code::ReferenceCycle, message).hint("Use {{RowIndex}}."))
+            }
+            None => Ok(Err(item.dataset().no_column(name, item.columns()))),
+        }
     }
 
     /// Reads a column in the deck's language; where that is blank, in the fallback language or with no language.
@@ -98,7 +104,9 @@ impl Resolver<'_> {
         if wanted.as_ref().is_some_and(|cell| !cell.text.is_empty()) {
             return Ok(wanted);
         }
-        let (in_fallback, plain) = (read_in(&template.fallback_language)?, read(column)?);
+        let in_fallback = read_in(&template.fallback_language)?;
+        let plain = read(column)?;
+
         // A column that is in no language, such as a cost, serves them all. So does one whose translations are all into
         // other languages, unless the deck is told that it is itself in another.
         let is_foreign = template.fallback_language.is_some() && template.fallback_language != template.language;
@@ -112,6 +120,8 @@ impl Resolver<'_> {
         if template.language.is_none() || (wanted.is_none() && plain.is_some() && !is_untranslated()) {
             return Ok(plain.or(in_fallback));
         }
+
+        // The translation is missing, which matters only if there is something to translate.
         let stand_in = [&in_fallback, &plain].into_iter().flatten().find(|cell| !cell.text.is_empty());
         let Some(stand_in) = stand_in else { return Ok(wanted.or(in_fallback)) };
         let language = template.language.as_deref().unwrap_or_default();
@@ -127,10 +137,17 @@ impl Resolver<'_> {
 
 /// `{{ListValue}}` and `{{ListIndex}}`, under the name that their list gives them.
 fn repeat_value(name: &str, scope: &Scope<'_>) -> Option<Filled> {
-    scope.outwards().filter_map(|outer| outer.repeat.as_ref()).find_map(|repeat| {
-        let (_, suffix) =
-            name.split_at_checked(repeat.name.len()).filter(|(list, _)| list.eq_ignore_ascii_case(repeat.name))?;
-        let value = suffix.eq_ignore_ascii_case("Value").then(|| repeat.value.clone());
-        value.or_else(|| suffix.eq_ignore_ascii_case("Index").then(|| Filled::plain(repeat.index.to_string())))
-    })
+    for repeat in scope.outwards().filter_map(|outer| outer.repeat.as_ref()) {
+        let Some((list, suffix)) = name.split_at_checked(repeat.name.len()) else { continue };
+        if !list.eq_ignore_ascii_case(repeat.name) {
+            continue;
+        }
+        if suffix.eq_ignore_ascii_case("Value") {
+            return Some(repeat.value.clone());
+        }
+        if suffix.eq_ignore_ascii_case("Index") {
+            return Some(Filled::plain(repeat.index.to_string()));
+        }
+    }
+    None
 }

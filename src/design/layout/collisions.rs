@@ -1,10 +1,12 @@
-//! Texts that run into each other, or off the card.
+//! Texts that run into each other, or off the card. It is their lines that are compared, since boxes often overlap
+//! by design.
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
+use kurbo::{Affine, BezPath, Rect, Shape as _};
 
 use super::Pass;
+use super::shapes::corners;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::paint::scene::Origin;
 
@@ -21,46 +23,73 @@ pub struct TextLines {
     pub transform: Affine,
 }
 
+/// One line of a text, without the margin in which it may touch another.
+struct Line<'a> {
+    text: &'a TextLines,
+    /// Its text's place in the order of painting.
+    order: usize,
+    /// In its text's space.
+    area: Rect,
+    /// The box around it on the face.
+    bounds: Rect,
+}
+
 impl Pass<'_> {
     pub(super) fn check_collisions(&mut self, trim: Rect, outline: Option<&BezPath>) {
         let texts = std::mem::take(&mut self.lines);
-        let mut lines: Vec<(Rect, Rect, usize)> = Vec::new();
-        for (index, text) in texts.iter().enumerate() {
-            let cores = text.lines.iter().filter(|line| line.size().min_side() > TOUCH_MM);
-            let cores = cores.map(|line| line.inflate(-TOUCH_MM / 2.0, -TOUCH_MM / 2.0));
+
+        // Each text against the card's edge.
+        let mut lines = Vec::new();
+        for (order, text) in texts.iter().enumerate() {
             let first = lines.len();
-            lines.extend(cores.map(|line| (text.transform.transform_rect_bbox(line), line, index)));
-            let is_cut = |&(bounds, line, _): &(Rect, Rect, usize)| {
-                let corners = [(line.x0, line.y0), (line.x1, line.y0), (line.x0, line.y1), (line.x1, line.y1)];
-                let is_outside = |outline: &BezPath| {
-                    corners.into_iter().any(|corner| !outline.contains(text.transform * Point::from(corner)))
-                };
-                !trim.contains_rect(bounds) || outline.is_some_and(is_outside)
-            };
-            if lines[first..].iter().any(is_cut) {
+            for area in text.lines.iter().filter(|line| line.size().min_side() > TOUCH_MM) {
+                let area = area.inflate(-TOUCH_MM / 2.0, -TOUCH_MM / 2.0);
+                lines.push(Line { text, order, area, bounds: text.transform.transform_rect_bbox(area) });
+            }
+            if lines[first..].iter().any(|line| line.is_cut(trim, outline)) {
                 let warning =
                     Diagnostic::new(Code::TextOverflow, format!("{} runs off the card.", quoted(&text.source)));
                 self.report(text.origin.locate(warning.hint("Move its box further in, or make it smaller.")));
             }
         }
-        lines.sort_by(|a, b| a.0.y0.total_cmp(&b.0.y0));
-        for (at, &(bounds, line, one)) in lines.iter().enumerate() {
-            let below = lines[at + 1..].iter().take(NEIGHBOURS).take_while(|(other, ..)| other.y0 < bounds.y1);
-            for &(_, other_line, other) in below {
-                let (a, b) = (&texts[one], &texts[other]);
-                let meets = |line: Rect, from: &TextLines, other: Rect, to: &TextLines| {
-                    (to.transform.inverse() * from.transform).transform_rect_bbox(line).overlaps(other)
-                };
+
+        // Each line against those that start before it ends, from the top down.
+        lines.sort_by(|one, other| one.bounds.y0.total_cmp(&other.bounds.y0));
+        for (index, line) in lines.iter().enumerate() {
+            let below = lines[index + 1..].iter().take(NEIGHBOURS);
+            for other in below.take_while(|other| other.bounds.y0 < line.bounds.y1) {
                 // The same words twice are a shadow or an outline. Two boxes are apart if either's own axes say so.
-                if a.source != b.source && meets(line, a, other_line, b) && meets(other_line, b, line, a) {
-                    let (under, above) = (&texts[one.min(other)], &texts[one.max(other)]);
-                    let message = format!("{} runs into {}.", quoted(&under.source), quoted(&above.source));
-                    let blamed = if under.origin.cell.is_some() { under } else { above };
-                    let warning = Diagnostic::new(Code::TextOverlap, message)
-                        .hint("Keep their boxes apart, so that each shrinks to its own.");
-                    self.report(blamed.origin.locate(warning));
+                if line.text.source != other.text.source && line.reaches(other) && other.reaches(line) {
+                    let warning = if line.order < other.order {
+                        overlap(line.text, other.text)
+                    } else {
+                        overlap(other.text, line.text)
+                    };
+                    self.report(warning);
                 }
             }
         }
     }
+}
+
+impl Line<'_> {
+    fn is_cut(&self, trim: Rect, outline: Option<&BezPath>) -> bool {
+        let leaves = |outline: &BezPath| {
+            corners(self.area).into_iter().any(|corner| !outline.contains(self.text.transform * corner))
+        };
+        !trim.contains_rect(self.bounds) || outline.is_some_and(leaves)
+    }
+
+    /// Whether the box around it, in the other's space, overlaps the other.
+    fn reaches(&self, other: &Self) -> bool {
+        let to_other = other.text.transform.inverse() * self.text.transform;
+        to_other.transform_rect_bbox(self.area).overlaps(other.area)
+    }
+}
+
+fn overlap(under: &TextLines, above: &TextLines) -> Diagnostic {
+    let message = format!("{} runs into {}.", quoted(&under.source), quoted(&above.source));
+    let hint = "Keep their boxes apart, so that each shrinks to its own.";
+    let blamed = if under.origin.cell.is_some() { under } else { above };
+    blamed.origin.locate(Diagnostic::new(Code::TextOverlap, message).hint(hint))
 }

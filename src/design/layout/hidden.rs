@@ -1,7 +1,9 @@
-//! Letters that something opaque is painted over.
+//! Letters that something opaque is painted over. The nodes are walked in the order of painting: each text is
+//! remembered, and each solid shape is tried against the texts that still show.
 
 use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
+use super::shapes::corners;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::paint::scene::{Color, FillRule, GlyphRun, Mix, Node, Paint, PictureSource, ShapeStyle};
 
@@ -18,13 +20,25 @@ pub fn hidden_texts(nodes: &[Node], background: Color) -> Vec<Diagnostic> {
     walk.warnings
 }
 
-/// A filled path, and the transform from the face's space to its own.
-type Region<'a> = (&'a BezPath, FillRule, Affine);
+/// The inside of a path.
+#[derive(Clone, Copy)]
+struct Region<'a> {
+    path: &'a BezPath,
+    rule: FillRule,
+    from_face: Affine,
+}
+
+/// A run of text that nothing has covered yet.
+struct Showing<'a> {
+    run: &'a GlyphRun,
+    to_face: Affine,
+    /// The box around it on the face.
+    bounds: Rect,
+}
 
 struct Walk<'a> {
     background: Color,
-    /// The runs so far, each with its transform and the box around it on the face.
-    showing: Vec<(&'a GlyphRun, Affine, Rect)>,
+    showing: Vec<Showing<'a>>,
     clips: Vec<Region<'a>>,
     steps: usize,
     warnings: Vec<Diagnostic>,
@@ -36,12 +50,20 @@ impl<'a> Walk<'a> {
             let may_cover = opacity >= OPAQUE && !self.showing.is_empty() && self.steps < MOST_STEPS;
             match node {
                 Node::Text(run) if run.origin.is_some() && !self.is_watermark(run.color, opacity) => {
-                    let around = cores(run).reduce(|all, one| all.union(one));
-                    self.showing.extend(around.map(|around| (run, transform, transform.transform_rect_bbox(around))));
+                    if let Some(around) = cores(run).reduce(|all, one| all.union(one)) {
+                        self.showing.push(Showing {
+                            run,
+                            to_face: transform,
+                            bounds: transform.transform_rect_bbox(around),
+                        });
+                    }
                 }
                 Node::Group(group) if group.blend == Mix::Normal => {
-                    let (inner, outer_clips) = (transform * group.transform, self.clips.len());
-                    self.clips.extend(group.clip.iter().map(|(path, rule)| (path, *rule, inner.inverse())));
+                    let inner = transform * group.transform;
+                    let outer_clips = self.clips.len();
+                    if let Some((path, rule)) = &group.clip {
+                        self.clips.push(Region { path, rule: *rule, from_face: inner.inverse() });
+                    }
                     self.nodes(&group.nodes, inner, opacity * group.layer_opacity());
                     self.clips.truncate(outer_clips);
                 }
@@ -69,24 +91,25 @@ impl<'a> Walk<'a> {
     }
 
     fn cover(&mut self, path: &BezPath, rule: FillRule, transform: Affine) {
-        let (reach, own) = (transform.transform_rect_bbox(path.control_box()), (path, rule, transform.inverse()));
+        let reach = transform.transform_rect_bbox(path.control_box());
+        let own = Region { path, rule, from_face: transform.inverse() };
         let regions = || [own].into_iter().chain(self.clips.iter().copied());
-        let segments: usize = regions().map(|(path, ..)| path.elements().len()).sum();
+        let segments: usize = regions().map(|region| region.path.elements().len()).sum();
         self.steps += self.showing.len();
         let mut is_covered = |point: Point| {
             self.steps += if reach.contains(point) { segments } else { 1 };
-            self.steps < MOST_STEPS && reach.contains(point) && regions().all(|region| holds(region, point))
+            self.steps < MOST_STEPS && reach.contains(point) && regions().all(|region| region.contains(point))
         };
-        let hidden = self.showing.extract_if(.., |(run, to_face, around)| {
-            let corners = |Rect { x0, y0, x1, y1 }| [(x0, y0), (x1, y0), (x0, y1), (x1, y1)].map(Point::from);
-            around.overlaps(reach)
-                && cores(run).any(|core| corners(core).into_iter().all(|corner| is_covered(*to_face * corner)))
+        let hidden = self.showing.extract_if(.., |text| {
+            let is_hidden = |core| corners(core).into_iter().all(|corner| is_covered(text.to_face * corner));
+            text.bounds.overlaps(reach) && cores(text.run).any(is_hidden)
         });
-        self.warnings.extend(hidden.filter_map(|(run, ..)| {
+        for Showing { run, .. } in hidden {
+            let Some(origin) = &run.origin else { continue };
             let message = format!("Letters of {} are hidden beneath a later element.", quoted(&run.text));
             let hint = "Put the text after that element in Children, or keep their boxes apart.";
-            Some(run.origin.as_ref()?.locate(Diagnostic::new(Code::TextHidden, message).hint(hint)))
-        }));
+            self.warnings.push(origin.locate(Diagnostic::new(Code::TextHidden, message).hint(hint)));
+        }
     }
 }
 
@@ -97,14 +120,18 @@ fn cores(run: &GlyphRun) -> impl Iterator<Item = Rect> {
         text.is_some_and(|text| text.starts_with(char::is_alphanumeric))
     });
     letters.map(|glyph| {
-        let (x, y, em) = (f64::from(glyph.x), f64::from(glyph.y), run.size_mm);
+        let x = f64::from(glyph.x);
+        let y = f64::from(glyph.y);
+        let em = run.size_mm;
         Rect::new(x + 0.05 * em, y - 0.5 * em, x + 0.35 * em, y)
     })
 }
 
-fn holds((path, rule, from_face): Region<'_>, point: Point) -> bool {
-    let winding = path.winding(from_face * point);
-    if rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 }
+impl Region<'_> {
+    fn contains(self, point: Point) -> bool {
+        let winding = self.path.winding(self.from_face * point);
+        if self.rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 }
+    }
 }
 
 fn is_opaque(paint: &Paint) -> bool {

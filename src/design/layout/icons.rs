@@ -3,6 +3,7 @@
 use kurbo::{Affine, Rect, Size};
 
 use super::Pass;
+use super::images::placeholder;
 use super::paint::Setting;
 use super::scope::Scope;
 use crate::base::diagnostic::nearest;
@@ -11,7 +12,7 @@ use crate::design::template::element::Element;
 use crate::design::template::properties as props;
 use crate::design::text::markup::Icons;
 use crate::design::text::{Icon, SpanStyle};
-use crate::paint::scene::{Color, Origin};
+use crate::paint::scene::{Color, Node, Origin};
 
 /// The icons of one text.
 pub struct FaceIcons<'t, 'a> {
@@ -32,13 +33,20 @@ impl Icons for FaceIcons<'_, '_> {
     }
 
     fn icon(&mut self, name: &str, style: &SpanStyle) -> Option<Icon> {
-        self.pass.resolver.count_block().map_err(|limit| self.pass.report(self.origin.locate(limit))).ok()?;
-        let (pass, em_mm) = (&mut *self.pass, style.size_pt * MM_PER_PT);
+        if let Err(limit) = self.pass.count_blocks(1) {
+            self.pass.report(self.origin.locate(limit));
+            return None;
+        }
+        let pass = &mut *self.pass;
+        let em_mm = style.size_pt * MM_PER_PT;
         let Some(entry) = pass.layout.template().icon(name) else {
             return pass.icon(name, self.origin, &[], self.scope, em_mm);
         };
+
+        // An entry of `Icons` may give another source, and a size, a tint and a shift.
         let scope = pass.resolver.enter(Scope::new(entry, Some(self.scope)));
-        let (source, recolor) = (pass.source(&scope), pass.recolor(&scope));
+        let source = pass.source(&scope);
+        let recolor = pass.recolor(&scope);
         let (source, origin) = source.as_ref().map_or((name, self.origin), |(source, origin)| (source, origin));
         let height_em = pass.get(&scope, props::SCALE).map_or(1.0, |scale| scale.0);
         let mut icon = pass.icon(source, origin, &recolor, &scope, em_mm * height_em)?;
@@ -51,7 +59,7 @@ impl Icons for FaceIcons<'_, '_> {
 }
 
 impl Pass<'_> {
-    /// A component with no size of its own is laid out in a square of `side_mm`.
+    /// A component or an image, `side_mm` high unless the component has a size of its own.
     fn icon(
         &mut self,
         source: &str,
@@ -60,31 +68,41 @@ impl Pass<'_> {
         scope: &Scope<'_>,
         side_mm: f64,
     ) -> Option<Icon> {
-        let square = Size::new(side_mm, side_mm);
         let (nodes, frame) = if self.layout.template().component(source).is_some() {
-            let cells = self.resolver.cells.clone();
-            let block = self.bind(&Element::instance(source, &origin.pointer), scope);
-            self.resolver.cells = cells;
-            let (mut block, mut nodes) = (block?, Vec::new());
-            let [width, height] = block.placement.size.map(|side| side.map(|side| side.mm(side_mm)));
-            let frame = Rect::new(0.0, 0.0, width.or(height).unwrap_or(side_mm), height.or(width).unwrap_or(side_mm));
-            self.paint(
-                &mut block,
-                frame,
-                Setting { transform: Affine::IDENTITY, opacity: 1.0, on_face: false },
-                &mut nodes,
-            );
-            (nodes, frame)
+            self.component_icon(source, origin, scope, side_mm)?
+        } else if let Some(art) = self.art(source, origin, recolor) {
+            // In mm, because a tint or a PDF makes pixels by the size that a picture has in its own space.
+            let frame = Rect::new(0.0, 0.0, side_mm * art.frame.aspect_ratio_width(), side_mm);
+            (vec![art.placed(frame, frame)], frame)
         } else {
-            match self.art(source, origin, recolor) {
-                Some(art) => {
-                    // In mm, because a tint or a PDF makes pixels by the size that a picture has in its own space.
-                    let frame = Rect::new(0.0, 0.0, side_mm * art.frame.aspect_ratio_width(), side_mm);
-                    (vec![art.placed(frame, frame)], frame)
-                }
-                None => (super::images::placeholder(source, square.to_rect()), square.to_rect()),
-            }
+            let square = Size::new(side_mm, side_mm).to_rect();
+            (placeholder(source, square), square)
         };
         (frame.area() > 0.0).then_some(Icon { nodes, frame, height_em: 1.0, shift_em: 0.0 })
+    }
+
+    /// The component's nodes, and the box around them.
+    fn component_icon(
+        &mut self,
+        name: &str,
+        origin: &Origin,
+        scope: &Scope<'_>,
+        side_mm: f64,
+    ) -> Option<(Vec<Node>, Rect)> {
+        // Binding starts a new list of cells, and the text around the icon still needs its own.
+        let text_cells = self.resolver.cells.clone();
+        let block = self.bind(&Element::instance(name, &origin.pointer), scope);
+        self.resolver.cells = text_cells;
+        let mut block = block?;
+
+        // It is square unless it gives both sides.
+        let given = block.placement.size.map(|side| side.map(|side| side.mm(side_mm)));
+        let width = given.x.or(given.y).unwrap_or(side_mm);
+        let height = given.y.or(given.x).unwrap_or(side_mm);
+        let frame = Rect::new(0.0, 0.0, width, height);
+        let setting = Setting { transform: Affine::IDENTITY, opacity: 1.0, on_face: false };
+        let mut nodes = Vec::new();
+        self.paint(&mut block, frame, setting, &mut nodes);
+        Some((nodes, frame))
     }
 }

@@ -1,4 +1,5 @@
-//! The Image element.
+//! The Image element. Its art is found when it is bound, and is scaled to its box, tinted, masked and clipped when it
+//! is painted. Art that is missing is a warning, and a placeholder stands in for it.
 
 use kurbo::{Rect, Size, Stroke};
 
@@ -8,8 +9,10 @@ use super::paint::Setting;
 use super::resolver::Use;
 use super::scope::Scope;
 use super::shapes::{self, Form};
+use crate::base::axes::{Axes, Axis};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::units::{MM_PER_INCH, SizePx};
+use crate::base::project::file_name;
+use crate::base::units::{MM_PER_INCH, SizeMm, SizePx};
 use crate::design::assets::{Art, Look, Miss};
 use crate::design::template::choices::{Anchor, Fit, PieceShape};
 use crate::design::template::element::Expression;
@@ -27,21 +30,22 @@ pub struct ImageContent {
     /// The resolution at which a bitmap has its natural size.
     dpi: f64,
     fit: Fit,
-    align: [f64; 2],
-    keep: Option<[f64; 2]>,
+    align: Axes<f64>,
+    /// Takes the place of `align` on an axis where the art is cropped.
+    crop_anchor: Option<Axes<f64>>,
     form: Form,
     mask: Option<Art>,
     tint: Option<(Color, f64)>,
 }
 
 impl Pass<'_> {
-    pub fn image_content(&mut self, scope: &Scope<'_>) -> BlockContent {
+    pub(super) fn image_content(&mut self, scope: &Scope<'_>) -> BlockContent {
         let Some((source, origin)) = self.source(scope) else { return BlockContent::Nothing };
         let recolor = self.recolor(scope);
         let mut image = self.image(&source, origin, &recolor);
         image.fit = self.get(scope, props::FIT).unwrap_or(Fit::Contain);
         image.align = self.get(scope, props::IMAGE_ALIGN).unwrap_or(Anchor::Center).shares();
-        image.keep = self.get(scope, props::IMAGE_ANCHOR).map(Anchor::shares);
+        image.crop_anchor = self.get(scope, props::IMAGE_ANCHOR).map(Anchor::shares);
         image.form = Form::Rectangle(self.get(scope, props::CORNER_RADIUS).unwrap_or_default());
         let amount = self.get(scope, props::IMAGE_TINT).map_or(1.0, |amount| amount.0);
         image.tint = self.get(scope, props::TINT_COLOR).map(|color| (color, amount));
@@ -57,12 +61,14 @@ impl Pass<'_> {
     }
 
     /// An image that covers its whole box.
-    pub fn cover(&mut self, source: &str, origin: Origin) -> BlockContent {
+    pub(super) fn cover(&mut self, source: &str, origin: Origin) -> BlockContent {
         BlockContent::Image(Box::new(ImageContent { fit: Fit::Cover, ..self.image(source, origin, &[]) }))
     }
 
     fn image(&mut self, source: &str, origin: Origin, recolor: &[(Color, Color)]) -> ImageContent {
-        let (art, dpi, form) = (self.art(source, &origin, recolor), self.layout.template().dpi, Form::default());
+        let art = self.art(source, &origin, recolor);
+        let dpi = self.layout.template().dpi;
+        let form = Form::default();
         let source = source.to_owned();
         ImageContent {
             source,
@@ -70,8 +76,8 @@ impl Pass<'_> {
             art,
             dpi,
             fit: Fit::Contain,
-            align: [0.5; 2],
-            keep: None,
+            align: Axes::splat(0.5),
+            crop_anchor: None,
             form,
             mask: None,
             tint: None,
@@ -79,12 +85,12 @@ impl Pass<'_> {
     }
 
     /// The `Source` of an image or icon, unless it is blank.
-    pub fn source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
+    pub(super) fn source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
         let (source, origin) = self.resolver.text(scope, props::SOURCE.name, Use::Value)?;
         Some((source.text.trim().to_owned(), origin)).filter(|(source, _)| !source.is_empty())
     }
 
-    pub fn recolor(&mut self, scope: &Scope<'_>) -> Vec<(Color, Color)> {
+    pub(super) fn recolor(&mut self, scope: &Scope<'_>) -> Vec<(Color, Color)> {
         let Some((property, owner)) = scope.find(props::RECOLOR.name) else { return Vec::new() };
         let Expression::Colors(pairs) = &property.value else { return Vec::new() };
         let mut color = |pattern| {
@@ -102,7 +108,9 @@ impl Pass<'_> {
     pub fn art(&mut self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Option<Art> {
         match self.layout.assets.art(source, origin, recolor) {
             Ok(art) => {
-                art.warnings.iter().for_each(|warning| self.report(origin.locate(warning.clone())));
+                for warning in &art.warnings {
+                    self.report(origin.locate(warning.clone()));
+                }
                 return Some(art);
             }
             Err(Miss::Fault(fault)) => self.report(origin.locate(fault)),
@@ -111,27 +119,38 @@ impl Pass<'_> {
         None
     }
 
-    pub fn paint_image(&mut self, image: &ImageContent, area: Rect, setting: Setting, out: &mut Vec<Node>) {
+    pub(super) fn paint_image(&mut self, image: &ImageContent, area: Rect, setting: Setting, out: &mut Vec<Node>) {
         if area.area() <= 0.0 {
             return;
         }
         let (Some(art), Some(natural)) = (&image.art, image.natural_size()) else {
-            return out.extend(placeholder(&image.source, area));
+            out.extend(placeholder(&image.source, area));
+            return;
         };
-        let ratios = [area.width() / natural.width, area.height() / natural.height];
+
+        // Where the whole art lies, which may be beyond the box.
+        let scale = Axes::from_fn(|axis| axis.of(area.size()) / axis.of(natural));
         let size = match image.fit {
-            Fit::Contain => natural * ratios[0].min(ratios[1]),
-            Fit::Cover => natural * ratios[0].max(ratios[1]),
+            Fit::Contain => natural * scale.x.min(scale.y),
+            Fit::Cover => natural * scale.x.max(scale.y),
             Fit::Fill => area.size(),
             Fit::None => natural,
         };
-        let spare = [area.width() - size.width, area.height() - size.height];
-        let share = |axis: usize| image.keep.filter(|_| spare[axis] < 0.0).unwrap_or(image.align)[axis];
-        let rect = Rect::from_origin_size(area.origin() + (spare[0] * share(0), spare[1] * share(1)), size);
-        if let Some(warning) = low_resolution(art, &image.source, rect, self.layout.dpi).filter(|_| setting.on_face) {
+        let offset = |axis: Axis| {
+            let spare = axis.of(area.size()) - axis.of(size);
+            match image.crop_anchor {
+                Some(anchor) if spare < 0.0 => spare * anchor[axis],
+                _ => spare * image.align[axis],
+            }
+        };
+        let rect = Rect::from_origin_size(area.origin() + Axes::from_fn(offset).to_vec2(), size);
+        if setting.on_face
+            && let Some(warning) = low_resolution(art, &image.source, rect, self.layout.dpi)
+        {
             self.report(image.origin.locate(warning));
         }
 
+        // What shows of it is tinted, masked, and clipped to its form.
         let shown = rect.intersect(area);
         let mut node = art.placed(rect, area);
         if let Some((color, amount)) = image.tint {
@@ -152,7 +171,8 @@ impl Pass<'_> {
 
     /// A mask with no transparency is one of black and white.
     fn is_opaque(&self, mask: &Art) -> bool {
-        let (painter, size) = (&self.layout.assets.painter, SizePx { width: 64, height: 64 });
+        let painter = &self.layout.assets.painter;
+        let size = SizePx { width: 64, height: 64 };
         let unit = Rect::new(0.0, 0.0, 1.0, 1.0);
         let sample = Picture::effect(vec![mask.placed(unit, unit)], unit, Effect::Flatten);
         painter.nodes(&[sample], unit, size, Color::TRANSPARENT).is_ok_and(|pixels| pixels.opaque)
@@ -163,7 +183,8 @@ impl ImageContent {
     /// In mm.
     pub fn natural_size(&self) -> Option<Size> {
         let art = self.art.as_ref()?;
-        Some(art.frame.size() * if matches!(art.look, Look::Bitmap(..)) { MM_PER_INCH / self.dpi } else { 1.0 })
+        let mm_per_unit = if matches!(art.look, Look::Bitmap(..)) { MM_PER_INCH / self.dpi } else { 1.0 };
+        Some(art.frame.size() * mm_per_unit)
     }
 
     /// A placeholder is square.
@@ -183,7 +204,7 @@ pub fn low_resolution(art: &Art, source: &str, rect: Rect, output_dpi: f64) -> O
     let PictureSource::Bitmap(file) = &picture.source else { return None };
     let dpi =
         (f64::from(file.size.width) / rect.width()).min(f64::from(file.size.height) / rect.height()) * MM_PER_INCH;
-    let needed = crate::base::units::SizeMm::new(rect.width(), rect.height()).at_dpi(output_dpi);
+    let needed = SizeMm::new(rect.width(), rect.height()).at_dpi(output_dpi);
     (dpi < output_dpi / 2.0).then(|| {
         Diagnostic::new(
             Code::ImageLowResolution,
@@ -199,8 +220,7 @@ pub fn placeholder(source: &str, area: Rect) -> Vec<Node> {
     let line = (area.size().min_side() / 20.0).min(0.4);
     let frame = shapes::rectangle(area.inflate(-line / 2.0, -line / 2.0));
     let base = SpanStyle { size_pt: 8.0, color: ink, ..SpanStyle::default() };
-    let name: String =
-        crate::base::project::file_name(source).chars().filter(|&letter| letter < '\u{250}').take(60).collect();
+    let name: String = file_name(source).chars().filter(|&letter| letter < '\u{250}').take(60).collect();
     let style = BlockStyle { align: Align::Center, valign: 0.5, min_size_pt: 0.25, ..BlockStyle::new(base.clone()) };
     let mut label = Fonts::built_in().shape(text::plain(&format!("Missing\n{name}"), &base), style);
     let room = area.inflate(-2.0 * line, -2.0 * line);

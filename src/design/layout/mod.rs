@@ -8,30 +8,33 @@
 mod bind;
 mod block;
 mod cells;
-pub mod collisions;
+mod collisions;
 mod flow;
 mod hidden;
 mod icons;
-pub mod images;
+mod images;
+mod lists;
 mod paint;
+mod placed;
 mod replace;
 mod resolver;
 mod scope;
+mod shadows;
 mod shapes;
 mod tables;
-pub mod texts;
+mod texts;
 
 use std::collections::HashMap;
 
-use serde::Serialize;
-use utoipa::ToSchema;
-
 use self::block::{Block, BlockContent};
-use self::collisions::TextLines;
+pub(super) use self::collisions::TextLines;
+pub(super) use self::images::{low_resolution, placeholder};
+pub use self::placed::PlacedElement;
 pub use self::resolver::References;
 use self::resolver::Resolver;
 pub use self::scope::Filled;
 use self::scope::Scope;
+pub(super) use self::texts::fit_warning;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::limits::Limits;
 use crate::base::units::SizeMm;
@@ -84,34 +87,20 @@ pub struct Face {
     pub elements: Vec<PlacedElement>,
 }
 
-/// Where an element of the template ended up on a face.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct PlacedElement {
-    pub file: String,
-    pub pointer: String,
-    #[serde(rename = "type")]
-    pub kind: String,
-    /// In mm from the face's top left corner, before rotation: x, y, width and height.
-    #[serde(rename = "box")]
-    pub box_mm: [f64; 4],
-    /// The addresses of the cells that it shows.
-    pub cells: Vec<String>,
-    /// In points, after shrinking.
-    pub font_size: Option<f64>,
-}
-
-/// The state of laying out one face.
+/// The state of laying out one face. Its public methods are what an SVG template shares with a JSON one.
 pub struct Pass<'a> {
     pub layout: &'a Layout<'a>,
-    pub resolver: Resolver<'a>,
+    resolver: Resolver<'a>,
     size: SizeMm,
     fit_sizes: &'a FitSizes,
     pending: bool,
+    /// How many elements are around the one that is being bound.
     depth: u64,
-    pub lines: Vec<TextLines>,
+    /// The texts so far, which are checked against each other at the end.
+    lines: Vec<TextLines>,
     fitted: Vec<(String, f64)>,
     /// None unless the caller asked for them.
-    pub elements: Option<Vec<PlacedElement>>,
+    elements: Option<Vec<PlacedElement>>,
 }
 
 impl<'a> Layout<'a> {
@@ -174,6 +163,49 @@ impl<'a> Pass<'a> {
         self.resolver.report(diagnostic);
     }
 
+    /// For what is wrong with the drawing, whichever item shows it.
+    pub fn report_without_item(&mut self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics {
+            self.resolver.diagnostics.push(diagnostic.clone());
+        }
+    }
+
+    /// The value, or else nothing, with the fault reported.
+    pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|fault| self.report(fault)).ok()
+    }
+
+    pub fn item(&self) -> &'a Item {
+        self.resolver.item
+    }
+
+    /// A limit was passed, so nothing more is done.
+    pub fn is_halted(&self) -> bool {
+        self.resolver.halted
+    }
+
+    /// Counts text that is to be drawn against the face's limit.
+    pub fn count_text(&mut self, bytes: usize) -> Result<(), Diagnostic> {
+        self.resolver.count_text(bytes)
+    }
+
+    /// Counts elements, or what costs as much, against the face's limit.
+    pub fn count_blocks(&mut self, count: usize) -> Result<(), Diagnostic> {
+        self.resolver.count_blocks(count)
+    }
+
+    /// Has a text checked for running into others, or off the card.
+    pub fn note_lines(&mut self, lines: TextLines) {
+        self.lines.push(lines);
+    }
+
+    /// Lists an element, if the caller asked for them, and gives its place in the list.
+    pub fn trace(&mut self, element: impl FnOnce() -> PlacedElement) -> Option<usize> {
+        let elements = self.elements.as_mut()?;
+        elements.push(element());
+        Some(elements.len() - 1)
+    }
+
     fn get<T: FromText>(&mut self, scope: &Scope<'_>, prop: Prop<T>) -> Option<T> {
         self.resolver.get(scope, prop)
     }
@@ -194,10 +226,13 @@ impl<'a> Pass<'a> {
         let template = self.layout.template();
         let trim = self.size.rect();
         let mut nodes = Vec::new();
+
+        // A scene's own background is one colour, so a gradient is its first node.
         let background = match background.map(|fill| fill.paint(trim)) {
             Some(Paint::Solid(color)) => color,
             Some(gradient) => {
-                nodes.push(Node::fill(shapes::rectangle(trim.inflate(template.bleed_mm, template.bleed_mm)), gradient));
+                let with_bleed = trim.inflate(template.bleed_mm, template.bleed_mm);
+                nodes.push(Node::fill(shapes::rectangle(with_bleed), gradient));
                 Color::WHITE
             }
             None => Color::WHITE,
@@ -209,10 +244,14 @@ impl<'a> Pass<'a> {
             PieceShape::Circle => Some(shapes::ellipse(trim)),
             PieceShape::Hex => Some(shapes::hexagon(trim)),
         };
+
+        // Only the painted face shows which texts collide or are covered.
         if !self.resolver.halted {
             self.paint_top(&mut top, trim, outline.as_ref(), &mut nodes);
             self.check_collisions(trim, outline.as_ref());
-            hidden::hidden_texts(&nodes, background).into_iter().for_each(|warning| self.report(warning));
+            for warning in hidden::hidden_texts(&nodes, background) {
+                self.report(warning);
+            }
         }
         Face {
             scene: Scene { size: self.size, bleed_mm: template.bleed_mm, outline, background, nodes },

@@ -1,5 +1,6 @@
 //! The Root's `Replace`: what is typed in cells, turned into something else before markup is read.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use regex::Regex;
@@ -31,7 +32,7 @@ impl Replace {
         if texts.is_empty() {
             return Self::default();
         }
-        texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
+        texts.sort_by_key(|text| Reverse(text.len()));
         let any = Regex::new(&texts.into_iter().map(|text| regex::escape(text)).collect::<Vec<_>>().join("|"));
         let too_many = |_| {
             Diagnostic::new(Code::LimitExceeded, "Replace has too many entries.").at(&template.pointer_of("Replace"))
@@ -41,7 +42,8 @@ impl Replace {
 
     /// Makes the replacements in one pass, so that none feeds another. It stops once the text has passed `most_bytes`.
     pub fn apply(&self, text: &mut String, most_bytes: u64) {
-        let (mut replaced, mut taken) = (String::new(), 0);
+        let mut replaced = String::new();
+        let mut taken = 0;
         for found in self.any.iter().flat_map(|any| any.find_iter(text)) {
             if replaced.len() as u64 > most_bytes {
                 break;

@@ -1,4 +1,8 @@
-//! What an element's properties are for one item, with their references filled in.
+//! What an element's properties are for one item.
+//!
+//! A property is a pattern of text and references. A reference reads a cell (see `cells`), or another property, which
+//! is filled in in its own scope. The result is read as the property's type only at the end. The resolver also counts a
+//! face's work against the limits, since references and components can multiply it.
 
 use super::scope::{Filled, Scope};
 use super::tables::Tables;
@@ -122,18 +126,24 @@ impl<'a> Resolver<'a> {
         let (property, owner) = scope.find(props::PATTERN.name)?;
         let Expression::Match { source, regex } = &property.value else { return None };
         let source = self.fill_at(source, property, owner, Use::Value).unwrap_or_default();
-        let groups = regex.captures(&source.text);
-        let text =
-            groups.and_then(|groups| groups.get(usize::from(groups.len() > 1))).map_or("", |found| found.as_str());
+        let found = match regex.captures(&source.text) {
+            // A pattern that has groups gives its first.
+            Some(groups) if groups.len() > 1 => groups.get(1),
+            Some(whole) => whole.get(0),
+            None => None,
+        };
+        let text = found.map_or("", |found| found.as_str());
         Some(Filled { text: text.to_owned(), ..source })
     }
 
+    /// Whether a `Condition` holds and a `NotCondition` does not, as far as `find` has them.
     pub fn conditions_hold<'s>(&mut self, find: impl Fn(&str) -> Option<(&'s Property, &'s Scope<'s>)>) -> bool {
-        [(props::CONDITION.name, true), (props::NOT_CONDITION.name, false)].into_iter().all(|(name, wanted)| {
-            let Some((property, scope)) = find(name) else { return true };
-            let Expression::Condition(condition) = &property.value else { return true };
-            self.holds(condition, property, scope) == wanted
-        })
+        let mut outcome = |name: &str| {
+            let (property, scope) = find(name)?;
+            let Expression::Condition(condition) = &property.value else { return None };
+            Some(self.holds(condition, property, scope))
+        };
+        outcome(props::CONDITION.name) != Some(false) && outcome(props::NOT_CONDITION.name) != Some(true)
     }
 
     fn holds(&mut self, condition: &Condition, property: &Property, scope: &Scope<'_>) -> bool {
@@ -148,6 +158,8 @@ impl<'a> Resolver<'a> {
         };
         let left = self.fill_at(left, property, scope, Use::Value).unwrap_or_default();
         let right = self.fill_at(right, property, scope, Use::Value).unwrap_or_default();
+
+        // Two numbers are compared as numbers. One that can be read in two ways is not guessed at.
         let numbers = [&left, &right]
             .map(|side| sheet::number(side.text.trim(), side.decimals).map_err(|fault| fault.at_cell(&side.cell)));
         let order = match numbers {
@@ -202,26 +214,33 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn fill(&mut self, pattern: &Pattern, scope: &Scope<'_>, purpose: Use) -> Result<Filled, Diagnostic> {
-        let (mut all, mut longest) = (Filled::default(), None);
-        let mut drop_next = "";
-        for (place, part) in pattern.0.iter().enumerate() {
+        let mut all = Filled::default();
+        let mut longest_cell = None;
+        let mut dropped_sign = "";
+        for (index, part) in pattern.0.iter().enumerate() {
             let piece = match part {
-                Part::Text(text) => Filled::plain(text[std::mem::take(&mut drop_next).len()..].to_owned()),
+                Part::Text(text) => {
+                    let closing_sign = std::mem::take(&mut dropped_sign);
+                    Filled::plain(text[closing_sign.len()..].to_owned())
+                }
                 reference => self.reference(reference, scope, purpose)?,
             };
-            if let (Use::Markup, "", Some(Part::Text(next))) = (purpose, &*piece.text, pattern.0.get(place + 1)) {
-                // `**{{Keyword}}**` around a blank cell leaves no stars behind.
-                let signs = ["***", "**", "__", "~~", "*", "_"];
-                let opens = |sign: &&str| {
-                    all.text.strip_suffix(sign).is_some_and(|before| !before.ends_with(char::is_alphanumeric))
-                };
-                drop_next = signs.into_iter().find(|sign| opens(sign) && next.starts_with(sign)).unwrap_or_default();
-                all.text.truncate(all.text.len() - drop_next.len());
+            // `**{{Keyword}}**` around a blank cell leaves no stars behind.
+            if purpose == Use::Markup
+                && piece.text.is_empty()
+                && let Some(Part::Text(next)) = pattern.0.get(index + 1)
+            {
+                dropped_sign = emphasis_between(&all.text, next).unwrap_or_default();
+                all.text.truncate(all.text.len() - dropped_sign.len());
             }
             all.text.push_str(&piece.text);
             self.allow_text(all.text.len() as u64)?;
-            if piece.cell.is_some() && longest < Some(piece.text.len()) {
-                (longest, all.cell, all.decimals) = (Some(piece.text.len()), piece.cell, piece.decimals);
+
+            // The whole is taken to come from the cell that gave most of it.
+            if piece.cell.is_some() && longest_cell < Some(piece.text.len()) {
+                longest_cell = Some(piece.text.len());
+                all.cell = piece.cell;
+                all.decimals = piece.decimals;
             }
         }
         Ok(all)
@@ -242,16 +261,19 @@ impl<'a> Resolver<'a> {
         let (property, owner) = found;
         let Expression::Text(pattern) = &property.value else { return Ok(Filled::default()) };
         let limits = self.references.limits;
-        // A component that holds itself fills in one property at each level, so only a third visit is a circle for sure.
-        if self.filling.len() as u64 >= limits.nesting
-            && self.filling.iter().filter(|&&other| std::ptr::eq(other, property)).count() > 2
-        {
+
+        // A component that holds itself fills in one property at each level, so only a third visit proves a circle.
+        let visits = || self.filling.iter().filter(|&&other| std::ptr::eq(other, property)).count();
+        if self.filling.len() as u64 >= limits.nesting && visits() > 2 {
             return Err(template::cycle(name));
         }
         within(self.filling.len() as u64, "nesting", limits.nesting, "references inside each other")?;
         self.count_block()?;
+
+        // A parameter that an instance leaves blank has its default.
         self.filling.push(property);
-        let filled = match (self.fill(pattern, owner, purpose), named(owner.params, name).map(|param| &param.value)) {
+        let default = named(owner.params, name).map(|param| &param.value);
+        let filled = match (self.fill(pattern, owner, purpose), default) {
             (Ok(blank), Some(Expression::Text(default))) if blank.text.is_empty() && default != pattern => {
                 self.fill(default, owner, purpose)
             }
@@ -283,4 +305,10 @@ impl<'a> Resolver<'a> {
         }
         within(self.blocks, "face_elements", self.references.limits.face_elements, "elements on a face")
     }
+}
+
+/// The sign of emphasis that `before` opens at its end, and `after` closes at once.
+fn emphasis_between(before: &str, after: &str) -> Option<&'static str> {
+    let opens = |sign: &str| before.strip_suffix(sign).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
+    ["***", "**", "__", "~~", "*", "_"].into_iter().find(|sign| opens(sign) && after.starts_with(sign))
 }

@@ -1,4 +1,7 @@
 //! An element among its ancestors, which decides where each of its properties is found.
+//!
+//! A property is looked for in the instance of a component, then in the element's case, in the element itself, and last
+//! in the component's `Params`. Scopes live on the stack, each pointing to the one around it.
 
 use crate::base::diagnostic::CellRef;
 use crate::data::sheet::DecimalStyle;
@@ -14,17 +17,18 @@ pub struct Scope<'a> {
     pub is_top: bool,
     /// The `Params` of the component that it is an instance of.
     pub params: &'a [Property],
+    /// What its `Pattern` matched.
     pub matched: Option<Filled>,
     /// The repeat of a list that it stands for.
     pub repeat: Option<Repeat<'a>>,
+    /// The merged row that every column reads inside it.
+    pub merged_row: Option<usize>,
 }
 
 pub struct Repeat<'a> {
     pub name: &'a str,
     pub value: Filled,
     pub index: usize,
-    /// The merged row that every column reads inside it.
-    pub row: Option<usize>,
 }
 
 /// A text with its references filled in.
@@ -50,13 +54,18 @@ impl Filled {
 
 impl<'a> Scope<'a> {
     pub fn new(element: &'a Element, parent: Option<&'a Self>) -> Self {
-        Self { element, parent, case: None, is_top: false, params: &[], matched: None, repeat: None }
+        Self { element, parent, case: None, is_top: false, params: &[], matched: None, repeat: None, merged_row: None }
     }
 
     /// A property, and the scope in which its references are filled in.
     pub fn find(&self, name: &str) -> Option<(&'a Property, &Self)> {
-        let from_instance = self.parent.filter(|_| self.is_top).and_then(|instance| instance.find(name));
-        from_instance.or_else(|| Some((self.own(name).or_else(|| named(self.params, name))?, self)))
+        if self.is_top
+            && let Some(from_instance) = self.parent.and_then(|instance| instance.find(name))
+        {
+            return Some(from_instance);
+        }
+        let property = self.own(name).or_else(|| named(self.params, name))?;
+        Some((property, self))
     }
 
     /// The property of the nearest ancestor that has it.
@@ -72,8 +81,31 @@ impl<'a> Scope<'a> {
             .or_else(|| self.element.property(name))
     }
 
+    /// Those of its case, if that has any.
     pub fn children(&self) -> &'a [Element] {
-        self.case.map(|case| &case.children).filter(|children| !children.is_empty()).unwrap_or(&self.element.children)
+        match self.case {
+            Some(case) if !case.children.is_empty() => &case.children,
+            _ => &self.element.children,
+        }
+    }
+
+    /// The merged row that its columns read, if a list around it has picked one.
+    pub fn row_in_force(&self) -> Option<usize> {
+        self.outwards().find_map(|outer| outer.merged_row)
+    }
+
+    /// From a component's top element out to the instance, which is what the designer placed. Any other is alone.
+    pub fn layers(&self) -> impl Iterator<Item = &Scope<'a>> {
+        std::iter::successors(Some(self), |layer| layer.parent.filter(|_| layer.is_top))
+    }
+
+    /// The outermost of its [`Self::layers`].
+    pub fn instance(&self) -> &Self {
+        self.layers().last().unwrap_or(self)
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.parent.is_none()
     }
 
     /// This scope and those around it, innermost first.

@@ -1,4 +1,5 @@
-//! Rectangles, circles, polygons and lines.
+//! Rectangles, circles, polygons and lines. A [`Form`] is an outline without a size, which is fitted to a box when it
+//! is painted. Strokes and borders lie inside the outline, so they never make an element larger.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -7,6 +8,7 @@ use kurbo::{Affine, BezPath, Cap, Ellipse, Join, Point, Rect, RoundedRectRadii, 
 use super::Pass;
 use super::block::BlockContent;
 use super::scope::Scope;
+use crate::base::axes::{Axes, Axis};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::design::template::choices::{Anchor, Direction, Kind};
 use crate::design::template::fill::Fill;
@@ -27,7 +29,7 @@ pub enum Form {
     Rectangle(Sides),
     Circle,
     Regular(usize),
-    Points(Vec<[Length; 2]>),
+    Points(Vec<Axes<Length>>),
 }
 
 impl Default for Form {
@@ -46,11 +48,11 @@ pub struct ShapeContent {
 }
 
 pub struct LineContent {
-    /// 0 for a horizontal line.
-    pub axis: usize,
+    /// Along which it runs.
+    pub axis: Axis,
     pub width: Length,
     color: Color,
-    align: [f64; 2],
+    align: Axes<f64>,
 }
 
 impl Pass<'_> {
@@ -91,7 +93,10 @@ impl Pass<'_> {
 
     pub(super) fn line_content(&mut self, scope: &Scope<'_>) -> BlockContent {
         let (width, color) = self.stroke(scope);
-        let axis = usize::from(self.get(scope, props::ORIENTATION) == Some(Direction::Vertical));
+        let axis = match self.get(scope, props::ORIENTATION) {
+            Some(Direction::Vertical) => Axis::Y,
+            Some(Direction::Horizontal) | None => Axis::X,
+        };
         let align = self.get(scope, props::IMAGE_ALIGN).unwrap_or(Anchor::Center).shares();
         BlockContent::Line(LineContent { axis, width: width.unwrap_or(Length::Mm(0.5)), color, align })
     }
@@ -107,7 +112,7 @@ impl ShapeContent {
     pub fn aspect(&self) -> Option<f64> {
         match self.form {
             Form::Circle => Some(1.0),
-            Form::Regular(sides) => Some(regular(sides, false).bounding_box().aspect_ratio_width()),
+            Form::Regular(sides) => Some(regular(sides, Axis::Y).bounding_box().aspect_ratio_width()),
             _ => None,
         }
     }
@@ -116,17 +121,24 @@ impl ShapeContent {
     pub fn paint(&self, area: Rect, bled: Rect, out: &mut Vec<Node>) {
         let path = self.form.path(area);
         let mut nodes = Vec::new();
-        nodes.extend(self.outer.as_ref().map(|outer| outside(&path, bled, outer.paint(area))));
+        if let Some(outer) = &self.outer {
+            nodes.push(outside(&path, bled, outer.paint(area)));
+        }
         let stroke = self.stroke.map(|(width, color)| (width.mm(area.width()), color));
         if let Some(fill) = &self.fill {
             let mut paint = fill.paint(path.bounding_box());
             paint.map_colors(|color| color.faded(self.fill_opacity));
             // Beneath a solid line the fill stops short of the edge, where it would show as a fringe.
-            let hidden =
-                stroke.filter(|(_, color)| color.a == 255).and_then(|(width, _)| self.form.inset(area, width / 2.0));
-            nodes.push(Node::fill(hidden.unwrap_or(if self.form.is_square() { rectangle(bled) } else { path }), paint));
+            let short_of_edge = match stroke {
+                Some((width, color)) if color.a == u8::MAX => self.form.inset(area, width / 2.0),
+                _ => None,
+            };
+            let whole = if self.form.has_square_corners() { rectangle(bled) } else { path };
+            nodes.push(Node::fill(short_of_edge.unwrap_or(whole), paint));
         }
-        nodes.extend(stroke.and_then(|(width, color)| self.form.edge(area, bled, width, Paint::Solid(color))));
+        if let Some((width, color)) = stroke {
+            nodes.extend(self.form.edge(area, bled, width, Paint::Solid(color)));
+        }
         out.extend(nodes.into_iter().map(|node| match self.tint {
             Some((color, amount)) => node.tinted(color, amount),
             None => node,
@@ -143,10 +155,12 @@ impl Form {
         match self {
             Self::Rectangle(radii) => rounded(area, *radii).unwrap_or_else(|| rectangle(area)),
             Self::Circle => {
-                ellipse(Rect::from_center_size(area.center(), (area.size().min_side(), area.size().min_side())))
+                let diameter = area.size().min_side();
+                ellipse(Rect::from_center_size(area.center(), (diameter, diameter)))
             }
             Self::Regular(sides) => {
-                let unit = regular(*sides, area.width() > area.height());
+                let longer = if area.width() > area.height() { Axis::X } else { Axis::Y };
+                let unit = regular(*sides, longer);
                 let bounds = unit.bounding_box();
                 let scale = (area.width() / bounds.width()).min(area.height() / bounds.height());
                 Affine::translate(area.center().to_vec2())
@@ -155,7 +169,7 @@ impl Form {
                     * unit
             }
             Self::Points(points) => {
-                polygon(points.iter().map(|[x, y]| area.origin() + (x.mm(area.width()), y.mm(area.height()))))
+                polygon(points.iter().map(|Axes { x, y }| area.origin() + (x.mm(area.width()), y.mm(area.height()))))
             }
         }
     }
@@ -174,28 +188,39 @@ impl Form {
         }
     }
 
-    fn is_square(&self) -> bool {
+    fn has_square_corners(&self) -> bool {
         matches!(self, Self::Rectangle(radii) if radii.0.iter().all(|radius| radius.mm(1.0) <= 0.0))
     }
 
     /// A line along the inside of the outline. A rectangle's goes on outwards as far as `bled`.
     pub fn edge(&self, area: Rect, bled: Rect, width: f64, paint: Paint) -> Option<Node> {
-        if let (Self::Rectangle(_), Some(inner), true) = (self, self.inset(area, width), bled != area && width > 0.0) {
+        let width = Some(width).filter(|width| *width > 0.0)?;
+        if matches!(self, Self::Rectangle(_))
+            && bled != area
+            && let Some(inner) = self.inset(area, width)
+        {
             return Some(outside(&inner, bled, paint));
         }
-        (width > 0.0).then(|| match self.inset(area, width / 2.0).filter(|_| 2.0 * width < area.size().min_side()) {
-            Some(middle) => Node::stroke(middle, paint, mitred(width)),
-            None => Node::clipped(self.path(area), vec![Node::stroke(self.path(area), paint, mitred(2.0 * width))]),
-        })
+        if 2.0 * width < area.size().min_side()
+            && let Some(middle) = self.inset(area, width / 2.0)
+        {
+            return Some(Node::stroke(middle, paint, mitred(width)));
+        }
+        // With no outline further in to follow, it is the inner half of a line of twice the width.
+        let doubled = Node::stroke(self.path(area), paint, mitred(2.0 * width));
+        Some(Node::clipped(self.path(area), vec![doubled]))
     }
 }
 
 impl LineContent {
     pub fn paint(&self, area: Rect, out: &mut Vec<Node>) {
-        let width = self.width.mm(if self.axis == 0 { area.height() } else { area.width() });
-        let size = if self.axis == 0 { (area.width(), width) } else { (width, area.height()) };
-        let spare = Vec2::new((area.width() - size.0) * self.align[0], (area.height() - size.1) * self.align[1]);
-        out.push(Node::fill(rectangle(Rect::from_origin_size(area.origin() + spare, size)), Paint::Solid(self.color)));
+        let room = Axes::from(area.size());
+        let across = self.axis.other();
+        let mut size = room;
+        size[across] = self.width.mm(room[across]);
+        let offset = Axes::from_fn(|axis| (room[axis] - size[axis]) * self.align[axis]);
+        let line = Rect::from_origin_size(area.origin() + offset.to_vec2(), size.to_size());
+        out.push(Node::fill(rectangle(line), Paint::Solid(self.color)));
     }
 }
 
@@ -207,6 +232,10 @@ pub fn mitred(width: f64) -> Stroke {
 pub fn outside(path: &BezPath, area: Rect, paint: Paint) -> Node {
     let path = rectangle(area).into_iter().chain(path).collect();
     Node::Shape(Shape { path, paint, style: ShapeStyle::Fill(FillRule::EvenOdd) })
+}
+
+pub fn corners(Rect { x0, y0, x1, y1 }: Rect) -> [Point; 4] {
+    [(x0, y0), (x1, y0), (x0, y1), (x1, y1)].map(Point::from)
 }
 
 pub fn rectangle(area: Rect) -> BezPath {
@@ -233,15 +262,21 @@ pub fn hexagon(area: Rect) -> BezPath {
     polygon(corners.map(|(x, y)| area.origin() + (x * area.width(), y * area.height())))
 }
 
-/// Of radius 1, standing on a side. A hexagon stands on a corner unless it is to be `wide`.
-fn regular(sides: usize, wide: bool) -> BezPath {
-    let first = FRAC_PI_2 + if sides == 6 && !wide { 0.0 } else { PI / sides as f64 };
+/// Of radius 1, standing on a side. A hexagon has its opposite corners along `longer`.
+fn regular(sides: usize, longer: Axis) -> BezPath {
+    let stands_on_corner = sides == 6 && longer == Axis::Y;
+    let first = FRAC_PI_2 + if stands_on_corner { 0.0 } else { PI / sides as f64 };
     polygon((0..sides).map(|corner| Vec2::from_angle(first + TAU * corner as f64 / sides as f64).to_point()))
 }
 
-fn polygon(corners: impl Iterator<Item = Point>) -> BezPath {
+fn polygon(mut corners: impl Iterator<Item = Point>) -> BezPath {
     let mut path = BezPath::new();
-    corners.enumerate().for_each(|(at, corner)| if at == 0 { path.move_to(corner) } else { path.line_to(corner) });
+    if let Some(first) = corners.next() {
+        path.move_to(first);
+    }
+    for corner in corners {
+        path.line_to(corner);
+    }
     path.close_path();
     path
 }

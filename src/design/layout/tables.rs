@@ -31,9 +31,14 @@ struct Indexed {
 
 impl Tables {
     pub fn load(template: &Template, loader: &Loader<'_>) -> Result<Self, Diagnostics> {
-        let (mut tables, mut faults) = (Self::default(), Diagnostics::default());
+        let mut tables = Self::default();
+        let mut faults = Diagnostics::default();
         let mut used: Vec<&Lookup> = Vec::new();
-        template.parts(&mut |part| used.extend(if let Part::Lookup(lookup) = part { Some(&**lookup) } else { None }));
+        template.parts(&mut |part| {
+            if let Part::Lookup(lookup) = part {
+                used.push(lookup);
+            }
+        });
         for sheet in &template.lookups {
             let own: Vec<_> =
                 used.iter().copied().filter(|lookup| lookup.table.eq_ignore_ascii_case(&sheet.name)).collect();
@@ -58,6 +63,8 @@ impl Tables {
                 .hint("Give its SheetFile, or the SheetId of a tab of the deck's own workbook.")
         })?;
         let cells = loader.load(file, &sheet.pointer.file, sheet.tab().as_ref(), None)?;
+
+        // The columns that the template names show which row holds the headers.
         let named =
             uses.iter().flat_map(|lookup| [Some(lookup.key_column.as_str()), lookup.target.literal()]).flatten();
         let translations = |name| template.language.iter().flat_map(move |language| in_language(name, language));
@@ -66,6 +73,8 @@ impl Tables {
         if let Some(fault) = table.overflows().find(Diagnostic::is_error) {
             return Err(fault);
         }
+
+        // One index for each column that is used as a key.
         for lookup in uses {
             if self.indexed(lookup).is_some() {
                 continue;
@@ -76,7 +85,8 @@ impl Tables {
             for row in table.rows().filter(|row| !row.text(column).is_empty()) {
                 rows.entry(row.text(column).to_lowercase()).or_default().push(row.position());
             }
-            let (name, key_column) = (sheet.name.clone(), lookup.key_column.clone());
+            let name = sheet.name.clone();
+            let key_column = lookup.key_column.clone();
             self.lookups.push(Indexed { name, key_column, table: table.clone(), column, rows });
         }
         Ok(())
@@ -88,23 +98,23 @@ impl Tables {
             .find(|table| table.name.eq_ignore_ascii_case(&lookup.table) && table.key_column == lookup.key_column)
     }
 
-    /// The cell of `target` in the row with this key. Letter case decides only between keys that differ in nothing else.
+    /// The cell of `target` in the row with this key. Letter case decides only between keys that differ in nothing
+    /// else.
     pub(super) fn find(&self, lookup: &Lookup, key: &Filled, target: &str) -> Result<Option<Filled>, Diagnostic> {
         let Some(indexed) = self.indexed(lookup) else { return Ok(None) };
-        let (sheet, key_text) = (indexed.table.sheet(), key.text.trim());
+        let sheet = indexed.table.sheet();
+        let key_text = key.text.trim();
         let Some(column) = indexed.table.column(target)? else { return Ok(None) };
-        let alike = indexed
-            .rows
-            .get(&key_text.to_lowercase())
-            .into_iter()
-            .flatten()
-            .take(MOST_REPEATS)
-            .map(|&row| sheet.row(row));
+        let Some(alike) = indexed.rows.get(&key_text.to_lowercase()) else { return Ok(None) };
+        let alike = alike.iter().take(MOST_REPEATS).map(|&row| sheet.row(row));
         let has_exact = alike.clone().any(|row| row.text(indexed.column) == key_text);
         let mut rows = alike.filter(|row| !has_exact || row.text(indexed.column) == key_text);
         let Some(row) = rows.next() else { return Ok(None) };
+
+        // A key may repeat, as long as its rows agree.
         if let Some(other) = rows.find(|other| other.text(column) != row.text(column)) {
-            let (first, second) = (row.cell(indexed.column), other.cell(indexed.column));
+            let first = row.cell(indexed.column);
+            let second = other.cell(indexed.column);
             let message = format!(
                 "{} is in {} and in {}, with different values.",
                 quoted(key_text),

@@ -1,4 +1,5 @@
-//! The Text and Textlist elements.
+//! The Text and Textlist elements. A text is shaped once, when it is bound. It is measured as often as the flow asks,
+//! and shrunk to its box when it is painted.
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use super::icons::FaceIcons;
 use super::paint::Setting;
 use super::resolver::Use;
 use super::scope::Scope;
+use crate::base::axes::Axes;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::units::MM_PER_PT;
 use crate::design::template::choices::{FontStyle, Kind, TextAlign};
@@ -39,18 +41,22 @@ impl TextContent {
 
 impl Pass<'_> {
     /// `anchor` is where the element is pinned, which is where its text lies unless it says otherwise.
-    pub(super) fn text_content(&mut self, scope: &Scope<'_>, kind: Kind, anchor: Option<[f64; 2]>) -> BlockContent {
+    pub(super) fn text_content(&mut self, scope: &Scope<'_>, kind: Kind, anchor: Option<Axes<f64>>) -> BlockContent {
         let source = if kind == Kind::Textlist { self.textlist(scope) } else { self.markup_source(scope) };
         let style = self.block_style(scope, anchor.unwrap_or_default());
-        let (source, origin) =
-            source.unwrap_or_else(|| (String::new(), Origin { pointer: scope.element.pointer.clone(), cell: None }));
+        let blank = || (String::new(), Origin { pointer: scope.element.pointer.clone(), cell: None });
+        let (source, origin) = source.unwrap_or_else(blank);
+
+        // From the source to paragraphs.
         let paragraphs = if self.get(scope, props::RAW_TEXT) == Some(true) {
             text::plain(&source, &style.base)
         } else {
             let nesting = self.layout.limits().nesting;
-            let (paragraphs, faults) =
-                markup::parse(&source, &style.base, &mut FaceIcons { pass: self, scope, origin: &origin }, nesting);
-            faults.into_iter().for_each(|fault| self.report(origin.locate(fault)));
+            let mut icons = FaceIcons { pass: self, scope, origin: &origin };
+            let (paragraphs, faults) = markup::parse(&source, &style.base, &mut icons, nesting);
+            for fault in faults {
+                self.report(origin.locate(fault));
+            }
             paragraphs
         };
         // A paragraph costs as much as an element does.
@@ -58,13 +64,21 @@ impl Pass<'_> {
             self.report(origin.locate(limit));
             return BlockContent::Nothing;
         }
-        let mut shaped = self.layout.assets.fonts.shape(paragraphs, style);
-        for warning in std::mem::take(&mut shaped.warnings) {
-            let font = self.resolver.text(scope, props::FONT.name, Use::Value);
-            let named_by_font = font
-                .filter(|(font, _)| warning.code == Code::FontMissing && warning.message.contains(font.text.trim()));
-            self.report(named_by_font.as_ref().map_or(&origin, |(_, origin)| origin).locate(warning));
+
+        // A missing family is blamed on `Font` if that names it, and otherwise on the text's markup.
+        let fonts = &self.layout.assets.fonts;
+        let mut shaped = fonts.shape(paragraphs, style);
+        for missing in std::mem::take(&mut shaped.missing) {
+            let warning = missing.warning(fonts);
+            match self.resolver.text(scope, props::FONT.name, Use::Value) {
+                Some((font, font_origin)) if missing.is_family(font.text.trim()) => {
+                    self.report(font_origin.locate(warning))
+                }
+                _ => self.report(origin.locate(warning)),
+            }
         }
+
+        // A text of a group is no larger than the size that the group shares.
         let fit_group = self.get(scope, props::FIT_GROUP);
         let shared = fit_group.as_ref().and_then(|group| self.fit_sizes.get(group));
         let most_pt = shared.map_or(shaped.size_pt(), |shared| shared.min(shaped.size_pt()));
@@ -73,45 +87,51 @@ impl Pass<'_> {
 
     fn markup_source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
         let (filled, origin) = self.resolver.text(scope, props::SOURCE.name, Use::Markup)?;
-        self.resolver.count_text(filled.text.len()).map_err(|limit| self.report(origin.locate(limit))).ok()?;
+        if let Err(limit) = self.count_text(filled.text.len()) {
+            self.report(origin.locate(limit));
+            return None;
+        }
         Some((filled.text, origin))
     }
 
+    /// The entries of a Textlist, joined into one markup text.
     fn textlist(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
-        let (pointer, pieces) = (scope.find(props::SOURCE.name)?.0.pointer.clone(), self.pieces(scope));
-        let cell = pieces.first().and_then(|(piece, _)| piece.cell.clone());
+        let (property, _) = scope.find(props::SOURCE.name)?;
+        let pointer = property.pointer.clone();
+        let entries = self.list_entries(scope);
+        let cell = entries.first().and_then(|entry| entry.value.cell.clone());
         let per_line = self.get(scope, props::MAX_PER_LINE).map_or(1, |count| count.0);
-        let spacer =
-            self.resolver.text(scope, props::SPACER.name, Use::Value).map_or(" ".to_owned(), |(spacer, _)| spacer.text);
+        let spacer = self.resolver.text(scope, props::SPACER.name, Use::Value);
+        let spacer = spacer.as_ref().map_or(" ", |(spacer, _)| &spacer.text);
+
         let mut source = String::new();
-        for (place, (piece, _)) in pieces.into_iter().filter(|(piece, _)| !piece.text.is_empty()).enumerate() {
-            let before = if place == 0 {
-                ""
-            } else if place % per_line == 0 {
-                "\n"
-            } else {
-                &spacer
+        let values = entries.into_iter().map(|entry| entry.value).filter(|value| !value.text.is_empty());
+        for (index, value) in values.enumerate() {
+            let before = match index {
+                0 => "",
+                _ if index % per_line == 0 => "\n",
+                _ => spacer,
             };
-            let piece = self.resolver.as_cell(piece, Use::Markup).text;
-            self.resolver
-                .count_text(before.len() + piece.len())
-                .map_err(|limit| self.report(limit.at(&pointer)))
-                .ok()?;
-            source.extend([before, &piece]);
+            let text = self.resolver.as_cell(value, Use::Markup).text;
+            if let Err(limit) = self.count_text(before.len() + text.len()) {
+                self.report(limit.at(&pointer));
+                return None;
+            }
+            source.extend([before, &text]);
         }
         Some((source, Origin { pointer, cell }))
     }
 
-    fn block_style(&mut self, scope: &Scope<'_>, anchor: [f64; 2]) -> BlockStyle {
+    fn block_style(&mut self, scope: &Scope<'_>, anchor: Axes<f64>) -> BlockStyle {
         let size_pt = self.get(scope, props::FONT_SIZE).map_or(12.0, |size| size.0);
-        let slope = self.get(scope, props::STYLE).unwrap_or(FontStyle::Normal);
-        let bold = matches!(slope, FontStyle::Bold | FontStyle::BoldItalic);
+        let font_style = self.get(scope, props::STYLE).unwrap_or(FontStyle::Normal);
+        let style_weight = if matches!(font_style, FontStyle::Bold | FontStyle::BoldItalic) { 700.0 } else { 400.0 };
         let em_mm = size_pt * MM_PER_PT;
         let base = SpanStyle {
             font: self.get(scope, props::FONT).as_deref().unwrap_or(DEFAULT_FONT).into(),
             size_pt,
-            weight: self.get(scope, props::FONT_WEIGHT).map_or(if bold { 700.0 } else { 400.0 }, |weight| weight.0),
-            italic: matches!(slope, FontStyle::Italic | FontStyle::BoldItalic),
+            weight: self.get(scope, props::FONT_WEIGHT).map_or(style_weight, |weight| weight.0),
+            italic: matches!(font_style, FontStyle::Italic | FontStyle::BoldItalic),
             color: self.get(scope, props::COLOR).unwrap_or(Color::BLACK),
             letter_spacing_pt: self
                 .get(scope, props::LETTER_SPACING)
@@ -123,11 +143,13 @@ impl Pass<'_> {
             Some(TextAlign::Center) => Align::Center,
             Some(TextAlign::Right) => Align::Right,
             Some(TextAlign::Justify) => Align::Justify,
-            None => [Align::Start, Align::Center, Align::Right][(anchor[0] * 2.0) as usize],
+            None if anchor.x == 0.0 => Align::Start,
+            None if anchor.x == 0.5 => Align::Center,
+            None => Align::Right,
         };
         BlockStyle {
             align,
-            valign: self.get(scope, props::TEXT_VALIGN).map_or(anchor[1], |align| align.share()),
+            valign: self.get(scope, props::TEXT_VALIGN).map_or(anchor.y, |align| align.share()),
             line_height: self.get(scope, props::LINE_HEIGHT).map(|multiple| multiple.0),
             paragraph_spacing_mm: self.get(scope, props::PARAGRAPH_SPACING).map_or(0.0, |spacing| spacing.0.mm(em_mm)),
             wrap: self.get(scope, props::WRAP).unwrap_or(true),
@@ -154,24 +176,27 @@ impl Pass<'_> {
             return text.most_pt;
         }
         let fit = text.shaped.fit(area.size(), text.most_pt);
+
         // A list that is too long scales all that is in it.
-        let shown = Fit {
-            size_pt: (fit.size_pt * setting.transform.determinant().abs().sqrt() * 100.0).round() / 100.0,
-            ..fit
-        };
+        let scale = setting.transform.determinant().abs().sqrt();
+        let shown = Fit { size_pt: (fit.size_pt * scale * 100.0).round() / 100.0, ..fit };
         // Of the texts of a group, only one that fits at no larger size is what makes them all small.
         let is_cause = text.fit_group.is_none() || text.shaped.fit(area.size(), f64::MAX).size_pt <= fit.size_pt;
-        if let Some(warning) = fit_warning(shown, text.shaped.size_pt(), &text.source)
-            .filter(|_| fit.overflows || (setting.on_face && is_cause))
-        {
+        let may_warn = fit.overflows || (setting.on_face && is_cause);
+        if may_warn && let Some(warning) = fit_warning(shown, text.shaped.size_pt(), &text.source) {
             self.report(text.origin.locate(warning));
         }
-        self.fitted.extend(text.fit_group.take().map(|group| (group, fit.size_pt)));
+        if let Some(group) = text.fit_group.take() {
+            self.fitted.push((group, fit.size_pt));
+        }
+
         let drawn = text.shaped.draw(area, fit.size_pt, Some(text.origin.clone()));
         // A faint text is a watermark, which is meant to lie beneath others.
-        if setting.on_face && !fit.overflows && setting.opacity * f64::from(text.shaped.color().a) >= 128.0 {
-            let (source, origin) = (std::mem::take(&mut text.source), text.origin.clone());
-            self.lines.push(TextLines { source, origin, lines: drawn.lines, transform: setting.transform });
+        let is_solid = setting.opacity * f64::from(text.shaped.color().a) >= 128.0;
+        if setting.on_face && !fit.overflows && is_solid {
+            let source = std::mem::take(&mut text.source);
+            let origin = text.origin.clone();
+            self.note_lines(TextLines { source, origin, lines: drawn.lines, transform: setting.transform });
         }
         out.extend(drawn.nodes);
         fit.size_pt
@@ -183,15 +208,12 @@ pub fn fit_warning(fit: Fit, full_pt: f64, source: &str) -> Option<Diagnostic> {
     let Fit { size_pt, overflows } = fit;
     if overflows {
         let message = format!("{} does not fit its box, even at {size_pt} pt.", quoted(source));
-        return Some(
-            Diagnostic::new(Code::TextOverflow, message).hint("Shorten it, enlarge the box, or lower MinFontSize."),
-        );
+        let hint = "Shorten it, enlarge the box, or lower MinFontSize.";
+        Some(Diagnostic::new(Code::TextOverflow, message).hint(hint))
+    } else if size_pt < SMALLEST_PT && size_pt < full_pt {
+        let message = format!("{} shrank to {size_pt} pt, which is hard to read.", quoted(source));
+        Some(Diagnostic::new(Code::TextTooSmall, message).hint("Shorten it, or enlarge the box."))
+    } else {
+        None
     }
-    (size_pt < SMALLEST_PT && size_pt < full_pt).then(|| {
-        Diagnostic::new(
-            Code::TextTooSmall,
-            format!("{} shrank to {size_pt} pt, which is hard to read.", quoted(source)),
-        )
-        .hint("Shorten it, or enlarge the box.")
-    })
 }

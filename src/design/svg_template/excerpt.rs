@@ -6,9 +6,9 @@ use std::fmt::Write;
 use kurbo::Rect;
 use quick_xml::escape::escape;
 
-use super::style::{Overrides, declarations, length};
+use super::style::{Override, Overrides, declarations, length};
 use super::tree::{Child, urls};
-use super::{ElementId, SvgTemplate};
+use super::{ElementId, ROOT, SvgTemplate};
 use crate::data::pnpink::style_properties::GEOMETRY;
 use crate::paint::scene::Effect;
 
@@ -28,7 +28,8 @@ pub struct Excerpt<'a> {
     pub overrides: &'a Overrides,
     /// Texts that cells replace. Each is cut down to one letter, from which usvg works out its style.
     pub texts: &'a [ElementId],
-    /// Elements of which only the box is wanted, and which are there even if they are hidden or their files are missing.
+    /// Elements of which only the box is wanted, and which are there even if they are hidden or their files are
+    /// missing.
     pub boxes: &'a [ElementId],
     /// Makes `top` a group with its own effects, around nothing but this box.
     pub stand_in: Option<Rect>,
@@ -45,24 +46,31 @@ impl<'a> Excerpt<'a> {
         let mut around: Vec<ElementId> = template.outwards(self.top).skip(1).collect();
         around.reverse();
         let sheets: Vec<_> =
-            (0..template[0].end).filter(|&sheet| template[sheet].tag == "style" && !self.holds(sheet)).collect();
+            (ROOT..template[ROOT].end).filter(|&sheet| template[sheet].tag == "style" && !self.holds(sheet)).collect();
+
+        // What lies around the element is kept as plain groups, for its transforms and inherited styles.
         for &outer in &around {
-            self.open(outer, if outer == 0 { "svg" } else { "g" }, &mut out);
-            if outer == 0 {
+            self.open(outer, if outer == ROOT { "svg" } else { "g" }, &mut out);
+            if outer == ROOT {
                 out.push_str("<defs>");
-                self.needed(&around, &sheets).into_iter().for_each(|definition| self.element(definition, &mut out));
+                for definition in self.needed(&around, &sheets) {
+                    self.element(definition, &mut out);
+                }
                 out.push_str("</defs>");
             }
         }
         match self.stand_in {
             Some(Rect { x0, y0, x1, y1 }) => {
                 self.open(self.top, "g", &mut out);
-                let (id, style) = (Effect::CONTENT, "fill:#000;stroke:none;marker:none;filter:none;opacity:1");
+                let id = Effect::CONTENT;
+                let style = "fill:#000;stroke:none;marker:none;filter:none;opacity:1";
                 _ = write!(out, "<path id='{id}' style='{style}' d='M{x0} {y0}H{x1}V{y1}H{x0}Z'/></g>");
             }
             None => self.element(self.top, &mut out),
         }
-        around.iter().rev().for_each(|&outer| out.push_str(if outer == 0 { "</svg>" } else { "</g>" }));
+        for &outer in around.iter().rev() {
+            out.push_str(if outer == ROOT { "</svg>" } else { "</g>" });
+        }
         out
     }
 
@@ -80,7 +88,7 @@ impl<'a> Excerpt<'a> {
             None => inside(self.top).collect(),
         };
         waiting.extend(around.iter().chain(sheets).flat_map(|&outer| template[outer].references()));
-        waiting.extend(self.overrides.iter().flat_map(|(.., value)| urls(value)));
+        waiting.extend(self.overrides.iter().flat_map(|set| urls(&set.value)));
         while let Some(id) = waiting.pop() {
             let outside = |element: &ElementId| !self.holds(*element) && !around.contains(element);
             if let Some(element) = template.by_id(id).filter(outside).filter(|element| found.insert(*element)) {
@@ -130,21 +138,26 @@ impl<'a> Excerpt<'a> {
             "textPath" => "textPath",
             _ => "tspan",
         };
-        chain.iter().for_each(|&span| self.open(span, tag(span), out));
+        for &span in &chain {
+            self.open(span, tag(span), out);
+        }
         out.push('x');
-        chain.iter().rev().for_each(|&span| _ = write!(out, "</{}>", tag(span)));
+        for &span in chain.iter().rev() {
+            _ = write!(out, "</{}>", tag(span));
+        }
     }
 
     fn open(&self, element: ElementId, tag: &str, out: &mut String) {
-        let (template, own) = (self.template, &self.template[element]);
+        let template = self.template;
+        let own = &self.template[element];
         // What a cell sets on a text holds for its spans too, which Inkscape gives styles of their own.
         let in_text = template.outwards(element).find(|&outer| template[outer].is_text());
-        let applies = |(target, ..): &&(ElementId, &str, String)| *target == element || Some(*target) == in_text;
+        let applies = |set: &&Override| set.element == element || Some(set.element) == in_text;
         let (geometry, mut style): (Vec<_>, Vec<_>) = self
             .overrides
             .iter()
             .filter(applies)
-            .map(|(_, key, value)| (*key, value.as_str()))
+            .map(|set| (set.property, set.value.as_str()))
             .partition(|(key, _)| GEOMETRY.contains(key));
         if element != in_text.unwrap_or(element) {
             style.retain(|(key, _)| !matches!(*key, "opacity" | "filter" | "mask" | "clip-path"));
@@ -162,7 +175,7 @@ impl<'a> Excerpt<'a> {
         let style: String = kept.chain(style.iter().copied()).map(|(key, value)| format!("{key}:{value};")).collect();
 
         _ = write!(out, "<{tag} id=\"{}\" style=\"{}\"", escape(id_of(template, element)), escape(style));
-        if element == 0 {
+        if element == ROOT {
             out.push_str(" xmlns=\"http://www.w3.org/2000/svg\"");
         }
         let is_kept = |key: &str| {

@@ -1,6 +1,6 @@
 //! An SVG as scene nodes with holes in it, where each card has its own text or art.
 
-use kurbo::{Affine, BezPath, Rect, Shape as _, Stroke};
+use kurbo::{Affine, BezPath, Point, Rect, Shape as _, Stroke};
 use resvg::usvg;
 
 use crate::base::diagnostic::Diagnostic;
@@ -47,7 +47,7 @@ pub struct TextLook {
     pub stroke: Option<(Paint, Stroke)>,
     pub stroke_beneath: bool,
     /// The start of its baseline, and the share of a line that lies before that.
-    pub at: (f64, f64),
+    pub at: Point,
     pub anchor: f64,
     /// It runs along a path or downwards, or is painted with a pattern.
     pub is_unusual: bool,
@@ -91,7 +91,8 @@ impl Cutter<'_> {
     }
 
     fn children(&mut self, group: &usvg::Group, to_page: Affine) -> Result<Vec<Part>, Diagnostic> {
-        let (mut parts, mut fixed) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
+        let mut fixed = Vec::new();
         let share = |fixed: &mut Vec<Node>| {
             (!fixed.is_empty()).then(|| Part::Fixed(Node::Drawing(Drawing::new(std::mem::take(fixed)))))
         };
@@ -167,7 +168,7 @@ impl TextLook {
             fill: fill.flatten().filter(|_| span.is_visible()),
             stroke: stroke.flatten().filter(|_| span.is_visible()),
             stroke_beneath: span.paint_order() == usvg::PaintOrder::StrokeAndFill,
-            at: ((chunk.x().unwrap_or(0.0) + text.dx().first().unwrap_or(&0.0)).into(), baseline.into()),
+            at: Point::new((chunk.x().unwrap_or(0.0) + text.dx().first().unwrap_or(&0.0)).into(), baseline.into()),
             anchor: match chunk.anchor() {
                 usvg::TextAnchor::Start => 0.0,
                 usvg::TextAnchor::Middle => 0.5,

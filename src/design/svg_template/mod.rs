@@ -1,13 +1,18 @@
 //! SVG templates: a drawing whose objects are filled in from a PnPInk dataset.
 //!
-//! The file is read once into a `tree` of its own. usvg sees only an `excerpt` of it, with no more than one card's
-//! group or one object of the library needs, so art that no card uses costs nothing after that. An excerpt becomes
-//! scene nodes with `holes` where the texts and placeholders are, once for each set of `style` cells. `fill` then puts
-//! each item's text and art into the holes, with the code that JSON templates use.
+//! The file is read once into a `tree` of its own. A dataset's `columns` are matched with its elements, which gives a
+//! `plan` for each side of a card. usvg sees only an `excerpt` of the drawing, with no more than one card's group or
+//! one object of the library needs, so art that no card uses costs nothing after that. The `deck` keeps each card's
+//! group `cut` into scene nodes with `holes` where the texts and placeholders are, once for each set of `style` cells.
+//! `fill` then puts each item's text and art into the holes, with the code that JSON templates use.
 
+mod columns;
+mod cut;
+mod deck;
 mod excerpt;
 mod fill;
 mod holes;
+mod plan;
 mod sheets;
 mod spans;
 mod style;
@@ -16,9 +21,9 @@ mod wrapping;
 
 use std::sync::Arc;
 
-pub use self::fill::SvgDeck;
+pub use self::deck::SvgDeck;
 pub use self::tree::SvgTemplate;
-use self::tree::{ElementId, urls};
+use self::tree::{ElementId, ROOT, urls};
 use crate::base::cache::{Caches, Reusable, Shelf};
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;

@@ -2,7 +2,8 @@
 
 use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
 
-use super::{ElementId, SvgTemplate};
+use super::style::Override;
+use super::{ElementId, ROOT, SvgTemplate};
 
 /// What is read from the drawing here, and not from usvg.
 const PROPERTIES: [&str; 7] =
@@ -11,13 +12,15 @@ const PROPERTIES: [&str; 7] =
 /// Each rule is tried on each element, so a drawing gets no more tries than this.
 const MOST_TRIES: usize = 2_000_000;
 
-/// The element, property and value of each declaration that applies. Of two for one property, the later wins.
-pub fn declared(template: &SvgTemplate) -> Vec<(ElementId, &'static str, String)> {
-    let all = || 0..template[0].end;
+/// Each declaration that applies. Of two for one property, the later wins.
+pub fn declared(template: &SvgTemplate) -> Vec<Override> {
+    let all = || 0..template[ROOT].end;
     let texts: Vec<String> =
         all().filter(|&at| template[at].tag == "style").map(|at| template[at].own_text()).collect();
     let mut sheet = StyleSheet::new();
-    texts.iter().for_each(|text| sheet.parse_more(text));
+    for text in &texts {
+        sheet.parse_more(text);
+    }
     // The rules come in the order of their specificity.
     let wanted = sheet.rules.iter().flat_map(|rule| rule.declarations.iter().map(move |one| (rule, one)));
     let wanted =
@@ -25,7 +28,7 @@ pub fn declared(template: &SvgTemplate) -> Vec<(ElementId, &'static str, String)
     let mut found = Vec::new();
     for (rule, name, declaration) in wanted.take(MOST_TRIES / all().len()) {
         let matching = all().filter(|&element| rule.selector.matches(&Cursor { template, element }));
-        found.extend(matching.map(|element| (element, name, declaration.value.to_owned())));
+        found.extend(matching.map(|element| Override { element, property: name, value: declaration.value.to_owned() }));
     }
     found
 }

@@ -25,7 +25,9 @@ type FindIcon<'a> = dyn FnMut(&str, &SpanStyle) -> Result<Option<Icon>, Diagnost
 impl Spans<'_> {
     /// `icon` is asked about all that stands between two colons. It gives nothing for what is no icon.
     pub fn parse(&self, cell: &str, icon: &mut FindIcon) -> Result<Vec<Paragraph>, Diagnostic> {
-        let (mut paragraphs, mut line, mut open) = (Vec::new(), Paragraph::default(), Vec::<SpanStyle>::new());
+        let mut paragraphs = Vec::new();
+        let mut line = Paragraph::default();
+        let mut open = Vec::<SpanStyle>::new();
         let mut rest = cell;
         while let Some(at) = rest.find(['<', ':', '\n', '\\']) {
             let style = open.last().unwrap_or(self.base);
@@ -69,7 +71,8 @@ impl Spans<'_> {
         let mut given: Vec<(String, String)> = Vec::new();
         for attribute in Attributes::html(attributes, 0) {
             let attribute = attribute.map_err(|_| unsupported(attributes, "Write <tspan fill='red'>."))?;
-            let (key, value) = (attribute.key.as_ref().to_owned(), attribute.value.into_owned());
+            let key = attribute.key.as_ref().to_owned();
+            let value = attribute.value.into_owned();
             match &*key {
                 "style" => given.extend(declarations(&value).map(|(key, value)| (key.to_owned(), value.to_owned()))),
                 _ => given.push((key, value)),
@@ -128,7 +131,8 @@ impl Spans<'_> {
 
 /// What stands between the colon that `text` starts with and the next one outside brackets, if it is one word.
 fn between_colons(text: &str) -> Option<&str> {
-    let (inner, mut depth) = (text.strip_prefix(':')?, 0);
+    let inner = text.strip_prefix(':')?;
+    let mut depth = 0;
     let end = inner.find(|letter: char| {
         depth += i32::from(matches!(letter, '[' | '{')) - i32::from(matches!(letter, ']' | '}'));
         depth <= 0 && (letter == ':' || letter.is_whitespace())

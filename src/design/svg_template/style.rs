@@ -1,6 +1,8 @@
 //! A cell as the value of a style property.
 
-use super::{ElementId, SvgTemplate, tree};
+use svgtypes::{Length, LengthUnit};
+
+use super::{ElementId, ROOT, SvgTemplate, tree};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::data::pnpink::style_properties::{COLORS, GEOMETRY, LENGTHS};
 use crate::data::sheet::{self, DecimalStyle};
@@ -20,8 +22,22 @@ const KEYWORDS: [(&str, &str); 10] = [
     ("text-decoration", "none underline line-through"),
 ];
 
-/// Style properties that cells have set: the element, the property and its value.
-pub type Overrides = Vec<(ElementId, &'static str, String)>;
+/// A style property of an element, set from outside the element.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Override {
+    pub element: ElementId,
+    pub property: &'static str,
+    pub value: String,
+}
+
+/// What the cells of one card have set.
+pub type Overrides = Vec<Override>;
+
+impl Override {
+    pub fn sets(&self, element: ElementId, property: &str) -> bool {
+        self.element == element && self.property == property
+    }
+}
 
 pub fn declarations(style: &str) -> impl Iterator<Item = (&str, &str)> {
     style
@@ -39,7 +55,7 @@ pub fn value(
 ) -> Result<String, Diagnostic> {
     if let Some(id) = tree::urls(typed).find(|id| template.by_id(id).is_none()) {
         return Err(Diagnostic::new(Code::ValueInvalid, format!("The drawing has no {}.", quoted(id)))
-            .suggest(id, template.ids(0)));
+            .suggest(id, template.ids(ROOT)));
     }
     if typed.contains([';', '{', '}']) {
         return Err(invalid(typed, &format!("one value for {property}"), "Give each property a column of its own."));
@@ -54,7 +70,7 @@ pub fn value(
         let digits = typed.trim_end_matches(|letter: char| letter.is_ascii_alphabetic() || letter == '%');
         let length = format!("{}{}", sheet::number(digits.trim(), decimals)?, &typed[digits.len()..]);
         return length
-            .parse::<svgtypes::Length>()
+            .parse::<Length>()
             .map(|_| length.clone())
             .map_err(|_| invalid(typed, "a length", "Write 2, 2mm or 9pt."));
     }
@@ -74,10 +90,17 @@ pub fn value(
 
 /// A length in user units, where an em or 100% is `font_size`.
 pub fn length(typed: &str, font_size: f64) -> Option<f64> {
-    use svgtypes::LengthUnit::{Cm, Em, Ex, In, Mm, Pc, Percent, Pt};
-    let svgtypes::Length { number, unit } = typed.parse().ok()?;
-    let units = [(Em, font_size), (Ex, font_size / 2.0), (Percent, font_size / 100.0), (In, 96.0), (Cm, 96.0 / 2.54)];
-    let per_unit =
-        units.into_iter().chain([(Mm, 96.0 / 25.4), (Pt, 96.0 / 72.0), (Pc, 16.0)]).find(|(known, _)| *known == unit);
-    Some(number * per_unit.map_or(1.0, |(_, px)| px))
+    let Length { number, unit } = typed.parse().ok()?;
+    let per_unit = match unit {
+        LengthUnit::None | LengthUnit::Px => 1.0,
+        LengthUnit::Em => font_size,
+        LengthUnit::Ex => font_size / 2.0,
+        LengthUnit::Percent => font_size / 100.0,
+        LengthUnit::In => 96.0,
+        LengthUnit::Cm => 96.0 / 2.54,
+        LengthUnit::Mm => 96.0 / 25.4,
+        LengthUnit::Pt => 96.0 / 72.0,
+        LengthUnit::Pc => 16.0,
+    };
+    Some(number * per_unit)
 }

@@ -1,8 +1,12 @@
-//! The elements of an SVG file, and what refers to what.
+//! The elements of an SVG file, and what refers to what. They are numbered in the file's order, so all that lies inside
+//! an element is one range of numbers.
 
 use std::collections::HashMap;
+use std::ops::Index;
 
-use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use super::sheets;
+use super::style::{Override, declarations};
+use crate::base::diagnostic::{Code, Diagnostic, nearest, quoted};
 use crate::base::limits::{Limits, within};
 use crate::paint::svg;
 
@@ -13,11 +17,13 @@ const XLINK: &str = "http://www.w3.org/1999/xlink";
 /// An element's place in its file's order.
 pub type ElementId = usize;
 
+/// The `<svg>` element.
+pub const ROOT: ElementId = 0;
+
 #[derive(Debug)]
 pub struct SvgTemplate {
     pub path: String,
     pub text_bytes: usize,
-    /// The first is the `<svg>`.
     elements: Vec<Element>,
     by_id: HashMap<String, ElementId>,
 }
@@ -43,7 +49,15 @@ pub enum Child {
     Text(String),
 }
 
-impl std::ops::Index<ElementId> for SvgTemplate {
+/// How far the count of an element and its clones has come.
+#[derive(Clone, Copy)]
+enum Count {
+    NotStarted,
+    UnderWay,
+    Done(u64),
+}
+
+impl Index<ElementId> for SvgTemplate {
     type Output = Element;
 
     fn index(&self, element: ElementId) -> &Element {
@@ -66,7 +80,7 @@ impl Element {
 
     /// A property in its `style`, else in a style sheet, else as an attribute.
     pub fn property(&self, name: &str) -> Option<&str> {
-        let declared = self.attribute("style").into_iter().flat_map(super::style::declarations);
+        let declared = self.attribute("style").into_iter().flat_map(declarations);
         let declared = self.from_sheets.iter().map(|(key, value)| (*key, value.as_str())).chain(declared);
         declared.filter(|(key, _)| *key == name).map(|(_, value)| value).last().or_else(|| self.attribute(name))
     }
@@ -116,12 +130,12 @@ impl SvgTemplate {
         let mut template =
             Self { text_bytes: text.len(), path: path.to_owned(), elements: Vec::new(), by_id: HashMap::new() };
         template.add(xml.root_element(), None);
-        for (element, property, value) in super::sheets::declared(&template) {
+        for Override { element, property, value } in sheets::declared(&template) {
             let own = &mut template.elements[element].from_sheets;
             own.retain(|(earlier, _)| *earlier != property);
             own.push((property, value));
         }
-        let mut sizes = vec![None; template.elements.len()];
+        let mut sizes = vec![Count::NotStarted; template.elements.len()];
         for clone in (0..sizes.len()).filter(|&element| template[element].tag == "use") {
             let size = template.expanded(clone, &mut sizes, 0, limits)?;
             within(size, "face_elements", limits.face_elements, "elements in one clone")?;
@@ -166,28 +180,28 @@ impl SvgTemplate {
         index
     }
 
-    /// How many elements this one is once its clones are copies. 0 in `sizes` marks one that is being counted.
+    /// How many elements this one is once its clones are copies.
     fn expanded(
         &self,
         element: ElementId,
-        sizes: &mut [Option<u64>],
+        sizes: &mut [Count],
         depth: u64,
         limits: &Limits,
     ) -> Result<u64, Diagnostic> {
         match sizes[element] {
-            Some(0) => {
+            Count::UnderWay => {
                 let message = format!("{} holds a clone of itself.", quoted(self[element].id().unwrap_or("A group")));
                 return Err(Diagnostic::new(Code::ReferenceCycle, message).hint("Unlink the clone."));
             }
-            Some(size) => return Ok(size),
-            None => within(depth / 4, "nesting", limits.nesting, "clones inside each other")?,
+            Count::Done(size) => return Ok(size),
+            Count::NotStarted => within(depth / 4, "nesting", limits.nesting, "clones inside each other")?,
         }
-        sizes[element] = Some(0);
+        sizes[element] = Count::UnderWay;
         let mut size = 1u64;
         for inner in self[element].children().chain(self.original(element)) {
             size = size.saturating_add(self.expanded(inner, sizes, depth + 1, limits)?);
         }
-        sizes[element] = Some(size);
+        sizes[element] = Count::Done(size);
         Ok(size)
     }
 
@@ -219,7 +233,7 @@ impl SvgTemplate {
 
     /// The id that `name` may be a slip for. Every card may ask, so a large drawing is searched only in part.
     pub fn near(&self, name: &str) -> Option<&str> {
-        crate::base::diagnostic::nearest(name, self.elements.iter().take(2000).filter_map(Element::id))
+        nearest(name, self.elements.iter().take(2000).filter_map(Element::id))
     }
 
     /// What a `<use>` is a clone of.
@@ -238,8 +252,8 @@ impl SvgTemplate {
 
     /// The outermost group around an element that is not a layer; without one, the layer or page that it lies on.
     pub fn card_around(&self, element: ElementId) -> ElementId {
-        let groups = self.outwards(element).take_while(|&outer| outer != 0 && !self[outer].is_layer);
-        groups.filter(|&outer| self[outer].tag == "g").last().or(self[element].parent).unwrap_or(0)
+        let groups = self.outwards(element).take_while(|&outer| outer != ROOT && !self[outer].is_layer);
+        groups.filter(|&outer| self[outer].tag == "g").last().or(self[element].parent).unwrap_or(ROOT)
     }
 
     /// From a text to the innermost span around its first letter.

@@ -29,11 +29,13 @@ impl Wrapping {
     ) -> Result<Self, Diagnostic> {
         let innermost = template.to_first_letter(text).last().copied().unwrap_or(text);
         let all = |name: &'static str| {
-            let set = overrides.iter().filter(move |(element, key, _)| *element == text && *key == name);
-            set.map(|(.., value)| value.as_str())
+            let set = overrides.iter().filter(move |set| set.sets(text, name));
+            set.map(|set| set.value.as_str())
                 .chain(template.outwards(innermost).filter_map(move |outer| template[outer].property(name)))
         };
         let in_units = |name| all(name).next().and_then(|value| length(value, font_size));
+
+        // The box is the first shape of a `flowRegion`, or the one that `shape-inside` names.
         let region = template[text]
             .children()
             .find(|&child| template[child].tag == "flowRegion")
@@ -75,10 +77,7 @@ fn rectangle(template: &SvgTemplate, shape: ElementId, overrides: &Overrides) ->
         return Err(unsupported(&format!("Text flowed into a <{}>", template[rect].tag), "Flow it into a rectangle."));
     }
     let side = |name: &str| {
-        let set = overrides
-            .iter()
-            .find(|(element, key, _)| *element == rect && *key == name)
-            .map(|(.., value)| value.as_str());
+        let set = overrides.iter().find(|set| set.sets(rect, name)).map(|set| set.value.as_str());
         set.or(template[rect].attribute(name)).and_then(|value| length(value, 0.0)).unwrap_or(0.0)
     };
     let own = |element: ElementId| {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::values::{FromText, invalid};
+use crate::base::axes::{Axes, Axis};
 use crate::base::diagnostic::Diagnostic;
 use crate::data::sheet::DecimalStyle;
 
@@ -57,10 +58,21 @@ choices! {
     PieceShape: Rectangle, Circle, Hex;
 }
 
+impl Mode {
+    /// The axis along which a row or column sets its children one after another.
+    pub fn axis(self) -> Option<Axis> {
+        match self {
+            Self::Row => Some(Axis::X),
+            Self::Column => Some(Axis::Y),
+            Self::Stack | Self::Grid => None,
+        }
+    }
+}
+
 impl Anchor {
     /// How far across and down its point lies: 0, 0.5 or 1.
-    pub fn shares(self) -> [f64; 2] {
-        [self as u8 % 3, self as u8 / 3].map(|step| f64::from(step) / 2.0)
+    pub fn shares(self) -> Axes<f64> {
+        Axes::new(self as u8 % 3, self as u8 / 3).map(|step| f64::from(step) / 2.0)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::base::axes::Axes;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::units::{LONGEST_MM, mm_per};
 use crate::data::sheet::{self, DecimalStyle};
@@ -212,7 +213,7 @@ impl FromText for Sides {
 
 /// A polygon's corners.
 #[derive(Clone, Debug)]
-pub struct Corners(pub Vec<[Length; 2]>);
+pub struct Corners(pub Vec<Axes<Length>>);
 
 impl FromText for Corners {
     fn from_text(text: &str, _: DecimalStyle) -> Result<Self, Diagnostic> {
@@ -220,7 +221,7 @@ impl FromText for Corners {
         let lengths: Vec<_> =
             numbers.map(|word| Length::from_text(word, DecimalStyle::default())).collect::<Result<_, _>>()?;
         match lengths.as_chunks() {
-            (pairs, []) if pairs.len() >= 3 => Ok(Self(pairs.to_vec())),
+            (pairs, []) if pairs.len() >= 3 => Ok(Self(pairs.iter().map(|&[x, y]| Axes::new(x, y)).collect())),
             _ => Err(invalid(text, "three or more points", "Write [[0, 0], [10, 0], [\"50%\", \"100%\"]].")),
         }
     }
@@ -250,7 +251,7 @@ impl FromText for Border {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shadow {
-    pub offset: [Length; 2],
+    pub offset: Axes<Length>,
     pub blur: Length,
     pub color: Color,
 }
@@ -260,9 +261,9 @@ impl FromText for Shadow {
         let (lengths, color) = lengths_and_color(text, decimals)?;
         let color = color.unwrap_or(Color::BLACK.faded(0.5));
         match lengths[..] {
-            [dx, dy] => Ok(Self { offset: [dx, dy], blur: Length::default(), color }),
+            [dx, dy] => Ok(Self { offset: Axes::new(dx, dy), blur: Length::default(), color }),
             [dx, dy, blur] if (0.0..=WIDEST_BLUR_MM).contains(&blur.mm(100.0)) => {
-                Ok(Self { offset: [dx, dy], blur, color })
+                Ok(Self { offset: Axes::new(dx, dy), blur, color })
             }
             _ => Err(invalid(
                 text,

@@ -32,7 +32,8 @@ impl Shaped {
         let unit_mm = scale * MM_PER_PT;
         let taken = self.break_lines(Some(frame.width()), scale);
         let mut top = frame.y0 + (frame.height() - taken.height).max(0.0) * self.style.valign;
-        let (fonts, align) = (self.fonts.clone(), self.style.align);
+        let fonts = self.fonts.clone();
+        let align = self.style.align;
         let mut pen = Pen { fonts: &fonts, unit_mm, origin, outlines: Vec::new(), drawn: Drawn::default() };
         for index in 0..self.blocks.len() {
             top += self.gap_before(index) * unit_mm;
@@ -70,7 +71,8 @@ impl Pen<'_> {
             _ => 0.0,
         };
         for (number, line) in block.layout.lines().enumerate() {
-            let (inked, hyphen) = (inked_span(&line, rtl), block.hyphen_after(&line));
+            let inked = inked_span(&line, rtl);
+            let hyphen = block.hyphen_after(&line);
             let hyphen_width = hyphen.map_or(0.0, |hyphen| f64::from(hyphen.layout.width())) * self.unit_mm;
             let width = (inked.end - inked.start) * self.unit_mm + hyphen_width;
             let left = room.x0 + (room.width() - width) * share;
@@ -84,7 +86,8 @@ impl Pen<'_> {
                 self.drawn.lines.push(Rect::new(left, baseline - 0.7 * em, left + width, baseline));
             }
             if let Some(marker) = block.marker.as_ref().filter(|_| number == 0) {
-                let (gap, marker_width) = (MARKER_GAP_EM * em, f64::from(marker.layout.width()) * self.unit_mm);
+                let gap = MARKER_GAP_EM * em;
+                let marker_width = f64::from(marker.layout.width()) * self.unit_mm;
                 let x = if rtl { left + width + gap } else { left - gap - marker_width };
                 self.sign(marker, Point::new(x, baseline));
             }
@@ -101,7 +104,8 @@ impl Pen<'_> {
     /// `corner` is where the origin of the block's layout lies.
     fn line(&mut self, block: &Block, line: &Line<'_, u32>, corner: Point) {
         let to_mm = Affine::translate(corner.to_vec2()) * Affine::scale(self.unit_mm);
-        let (mut letters, inked) = (glyph_texts(line).into_iter(), inked_span(line, block.layout.is_rtl()));
+        let mut letters = glyph_texts(line).into_iter();
+        let inked = inked_span(line, block.layout.is_rtl());
         for item in line.items() {
             match item {
                 PositionedLayoutItem::GlyphRun(run) => {
@@ -175,7 +179,8 @@ impl Pen<'_> {
         let underline = style.underline.then_some((metrics.underline_offset, metrics.underline_size));
         let strike = style.strike.then_some((metrics.strikethrough_offset, metrics.strikethrough_size));
         for (offset, thickness) in underline.into_iter().chain(strike) {
-            let (left, top) = (f64::from(run.offset()), f64::from(run.baseline() - offset));
+            let left = f64::from(run.offset());
+            let top = f64::from(run.baseline() - offset);
             let right = (left + f64::from(run.advance())).min(inked.end);
             let bar = Rect::new(left.max(inked.start), top, right, top + f64::from(thickness));
             self.drawn.nodes.push(Node::fill(to_mm.transform_rect_bbox(bar).to_path(0.0), Paint::Solid(style.color)));
@@ -208,7 +213,8 @@ fn glyph_texts(line: &Line<'_, u32>) -> Vec<Range<u32>> {
             clusters.reverse();
         }
         for (count, text) in clusters {
-            let (start, end) = (text.start as u32, text.end as u32);
+            let start = text.start as u32;
+            let end = text.end as u32;
             texts.extend((0..count).map(|place| if place == 0 { start..end } else { end..end }));
         }
     }

@@ -26,7 +26,8 @@ impl Shaped {
     /// The largest size up to `most_pt` at which the text fits `room` both ways, with no word broken but at a soft hyphen.
     pub fn fit(&mut self, room: Size, most_pt: f64) -> Fit {
         let full_pt = self.size_pt();
-        let (most_pt, least_pt) = (most_pt.min(full_pt), self.style.min_size_pt.min(most_pt).min(full_pt));
+        let least_pt = self.style.min_size_pt.min(most_pt).min(full_pt);
+        let most_pt = most_pt.min(full_pt);
         let mut fits = |size_pt: f64| {
             let taken = self.break_lines(Some(room.width), size_pt / full_pt);
             taken.width <= room.width + SLACK_MM && taken.height <= room.height + SLACK_MM
@@ -35,7 +36,8 @@ impl Shaped {
             return Fit { size_pt: most_pt, overflows: false };
         }
         let size_at = |steps: u32| (most_pt - f64::from(steps) * STEP_PT).max(least_pt);
-        let (mut too_large, mut fitting) = (0, ((most_pt - least_pt) / STEP_PT).ceil() as u32);
+        let mut too_large = 0;
+        let mut fitting = ((most_pt - least_pt) / STEP_PT).ceil() as u32;
         if !fits(size_at(fitting)) {
             return Fit { size_pt: least_pt, overflows: true };
         }

@@ -13,6 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::hyphens::{self, SOFT_HYPHEN};
 use super::{BlockStyle, DEFAULT_FONT, Fonts, Icon, Paragraph, Span, SpanStyle};
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::paint::scene::Color;
 
 /// What stands for an icon in a paragraph's text.
 const OBJECT: char = '\u{fffc}';
@@ -32,8 +33,28 @@ pub struct Shaped {
     pub(super) fonts: Arc<Fonts>,
     pub(super) style: BlockStyle,
     pub(super) blocks: Vec<Block>,
-    /// Missing fonts and glyphs.
-    pub warnings: Vec<Diagnostic>,
+    /// In the order of the text.
+    pub missing: Vec<Missing>,
+}
+
+/// What a text asks for, and no font has.
+pub enum Missing {
+    /// As [`SpanStyle::font`] names it.
+    Family(Arc<str>),
+    Glyph(char),
+}
+
+impl Missing {
+    pub fn is_family(&self, name: &str) -> bool {
+        matches!(self, Self::Family(family) if **family == *name)
+    }
+
+    pub fn warning(&self, fonts: &Fonts) -> Diagnostic {
+        match self {
+            Self::Family(family) => fonts.missing(family),
+            Self::Glyph(letter) => no_glyph(*letter),
+        }
+    }
 }
 
 /// One paragraph, in points at full size.
@@ -66,7 +87,7 @@ struct Flat {
 
 impl Fonts {
     pub fn shape(self: &Arc<Self>, paragraphs: Vec<Paragraph>, style: BlockStyle) -> Shaped {
-        let mut shaped = Shaped { fonts: self.clone(), style, blocks: Vec::new(), warnings: Vec::new() };
+        let mut shaped = Shaped { fonts: self.clone(), style, blocks: Vec::new(), missing: Vec::new() };
         for Paragraph { spans, depth, marker, continues } in paragraphs {
             let block = shaped.block(spans, None);
             let direction = if block.layout.is_rtl() { BaseDirection::Rtl } else { BaseDirection::Ltr };
@@ -84,7 +105,7 @@ impl Shaped {
         self.style.base.size_pt
     }
 
-    pub fn color(&self) -> crate::paint::scene::Color {
+    pub fn color(&self) -> Color {
         self.style.base.color
     }
 
@@ -101,19 +122,21 @@ impl Shaped {
             }
             let system = fonts.system(&mut shaper.with_system);
             let absent = flat.styles.iter().filter(|style| !has_family(system, style));
-            self.warnings.extend(absent.map(|style| fonts.missing(&style.font)));
+            self.missing.extend(absent.map(|style| Missing::Family(style.font.clone())));
             let layout = self.layout(&flat, direction, &mut shaper.layouts, system);
-            self.warnings.extend(missing_letters(&layout, &flat.text).into_iter().take(5).map(no_glyph));
+            self.missing.extend(missing_letters(&layout, &flat.text).into_iter().take(5).map(Missing::Glyph));
             layout
         });
         let Flat { text, styles, runs, icons, .. } = flat;
-        let (mut hyphens, mut start) = (Vec::new(), 0);
+        let mut hyphens = Vec::new();
+        let mut start = 0;
         for (style, &(end, _)) in styles.iter().zip(&runs) {
             if text[std::mem::replace(&mut start, end)..end].contains(SOFT_HYPHEN) {
                 hyphens.push((end, self.block(vec![Span::Text("-".into(), style.clone())], None)));
             }
         }
-        let (text, kept_free) = (text.into(), Vec::new());
+        let text = text.into();
+        let kept_free = Vec::new();
         Block { layout, text, styles, icons, indent_pt: 0.0, marker: None, continues: false, hyphens, kept_free }
     }
 
@@ -256,7 +279,8 @@ fn read_face_name(context: &mut FontContext, style: &mut SpanStyle) {
             (None, Some("")) => {}
             _ => return,
         }
-        (face.font, face.italic) = (family.into(), face.italic || upright.is_some());
+        face.font = family.into();
+        face.italic |= upright.is_some();
     }
     if has_family(context, &face) {
         *style = face;

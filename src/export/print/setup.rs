@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use kurbo::Vec2;
 
 use super::page_text::PageText;
+use crate::base::axes::Axes;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, quoted};
 use crate::base::paper::{LONGEST_PAGE_MM, Orientation, PaperName};
 use crate::base::units::{Measure, SizeMm};
@@ -29,7 +30,8 @@ pub struct PaperSetup {
     is_overridden: bool,
 }
 
-/// How one deck lies on its sheets. Decks with equal setups share sheets.
+/// How one deck lies on its sheets. Decks with equal setups share sheets. Its `Debug` text is part of the key under
+/// which a PDF is reused.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub size: SizeMm,
@@ -81,7 +83,8 @@ impl PaperSetup {
 fn agreed<T: Copy + PartialEq>(name: &str, chosen: Vec<(&Deck, T)>, faults: &mut Diagnostics) -> Option<T> {
     let &(first, value) = chosen.first()?;
     if let Some((other, _)) = chosen.iter().find(|(_, other)| *other != value) {
-        let (first_name, other_name) = (quoted(first.name), quoted(other.name));
+        let first_name = quoted(first.name);
+        let other_name = quoted(other.name);
         let message = format!(
             "The decks {first_name} and {other_name} share print.pdf but differ in {name}, which belongs in project.json."
         );
@@ -171,21 +174,21 @@ impl Setup {
             }
             is_set && applies
         };
-        let (one_side, one_face) = ("when nothing is printed on the reverse", "when Paper is Card");
+        let one_side = "when nothing is printed on the reverse";
+        let one_face = "when Paper is Card";
         let shifts = unless("BackOffset", (right, lower) != (0.0, 0.0), paper_setup.is_two_sided(), one_side);
         let calibration = unless("Calibration", typed.calibration, paper_setup.is_two_sided(), one_side);
         let calibration = unless("Calibration", calibration, on_paper, one_face);
         let turns = unless("Orientation", typed.orientation.is_some(), on_paper, one_face);
-        let [columns, rows] = pages.grid.unwrap_or([typed.columns, typed.rows]);
-        let [side, top] = pages.margin.unwrap_or([margin; 2]);
+        let grid = pages.grid.unwrap_or(Axes::new(typed.columns, typed.rows));
         Self {
             size: deck.size,
             paper,
             orientation: pages.orientation.or(typed.orientation.filter(|_| turns)),
-            margin: Vec2::new(side, top),
-            spacing: pages.gap.unwrap_or(spacing),
-            columns,
-            rows,
+            margin: pages.margin.unwrap_or(Axes::splat(margin)).to_vec2(),
+            spacing: pages.gap.map_or(spacing, |gap| [gap.x, gap.y]),
+            columns: grid.x,
+            rows: grid.y,
             marks,
             back_offset: if shifts { Vec2::new(right, lower) } else { Vec2::ZERO },
             calibration,

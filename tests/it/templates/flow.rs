@@ -5,7 +5,7 @@ fn boxes(root: Value) -> Vec<[f64; 4]> {
     let mut template = json!({"SizeMM": [100, 60]});
     template.as_object_mut().unwrap().extend(root.as_object().unwrap().clone());
     let elements = preview(template).elements.into_iter().filter(|element| !matches!(&*element.kind, "None" | "List"));
-    elements.map(|element| element.box_mm.map(|mm| (mm * 100.0).round() / 100.0)).collect()
+    elements.map(|element| <[f64; 4]>::from(element.box_mm).map(|mm| (mm * 100.0).round() / 100.0)).collect()
 }
 
 fn rectangle(mut properties: Value) -> Value {

@@ -91,7 +91,7 @@ fn conditions_compare_numbers_as_numbers_and_a_cell_adds_no_operator() {
 #[test]
 fn a_decimal_comma_is_read_where_it_is_clear_and_reported_where_it_is_not() {
     let template = json!({"Children": [{"Type": "Rectangle", "Width": "{{W}}"}]});
-    assert_eq!(preview_of(&with_sheet(template.clone(), "Name,W\na,\"1,5\""), 1).elements[0].box_mm[2], 1.5);
+    assert_eq!(preview_of(&with_sheet(template.clone(), "Name,W\na,\"1,5\""), 1).elements[0].box_mm.width, 1.5);
     let fault = only(&with_sheet(template, "Name,W\na,\"1,500\""));
     assert_eq!((fault.code.as_str(), fault.place.cell.as_deref()), ("NUMBER_AMBIGUOUS", Some("B2")));
 }

@@ -1,44 +1,55 @@
 //! The filter, mask or clip of a group, on what a card puts in that group.
 //!
-//! Their regions follow the size of what they act on, so usvg reads them again for each card, around a box of that size.
+//! Their regions follow the size of what they act on, so usvg reads them again for each card, around a box of that
+//! size.
 
 use kurbo::{Affine, Rect};
 
-use super::Card;
+use super::Filler;
 use crate::base::diagnostic::Diagnostic;
 use crate::data::pnpink::unsupported;
-use crate::design::layout::Layout;
 use crate::design::svg_template::excerpt::{Excerpt, element_of};
-use crate::design::svg_template::style::{Overrides, length};
-use crate::design::svg_template::{ElementId, SvgTemplate, urls};
+use crate::design::svg_template::style::{Override, Overrides, length};
+use crate::design::svg_template::{ElementId, ROOT, SvgTemplate, urls};
 use crate::paint::scene::{self, Color, Effect, GlyphRun, Node, Picture};
 
-/// `nodes` as they look through the effects of the element with this id.
-pub fn applied(id: &str, nodes: Vec<Node>, card: &Card<'_>, layout: &Layout<'_>) -> Result<Vec<Node>, Diagnostic> {
-    let template = &*card.deck.template;
-    let Some(content) = geometry(&nodes).filter(|content| content.area() > 0.0) else { return Ok(Vec::new()) };
-    let unread = || unsupported(&format!("The filter or mask around {id}"), "Set it in the style of a group.");
-    let top = element_of(template, id).filter(|&top| top != 0).ok_or_else(unread)?;
-    let mut overrides = card.overrides.clone();
-    overrides.retain(|(element, property, _)| (*element, *property) != (top, "mix-blend-mode"));
-    overrides.extend([(top, "opacity", "1".to_owned()), (top, "mix-blend-mode", "normal".to_owned())]);
-    let set = card.overrides.iter().filter(|(element, ..)| *element == top).flat_map(|(.., value)| urls(value));
-    let filters = template[top].references().chain(set).filter_map(|id| template.by_id(id));
-    overrides.extend(filters.filter(|&at| template[at].tag == "filter").flat_map(|at| widened(template, at, content)));
+impl Filler<'_> {
+    /// `nodes` as they look through the effects of the element with this id.
+    pub(super) fn through_effects(&self, id: &str, nodes: Vec<Node>) -> Result<Vec<Node>, Diagnostic> {
+        let template = self.template;
+        let Some(content) = geometry(&nodes).filter(|content| content.area() > 0.0) else { return Ok(Vec::new()) };
+        let unread = || unsupported(&format!("The filter or mask around {id}"), "Set it in the style of a group.");
+        let top = element_of(template, id).filter(|&top| top != ROOT).ok_or_else(unread)?;
 
-    let excerpt = Excerpt { stand_in: Some(content), ..Excerpt::of(template, top, &overrides) };
-    let document = template.read_excerpt(excerpt, &layout.assets)?;
-    let (svg, area) = document.around_picture(id).ok_or_else(unread)?;
-    // The words stay there, unseen, for a PDF's reader to find.
-    let mut words = Vec::new();
-    scene::visit(&nodes, Affine::IDENTITY, &mut |node, transform| {
-        if let Node::Text(run) = node {
-            let unseen = GlyphRun { color: Color::TRANSPARENT, outline: None, ..run.clone() };
-            words.push(Node::transformed(transform, vec![Node::Text(unseen)]));
+        // The group around these nodes has the element's opacity and blend already.
+        let mut overrides = self.overrides.clone();
+        overrides.retain(|set| !set.sets(top, "mix-blend-mode"));
+        overrides.push(Override { element: top, property: "opacity", value: "1".to_owned() });
+        overrides.push(Override { element: top, property: "mix-blend-mode", value: "normal".to_owned() });
+
+        // Its filter is named in the drawing or in a cell.
+        let from_cells = self.overrides.iter().filter(|set| set.element == top).flat_map(|set| urls(&set.value));
+        for element in template[top].references().chain(from_cells).filter_map(|id| template.by_id(id)) {
+            if template[element].tag == "filter" {
+                overrides.extend(widened(template, element, content));
+            }
         }
-    });
-    words.insert(0, Picture::effect(nodes, area, Effect::Svg { svg, id: id.to_owned() }));
-    Ok(words)
+
+        let excerpt = Excerpt { stand_in: Some(content), ..Excerpt::of(template, top, &overrides) };
+        let document = template.read_excerpt(excerpt, &self.pass.layout.assets)?;
+        let (svg, area) = document.around_picture(id).ok_or_else(unread)?;
+
+        // The words stay there, unseen, for a PDF's reader to find.
+        let mut words = Vec::new();
+        scene::visit(&nodes, Affine::IDENTITY, &mut |node, transform| {
+            if let Node::Text(run) = node {
+                let unseen = GlyphRun { color: Color::TRANSPARENT, outline: None, ..run.clone() };
+                words.push(Node::transformed(transform, vec![Node::Text(unseen)]));
+            }
+        });
+        words.insert(0, Picture::effect(nodes, area, Effect::Svg { svg, id: id.to_owned() }));
+        Ok(words)
+    }
 }
 
 /// The box around the nodes. As in SVG, that of a text is as high as its font, whatever its letters.
@@ -48,7 +59,8 @@ fn geometry(nodes: &[Node]) -> Option<Rect> {
         if let Node::Text(run) = node
             && let Some(glyph) = run.glyphs.first()
         {
-            let (x, y) = (f64::from(glyph.x), f64::from(glyph.y));
+            let x = f64::from(glyph.x);
+            let y = f64::from(glyph.y);
             all =
                 all.union(transform.transform_rect_bbox(Rect::new(x, y - 0.9 * run.size_mm, x, y + 0.2 * run.size_mm)));
         }
@@ -79,8 +91,11 @@ fn widened(template: &SvgTemplate, filter: ElementId, content: Rect) -> Override
         Rect::new(0.0, 0.0, 1.0, 1.0).inflate(reach / content.width(), reach / content.height())
     };
     let given = |name| own.attribute(name).and_then(|value| length(value, 1.0));
-    let drawn = (|| Some(Rect::from_origin_size((given("x")?, given("y")?), (given("width")?, given("height")?))))();
-    let region = drawn.map_or(needed, |drawn| drawn.union(needed));
+    let drawn = || Some(Rect::from_origin_size((given("x")?, given("y")?), (given("width")?, given("height")?)));
+    let region = drawn().map_or(needed, |drawn| drawn.union(needed));
     let sides = [("x", region.x0), ("y", region.y0), ("width", region.width()), ("height", region.height())];
-    sides.into_iter().map(|(name, value)| (filter, name, value.to_string())).collect()
+    sides
+        .into_iter()
+        .map(|(property, value)| Override { element: filter, property, value: value.to_string() })
+        .collect()
 }

@@ -1,32 +1,35 @@
-//! An SVG template and an item to a scene. It shares text, art and warnings with JSON templates.
+//! An SVG template and an item to a scene.
+//!
+//! The item's style cells decide which cut of the card's group is used. A [`Filler`] then walks that cut, copies what
+//! is the same on every card, and puts the item's `text` or `art` into each hole. It works through a layout [`Pass`],
+//! so fonts, art, limits and warnings are those of JSON templates.
 
 mod art;
-mod cut;
 mod effects;
-mod plan;
 mod text;
 
-use kurbo::{Affine, Shape as _};
+use kurbo::{Affine, Rect, Shape as _};
 
-pub use self::plan::SvgDeck;
-use self::plan::{CardPlan, Filling};
+use super::holes::{Hole, Part, TextLook};
+use super::plan::{CardPlan, Filling, Styled};
+use super::style::{self, Override, Overrides};
+use super::{ElementId, SvgDeck, SvgTemplate};
 use crate::base::diagnostic::{CellRef, Diagnostic};
 use crate::base::output::Side;
-use crate::base::units::SizeMm;
 use crate::data::pnpink::unsupported;
 use crate::design::layout::{Face, FaceRequest, Layout, Pass, PlacedElement};
-use crate::design::svg_template::ElementId;
-use crate::design::svg_template::holes::{Hole, Part};
-use crate::design::svg_template::style::{self, Overrides};
 use crate::paint::scene::{Group, Node, Origin};
 
-/// What filling the holes of one face needs.
-struct Card<'a> {
+/// Fills the holes of one face.
+struct Filler<'a> {
+    pass: Pass<'a>,
     deck: &'a SvgDeck,
+    template: &'a SvgTemplate,
     plan: &'a CardPlan,
-    overrides: &'a Overrides,
     /// From the drawing's page to the face.
     to_face: Affine,
+    /// What the item's style cells have set.
+    overrides: Overrides,
 }
 
 /// A cell, or its column's default if it is blank.
@@ -35,117 +38,175 @@ struct Cell {
     origin: Origin,
 }
 
+/// Where what was put into a hole ended up.
+struct Placed {
+    /// On the page, in mm.
+    area: Rect,
+    /// Of a text, after shrinking.
+    size_pt: Option<f64>,
+}
+
 impl SvgDeck {
     /// The front that a row describes, or the back that its `{… @back}` columns do. Nothing if it has no such back.
     pub fn face(&self, side: Side, layout: &Layout<'_>, request: FaceRequest<'_>) -> Option<Face> {
         let plan = self.plan(request.item, side)?;
-        let mut pass = Pass::new(layout, request);
-        if let Some(control) = plan.control.and_then(|column| pass.cell_at(self, column, "", plan.bounds)) {
-            match control.text.as_str() {
-                "0" | "-" => return None,
-                // Marks on the back follow those on the front.
-                "" | ".M{}" => {}
-                other => {
-                    let fault = unsupported(other, "Leave it blank, or write 0 or - for no back.");
-                    pass.report(control.origin.locate(fault));
-                }
-            }
+        let mut filler = Filler {
+            pass: Pass::new(layout, request),
+            deck: self,
+            template: &self.template,
+            plan,
+            to_face: plan.onto(request.size),
+            overrides: Overrides::new(),
+        };
+        if filler.is_switched_off() {
+            return None;
         }
-        let nodes = pass.card(self, plan, request.size).map_err(|fault| pass.report(fault)).unwrap_or_default();
-        Some(pass.finish_over(nodes))
+        let card = filler.card();
+        let nodes = filler.pass.keep(card).unwrap_or_default();
+        Some(filler.pass.finish_over(nodes))
     }
 }
 
-impl Pass<'_> {
-    fn card(&mut self, deck: &SvgDeck, plan: &CardPlan, size: SizeMm) -> Result<Vec<Node>, Diagnostic> {
-        let mut overrides = Overrides::new();
-        for styled in &plan.styles {
-            let Some(cell) = self.cell_at(deck, styled.column, &styled.default, styled.element) else { continue };
-            if !cell.text.is_empty() {
-                let decimals = self.resolver.item.value_at(styled.column)?.decimals;
-                let value = style::value(&deck.template, styled.property, &cell.text, decimals);
-                overrides.retain(|(element, property, _)| (*element, *property) != (styled.element, styled.property));
-                overrides.push((styled.element, styled.property, value.map_err(|fault| cell.origin.locate(fault))?));
+impl Filler<'_> {
+    /// Whether the item's cell under `{… @back}` says that it has no back.
+    fn is_switched_off(&mut self) -> bool {
+        let Some(column) = self.plan.control else { return false };
+        let Some(control) = self.cell(column, "", self.plan.bounds) else { return false };
+        match control.text.as_str() {
+            "0" | "-" => true,
+            // Marks on the back follow those on the front.
+            "" | ".M{}" => false,
+            other => {
+                let fault = unsupported(other, "Leave it blank, or write 0 or - for no back.");
+                self.pass.report(control.origin.locate(fault));
+                false
             }
         }
-        let cut = deck.cut(plan, &overrides, self.layout)?;
-        cut.warnings.iter().for_each(|warning| self.resolver.diagnostics.push(warning.clone()));
-        let card = Card { deck, plan, overrides: &overrides, to_face: plan.onto(size) };
-        Ok(vec![Node::transformed(card.to_face, self.parts(&cut.parts, &card))])
     }
 
-    fn parts(&mut self, parts: &[Part], card: &Card<'_>) -> Vec<Node> {
+    fn card(&mut self) -> Result<Vec<Node>, Diagnostic> {
+        self.overrides = self.read_styles()?;
+        let cut = self.deck.cut(self.plan, &self.overrides, &self.pass.layout.assets)?;
+        self.pass.report_without_item(&cut.warnings);
+        Ok(vec![Node::transformed(self.to_face, self.parts(&cut.parts))])
+    }
+
+    /// Of two cells for one property, the later wins unless it is blank.
+    fn read_styles(&mut self) -> Result<Overrides, Diagnostic> {
+        let mut overrides = Overrides::new();
+        for &Styled { element, property, ref column } in &self.plan.styles {
+            let Some(cell) = self.cell(column.index, &column.default, element) else { continue };
+            if cell.text.is_empty() {
+                continue;
+            }
+            let decimals = self.pass.item().value_at(column.index)?.decimals;
+            let value = style::value(self.template, property, &cell.text, decimals);
+            let value = value.map_err(|fault| cell.origin.locate(fault))?;
+            overrides.retain(|earlier| !earlier.sets(element, property));
+            overrides.push(Override { element, property, value });
+        }
+        Ok(overrides)
+    }
+
+    fn parts(&mut self, parts: &[Part]) -> Vec<Node> {
         let mut nodes = Vec::new();
         for part in parts {
             match part {
                 Part::Fixed(node) => nodes.push(node.clone()),
                 Part::Around(shell, inner) => {
-                    nodes.push(Node::Group(Group { nodes: self.parts(inner, card), ..shell.clone() }))
+                    nodes.push(Node::Group(Group { nodes: self.parts(inner), ..shell.clone() }))
                 }
                 Part::Through(id, inner) => {
-                    let shown = effects::applied(id, self.parts(inner, card), card, self.layout);
-                    let path = &card.deck.template.path;
-                    nodes.extend(shown.map_err(|fault| self.report(fault.in_file(path))).unwrap_or_default());
+                    let content = self.parts(inner);
+                    match self.through_effects(id, content) {
+                        Ok(shown) => nodes.extend(shown),
+                        Err(fault) => self.pass.report(fault.in_file(&self.template.path)),
+                    }
                 }
-                Part::Hole(hole) if !self.resolver.halted => {
-                    self.hole(hole, &card.plan.fillings[hole.index], card, &mut nodes)
-                }
-                Part::Hole(_) => {}
+                Part::Hole(_) if self.pass.is_halted() => {}
+                Part::Hole(hole) => self.hole(hole, &mut nodes),
             }
         }
         nodes
     }
 
-    fn hole(&mut self, hole: &Hole, filling: &Filling, card: &Card<'_>, out: &mut Vec<Node>) {
-        let (template, element) = (&card.deck.template, filling.element);
-        let cells: Vec<Cell> = (filling.columns.iter())
-            .filter_map(|(column, default)| {
-                let value = if template[element].is_text() { default } else { "" };
-                self.cell_at(card.deck, *column, value, element)
-            })
-            .collect();
-        let (mut area, mut font_size) = (hole.outline.bounding_box(), None);
-        if let Some(look) = &hole.text {
-            // Flowed text that no column names is drawn here as well, because usvg does not know it.
-            let own = || Cell {
-                text: template.says(element),
-                origin: Origin { pointer: card.deck.pointer(element), cell: None },
-            };
-            let last = cells.iter().rfind(|cell| !cell.text.is_empty()).or(cells.last());
-            let unnamed = last.is_none().then(own);
-            if let Some(cell) = last.or(unnamed.as_ref()) {
-                let drawn = self.svg_text(cell, hole, look, element, card, out);
-                (area, font_size) =
-                    drawn.map_err(|fault| self.report(cell.origin.locate(fault))).unwrap_or((area, None));
-            }
-        } else {
-            out.extend(hole.original.iter().filter(|_| filling.keeps_visible).cloned());
-            let mut art = Vec::new();
-            for (cell, (_, default)) in cells.iter().zip(&filling.columns) {
-                let placed = self.svg_art(cell, default, &hole.outline, card);
-                art.extend(placed.map_err(|fault| self.report(cell.origin.locate(fault))).unwrap_or_default());
-            }
-            out.push(Node::transformed(hole.to_page.inverse(), art));
+    fn hole(&mut self, hole: &Hole, out: &mut Vec<Node>) {
+        let filling = &self.plan.fillings[hole.index];
+        let element = filling.element;
+        let mut cells = Vec::new();
+        for column in &filling.columns {
+            // For art, a default is merged with the cell's objects later.
+            let default = if self.template[element].is_text() { &column.default } else { "" };
+            cells.extend(self.cell(column.index, default, element));
         }
-        if let Some(elements) = &mut self.elements {
-            let (pointer, area) = (card.deck.pointer(element), card.to_face.transform_rect_bbox(area));
-            elements.push(PlacedElement {
+
+        let text = match &hole.text {
+            Some(look) => self.fill_text(hole, look, element, &cells, out),
+            None => {
+                self.fill_art(hole, filling, &cells, out);
+                None
+            }
+        };
+
+        self.pass.trace(|| {
+            let pointer = self.template.pointer(element);
+            let placed = text.unwrap_or(Placed { area: hole.outline.bounding_box(), size_pt: None });
+            PlacedElement {
                 file: pointer.file.to_string(),
                 pointer: pointer.path.to_string(),
                 kind: if hole.text.is_some() { "Text" } else { "Image" }.to_owned(),
-                box_mm: [area.x0, area.y0, area.width(), area.height()],
+                box_mm: self.to_face.transform_rect_bbox(placed.area).into(),
                 cells: cells.iter().filter_map(|cell| cell.origin.cell.as_ref()).map(CellRef::address).collect(),
-                font_size,
-            });
-        }
+                font_size: placed.size_pt,
+            }
+        });
     }
 
-    fn cell_at(&mut self, deck: &SvgDeck, column: usize, default: &str, element: ElementId) -> Option<Cell> {
-        let item = self.resolver.item;
-        let value = item.value_at(column).map_err(|fault| self.report(fault)).ok()?;
-        let origin = Origin { pointer: deck.pointer(element), cell: value.cell };
+    /// A text shows the last of its cells that is not blank. Flowed text that no column names shows its own words.
+    fn fill_text(
+        &mut self,
+        hole: &Hole,
+        look: &TextLook,
+        element: ElementId,
+        cells: &[Cell],
+        out: &mut Vec<Node>,
+    ) -> Option<Placed> {
+        let cell = match cells.iter().rfind(|cell| !cell.text.is_empty()).or(cells.last()) {
+            Some(cell) => cell,
+            None => &Cell {
+                text: self.template.says(element),
+                origin: Origin { pointer: self.template.pointer(element), cell: None },
+            },
+        };
+        let placed = self.text(cell, hole, look, element, out);
+        self.pass.keep(placed.map_err(|fault| cell.origin.locate(fault)))
+    }
+
+    /// A placeholder shows the objects of all its cells, one over another.
+    fn fill_art(&mut self, hole: &Hole, filling: &Filling, cells: &[Cell], out: &mut Vec<Node>) {
+        if filling.keeps_visible {
+            out.extend_from_slice(&hole.original);
+        }
+        let mut art = Vec::new();
+        for (cell, column) in cells.iter().zip(&filling.columns) {
+            match self.objects(cell, &column.default, &hole.outline) {
+                Ok(nodes) => art.extend(nodes),
+                Err(fault) => self.pass.report(cell.origin.locate(fault)),
+            }
+        }
+        out.push(Node::transformed(hole.to_page.inverse(), art));
+    }
+
+    /// Nothing if it cannot be read, which is reported.
+    fn cell(&mut self, column: usize, default: &str, element: ElementId) -> Option<Cell> {
+        let item = self.pass.item();
+        let value = self.pass.keep(item.value_at(column))?;
+        let origin = Origin { pointer: self.template.pointer(element), cell: value.cell };
         let text = if value.text.is_empty() { default.to_owned() } else { value.text.into_owned() };
-        self.resolver.count_text(text.len()).map_err(|limit| self.report(origin.locate(limit))).ok()?;
+        if let Err(limit) = self.pass.count_text(text.len()) {
+            self.pass.report(origin.locate(limit));
+            return None;
+        }
         Some(Cell { text, origin })
     }
 }

@@ -24,7 +24,8 @@ const SIGNS: [char; 3] = ['*', '_', '~'];
 pub fn switches(text: &str, taken: impl Iterator<Item = Range<usize>>) -> (Vec<Switch>, bool) {
     let mut taken = taken.peekable();
     let mut open: [Vec<Range<usize>>; 3] = Default::default();
-    let (mut switches, mut at) = (Vec::new(), 0);
+    let mut switches = Vec::new();
+    let mut at = 0;
     while let Some(found) = text[at..].find(SIGNS) {
         let start = at + found;
         while taken.next_if(|range| range.end <= start).is_some() {}
@@ -34,7 +35,8 @@ pub fn switches(text: &str, taken: impl Iterator<Item = Range<usize>>) -> (Vec<S
         }
         let sign = char::from(text.as_bytes()[start]);
         at = text.len() - text[start..].trim_start_matches(sign).len();
-        let (before, after) = (text[..start].chars().next_back(), text[at..].chars().next());
+        let before = text[..start].chars().next_back();
+        let after = text[at..].chars().next();
         let solid = |side: Option<char>| side.is_some_and(|letter| !letter.is_whitespace());
         let wordy = |side: Option<char>| side.is_some_and(char::is_alphanumeric);
         let digit = |side: Option<char>| side.is_some_and(|letter| letter.is_ascii_digit());
@@ -77,7 +79,8 @@ pub fn switches(text: &str, taken: impl Iterator<Item = Range<usize>>) -> (Vec<S
     }
     switches.sort_by_key(|switch| switch.bytes.start);
     let is_slip = |opener: &Range<usize>| {
-        let (run, after) = (&text[opener.start..], text[opener.start..].trim_start_matches(['*', '~']));
+        let run = &text[opener.start..];
+        let after = text[opener.start..].trim_start_matches(['*', '~']);
         run.len() - after.len() >= 2 && after.starts_with(char::is_alphanumeric)
     };
     (switches, open[0].iter().chain(&open[2]).any(is_slip))

@@ -82,7 +82,8 @@ impl Tag<'_> {
 
 /// The marks of `text` in order, each with its bytes. Every tag among them has its partner.
 pub fn scan<'a>(text: &'a str, icons: &mut dyn Icons, faults: &mut Vec<Diagnostic>) -> Vec<(Range<usize>, Mark<'a>)> {
-    let (mut marks, mut at) = (Vec::new(), 0);
+    let mut marks = Vec::new();
+    let mut at = 0;
     while let Some(found) = text[at..].find(['<', ':', '{', '&', '\n', '\r', '\\', '\u{2028}']) {
         let start = at + found;
         let rest = &text[start..text.floor_char_boundary(start + LONGEST_BYTES)];
@@ -115,7 +116,8 @@ fn tag(rest: &str) -> Read<'_> {
     let Some(end) = rest[1..].find(['>', '<', '\n']).filter(|&end| rest[1 + end..].starts_with('>')) else {
         return Ok(None);
     };
-    let (inner, typed) = (&rest[1..=end], &rest[..end + 2]);
+    let inner = &rest[1..=end];
+    let typed = &rest[..end + 2];
     let (name, value) = inner.split_once('=').map_or((inner, None), |(name, value)| (name, Some(value)));
     let value = value.map(|value| value.trim().trim_matches(['"', '\'', '“', '”']));
     let name = name.trim_end_matches([' ', '/']).to_ascii_lowercase();
