@@ -44,7 +44,7 @@ fn every_code_is_listed_once_with_its_kind() {
     for &code in Code::ALL {
         let kind = if Diagnostic::new(code, "").is_error() {
             "error"
-        } else if stops_order(code) {
+        } else if code.stops_order() {
             "warning, stops an order"
         } else {
             "warning"
@@ -52,13 +52,6 @@ fn every_code_is_listed_once_with_its_kind() {
         let listed: Vec<&str> = rows.iter().filter(|row| row.0 == code.as_str()).map(|row| row.1).collect();
         assert_eq!(listed, [kind], "{code}");
     }
-}
-
-/// The library does not export this, so it is read from the enum's definition.
-fn stops_order(code: Code) -> bool {
-    let definition = include_str!("../../src/base/diagnostic/code.rs");
-    let group = definition.split_once("StopsOrder {").and_then(|(_, rest)| rest.split('}').next());
-    group.unwrap().contains(&format!("\"{code}\""))
 }
 
 #[test]

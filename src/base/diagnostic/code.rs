@@ -56,7 +56,7 @@ impl Code {
     }
 
     /// Whether files for a vendor are refused while a card has this fault.
-    pub(crate) fn stops_order(self) -> bool {
+    pub fn stops_order(self) -> bool {
         self.consequence() != Consequence::Warning
     }
 }

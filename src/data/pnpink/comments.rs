@@ -22,7 +22,8 @@ pub fn without_comments(sheet: &Sheet, limits: &Limits, faults: &mut Diagnostics
         faults.keep(snippets.define(definition).map_err(|fault| fault.at_cell(&row.cell(0))));
     }
 
-    let (mut cells, mut columns) = (Vec::new(), None);
+    let mut cells = Vec::new();
+    let mut columns = None;
     for row in rows.into_iter().filter(|row| !is_comment(*row)) {
         if starts_dataset(row) {
             columns = None;
@@ -44,7 +45,8 @@ pub fn without_comments(sheet: &Sheet, limits: &Limits, faults: &mut Diagnostics
 
 /// The rows outside disabled blocks, and the numbers of the rows that open and close those.
 fn enabled_rows(sheet: &Sheet) -> (Vec<Row<'_>>, Vec<u32>) {
-    let (mut rows, mut marks) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut marks = Vec::new();
     for row in sheet.rows() {
         if row.text(0).starts_with(BLOCK) {
             marks.push(row.number());

@@ -26,7 +26,9 @@ impl<'a> List<'a> {
         let level = text.len() - after_stars.len();
         let inner = after_stars.strip_prefix('[').filter(|_| level > 0)?;
         let end = closing_bracket(inner, '[', ']')?;
-        let (mut pieces, mut length, mut rest) = (Vec::new(), 0u64, inner[..end].trim_start_matches(is_gap));
+        let mut pieces = Vec::new();
+        let mut length = 0u64;
+        let mut rest = inner[..end].trim_start_matches(is_gap);
         while !rest.is_empty() {
             let (times, repeated) = repeat_count(rest);
             let (word, after) = first_word(repeated, is_gap);

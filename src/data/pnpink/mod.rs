@@ -35,7 +35,8 @@ pub fn unsupported(typed: &str, hint: &str) -> Diagnostic {
 
 /// The pieces of `text` between white space that lies outside all brackets and quotes.
 fn spaced_words(text: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut quoted) = (0u32, false);
+    let mut depth = 0u32;
+    let mut quoted = false;
     let parts = text.split(move |letter: char| {
         match letter {
             '"' => quoted = !quoted,
@@ -50,7 +51,8 @@ fn spaced_words(text: &str) -> impl Iterator<Item = &str> {
 
 /// What lies between the bracket that `text` starts with and its partner, and what follows that.
 pub fn enclosed(text: &str, open: char, close: char) -> Option<(&str, &str)> {
-    let (inner, mut depth) = (text.strip_prefix(open)?, 1);
+    let inner = text.strip_prefix(open)?;
+    let mut depth = 1;
     let end = inner.find(|letter| {
         depth += i32::from(letter == open) - i32::from(letter == close);
         depth == 0

@@ -23,7 +23,9 @@ impl<'a> Pattern<'a> {
     /// A cell of an SVG template's sheet, in which any word can be an iterator, and `*@{art/*.png}` is one over the
     /// files of the project.
     pub fn by_word(cell: &'a str, project: &Project, sheet_file: &str) -> Result<Option<Self>, Diagnostic> {
-        let (mut parts, mut tail, mut searched) = (Vec::new(), cell, 0);
+        let mut parts = Vec::new();
+        let mut tail = cell;
+        let mut searched = 0;
         while let Some(start) = tail[searched..].find('*').map(|at| searched + at) {
             let (before, stars) = tail.split_at(start);
             let after_stars = stars.trim_start_matches('*');

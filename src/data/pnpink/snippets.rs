@@ -69,11 +69,14 @@ impl<'a> Snippets<'a> {
 
     fn expand_at(&self, text: &str, depth: u64, expansion: &mut Expansion) -> Result<String, Diagnostic> {
         within(depth, "nesting", self.limits.nesting, "levels of snippets in a cell")?;
-        let (mut written, mut rest) = (String::new(), text);
+        let mut written = String::new();
+        let mut rest = text;
         while let Some(call) = CALL.captures(rest) {
-            let (before, inner) = (&rest[..call.get_match().start()], &rest[call.get_match().end()..]);
+            let before = &rest[..call.get_match().start()];
+            let inner = &rest[call.get_match().end()..];
             written.push_str(before);
-            let (name, is_escaped) = (&call[2], !call[1].is_empty());
+            let name = &call[2];
+            let is_escaped = !call[1].is_empty();
             let snippet = self.by_name.get(name).filter(|_| !is_escaped);
             match snippet.and_then(|snippet| Some((snippet, closing_bracket(inner, '(', ')')?))) {
                 Some((snippet, end)) => {
@@ -174,7 +177,8 @@ impl Snippet {
 
 /// The words between a call's or a definition's brackets, each with the name before its `=`.
 fn arguments(inner: &str) -> Vec<(Option<&str>, &str)> {
-    let (mut found, mut rest) = (Vec::new(), inner.trim_start());
+    let mut found = Vec::new();
+    let mut rest = inner.trim_start();
     while !rest.is_empty() {
         let after_name = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
         let key =

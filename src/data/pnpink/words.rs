@@ -81,7 +81,9 @@ fn closing_span(inner: &str) -> Option<usize> {
 
 /// Where the bracket that opened just before `inner` closes. Brackets in double quotes do not count.
 pub fn closing_bracket(inner: &str, open: char, close: char) -> Option<usize> {
-    let (mut depth, mut in_quotes, mut previous) = (0, false, ' ');
+    let mut depth = 0;
+    let mut in_quotes = false;
+    let mut previous = ' ';
     for (at, c) in inner.char_indices() {
         match c {
             // A quote after a digit is an inch mark.
@@ -100,7 +102,8 @@ pub fn closing_bracket(inner: &str, open: char, close: char) -> Option<usize> {
 
 /// The tags or roles in a cell, in order.
 pub fn tags(text: &str) -> Vec<&str> {
-    let (mut found, mut rest) = (Vec::new(), text.trim_start_matches(is_gap));
+    let mut found = Vec::new();
+    let mut rest = text.trim_start_matches(is_gap);
     while !rest.is_empty() {
         let (word, after) = first_word(rest, is_gap);
         match word {

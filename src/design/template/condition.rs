@@ -43,7 +43,8 @@ const OPERATORS: [(&str, Operator); 9] = [
 impl Operator {
     /// `numbers` is how the sides compare when both are numbers. Text is equal in any letter case, and has no order.
     pub fn holds(self, left: &str, right: &str, numbers: Option<Ordering>) -> bool {
-        let (left, right) = (left.trim().to_lowercase(), right.trim().to_lowercase());
+        let left = left.trim().to_lowercase();
+        let right = right.trim().to_lowercase();
         match self {
             Self::Equal => numbers.map_or(left == right, Ordering::is_eq),
             Self::NotEqual => numbers.map_or(left != right, Ordering::is_ne),
@@ -150,8 +151,12 @@ fn has_reference(typed: &str) -> bool {
 
 /// The pieces of `text` between `signs` that stand outside brackets and quotes, each with the sign after it.
 fn split<'a>(text: &'a str, signs: &[&str]) -> Vec<(&'a str, usize)> {
-    let (mut pieces, mut start, mut depth, mut quote) = (Vec::new(), 0, 0u32, None);
-    let (mut previous, last_quotes) = (' ', ['\'', '"'].map(|sign| text.rfind(sign)));
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut depth = 0u32;
+    let mut quote = None;
+    let mut previous = ' ';
+    let last_quotes = ['\'', '"'].map(|sign| text.rfind(sign));
     for (at, letter) in text.char_indices() {
         let here = |sign: &&str| text[at..].get(..sign.len()).is_some_and(|typed| typed.eq_ignore_ascii_case(sign));
         match letter {

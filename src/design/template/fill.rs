@@ -95,7 +95,9 @@ fn linear(first: &str) -> Option<Form> {
 }
 
 fn radial(first: &str) -> Option<Form> {
-    let (mut circle, mut closest, mut corner) = (false, false, true);
+    let mut circle = false;
+    let mut closest = false;
+    let mut corner = true;
     let mut words = first.split_whitespace();
     for word in words.by_ref().take_while(|word| *word != "at") {
         match word.split_once('-') {
@@ -125,7 +127,8 @@ impl Fill {
         };
         let line = |direction: Vec2| {
             let length = (area.width() * direction.x).abs() + (area.height() * direction.y).abs();
-            let (start, end) = (area.center() - direction * length / 2.0, area.center() + direction * length / 2.0);
+            let start = area.center() - direction * length / 2.0;
+            let end = area.center() + direction * length / 2.0;
             (GradientGeometry::Linear { start, end }, Affine::IDENTITY, length)
         };
         let (geometry, transform, length) = match form {
@@ -143,7 +146,8 @@ impl Fill {
                     (false, true) => reach * std::f64::consts::SQRT_2,
                     (false, false) => reach,
                 };
-                let (radius, squash) = (radii.x.max(0.001), radii.y.max(0.001) / radii.x.max(0.001));
+                let radius = radii.x.max(0.001);
+                let squash = radii.y.max(0.001) / radii.x.max(0.001);
                 let place =
                     Affine::translate(area.origin().to_vec2() + offset) * Affine::scale_non_uniform(1.0, squash);
                 (GradientGeometry::Radial { focus: Point::ZERO, center: Point::ZERO, radius }, place, radius)

@@ -53,7 +53,8 @@ impl<'a> Library<'a> {
         let names: IndexSet<&str> = variants.iter().flatten().map(|(name, ..)| name.as_str()).collect();
         let names: Vec<Option<&str>> =
             if names.is_empty() { vec![None] } else { names.into_iter().map(Some).collect() };
-        let (mut editions, mut declared) = (Vec::new(), IndexSet::new());
+        let mut editions = Vec::new();
+        let mut declared = IndexSet::new();
         for name in names {
             let mut decks = Vec::new();
             for ((deck, root), variants) in roots.iter().zip(&variants) {
@@ -91,7 +92,8 @@ impl<'a> Library<'a> {
         let settings: Settings = root.settings(constants, limits, faults).unwrap_or_default();
         let data = root.settings(constants, limits, faults).unwrap_or_default();
         let export: ExportSettings = root.settings(constants, limits, faults).unwrap_or_default();
-        let (components, icons) = (self.map(root.all("Components"), faults), self.map(root.all("Icons"), faults));
+        let components = self.map(root.all("Components"), faults);
+        let icons = self.map(root.all("Icons"), faults);
         let replace = root
             .all("Replace")
             .iter()
@@ -258,7 +260,8 @@ impl<'a> Library<'a> {
 }
 
 fn replacements(entry: &KeyValue, constants: &Constants, limits: &Limits) -> Result<Replacements, Diagnostics> {
-    let (mut value, mut faults) = (Value::clone(&entry.value), Diagnostics::default());
+    let mut value = Value::clone(&entry.value);
+    let mut faults = Diagnostics::default();
     constants.fill(&mut value, &entry.pointer, limits, &mut faults);
     match faults.into_result(value)? {
         Value::String(sheet) => Ok(Replacements::Sheet(sheet, entry.pointer.clone())),

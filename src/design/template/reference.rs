@@ -166,7 +166,8 @@ impl<'a> Parser<'a> {
         if column.literal().is_some_and(|name| name.trim().is_empty()) {
             return Err(self.invalid("names no column", "Write it as {{Name}}."));
         }
-        let (mut fallback, mut filters) = (None, Vec::new());
+        let mut fallback = None;
+        let mut filters = Vec::new();
         while !self.skip(close) {
             if self.skip("=") {
                 fallback = Some(self.until(&[close, "|"])?);
@@ -241,7 +242,8 @@ mod tests {
     #[test]
     fn a_lookup_may_end_in_a_cell() {
         let cell = |name| parse(&format!("{{{{{name}}}}}")).unwrap();
-        let (table, key_column) = ("T".into(), "K".into());
+        let table = "T".into();
+        let key_column = "K".into();
         let lookup =
             Lookup { table, key_column, key: cell("A"), target: Pattern::text("V"), fallback: Some(cell("B")) };
         assert_eq!(parse("{{{T:K={{A}}:V={{B}}}}}").unwrap().0, [Part::Lookup(Box::new(lookup))]);

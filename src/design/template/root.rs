@@ -191,7 +191,8 @@ impl Root {
         T: DeserializeOwned + JsonSchema,
     {
         let schema = schemars::schema_for!(T);
-        let (mut merged, mut found) = (Map::new(), Diagnostics::default());
+        let mut merged = Map::new();
+        let mut found = Diagnostics::default();
         for (key, field) in schema.as_value()["properties"].as_object().into_iter().flatten() {
             for entry in self.all(key) {
                 let mut value = Value::clone(&entry.value);

@@ -280,7 +280,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The lengths at the start of `text`, and the colour after them.
 fn lengths_and_color(text: &str, decimals: DecimalStyle) -> Result<(Vec<Length>, Option<Color>), Diagnostic> {
-    let (mut lengths, mut rest) = (Vec::new(), text);
+    let mut lengths = Vec::new();
+    let mut rest = text;
     let is_hex = |word: &str| word.len() == 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     while !is_hex(rest) && rest.starts_with(|letter: char| letter.is_ascii_digit() || matches!(letter, '-' | '+' | '.'))
     {

@@ -70,8 +70,10 @@ fn filter<const CHANNELS: usize>(
     width: usize,
     mut write: impl FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
-    let (mut above, mut current) = (vec![0; width * CHANNELS], vec![0; width * CHANNELS]);
-    let (mut filtered, mut unchanged) = (vec![FILTER_PAETH; 1 + above.len()], vec![0; 1 + above.len()]);
+    let mut above = vec![0; width * CHANNELS];
+    let mut current = vec![0; width * CHANNELS];
+    let mut filtered = vec![FILTER_PAETH; 1 + above.len()];
+    let mut unchanged = vec![0; 1 + above.len()];
     unchanged[0] = FILTER_UP;
     let level = Level::new();
     let mut previous = [].as_slice();
