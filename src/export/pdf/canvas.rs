@@ -201,7 +201,7 @@ impl<'a> Canvas<'a> {
                 canvas.clip_to_rect(image.visible);
             }
             canvas.transform(images::placement(image));
-            canvas.object(canvas.shared.images.get(&image.picture));
+            canvas.object(canvas.shared.images.get(image));
         });
     }
 

@@ -1,6 +1,7 @@
 //! A PDF's objects, written to an output as they come, and the table that finds them again.
 
 use std::io::{self, Write as _};
+use std::ops::Range;
 
 use bytes::Bytes;
 use flate2::Compression;
@@ -20,7 +21,8 @@ const OBJECTS_IN_A_PACK: usize = 200;
 /// The bytes of a stream, already encoded.
 pub enum Body<'a> {
     Bytes(Bytes),
-    Input(&'a Content),
+    /// These parts of a project's file.
+    Input(&'a Content, Vec<Range<usize>>),
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +75,7 @@ impl<'a> File<'a> {
     pub fn stream(&mut self, id: Ref, body: Body, describe: impl FnOnce(&mut Dict)) -> io::Result<()> {
         let length = match &body {
             Body::Bytes(bytes) => bytes.len() as u64,
-            Body::Input(content) => content.size,
+            Body::Input(_, parts) => parts.iter().map(|part| part.len() as u64).sum(),
         };
         let stated = i32::try_from(length).map_err(|_| io::Error::other("a PDF cannot hold an image of 2 GiB"))?;
         self.open(id, |object| describe(object.dict().pair(Name(b"Length"), stated)));
@@ -84,13 +86,21 @@ impl<'a> File<'a> {
                 self.flush()?;
                 match large {
                     Body::Bytes(bytes) => self.output.write(bytes)?,
-                    Body::Input(content) => self.output.include(content)?,
+                    Body::Input(content, parts) => self.include(content, parts)?,
                 }
                 self.flushed += length;
             }
         }
         self.pending.extend(b"\nendstream\nendobj\n");
         if self.pending.len() >= 16 * PART_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    fn include(&mut self, content: &Content, parts: Vec<Range<usize>>) -> io::Result<()> {
+        if parts.first().is_some_and(|first| first.len() as u64 == content.size) {
+            return self.output.include(content);
+        }
+        let file = content.read()?;
+        parts.into_iter().try_for_each(|part| self.output.write(file.slice(part)))
     }
 
     /// Writes a stream that [`deflate`] made.

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use image::metadata::Orientation;
 use indexmap::IndexMap;
-use kurbo::{Affine, Vec2};
+use kurbo::{Affine, Size, Vec2};
 use pdf_writer::{Dict, Name, Ref};
 use rayon::prelude::*;
 
+use super::crop::Crop;
 use super::file::{Body, File, Ids};
-use super::raster::{self, Plane};
+use super::jpeg;
+use super::raster::{self, Plane, Raster};
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::output::{Monitor, write_failed};
@@ -33,6 +35,7 @@ pub struct Images {
 pub struct Wanted {
     id: Ref,
     picture: Arc<Picture>,
+    crop: Option<Crop>,
     size: SizePx,
     /// It has so few pixels that a viewer would show them as squares. Other images are not marked for smoothing, as
     /// Ghostscript then leaves a white line between two that touch.
@@ -41,29 +44,31 @@ pub struct Wanted {
 
 impl Images {
     pub fn add(&mut self, image: &Image, to_pixels: Affine, ids: &mut Ids) {
+        let crop = Crop::of(image);
+        let rect = crop.map_or(image.rect, |crop| crop.within(image.rect));
         let [a, b, c, d, ..] = to_pixels.as_coeffs();
-        let shown = [Vec2::new(a, b).length() * image.rect.width(), Vec2::new(c, d).length() * image.rect.height()];
-        let picture = &image.picture;
-        let size = resolution(&image.picture, shown);
-        let is_coarse = shown[0] > 2.0 * f64::from(size.width) || shown[1] > 2.0 * f64::from(size.height);
-        self.ids.entry(picture.hash).or_insert_with(|| {
+        let shown = Size::new(Vec2::new(a, b).length() * rect.width(), Vec2::new(c, d).length() * rect.height());
+        let size = resolution(&image.picture, crop, shown);
+        let is_coarse = shown.width > 2.0 * f64::from(size.width) || shown.height > 2.0 * f64::from(size.height);
+        let key = key_of(image);
+        self.ids.entry(key).or_insert_with(|| {
             let id = ids.fresh();
-            self.waiting.insert(picture.hash, Wanted { id, picture: picture.clone(), size, is_coarse });
+            self.waiting.insert(key, Wanted { id, picture: image.picture.clone(), crop, size, is_coarse });
             id
         });
-        if let Some(Wanted { size: largest, .. }) = self.waiting.get_mut(&picture.hash) {
+        if let Some(Wanted { size: largest, .. }) = self.waiting.get_mut(&key) {
             *largest = SizePx { width: largest.width.max(size.width), height: largest.height.max(size.height) };
         }
     }
 
-    pub fn get(&self, picture: &Picture) -> Ref {
-        self.ids[&picture.hash]
+    pub fn get(&self, image: &Image) -> Ref {
+        self.ids[&key_of(image)]
     }
 
     /// The images that are ready to be written. The rest wait, as a later face may show them larger.
     pub fn take_settled(&mut self) -> Vec<Wanted> {
         let settled = |wanted: &Wanted| match &wanted.picture.source {
-            PictureSource::Bitmap(bitmap) => wanted.size == bitmap.size,
+            PictureSource::Bitmap(bitmap) => wanted.size == wanted.crop.map_or(bitmap.size, Crop::size),
             _ => true,
         };
         self.waiting.extract_if(.., |_, wanted| settled(wanted)).map(|(_, wanted)| wanted).collect()
@@ -74,20 +79,25 @@ impl Images {
     }
 }
 
-/// `shown` is its width and height in the deck's pixels.
-fn resolution(picture: &Picture, shown: [f64; 2]) -> SizePx {
-    let [width, height] = match &picture.source {
-        PictureSource::Bitmap(bitmap) if bitmap.jpeg.is_some() => return bitmap.size,
-        PictureSource::Bitmap(bitmap) => {
-            let [width, height] = shown.map(|pixels| (pixels * MOST_OVERSAMPLING).ceil() as u32);
-            [width.min(bitmap.size.width), height.min(bitmap.size.height)]
-        }
-        _ => shown.map(|pixels| pixels.round() as u32),
-    };
-    SizePx { width: width.max(1), height: height.max(1) }
+fn key_of(image: &Image) -> Hash {
+    Crop::of(image).map_or(image.picture.hash, |crop| crop.key(&image.picture))
 }
 
-fn passed_through(picture: &Picture) -> Option<(&Bitmap, Jpeg)> {
+/// `shown` is in the deck's pixels.
+fn resolution(picture: &Picture, crop: Option<Crop>, shown: Size) -> SizePx {
+    let size = match &picture.source {
+        PictureSource::Bitmap(bitmap) if bitmap.jpeg.is_some() && crop.is_none() => return bitmap.size,
+        PictureSource::Bitmap(bitmap) => {
+            let own = crop.map_or(bitmap.size, Crop::size);
+            (shown * MOST_OVERSAMPLING).ceil().min(Size::new(own.width.into(), own.height.into()))
+        }
+        _ => shown.round(),
+    };
+    SizePx { width: (size.width as u32).max(1), height: (size.height as u32).max(1) }
+}
+
+/// A bitmap whose file a PDF reader can decode.
+fn as_jpeg(picture: &Picture) -> Option<(&Bitmap, Jpeg)> {
     match &picture.source {
         PictureSource::Bitmap(bitmap) => bitmap.jpeg.map(|jpeg| (bitmap, jpeg)),
         _ => None,
@@ -96,36 +106,63 @@ fn passed_through(picture: &Picture) -> Option<(&Bitmap, Jpeg)> {
 
 /// From a PDF image's unit square, whose first row is at y = 1, to where the picture lies upright.
 pub fn placement(image: &Image) -> Affine {
-    let orientation = passed_through(&image.picture).map(|(bitmap, _)| bitmap.orientation);
+    let crop = Crop::of(image);
+    let rect = crop.map_or(image.rect, |crop| crop.within(image.rect));
+    // Only a whole JPEG lies as its file has it.
+    let orientation = as_jpeg(&image.picture).filter(|_| crop.is_none()).map(|(bitmap, _)| bitmap.orientation);
     let rows_down = Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, 1.0]);
     let upright = to_upright(orientation.unwrap_or(Orientation::NoTransforms)) * rows_down;
-    Affine::new([image.rect.width(), 0.0, 0.0, image.rect.height(), image.rect.x0, image.rect.y0]) * upright
+    Affine::new([rect.width(), 0.0, 0.0, rect.height(), rect.x0, rect.y0]) * upright
+}
+
+/// An image that is ready to be written.
+enum Encoded<'a> {
+    Lossless(Raster),
+    Jpeg { body: Body<'a>, size: SizePx, colors: Jpeg },
 }
 
 pub fn write(images: &[Wanted], file: &mut File, painter: &Painter, monitor: &Monitor) -> Result<(), Diagnostic> {
-    let rasters: Vec<&Wanted> = images.iter().filter(|wanted| passed_through(&wanted.picture).is_none()).collect();
-    for few in rasters.chunks(rayon::current_num_threads() * 4) {
+    // Those that take longest come first.
+    let (jpegs, others): (Vec<_>, Vec<_>) = images.iter().partition(|wanted| as_jpeg(&wanted.picture).is_some());
+    for few in [others, jpegs].concat().chunks(rayon::current_num_threads() * 4) {
         monitor.proceed()?;
-        let encoded: Vec<_> = few.par_iter().map(|wanted| raster::of(&wanted.picture, wanted.size, painter)).collect();
-        for (wanted, raster) in few.iter().zip(encoded) {
-            let raster = raster?;
-            let mask = raster.alpha.as_ref().map(|alpha| {
-                let id = file.ids.fresh();
-                write_plane(id, alpha, wanted, None, file).map(|()| id)
-            });
-            let written = mask.transpose().and_then(|mask| write_plane(wanted.id, &raster.color, wanted, mask, file));
-            written.map_err(write_failed)?;
+        let encoded: Vec<_> = few.par_iter().map(|wanted| wanted.encode(painter)).collect();
+        for (wanted, encoded) in few.iter().zip(encoded) {
+            wanted.write(encoded?, file).map_err(write_failed)?;
         }
     }
-    let mut jpegs = images.iter().filter_map(|wanted| Some((wanted, passed_through(&wanted.picture)?)));
-    jpegs.try_for_each(|(wanted, (bitmap, jpeg))| write_jpeg(wanted, bitmap, jpeg, file)).map_err(write_failed)
+    Ok(())
 }
 
-fn write_jpeg(wanted: &Wanted, bitmap: &Bitmap, jpeg: Jpeg, file: &mut File) -> io::Result<()> {
-    let stored = turned(bitmap.size, bitmap.orientation);
-    file.stream(wanted.id, Body::Input(&bitmap.content), |dict| {
-        describe(dict.pair(Name(b"Filter"), Name(b"DCTDecode")), stored, jpeg == Jpeg::Gray, wanted.is_coarse);
-    })
+impl Wanted {
+    fn encode(&self, painter: &Painter) -> Result<Encoded<'_>, Diagnostic> {
+        Ok(match (as_jpeg(&self.picture), self.crop) {
+            (None, crop) => Encoded::Lossless(raster::of(&self.picture, crop, self.size, painter)?),
+            (Some((bitmap, colors)), None) => {
+                let size = turned(bitmap.size, bitmap.orientation);
+                Encoded::Jpeg { body: jpeg::whole(bitmap, painter)?, size, colors }
+            }
+            (Some(_), Some(crop)) => {
+                let body = jpeg::cropped(&self.picture, crop, self.size, painter)?;
+                Encoded::Jpeg { body, size: self.size, colors: Jpeg::Rgb }
+            }
+        })
+    }
+
+    fn write(&self, encoded: Encoded<'_>, file: &mut File) -> io::Result<()> {
+        match encoded {
+            Encoded::Jpeg { body, size, colors } => file.stream(self.id, body, |dict| {
+                describe(dict.pair(Name(b"Filter"), Name(b"DCTDecode")), size, colors == Jpeg::Gray, self.is_coarse);
+            }),
+            Encoded::Lossless(Raster { color, alpha }) => {
+                let mut mask = None;
+                if let Some(alpha) = &alpha {
+                    write_plane(*mask.insert(file.ids.fresh()), alpha, self, None, file)?;
+                }
+                write_plane(self.id, &color, self, mask, file)
+            }
+        }
+    }
 }
 
 fn write_plane(

@@ -7,11 +7,13 @@
 //! Content streams keep the scene's space, millimetres with y down. Only a page turns that into points.
 
 mod canvas;
+mod crop;
 mod file;
 mod fonts;
 mod form;
 mod gradients;
 mod images;
+mod jpeg;
 mod raster;
 mod shared;
 mod subpaths;
@@ -25,6 +27,7 @@ use pdf_writer::{Name, Ref, TextStr};
 use rayon::prelude::*;
 
 use self::canvas::Canvas;
+pub use self::crop::hide_unseen;
 use self::file::File;
 use self::form::Form;
 use self::shared::SharedObjects;

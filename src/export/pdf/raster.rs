@@ -8,6 +8,7 @@ use image::metadata::Orientation;
 use kurbo::Rect;
 use png::{ColorType, DeflateCompression, Encoder, Filter};
 
+use super::crop::Crop;
 use crate::base::cache::{Reusable, Shelf};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::Diagnostic;
@@ -38,14 +39,15 @@ impl Reusable for Raster {
     }
 }
 
-pub fn of(picture: &Picture, size: SizePx, painter: &Painter) -> Result<Raster, Diagnostic> {
-    let key = Hash::of_parts([picture.hash.as_ref(), &size.to_bytes()]);
+pub fn of(picture: &Picture, crop: Option<Crop>, size: SizePx, painter: &Painter) -> Result<Raster, Diagnostic> {
+    let key = Hash::of_parts([crop.map_or(picture.hash, |crop| crop.key(picture)).as_ref(), &size.to_bytes()]);
     if let Some(known) = painter.caches.get(key) {
         return Ok(Raster::clone(&known));
     }
+    let part = crop.map_or(Rect::new(0.0, 0.0, 1.0, 1.0), Crop::part);
     let raster = match &picture.source {
-        PictureSource::Bitmap(bitmap) if bitmap.size == size => whole(bitmap)?,
-        _ => split(&painter.picture(picture, Rect::new(0.0, 0.0, 1.0, 1.0), size)?.rgba(), size),
+        PictureSource::Bitmap(bitmap) if crop.is_none() && bitmap.size == size => whole(bitmap)?,
+        _ => split(&painter.picture(picture, part, size)?.rgba(), size),
     };
     painter.caches.keep(key, raster.clone());
     Ok(raster)

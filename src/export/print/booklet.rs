@@ -19,6 +19,9 @@ use crate::design::template::export_settings::Backs;
 use crate::export::pdf::{Document, Duplex, Page};
 use crate::export::{Piece, Run, reuse_key};
 
+/// Raised when only PDFs would have other bytes. Raising the exports' own version renames every tabletop image.
+const PDF_VERSION: u32 = 2;
+
 /// The sides of each sheet that a file holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sides {
@@ -172,6 +175,6 @@ impl<'a> Booklet<'a> {
 
     fn key(&self, path: &str) -> Hash {
         let layout = format!("{:?}", (file_name(path), self.paper_setup, self.sides, &self.sections));
-        reuse_key("pdf", [self.faces.hash(), Hash::of(layout.as_bytes())])
+        reuse_key(&format!("pdf {PDF_VERSION}"), [self.faces.hash(), Hash::of(layout.as_bytes())])
     }
 }

@@ -12,7 +12,7 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::output::Monitor;
 use crate::design::template::export_settings::Marks;
-use crate::export::pdf::{Artwork, ArtworkId, Document, Shown};
+use crate::export::pdf::{Artwork, ArtworkId, Document, Shown, hide_unseen};
 use crate::export::{Deck, Face, bleed};
 use crate::paint::scene::{Color, Node, Paint, Scene, Shape, ShapeStyle, blends};
 
@@ -122,6 +122,7 @@ impl Wanted<'_> {
                 * Affine::translate(-bounds.center().to_vec2());
             nodes = vec![Node::clipped(grown * outline, nodes)];
         }
+        hide_unseen(&mut nodes, area);
         let outline = self.is_outlined.then(|| scene.outline.clone().unwrap_or_else(|| trim.to_path(0.0)));
         let ground =
             Some(ground).filter(|&color| color.a == u8::MAX && color != Color::WHITE && scene.outline.is_none());

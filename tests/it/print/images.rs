@@ -11,21 +11,21 @@ use super::cards::{Game, with};
 use super::painting::{assert_matches_png, square};
 
 /// No two corners are alike.
-fn art(width: u32, height: u32) -> RgbImage {
+pub fn art(width: u32, height: u32) -> RgbImage {
     RgbImage::from_fn(width, height, |x, y| [(255 * x / width) as u8, (255 * y / height) as u8, 90].into())
 }
 
-fn saved(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+pub fn saved(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     image.into().write_to(&mut file, format).unwrap();
     file.into_inner()
 }
 
-fn showing(name: &str, file: Vec<u8>, style: Value) -> Game {
+pub fn showing(name: &str, file: Vec<u8>, style: Value) -> Game {
     Game::of(square(json!([with(json!({"Type": "Image", "Source": name}), style)]))).file(name, file)
 }
 
-fn jpeg_with_orientation(orientation: u8) -> Vec<u8> {
+pub fn jpeg_with_orientation(orientation: u8) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = JpegEncoder::new(&mut file);
     let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0".as_slice(), &[orientation, 0, 0, 0, 0, 0, 0, 0]];
@@ -35,10 +35,11 @@ fn jpeg_with_orientation(orientation: u8) -> Vec<u8> {
 }
 
 #[test]
-fn a_jpeg_goes_in_unchanged_whatever_its_exif_orientation() {
+fn a_jpeg_goes_in_with_no_loss_whatever_its_exif_orientation() {
+    let bare = saved(art(160, 128), ImageFormat::Jpeg);
     for file in (1..=8).map(jpeg_with_orientation) {
-        let game = showing("art.jpg", file.clone(), json!({"Fit": "Cover"}));
-        assert!(game.make(OutputKind::Pdf).file("print.pdf").windows(file.len()).any(|part| part == file));
+        let game = showing("art.jpg", file, json!({"Fit": "Cover"}));
+        assert!(game.make(OutputKind::Pdf).file("print.pdf").windows(bare.len()).any(|part| part == bare));
     }
 }
 

@@ -9,6 +9,7 @@ mod ink_saver;
 mod manual;
 mod other_tabletops;
 mod painting;
+mod privacy;
 mod reader;
 mod settings;
 mod sheets;
