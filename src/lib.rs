@@ -42,6 +42,7 @@ pub use self::server::studio::router as studio_router;
 
 pub mod store {
     pub use crate::server::store::{
-        Download, Ending, Error, Files, NewJob, Outputs, Progress, Request, Result, Status, Store, Success, now,
+        Condition, Download, Ending, Error, Files, NewJob, Outputs, Progress, Request, Result, Status, Store, Success,
+        now,
     };
 }

@@ -14,6 +14,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::STACK_BYTES;
 use crate::base::output::Monitor;
 use crate::base::project::Project;
+use crate::fetch::saved::StandIn;
 use crate::fetch::{Cache, Fetcher, Session};
 use crate::pipeline::{Build, Options, OutputKind, name_and_value};
 use crate::server::settings::Settings;
@@ -125,7 +126,8 @@ impl Workspace {
     pub fn build<T: Send>(&self, project: &Project, cache: Arc<dyn Cache>, work: impl FnOnce(Build) -> T + Send) -> T {
         let limits = &self.settings.limits;
         let monitor = Arc::new(Monitor::with_time_limit("job_seconds", limits.job_seconds));
-        let remote = self.network.session(cache, monitor.clone());
+        let session = self.network.session(cache, monitor.clone());
+        let remote = StandIn::new(project, &session);
         let Self { options, caches, .. } = self;
         self.pool.install(|| work(Build { project, options, limits, caches, remote: &remote, monitor: &monitor }))
     }

@@ -8,6 +8,7 @@
 mod cache;
 mod google;
 mod guard;
+pub mod saved;
 mod session;
 mod settings;
 mod transport;

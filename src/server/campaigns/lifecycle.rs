@@ -32,8 +32,7 @@ impl Seat {
         let (files, game) = self.campaigns.newest_game(&summary.project).await?;
 
         // A GM's token must not open another game that has since been given the name.
-        let project = self.campaigns.0.jobs.project_summary(&summary.project).await?;
-        if project.created_at.0 > summary.created_at.0 {
+        if !self.campaigns.0.store.campaign_is_of(&summary.id, &summary.project).await? {
             let fault = Diagnostic::new(Code::UpdateConflict, "The project that this campaign began with was deleted.");
             return Err(Error::Refused(fault.hint("Start a new campaign to play the project that has its name now.")));
         }

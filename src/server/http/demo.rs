@@ -9,7 +9,7 @@ use super::App;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::project::clean_path;
 use crate::server::jobs::{self, Submission};
-use crate::server::store::{Files, Request, Status};
+use crate::server::store::{Condition, Files, Request, Status};
 
 const NAME: &str = "demo";
 static GAME: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/demo");
@@ -19,7 +19,7 @@ pub(super) async fn show(app: &App, server_url: &str) -> jobs::Result<()> {
     if app.store.projects(Some(NAME)).await?.is_empty() {
         let mut files = Files { project: Default::default(), lease: app.store.lease() };
         let files = app.jobs.compute(move |_| add(&GAME, &mut files).map(|()| files)).await??;
-        app.jobs.save_project(NAME, &files).await?;
+        app.jobs.save_project(NAME, &files, &Condition::default()).await?;
     }
     let files = app.jobs.project(NAME).await?;
     let submission =

@@ -19,8 +19,9 @@ use utoipa::ToSchema;
 use super::Problem;
 use super::extract::header;
 use crate::base::content::Hash;
-use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::server::store::Download;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::server::jobs;
+use crate::server::store::{Download, Refusal, is_listed};
 
 /// A file's bytes.
 #[derive(ToSchema)]
@@ -32,16 +33,8 @@ pub(super) fn etag(hash: Hash) -> String {
     format!("\"{hash}\"")
 }
 
-/// Whether the list in an `If-Match` or `If-None-Match` header covers this file. A weak tag counts for both: it is one
-/// of ours that a compressing proxy has marked, and its hash still names the exact bytes.
-pub(super) fn is_listed(tags: &str, hash: Hash) -> bool {
-    let hex = hash.to_string();
-    tags.split(',').map(str::trim).any(|tag| tag == "*" || tag.trim_start_matches("W/").trim_matches('"') == hex)
-}
-
 pub fn changed(path: &str) -> Problem {
-    let fault = Diagnostic::new(Code::FileChanged, format!("{} has changed since you read it.", quoted(path)));
-    Problem::new(StatusCode::PRECONDITION_FAILED, fault.hint("Read it again, and go on from that."))
+    jobs::Error::from(Refusal::Changed(path.into())).into()
 }
 
 /// `path` decides the content type.

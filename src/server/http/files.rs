@@ -11,7 +11,7 @@ use super::download::{Binary, respond, streamed};
 use super::extract::Path;
 use super::{App, Problem, Result, archive};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::server::jobs::unknown_project;
+use crate::server::store::Condition;
 
 pub(super) fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -55,7 +55,7 @@ async fn download_archive(State(app): State<App>, Path(id): Path<String>) -> Res
     app.jobs.require_success(&id).await?;
     let files = app.store.outputs(&id).await?;
     let headers = [(CONTENT_TYPE, "application/zip"), (CONTENT_DISPOSITION, "attachment")];
-    Ok((headers, streamed(|client| archive::write(files, client))).into_response())
+    Ok((headers, streamed(|client| archive::write_outputs(files, client))).into_response())
 }
 
 /// Download an output of the latest render
@@ -100,12 +100,13 @@ async fn download_published(State(app): State<App>, Path(file): Path<String>, he
 /// Withdraw a project's published images
 ///
 /// Their addresses stop working for good. A later render publishes under new ones.
-#[utoipa::path(delete, path = "/projects/{name}/published", tag = "Projects", params(("name" = String, Path)),
+#[utoipa::path(delete, path = "/projects/{name}/published", tag = "Projects", params(("name" = String, Path), Condition),
     responses((status = 204, description = "They are withdrawn")))]
-async fn withdraw_published(State(app): State<App>, Path(name): Path<String>) -> Result<StatusCode> {
-    if app.store.withdraw_published(&name).await? {
-        Ok(StatusCode::NO_CONTENT)
-    } else {
-        Err(unknown_project(&name).into())
-    }
+async fn withdraw_published(
+    State(app): State<App>,
+    Path(name): Path<String>,
+    condition: Condition,
+) -> Result<StatusCode> {
+    app.store.withdraw_published(&name, &condition).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

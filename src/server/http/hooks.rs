@@ -11,18 +11,22 @@ use super::download::Binary;
 use super::extract::{Json, Path, SmallBody, header};
 use super::{App, Result};
 use crate::server::jobs::signature::Message;
-use crate::server::jobs::{Error, Webhook, unknown_project};
-use crate::server::store::Job;
+use crate::server::jobs::{Error, Webhook};
+use crate::server::store::{Condition, Job};
 
 pub(super) fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(rotate_webhook, show_webhook, delete_webhook)).routes(routes!(call_webhook))
 }
 
 /// Create the webhook, or replace its secret
-#[utoipa::path(put, path = "/projects/{name}/webhook", tag = "Webhooks", params(("name" = String, Path)),
+#[utoipa::path(put, path = "/projects/{name}/webhook", tag = "Webhooks", params(("name" = String, Path), Condition),
     responses((status = 200, description = "The webhook", body = Webhook)))]
-async fn rotate_webhook(State(app): State<App>, Path(name): Path<String>) -> Result<Json<Webhook>> {
-    Ok(Json(app.jobs.rotate_webhook(&name).await?))
+async fn rotate_webhook(
+    State(app): State<App>,
+    Path(name): Path<String>,
+    condition: Condition,
+) -> Result<Json<Webhook>> {
+    Ok(Json(app.jobs.rotate_webhook(&name, &condition).await?))
 }
 
 /// Show the webhook
@@ -33,14 +37,11 @@ async fn show_webhook(State(app): State<App>, Path(name): Path<String>) -> Resul
 }
 
 /// Turn the webhook off
-#[utoipa::path(delete, path = "/projects/{name}/webhook", tag = "Webhooks", params(("name" = String, Path)),
+#[utoipa::path(delete, path = "/projects/{name}/webhook", tag = "Webhooks", params(("name" = String, Path), Condition),
     responses((status = 204, description = "Its secret is gone")))]
-async fn delete_webhook(State(app): State<App>, Path(name): Path<String>) -> Result<StatusCode> {
-    if app.store.set_webhook_secret(&name, None).await? {
-        Ok(StatusCode::NO_CONTENT)
-    } else {
-        Err(unknown_project(&name).into())
-    }
+async fn delete_webhook(State(app): State<App>, Path(name): Path<String>, condition: Condition) -> Result<StatusCode> {
+    app.store.set_webhook_secret(&name, None, &condition).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Say that a project's sheet has changed

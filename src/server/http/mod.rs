@@ -3,6 +3,7 @@
 
 mod access;
 mod archive;
+mod condition;
 mod connections;
 mod demo;
 mod docs;
@@ -14,6 +15,7 @@ mod hooks;
 mod items;
 mod jobs;
 mod metrics;
+mod names;
 mod options;
 mod play;
 mod problem;
@@ -22,7 +24,9 @@ mod render;
 mod routes;
 mod server;
 mod session;
+mod trash;
 mod upload;
+mod versions;
 
 use std::ops::Deref;
 use std::sync::Arc;

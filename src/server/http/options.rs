@@ -141,6 +141,19 @@ fn wrong(name: &str, typed: &str, wanted: impl Display) -> Diagnostic {
     invalid(format!("The option {name} is {}, which is not {wanted}.", quoted(typed)))
 }
 
+/// Which version of a project is meant.
+pub(super) struct AtVersion(pub Option<String>);
+
+impl FromQuery for AtVersion {
+    fn described() -> Vec<Described> {
+        vec![("version", Kind::Text, "The id of a version, in place of the project as it is now.")]
+    }
+
+    fn read(query: &Pairs, _: &Limits) -> Result<Self, Diagnostic> {
+        Ok(Self(query.text("version")))
+    }
+}
+
 /// How long to hold an answer for its job to end.
 pub(super) struct Wait(pub Option<Duration>);
 

@@ -69,6 +69,7 @@ impl From<jobs::Error> for Problem {
             jobs::Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
             jobs::Error::NotFound(_) => StatusCode::NOT_FOUND,
             jobs::Error::Conflict(_) => StatusCode::CONFLICT,
+            jobs::Error::Changed(_) => StatusCode::PRECONDITION_FAILED,
             jobs::Error::Unsigned(_) => StatusCode::UNAUTHORIZED,
             jobs::Error::Busy(_) => StatusCode::TOO_MANY_REQUESTS,
             jobs::Error::Store(store::Error::Full) => StatusCode::INSUFFICIENT_STORAGE,

@@ -1,7 +1,7 @@
 //! Stored projects and their files.
 
 use axum::extract::State;
-use axum::http::header::{ETAG, IF_MATCH, IF_NONE_MATCH};
+use axum::http::header::ETAG;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
@@ -9,18 +9,18 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::download::{Binary, changed, etag, is_listed, respond};
-use super::extract::{Json, Path, header};
-use super::options::{Described, FromQuery, Kind, Pairs, Params};
+use super::download::{Binary, changed, etag, respond};
+use super::extract::{Json, Path, Query};
+use super::options::{AtVersion, Described, FromQuery, Kind, Pairs, Params};
 use super::render::FileParts;
 use super::upload::{Changes, FileBody, Upload};
 use super::{App, Problem, Result};
-use crate::base::content::{Content, Hash};
+use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::Limits;
 use crate::base::project::{clean_path, is_ignored};
 use crate::server::jobs::{ProjectFile, ProjectView, check_name, unknown_project};
-use crate::server::store::{FileChange, ProjectSummary};
+use crate::server::store::{Condition, FileChange, ProjectSummary};
 
 pub(super) fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -45,14 +45,20 @@ async fn list_projects(State(app): State<App>) -> Result<Json<ProjectList>> {
 /// Show a project
 #[utoipa::path(get, path = "/projects/{name}", tag = "Projects", params(("name" = String, Path)),
     responses((status = 200, description = "The project", body = ProjectView)))]
-async fn show_project(State(app): State<App>, Path(name): Path<String>) -> Result<Json<ProjectView>> {
-    Ok(Json(app.jobs.view_project(&name).await?))
+async fn show_project(State(app): State<App>, Path(name): Path<String>) -> Result<Response> {
+    project_answer(&app, &name).await
+}
+
+/// The project, with the `ETag` that the next write can name.
+pub(super) async fn project_answer(app: &App, name: &str) -> Result<Response> {
+    let project = app.jobs.view_project(name).await?;
+    Ok(([(ETAG, etag(project.hash))], Json(project)).into_response())
 }
 
 /// Create a project, or replace its files
 ///
-/// Its templates and Frameworks are checked first. Its jobs, uids, snapshots and webhook stay.
-#[utoipa::path(put, path = "/projects/{name}", tag = "Projects", params(("name" = String, Path)),
+/// Its templates and Frameworks are checked first. Its history, jobs, uids, snapshots and webhook stay.
+#[utoipa::path(put, path = "/projects/{name}", tag = "Projects", params(("name" = String, Path), Condition),
     request_body(description = "A template, files or a zipped folder",
         content((Object = "application/json"), (FileParts = "multipart/form-data"), (Binary = "application/zip"))),
     responses((status = 201, description = "It is new", body = ProjectView),
@@ -60,10 +66,12 @@ async fn show_project(State(app): State<App>, Path(name): Path<String>) -> Resul
 async fn put_project(
     State(app): State<App>,
     Path(name): Path<String>,
+    condition: Condition,
     Upload(files): Upload,
 ) -> Result<impl IntoResponse> {
-    let status = if app.jobs.save_project(&name, &files).await? { StatusCode::CREATED } else { StatusCode::OK };
-    Ok((status, Json(app.jobs.view_project(&name).await?)))
+    let is_new = app.jobs.save_project(&name, &files, &condition).await?;
+    let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
+    Ok((status, project_answer(&app, &name).await?))
 }
 
 struct Removals(Vec<String>);
@@ -81,8 +89,7 @@ impl FromQuery for Removals {
 /// Write and remove several files at once
 ///
 /// The result is checked as a whole, and then all changes are made or none.
-#[utoipa::path(patch, path = "/projects/{name}", tag = "Projects", params(("name" = String, Path), Params<Removals>,
-        ("If-Match" = Option<String>, Header, description = "The `hash` that the project must still have, or else 412.")),
+#[utoipa::path(patch, path = "/projects/{name}", tag = "Projects", params(("name" = String, Path), Params<Removals>, Condition),
     request_body(description = "New and changed files", content = Option<FileParts>,
         content_type = "multipart/form-data"),
     responses((status = 200, description = "The project", body = ProjectView)))]
@@ -90,38 +97,65 @@ async fn patch_project(
     State(app): State<App>,
     Path(name): Path<String>,
     Params(Removals(remove)): Params<Removals>,
-    headers: HeaderMap,
+    condition: Condition,
     Changes(changes): Changes,
-) -> Result<Json<ProjectView>> {
-    let expected = header(&headers, IF_MATCH).map(|tags| move |now| is_listed(tags, now));
-    if !app.jobs.patch_project(&name, &changes, &remove, expected).await? {
-        return Err(changed(&name));
-    }
-    Ok(Json(app.jobs.view_project(&name).await?))
+) -> Result<Response> {
+    app.jobs.patch_project(&name, &changes, &remove, &condition).await?;
+    project_answer(&app, &name).await
 }
 
-/// Remove a project
+struct Purge(bool);
+
+impl FromQuery for Purge {
+    fn described() -> Vec<Described> {
+        vec![("purge", Kind::Flag, "Removes it for good, and frees its disk now.")]
+    }
+
+    fn read(query: &Pairs, _: &Limits) -> Result<Self, Diagnostic> {
+        query.flag("purge").map(Self)
+    }
+}
+
+/// Move a project to the trash
 ///
-/// Its jobs, snapshots and published images go too. Campaigns keep what they play with.
-#[utoipa::path(delete, path = "/projects/{name}", tag = "Projects", params(("name" = String, Path)),
-    responses((status = 204, description = "It is gone")))]
-async fn delete_project(State(app): State<App>, Path(name): Path<String>) -> Result<StatusCode> {
-    app.jobs.delete_project(&name).await?;
+/// Its jobs, webhook and published images stop at once. Campaigns keep what they play with.
+#[utoipa::path(delete, path = "/projects/{name}", tag = "Projects",
+    params(("name" = String, Path), Params<Purge>, Condition),
+    responses((status = 204, description = "It is in the trash, or gone")))]
+async fn delete_project(
+    State(app): State<App>,
+    Path(name): Path<String>,
+    Params(Purge(purge)): Params<Purge>,
+    condition: Condition,
+) -> Result<StatusCode> {
+    app.jobs.delete_project(&name, purge, &condition).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// Any other option is let through, since a page may add one to get past a cache.
+#[derive(Deserialize)]
+struct FileQuery {
+    version: Option<String>,
 }
 
 /// Download a project's file
 #[utoipa::path(get, path = "/projects/{name}/files/{*path}", tag = "Projects",
-    params(("name" = String, Path), ("path" = String, Path)),
+    params(("name" = String, Path), ("path" = String, Path), Params<AtVersion>),
     responses((status = 200, description = "The file, with its `ETag`", content_type = "*/*"),
         (status = 206, description = "The range", content_type = "*/*"),
         (status = 304, description = "Unchanged")))]
 async fn download_file(
     State(app): State<App>,
     Path((name, path)): Path<(String, String)>,
+    Query(FileQuery { version }): Query<FileQuery>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let path = clean_path(&path)?;
+    if let Some(version) = version {
+        let files = app.jobs.project_at(&name, &version).await?;
+        let content = files.project.get(&path).ok_or_else(|| Problem::not_found(files.project.missing(&path)))?;
+        return Ok(respond(files.lease.download(content), &path, &headers));
+    }
     match app.store.project_file(&name, &path).await? {
         Some(download) => Ok(respond(download, &path, &headers)),
         None => Err(Problem::not_found(app.jobs.project(&name).await?.project.missing(&path))),
@@ -132,16 +166,14 @@ async fn download_file(
 ///
 /// It is stored unchecked, so that work can be saved half done.
 #[utoipa::path(put, path = "/projects/{name}/files/{*path}", tag = "Projects",
-    params(("name" = String, Path), ("path" = String, Path),
-        ("If-Match" = Option<String>, Header, description = "The `ETag` that the file must still have, or else 412."),
-        ("If-None-Match" = Option<String>, Header, description = "`*` if there must be no such file yet.")),
+    params(("name" = String, Path), ("path" = String, Path), Condition),
     request_body(content = Binary, content_type = "*/*"),
     responses((status = 201, description = "It is new", body = ProjectFile),
         (status = 200, description = "It existed", body = ProjectFile)))]
 async fn put_file(
     State(app): State<App>,
     Path((name, path)): Path<(String, String)>,
-    headers: HeaderMap,
+    condition: Condition,
     FileBody(content, lease): FileBody,
 ) -> Result<impl IntoResponse> {
     let path = clean_path(&path)?;
@@ -153,7 +185,7 @@ async fn put_file(
         return Err(fault.into());
     }
     lease.flush().await?;
-    let status = if change_file(&app, &name, &path, Some(&content), &headers).await? {
+    let status = if change_file(&app, &name, &path, Some(&content), &condition).await? {
         StatusCode::OK
     } else {
         StatusCode::CREATED
@@ -163,16 +195,15 @@ async fn put_file(
 
 /// Remove a project's file
 #[utoipa::path(delete, path = "/projects/{name}/files/{*path}", tag = "Projects",
-    params(("name" = String, Path), ("path" = String, Path),
-        ("If-Match" = Option<String>, Header, description = "The `ETag` that the file must still have, or else 412.")),
+    params(("name" = String, Path), ("path" = String, Path), Condition),
     responses((status = 204, description = "It is gone")))]
 async fn delete_file(
     State(app): State<App>,
     Path((name, path)): Path<(String, String)>,
-    headers: HeaderMap,
+    condition: Condition,
 ) -> Result<StatusCode> {
     let path = clean_path(&path)?;
-    match change_file(&app, &name, &path, None, &headers).await? {
+    match change_file(&app, &name, &path, None, &condition).await? {
         true => Ok(StatusCode::NO_CONTENT),
         false => Err(Problem::not_found(app.jobs.project(&name).await?.project.missing(&path))),
     }
@@ -184,13 +215,9 @@ async fn change_file(
     name: &str,
     path: &str,
     content: Option<&Content>,
-    headers: &HeaderMap,
+    condition: &Condition,
 ) -> Result<bool> {
-    let expected = |now: Option<Hash>| {
-        let lists = |condition| header(headers, condition).map(|tags| now.is_some_and(|hash| is_listed(tags, hash)));
-        lists(IF_MATCH) != Some(false) && lists(IF_NONE_MATCH) != Some(true)
-    };
-    match app.store.change_file(name, path, content, expected).await? {
+    match app.store.change_file(name, path, content, |hash| condition.allows(hash)).await? {
         FileChange::Done { existed } => Ok(existed),
         FileChange::ProjectUnknown => Err(unknown_project(name).into()),
         FileChange::Refused => Err(changed(path)),
@@ -208,16 +235,17 @@ struct SnapshotOf {
 ///
 /// It takes the place of any snapshot of that name.
 #[utoipa::path(put, path = "/projects/{name}/snapshots/{snapshot}", tag = "Projects",
-    params(("name" = String, Path), ("snapshot" = String, Path)), request_body = SnapshotOf,
+    params(("name" = String, Path), ("snapshot" = String, Path), Condition), request_body = SnapshotOf,
     responses((status = 204, description = "It is kept")))]
 async fn put_snapshot(
     State(app): State<App>,
     Path((name, snapshot)): Path<(String, String)>,
+    condition: Condition,
     Json(SnapshotOf { job }): Json<SnapshotOf>,
 ) -> Result<StatusCode> {
     check_name("snapshot", &snapshot)?;
     app.jobs.project_summary(&name).await?;
-    if app.store.save_snapshot(&name, &snapshot, &job).await? {
+    if app.store.save_snapshot(&name, &snapshot, &job, &condition).await? {
         return Ok(StatusCode::NO_CONTENT);
     }
     app.jobs.require_success(&job).await?;
@@ -228,13 +256,17 @@ async fn put_snapshot(
 ///
 /// Its job then expires like any other.
 #[utoipa::path(delete, path = "/projects/{name}/snapshots/{snapshot}", tag = "Projects",
-    params(("name" = String, Path), ("snapshot" = String, Path)),
+    params(("name" = String, Path), ("snapshot" = String, Path), Condition),
     responses((status = 204, description = "It is gone")))]
-async fn delete_snapshot(State(app): State<App>, Path((name, snapshot)): Path<(String, String)>) -> Result<StatusCode> {
+async fn delete_snapshot(
+    State(app): State<App>,
+    Path((name, snapshot)): Path<(String, String)>,
+    condition: Condition,
+) -> Result<StatusCode> {
     app.jobs.project_summary(&name).await?;
     let absent =
         || Diagnostic::new(Code::SnapshotUnknown, format!("The project has no snapshot {}.", quoted(&snapshot)));
-    if app.store.delete_snapshot(&name, &snapshot).await? {
+    if app.store.delete_snapshot(&name, &snapshot, &condition).await? {
         Ok(StatusCode::NO_CONTENT)
     } else {
         Err(Problem::not_found(absent()))

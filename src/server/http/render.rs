@@ -14,14 +14,14 @@ use utoipa_axum::routes;
 
 use super::download::Binary;
 use super::extract::{Json, Path, header};
-use super::options::{Described, FromQuery, Kind, Pairs, Params, Wait, invalid};
+use super::options::{AtVersion, Described, FromQuery, Kind, Pairs, Params, Wait, invalid};
 use super::upload::{Changes, Upload};
 use super::{App, Problem, Result};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::pipeline::{Options, Pick, PlacedElement, Side};
 use crate::server::jobs::Submission;
-use crate::server::store::{Files, Job, Request};
+use crate::server::store::{Condition, Files, Job, Request};
 
 const LONGEST_IDEMPOTENCY_KEY: usize = 255;
 
@@ -93,7 +93,7 @@ async fn render_upload(
 ///
 /// Its jobs run one at a time, in order. A full render that succeeds becomes its `latest`.
 #[utoipa::path(post, path = "/projects/{name}/render", tag = "Projects",
-    params(("name" = String, Path), Params<RenderOptions>,
+    params(("name" = String, Path), Params<RenderOptions>, Condition,
         ("Idempotency-Key" = Option<String>, Header, description = "A repeat gets the first job.")),
     responses((status = 202, description = "The job", body = Job),
         (status = 200, description = "It ended within `wait`", body = Job)))]
@@ -101,9 +101,12 @@ async fn render_project(
     State(app): State<App>,
     Path(name): Path<String>,
     Params(options): Params<RenderOptions>,
+    condition: Condition,
     headers: HeaderMap,
 ) -> Result<Response> {
-    render(&app, app.jobs.project(&name).await?, Some(name), options, &headers).await
+    let files = app.jobs.project(&name).await?;
+    condition.require(&name, Some(files.project.hash()))?;
+    render(&app, files, Some(name), options, &headers).await
 }
 
 async fn render(
@@ -158,6 +161,21 @@ impl FromQuery for PreviewOptions {
     }
 }
 
+struct StoredPreviewOptions {
+    preview: PreviewOptions,
+    version: Option<String>,
+}
+
+impl FromQuery for StoredPreviewOptions {
+    fn described() -> Vec<Described> {
+        [PreviewOptions::described(), AtVersion::described()].concat()
+    }
+
+    fn read(query: &Pairs, limits: &Limits) -> Result<Self, Diagnostic> {
+        Ok(Self { preview: PreviewOptions::read(query, limits)?, version: AtVersion::read(query, limits)?.0 })
+    }
+}
+
 #[derive(Serialize, ToSchema)]
 struct PreviewDetails {
     /// The PNG, as a `data:` URL.
@@ -186,7 +204,7 @@ async fn preview_upload(
 
 /// Draw one face of a stored project at once
 #[utoipa::path(post, path = "/projects/{name}/preview", tag = "Projects",
-    params(("name" = String, Path), Params<PreviewOptions>),
+    params(("name" = String, Path), Params<StoredPreviewOptions>),
     request_body(description = "Unsaved files, which stand in for the stored ones in this request",
         content = Option<FileParts>, content_type = "multipart/form-data"),
     responses((status = 200, description = "The face", content((Binary = "image/png"),
@@ -194,10 +212,14 @@ async fn preview_upload(
 async fn preview_project(
     State(app): State<App>,
     Path(name): Path<String>,
-    Params(options): Params<PreviewOptions>,
+    Params(options): Params<StoredPreviewOptions>,
     Changes(unsaved): Changes,
 ) -> Result<Response> {
-    preview(&app, &app.jobs.project_with(&name, &unsaved).await?, options).await
+    let files = match &options.version {
+        Some(version) => app.jobs.project_at(&name, version).await?.with(&unsaved),
+        None => app.jobs.project_with(&name, &unsaved).await?,
+    };
+    preview(&app, &files, options.preview).await
 }
 
 async fn preview(

@@ -17,7 +17,10 @@ use utoipa_axum::router::OpenApiRouter;
 use super::access::{self, Audience};
 use super::drain::drain_unread_body;
 use super::extract::SMALL_BODY_BYTES;
-use super::{App, Problem, docs, files, hooks, items, jobs, metrics, play, problem, projects, render, session};
+use super::{
+    App, Problem, docs, files, hooks, items, jobs, metrics, names, play, problem, projects, render, session, trash,
+    versions,
+};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 #[derive(OpenApi)]
@@ -31,6 +34,9 @@ pub(super) fn all(pages: OpenApiRouter<App>) -> (Router<App>, openapi::OpenApi) 
         .merge(jobs::router())
         .merge(items::router())
         .merge(projects::router())
+        .merge(versions::router())
+        .merge(names::router())
+        .merge(trash::router())
         .merge(files::router())
         .merge(hooks::router())
         .merge(play::router())

@@ -12,6 +12,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits::STACK_BYTES;
 use crate::base::output::Monitor;
 use crate::base::panics;
+use crate::fetch::saved::StandIn;
 use crate::pipeline::{Build, Options};
 use crate::server::store::{FetchCache, Files};
 
@@ -44,6 +45,8 @@ pub(super) struct Run<'a> {
     pub options: Options,
     pub monitor: Arc<Monitor>,
     pub for_webhook: bool,
+    /// Whether the project's copy of a linked sheet will do when the link cannot be read.
+    pub may_fall_back: bool,
 }
 
 /// Stops work whose caller has gone.
@@ -84,12 +87,19 @@ impl Jobs {
     pub(super) fn at_once(&self, files: &Files, options: &Options) -> Run<'_> {
         let files = files.clone();
         let options = options.clone();
-        Run { pool: &self.0.previews, files, options, monitor: self.preview_monitor(), for_webhook: false }
+        Run {
+            pool: &self.0.previews,
+            files,
+            options,
+            monitor: self.preview_monitor(),
+            for_webhook: false,
+            may_fall_back: true,
+        }
     }
 
     pub(super) async fn build<T: Send + 'static>(
         &self,
-        Run { pool, files, options, monitor, for_webhook }: Run<'_>,
+        Run { pool, files, options, monitor, for_webhook, may_fall_back }: Run<'_>,
         call: impl FnOnce(Build<'_>) -> T + Send + 'static,
     ) -> Result<T> {
         let _cancel = CancelOnDrop(monitor.clone());
@@ -99,6 +109,7 @@ impl Jobs {
         let caches = self.0.caches.clone();
         let answer = run(pool, move || {
             let files = files;
+            let remote = StandIn::new(&files.project, &remote).covering_failures(may_fall_back);
             call(Build {
                 project: &files.project,
                 options: &options,

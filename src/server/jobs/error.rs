@@ -1,7 +1,7 @@
 //! Why a call was refused.
 
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::server::store;
+use crate::server::store::{self, Refusal};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -14,6 +14,9 @@ pub enum Error {
     NotFound(Diagnostic),
     #[error("{0}")]
     Conflict(Diagnostic),
+    /// It is not as the writer's condition says.
+    #[error("{0}")]
+    Changed(Diagnostic),
     #[error("{0}")]
     Unsigned(Diagnostic),
     #[error("{0}")]
@@ -21,7 +24,28 @@ pub enum Error {
     #[error("{0}")]
     Panicked(Diagnostic),
     #[error("The store failed: {0}.")]
-    Store(#[from] store::Error),
+    Store(store::Error),
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        match error {
+            store::Error::Refused(refusal) => refusal.into(),
+            error => Self::Store(error),
+        }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        use Refusal::*;
+        let fault = refusal.diagnostic();
+        match refusal {
+            ProjectUnknown(_) | VersionUnknown(_) | NotInVersion(_) | TrashUnknown(_) => Self::NotFound(fault),
+            ProjectExists(_) => Self::Conflict(fault),
+            Changed(_) => Self::Changed(fault),
+        }
+    }
 }
 
 impl From<Diagnostics> for Error {
@@ -47,9 +71,11 @@ impl From<Error> for Diagnostics {
         use Error::*;
         match error {
             Invalid(faults) => faults,
-            NotFound(fault) | Conflict(fault) | Unsigned(fault) | Busy(fault) | Panicked(fault) => fault.into(),
+            NotFound(fault) | Conflict(fault) | Changed(fault) | Unsigned(fault) | Busy(fault) | Panicked(fault) => {
+                fault.into()
+            }
             Store(store::Error::Full) => Diagnostic::new(Code::StoreFull, error.to_string())
-                .hint("Delete jobs or projects, or free some disk on the server.")
+                .hint("Delete jobs, empty the trash, or free some disk on the server.")
                 .into(),
             Store(_) => Diagnostic::new(Code::StoreFailed, error.to_string()).into(),
         }
@@ -62,6 +88,5 @@ pub fn unknown_job(id: &str) -> Error {
 }
 
 pub fn unknown_project(name: &str) -> Error {
-    let fault = Diagnostic::new(Code::ProjectUnknown, format!("There is no project {}.", quoted(name)));
-    Error::NotFound(fault.hint("GET /projects lists them."))
+    Refusal::ProjectUnknown(name.into()).into()
 }

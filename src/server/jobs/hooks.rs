@@ -4,9 +4,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::signature::{self, Key, Message, TOLERANCE_SECONDS};
-use super::{Error, Jobs, Result, unknown_project};
+use super::{Error, Jobs, Result};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::server::store;
+use crate::server::store::{self, Condition};
 
 const APPS_SCRIPT: &str = include_str!("apps_script.js");
 
@@ -20,12 +20,10 @@ pub struct Webhook {
 
 impl Jobs {
     /// Gives the project a new secret. The old one stops working.
-    pub async fn rotate_webhook(&self, project: &str) -> Result<Webhook> {
+    pub async fn rotate_webhook(&self, project: &str, condition: &Condition) -> Result<Webhook> {
         let secret = signature::new_secret();
-        match self.0.store.set_webhook_secret(project, Some(&secret)).await? {
-            true => Ok(self.webhook_with(project, secret)),
-            false => Err(unknown_project(project)),
-        }
+        self.0.store.set_webhook_secret(project, Some(&secret), condition).await?;
+        Ok(self.webhook_with(project, secret))
     }
 
     pub async fn webhook(&self, project: &str) -> Result<Webhook> {
@@ -46,24 +44,26 @@ impl Jobs {
         Webhook { url, secret, apps_script }
     }
 
-    /// Takes a call of the webhook, and gives the job that will show the edit.
-    pub async fn hook(&self, project: &str, message: Message<'_>, signatures: &str) -> Result<String> {
+    /// Takes a call of the webhook, and gives the job that will show the edit. A renamed project keeps its old
+    /// addresses, which a later project may have too: the secret tells which is meant.
+    pub async fn hook(&self, address: &str, message: Message<'_>, signatures: &str) -> Result<String> {
         let refuse =
             |reason: &str, hint| Err(Error::Unsigned(Diagnostic::new(Code::SignatureInvalid, reason).hint(hint)));
+        let has_signed = |secret: &str| Key::parse(secret).is_some_and(|key| key.has_signed(message, signatures));
+        let signer = self.0.store.webhooks_at(address).await?.into_iter().find(|(_, secret)| has_signed(secret));
         // A stranger learns nothing of which projects exist.
-        let key = self.0.store.webhook_secret(project).await?.and_then(|secret| Key::parse(&secret));
-        if message.id.is_empty() || !key.is_some_and(|key| key.has_signed(message, signatures)) {
+        let Some((project, _)) = signer.filter(|_| !message.id.is_empty()) else {
             return refuse(
                 "The call is not signed with this project's secret.",
                 "Send webhook-id, webhook-timestamp and webhook-signature. After a new secret, paste the script again.",
             );
-        }
+        };
         let is_recent = |time: i64| time.abs_diff(store::now() / 1000) <= TOLERANCE_SECONDS;
         if !message.timestamp.parse().is_ok_and(is_recent) {
             let reason = format!("The call's time is more than {TOLERANCE_SECONDS} seconds from the server's.");
             return refuse(&reason, "Send seconds since 1970, and check both clocks.");
         }
-        self.sources_changed(project, Some(message.id)).await
+        self.sources_changed(&project, Some(message.id)).await
     }
 
     pub(super) async fn sources_changed(&self, project: &str, call: Option<&str>) -> Result<String> {

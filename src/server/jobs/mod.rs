@@ -10,6 +10,7 @@ mod catalogs;
 mod compute;
 mod control;
 mod error;
+mod history;
 mod hooks;
 mod past;
 mod polling;
@@ -17,6 +18,7 @@ mod previews;
 mod projects;
 pub mod signature;
 mod submit;
+mod trash;
 mod upkeep;
 mod worker;
 
@@ -30,6 +32,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use self::error::{Error, Result, unknown_job, unknown_project};
+pub use self::history::Export;
 pub use self::hooks::Webhook;
 pub use self::projects::{ProjectFile, ProjectView, check_name};
 pub use self::submit::Submission;

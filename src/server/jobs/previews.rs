@@ -22,7 +22,8 @@ impl Jobs {
     pub async fn check(&self, project: Option<&str>, files: &Files, options: &Options) -> Result<Diagnostics> {
         let (past, publisher) = self.past(project).await?;
         let publish_url = publisher.map(|publisher| publisher.base_url);
-        let run = Run { monitor: self.job_monitor(), ..self.at_once(files, options) };
+        let may_fall_back = self.may_fall_back(project).await?;
+        let run = Run { monitor: self.job_monitor(), may_fall_back, ..self.at_once(files, options) };
         self.build(run, move |build| match with_pushed_uids(past, build.project) {
             Ok(past) => build.check(&past, publish_url.as_deref()),
             Err(fault) => fault.into(),

@@ -3,12 +3,12 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Jobs, Result, unknown_project};
+use super::{Error, Jobs, Result, unknown_project};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::pipeline::Options;
 use crate::play;
-use crate::server::store::{Files, HookCall, JobFile, ProjectSummary, Snapshot};
+use crate::server::store::{Condition, Files, HookCall, JobFile, ProjectSummary, Snapshot};
 
 const LONGEST_NAME: usize = 64;
 const HOOK_CALLS_SHOWN: u32 = 20;
@@ -18,7 +18,7 @@ pub struct ProjectView {
     #[serde(flatten)]
     pub summary: ProjectSummary,
     pub files: Vec<ProjectFile>,
-    /// Of all its files, for the `If-Match` of a `PATCH`.
+    /// Of all its files, for the `If-Match` of a write.
     #[schema(value_type = String)]
     pub hash: Hash,
     pub snapshots: Vec<Snapshot>,
@@ -69,11 +69,7 @@ impl Jobs {
     /// A project's files, with `changes` in place of those that they share a path with.
     pub async fn project_with(&self, name: &str, changes: &Files) -> Result<Files> {
         self.project_summary(name).await?;
-        let mut files = changes.lease.project_files(name).await?;
-        for (path, content) in changes.project.files() {
-            files.project.insert(path.to_owned(), content.clone());
-        }
-        Ok(files)
+        Ok(changes.lease.project_files(name).await?.with(changes))
     }
 
     pub async fn view_project(&self, name: &str) -> Result<ProjectView> {
@@ -88,49 +84,40 @@ impl Jobs {
     }
 
     /// Creates a project or replaces its files, if its templates and Frameworks are sound. True if it is new.
-    pub async fn save_project(&self, name: &str, files: &Files) -> Result<bool> {
+    pub async fn save_project(&self, name: &str, files: &Files, condition: &Condition) -> Result<bool> {
         check_name("project", name)?;
         if files.project.files().next().is_none() {
             let fault = Diagnostic::new(Code::NoDeck, "The upload holds no files.");
             return Err(fault.hint("Send the project's files. Hidden ones are left out.").into());
         }
         let poll_seconds = self.inspect(files).await?;
-        let revision = self.0.store.save_project(name, files, poll_seconds, None).await?;
-        Ok(revision == Some(1))
+        Ok(self.0.store.save_project(name, files, poll_seconds, condition).await?)
     }
 
-    /// Writes and removes several files, all or none. The result is checked as a whole. False if the project's
-    /// hash is not `expected`.
+    /// Writes and removes several files, all or none. The result is checked as a whole.
     pub async fn patch_project(
         &self,
         name: &str,
         changes: &Files,
         remove: &[String],
-        expected: Option<impl Fn(Hash) -> bool>,
-    ) -> Result<bool> {
+        condition: &Condition,
+    ) -> Result<()> {
         loop {
-            let revision = self.project_summary(name).await?.revision;
-            if let Some(expected) = &expected
-                && !expected(self.project(name).await?.project.hash())
-            {
-                return Ok(false);
-            }
-            let mut files = self.project_with(name, changes).await?;
+            self.project_summary(name).await?;
+            let present = changes.lease.project_files(name).await?;
+            let hash = present.project.hash();
+            condition.require(name, Some(hash))?;
+            let mut files = present.with(changes);
             let kept = files.project.files().filter(|(path, _)| !remove.iter().any(|removed| removed == path));
             files.project = kept.map(|(path, content)| (path.to_owned(), content.clone())).collect();
             let poll_seconds = self.inspect(&files).await?;
-            // Otherwise somebody else has changed it meanwhile, and that change must not be lost.
-            if self.0.store.save_project(name, &files, poll_seconds, Some(revision)).await?.is_some() {
-                return Ok(true);
+            let saved = self.0.store.save_project(name, &files, poll_seconds, &Condition::exactly(hash)).await;
+            match saved.map_err(Error::from) {
+                // Somebody else has changed it meanwhile, and that change must not be lost.
+                Err(Error::Changed(_)) => {}
+                saved => return saved.map(drop),
             }
         }
-    }
-
-    pub async fn delete_project(&self, name: &str) -> Result<()> {
-        let unfinished = self.0.store.delete_project(name).await?.ok_or_else(|| unknown_project(name))?;
-        unfinished.iter().for_each(|job| self.interrupt(job));
-        self.0.garbage.notify_one();
-        Ok(())
     }
 
     /// Checks what can be checked without reading a sheet, and gives the project's `PollSeconds`.

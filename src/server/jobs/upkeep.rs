@@ -13,14 +13,24 @@ const MILLISECONDS_A_DAY: f64 = 86_400_000.0;
 impl Jobs {
     /// Runs soon after the start, then at intervals, and soon after anything is deleted.
     pub(super) async fn collect_garbage(self) {
-        let settings = &self.0.settings.store;
-        let interval = Duration::from_secs(settings.collect_seconds.get());
+        let interval = Duration::from_secs(self.0.settings.store.collect_seconds.get());
         loop {
             sleep(QUIET.min(interval)).await;
-            let kept = (settings.keep_days * MILLISECONDS_A_DAY) as i64;
-            logged("collecting unused files", self.0.store.collect(store::now().saturating_sub(kept)).await);
+            self.collect().await;
             timeout(interval.saturating_sub(QUIET), self.0.garbage.notified()).await.ok();
         }
+    }
+
+    /// For a caller who waits for the disk. What a stopping job still holds goes in the round after.
+    pub(super) async fn free_disk(&self) {
+        self.0.garbage.notify_one();
+        self.collect().await;
+        logged("a checkpoint", self.0.store.checkpoint(Duration::ZERO).await);
+    }
+
+    async fn collect(&self) {
+        let kept = (self.0.settings.store.keep_days * MILLISECONDS_A_DAY) as i64;
+        logged("collecting unused files", self.0.store.collect(store::now().saturating_sub(kept)).await);
     }
 
     pub(super) async fn checkpoint(self) {

@@ -15,10 +15,20 @@ use super::{Error, Jobs, Result, catalogs, logged, sleep_until};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::output::Monitor;
 use crate::base::panics::lock;
-use crate::server::store::{self, Cause, Claim, Ending, Files, Outputs, Progress, Success};
+use crate::fetch::saved::Recorder;
+use crate::pipeline::{Build, Past};
+use crate::server::store::{self, Cause, Claim, Ending, Files, Outputs, Progress, Reading, Sheets, Success};
 
 /// How long to wait before asking a failing store again.
 const RETRY: Duration = Duration::from_secs(1);
+
+/// What a job takes from the store before it runs.
+struct Start {
+    files: Files,
+    past: Past,
+    outputs: Outputs,
+    may_fall_back: bool,
+}
 
 impl Jobs {
     pub(super) async fn work(self, pool: ThreadPool) {
@@ -86,28 +96,29 @@ impl Jobs {
     }
 
     async fn render(&self, pool: &ThreadPool, claim: &Claim, monitor: Arc<Monitor>) -> Result<(Success, Diagnostics)> {
-        let store = &self.0.store;
-        let project = claim.project.as_deref();
-        store.ensure_room(0)?;
-        let files = self.inputs(claim).await?;
-        let (mut past, publisher) = self.past(project).await?;
-        if let Some(name) = &claim.request.changed_since {
-            past.printed = Some(self.printed_pieces(project, name).await?);
-        }
+        self.0.store.ensure_room(0)?;
+        let Start { files, past, outputs, may_fall_back } = self.start_of(claim).await?;
         let lease = files.lease.clone();
-        let outputs = Outputs::new(lease.clone(), project, publisher).await?;
+        let is_stored = claim.project.is_some();
         let options = claim.request.options.clone();
-        let run = Run { pool, files, options, monitor, for_webhook: claim.cause == Cause::Hook };
+        let run = Run { pool, files, options, monitor, for_webhook: claim.cause == Cause::Hook, may_fall_back };
         let written = lease.clone();
         let rendered = self.build(run, move |build| {
             let past = with_pushed_uids(past, build.project)?;
-            let outcome = build.render(&past, &outputs)?;
+            let recorder = Recorder::new(build.remote);
+            let remote = if is_stored { &recorder } else { build.remote };
+            let outcome = Build { remote, ..build }.render(&past, &outputs)?;
+            let mut sheets = Sheets::new();
+            for (path, bytes) in recorder.into_files() {
+                sheets.insert(path, lease.put(bytes)?);
+            }
             let success = Success {
                 pieces: lease.put(outcome.pieces)?.hash,
                 catalog: lease.put(outcome.catalog.clone())?.hash,
                 uids: outcome.uids.map(|uids| lease.put(uids)).transpose()?.map(|blob| blob.hash),
                 stats: outcome.stats,
                 sources: outcome.sources,
+                reading: is_stored.then(|| Reading { files: build.project.hash(), sheets }),
                 outputs,
             };
             catalogs::prepare(build.caches, success.catalog, outcome.catalog);
@@ -121,12 +132,37 @@ impl Jobs {
         rendered
     }
 
-    async fn inputs(&self, claim: &Claim) -> Result<Files> {
+    /// It is all looked up by the project's name, and so again if that has changed meanwhile.
+    async fn start_of(&self, claim: &Claim) -> Result<Start> {
+        let mut project = claim.project.clone();
+        loop {
+            let start = self.start_in(project.as_deref(), claim).await;
+            if project.is_none() {
+                return start;
+            }
+            match self.0.store.project_of(claim).await? {
+                Some(renamed) if project.as_ref() != Some(&renamed) => project = Some(renamed),
+                _ => return start,
+            }
+        }
+    }
+
+    async fn start_in(&self, project: Option<&str>, claim: &Claim) -> Result<Start> {
+        let files = self.inputs(project, claim).await?;
+        let (mut past, publisher) = self.past(project).await?;
+        if let Some(name) = &claim.request.changed_since {
+            past.printed = Some(self.printed_pieces(project, name).await?);
+        }
+        let outputs = Outputs::new(files.lease.clone(), project, publisher).await?;
+        Ok(Start { files, past, outputs, may_fall_back: self.may_fall_back(project).await? })
+    }
+
+    async fn inputs(&self, project: Option<&str>, claim: &Claim) -> Result<Files> {
         let arriving = lock(&self.0.arriving).get(&claim.id).cloned();
         match (arriving, claim.version) {
             (Some(files), _) => Ok(files),
             (None, Some(version)) => Ok(self.0.store.version(version).await?),
-            (None, None) => self.project(claim.project.as_deref().unwrap_or_default()).await,
+            (None, None) => self.project(project.unwrap_or_default()).await,
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use futures_util::TryStreamExt;
 use moka::policy::EvictionPolicy;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row as _};
 
 use super::writer::Row;
@@ -31,7 +31,7 @@ pub(super) fn memory() -> Memory {
     Memory::builder().max_capacity(MEMORY_BYTES).weigher(weight).eviction_policy(EvictionPolicy::lru()).build()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, FromRow)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, FromRow)]
 pub struct Blob {
     pub hash: Hash,
     pub size: u64,

@@ -19,7 +19,7 @@ impl Store {
         let query = sqlx::query_as(
             "SELECT id AS job, project, request ->> 'callback' AS url,
                     callback_attempts AS attempts, callback_due AS due
-             FROM jobs WHERE callback_status = 'pending' AND accepted AND finished_at NOT NULL
+             FROM shown_jobs WHERE callback_status = 'pending' AND accepted AND finished_at NOT NULL
              ORDER BY callback_due LIMIT ?",
         );
         Ok(query.bind(most).fetch_all(self.readers()).await?)

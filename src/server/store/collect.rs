@@ -1,4 +1,4 @@
-//! Giving disk back: old jobs expire, blobs that nothing refers to go, and the file shrinks.
+//! Giving disk back: old jobs, versions and trash expire, blobs that nothing refers to go, and the file shrinks.
 //!
 //! Every step that needs the writer is short, so that other work goes on meanwhile.
 
@@ -20,7 +20,9 @@ const GARBAGE: &str = "
     EXCEPT SELECT part FROM segments
     EXCEPT SELECT hash FROM outputs
     EXCEPT SELECT hash FROM version_files
-    EXCEPT SELECT hash FROM project_files
+    EXCEPT SELECT hash FROM file_history
+    EXCEPT SELECT value ->> 'hash' FROM versions, json_each(sheets)
+    EXCEPT SELECT uids FROM versions
     EXCEPT SELECT hash FROM published
     EXCEPT SELECT hash FROM fetched
     EXCEPT SELECT uids FROM projects
@@ -28,9 +30,12 @@ const GARBAGE: &str = "
     EXCEPT SELECT catalog FROM jobs";
 
 impl Store {
-    /// Removes the jobs that ended before `time`, unless they are still needed, and then all that is unused.
+    /// Removes the trash, jobs and versions from before `time`, unless they are still needed, and then all that is unused.
     pub async fn collect(&self, time: i64) -> Result<()> {
+        let _alone = self.0.collecting.lock().await;
+        self.expire_trash(time).await?;
         while self.expire(time).await? > 0 {}
+        self.thin_versions(time).await?;
         for _composites_then_their_parts in 0..2 {
             self.0.pins.start_sparing();
             let swept = self.sweep().await;

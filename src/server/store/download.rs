@@ -7,7 +7,7 @@ use bytes::Bytes;
 
 use super::blobs::{CHUNK_BYTES, Segment, missing};
 use super::{Blob, Lease, Result};
-use crate::base::content::Hash;
+use crate::base::content::{Content, Hash};
 
 /// A blob that stays in the store until it has been read.
 pub struct Download {
@@ -19,6 +19,13 @@ pub struct Download {
     position: u64,
     /// A chunk that was used in part. A composite blob comes back to its chunk of small parts many times.
     kept: Option<((Hash, u64), Bytes)>,
+}
+
+impl Lease {
+    /// Of a file that this lease holds.
+    pub(crate) fn download(&self, content: &Content) -> Download {
+        Download::new(self.clone(), Blob { hash: content.hash, size: content.size })
+    }
 }
 
 impl Download {

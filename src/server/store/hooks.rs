@@ -4,9 +4,8 @@ use serde::Serialize;
 use sqlx::FromRow;
 use utoipa::ToSchema;
 
-use super::projects::commit_if;
 use super::queue::join_or_queue;
-use super::{Admission, Cause, Result, Store, Time, now};
+use super::{Admission, Cause, Condition, Result, Store, Time, now};
 
 #[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
 pub struct HookCall {
@@ -24,12 +23,29 @@ impl Store {
         Ok(query.bind(project).fetch_optional(self.readers()).await?)
     }
 
-    /// False if there is no such project.
-    pub(crate) async fn set_webhook_secret(&self, project: &str, secret: Option<&str>) -> Result<bool> {
-        let mut tx = self.write().await?;
-        let update = sqlx::query("UPDATE projects SET webhook_secret = ? WHERE name = ?").bind(secret).bind(project);
-        let updated = update.execute(&mut *tx).await?;
-        commit_if(tx, updated.rows_affected()).await
+    /// The name and secret of each project whose webhook has had the address of `name`.
+    pub(crate) async fn webhooks_at(&self, name: &str) -> Result<Vec<(String, String)>> {
+        let query = sqlx::query_as(
+            "SELECT name, webhook_secret FROM projects
+             WHERE (name = ?1 OR id IN (SELECT project_id FROM former_names WHERE name = ?1))
+               AND webhook_secret NOT NULL AND name NOT GLOB '~*'",
+        );
+        Ok(query.bind(name).fetch_all(self.readers()).await?)
+    }
+
+    pub(crate) async fn set_webhook_secret(
+        &self,
+        project: &str,
+        secret: Option<&str>,
+        condition: &Condition,
+    ) -> Result<()> {
+        let (mut tx, head) = self.write_project(project, &Condition::default()).await?;
+        let query = sqlx::query_scalar("SELECT webhook_secret NOT NULL FROM projects WHERE id = ?");
+        let exists = query.bind(&head.id).fetch_one(&mut *tx).await?;
+        condition.require_part(project, &[head.hash], exists)?;
+        let update = sqlx::query("UPDATE projects SET webhook_secret = ? WHERE id = ?");
+        update.bind(secret).bind(&head.id).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
     }
 
     /// Newest first.

@@ -125,11 +125,12 @@ pub enum CallbackStatus {
 }
 
 const SELECT_JOB: &str = "
-    SELECT seq, id, status, project, cause, done, total, stats, diagnostics, created_at, started_at, finished_at,
+    SELECT seq, id, status, cause, done, total, stats, diagnostics, created_at, started_at, finished_at,
+           iif(project GLOB '~*', NULL, project) AS project,
            iif(callback_status IS NULL, NULL,
                json_object('status', callback_status, 'attempts', callback_attempts, 'error', callback_error))
                    AS callback
-    FROM jobs WHERE accepted";
+    FROM shown_jobs WHERE accepted";
 
 impl Store {
     /// Without its files.
@@ -169,7 +170,7 @@ impl Store {
     }
 
     pub async fn job_status(&self, id: &str) -> Result<Option<Status>> {
-        let query = sqlx::query_scalar("SELECT status FROM jobs WHERE id = ?");
+        let query = sqlx::query_scalar("SELECT status FROM shown_jobs WHERE id = ?");
         Ok(query.bind(id).fetch_optional(self.readers()).await?)
     }
 
@@ -178,7 +179,7 @@ impl Store {
     }
 
     pub async fn output(&self, job: &str, path: &str) -> Result<Option<Download>> {
-        let query = "SELECT hash, size FROM outputs JOIN jobs ON job = seq WHERE id = ? AND path = ?";
+        let query = "SELECT hash, size FROM outputs JOIN shown_jobs ON job = seq WHERE id = ? AND path = ?";
         self.download(query, &[job, path]).await
     }
 
@@ -193,7 +194,7 @@ impl Store {
 
     /// The hash of the catalog of a job that succeeded.
     pub(crate) async fn catalog_hash(&self, job: &str) -> Result<Option<Hash>> {
-        let query = sqlx::query_scalar("SELECT catalog FROM jobs WHERE id = ? AND catalog NOT NULL");
+        let query = sqlx::query_scalar("SELECT catalog FROM shown_jobs WHERE id = ? AND catalog NOT NULL");
         Ok(query.bind(job).fetch_optional(self.readers()).await?)
     }
 

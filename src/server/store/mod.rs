@@ -9,17 +9,25 @@ mod blobs;
 mod callbacks;
 mod collect;
 mod columns;
+mod condition;
 mod disk;
 mod download;
 mod fetched;
+mod history;
 mod hooks;
 mod jobs;
 mod lease;
+mod names;
 mod open;
 mod outputs;
 pub mod play;
 mod projects;
 mod queue;
+mod readings;
+mod refusal;
+mod revisions;
+mod thinning;
+mod trash;
 mod versions;
 mod writer;
 
@@ -33,14 +41,20 @@ use tokio::runtime::Handle;
 pub use self::blobs::{Blob, BlobWriter};
 pub use self::callbacks::DueCallback;
 pub use self::columns::Time;
+pub use self::condition::{Condition, is_listed};
 pub use self::download::Download;
 pub use self::fetched::FetchCache;
+pub use self::history::{Sheets, Version, VersionId};
 pub use self::hooks::HookCall;
 pub use self::jobs::{CallbackStatus, Cause, Job, JobFile, Progress, Request, Status};
 pub use self::lease::Lease;
 pub use self::outputs::{Outputs, Publisher};
-pub use self::projects::{FileChange, Polled, ProjectSummary, Snapshot};
+pub use self::projects::{Polled, ProjectSummary, Snapshot};
 pub use self::queue::{Admission, Claim, Ending, NewJob, Success};
+pub use self::readings::Reading;
+pub use self::refusal::Refusal;
+pub use self::revisions::FileChange;
+pub use self::trash::TrashedProject;
 pub use self::versions::{Files, pin, unpin};
 
 pub type Transaction = sqlx::Transaction<'static, Sqlite>;
@@ -56,6 +70,14 @@ pub enum Error {
     Newer,
     #[error("{0}")]
     Failed(String),
+    #[error("{}", .0.diagnostic().message)]
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
 }
 
 impl From<sqlx::Error> for Error {
@@ -99,6 +121,8 @@ struct Shared {
     blob_queue: writer::Queue,
     memory: blobs::Memory,
     pins: Arc<lease::Pins>,
+    /// Held by the one collector at work.
+    collecting: tokio::sync::Mutex<()>,
     /// Render threads are outside the runtime, and reach the database through this.
     runtime: Handle,
     /// Keeps a second server off the folder.

@@ -48,17 +48,20 @@ impl Store {
         let reading = options(&folder).pragma("query_only", "ON");
         let readers = pool(READERS).min_connections(2).connect_with(reading).await?;
 
-        Ok(Self(Arc::new(Shared {
+        let store = Self(Arc::new(Shared {
             blob_queue: writer::Queue::start(writer.clone(), folder.clone()),
             memory: blobs::memory(),
             pins: Arc::default(),
+            collecting: Default::default(),
             runtime: Handle::current(),
             min_free_bytes: settings.min_free_bytes,
             folder,
             readers,
             writer,
             lock,
-        })))
+        }));
+        store.begin_histories().await?;
+        Ok(store)
     }
 
     /// Leaves the database as one file, free for the next server.

@@ -5,8 +5,8 @@ use serde::Serialize;
 use sqlx::FromRow;
 use utoipa::ToSchema;
 
-use super::{Download, Files, Lease, Result, Store, Time, Transaction, new_id, now};
-use crate::base::content::{Content, Hash};
+use super::{Condition, Download, Files, Lease, Result, Store, Time, Transaction, new_id};
+use crate::base::content::Hash;
 
 #[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
 pub struct ProjectSummary {
@@ -23,8 +23,6 @@ pub struct ProjectSummary {
     pub webhook: bool,
     /// How often its sources are read again.
     pub poll_seconds: Option<u64>,
-    #[serde(skip)]
-    pub(crate) revision: i64,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
@@ -50,25 +48,17 @@ pub struct Polled {
     pub sources: Option<Hash>,
 }
 
-pub enum FileChange {
-    Done {
-        existed: bool,
-    },
-    /// The file was not as the caller expected, and is as it was.
-    Refused,
-    ProjectUnknown,
-}
-
 impl Store {
     /// Every project by name, or just the one called `only`.
     pub(crate) async fn projects(&self, only: Option<&str>) -> Result<Vec<ProjectSummary>> {
         let query = sqlx::query_as(
-            "SELECT name, created_at, updated_at, poll_seconds, revision,
+            "SELECT name, created_at, updated_at, poll_seconds,
                     job AS latest, webhook_secret NOT NULL AS webhook,
                     (SELECT id FROM jobs WHERE project = name AND accepted ORDER BY seq DESC LIMIT 1) AS last_job,
                     (SELECT id FROM jobs WHERE project = name AND accepted AND is_full ORDER BY seq DESC LIMIT 1)
                         AS last_full_job
-             FROM projects JOIN latest_jobs ON project = name WHERE ?1 IS NULL OR name = ?1 ORDER BY name",
+             FROM projects JOIN latest_jobs ON project = name
+             WHERE (?1 IS NULL OR name = ?1) AND name NOT GLOB '~*' ORDER BY name",
         );
         Ok(query.bind(only).fetch_all(self.readers()).await?)
     }
@@ -79,85 +69,8 @@ impl Store {
         Ok(query.bind(project).fetch_optional(self.readers()).await?)
     }
 
-    /// Creates a project or replaces its files. With a `revision`, only if it is still at that one. Gives the new
-    /// revision, which is 1 for a new project.
-    pub async fn save_project(
-        &self,
-        name: &str,
-        files: &Files,
-        poll_seconds: Option<u64>,
-        revision: Option<i64>,
-    ) -> Result<Option<i64>> {
-        files.lease.flush().await?;
-        let mut tx = self.write().await?;
-        let upsert = sqlx::query_scalar(
-            "INSERT INTO projects (name, created_at, updated_at, salt, poll_seconds, poll_revision)
-             VALUES (?1, ?2, ?2, ?3, ?4, 1)
-             ON CONFLICT DO UPDATE SET updated_at = ?2, poll_seconds = ?4, revision = revision + 1,
-                 poll_revision = revision + 1
-             RETURNING revision",
-        );
-        let upsert = upsert.bind(name).bind(now()).bind(new_id()).bind(poll_seconds.map(|seconds| seconds as i64));
-        let saved: i64 = upsert.fetch_one(&mut *tx).await?;
-        if revision.is_some_and(|revision| saved != revision + 1) {
-            return Ok(None);
-        }
-        sqlx::query(
-            "DELETE FROM project_files WHERE project = ?1;
-             INSERT INTO project_files SELECT ?1, value ->> 0, value ->> 1, value ->> 2 FROM json_each(?2)",
-        )
-        .bind(name)
-        .bind(files.rows())
-        .execute(&mut *tx)
-        .await?;
-        tx.commit().await?;
-        Ok(Some(saved))
-    }
-
-    /// Writes one file, whose lease has been flushed, or with no `content` removes it. `expected` judges the hash that
-    /// it has now.
-    pub(crate) async fn change_file(
-        &self,
-        project: &str,
-        path: &str,
-        content: Option<&Content>,
-        expected: impl FnOnce(Option<Hash>) -> bool,
-    ) -> Result<FileChange> {
-        let mut tx = self.write().await?;
-        let touch = sqlx::query("UPDATE projects SET updated_at = ?, revision = revision + 1 WHERE name = ?");
-        let touched = touch.bind(now()).bind(project).execute(&mut *tx).await?;
-        if touched.rows_affected() == 0 {
-            return Ok(FileChange::ProjectUnknown);
-        }
-        let remove = sqlx::query_scalar("DELETE FROM project_files WHERE project = ? AND path = ? RETURNING hash");
-        let old: Option<Hash> = remove.bind(project).bind(path).fetch_all(&mut *tx).await?.pop();
-        if !expected(old) {
-            return Ok(FileChange::Refused);
-        }
-        if let Some(content) = content {
-            let insert = sqlx::query("INSERT INTO project_files VALUES (?, ?, ?, ?)").bind(project).bind(path);
-            insert.bind(content.hash).bind(content.size as i64).execute(&mut *tx).await?;
-        }
-        tx.commit().await?;
-        Ok(FileChange::Done { existed: old.is_some() })
-    }
-
     pub async fn project_file(&self, project: &str, path: &str) -> Result<Option<Download>> {
         self.download("SELECT hash, size FROM project_files WHERE project = ? AND path = ?", &[project, path]).await
-    }
-
-    /// Removes a project with its jobs, but for those that are pinned. Gives the jobs that had not ended, or `None` if
-    /// there is no such project.
-    pub(crate) async fn delete_project(&self, name: &str) -> Result<Option<Vec<String>>> {
-        let mut tx = self.write().await?;
-        let delete = sqlx::query_as(
-            "DELETE FROM jobs WHERE project = ? AND id NOT IN (SELECT job FROM pins WHERE job NOT NULL)
-             RETURNING id, finished_at IS NULL",
-        );
-        let jobs: Vec<(String, bool)> = delete.bind(name).fetch_all(&mut *tx).await?;
-        let deleted = sqlx::query("DELETE FROM projects WHERE name = ?").bind(name).execute(&mut *tx).await?;
-        let unfinished = jobs.into_iter().filter_map(|(id, unfinished)| unfinished.then_some(id)).collect();
-        Ok(commit_if(tx, deleted.rows_affected()).await?.then_some(unfinished))
     }
 
     pub(crate) async fn project_past(&self, name: &str) -> Result<ProjectPast> {
@@ -184,8 +97,14 @@ impl Store {
     }
 
     /// False unless `job` is a render of this project that succeeded.
-    pub(crate) async fn save_snapshot(&self, project: &str, name: &str, job: &str) -> Result<bool> {
-        let mut tx = self.write().await?;
+    pub(crate) async fn save_snapshot(
+        &self,
+        project: &str,
+        name: &str,
+        job: &str,
+        condition: &Condition,
+    ) -> Result<bool> {
+        let mut tx = self.write_snapshot(project, name, condition).await?;
         let replace = sqlx::query(
             "INSERT OR REPLACE INTO snapshots (project, name, job)
              SELECT project, ?, id FROM jobs WHERE id = ? AND project = ? AND status = 'succeeded'",
@@ -195,31 +114,39 @@ impl Store {
     }
 
     /// False if there was none.
-    pub(crate) async fn delete_snapshot(&self, project: &str, name: &str) -> Result<bool> {
-        let mut tx = self.write().await?;
+    pub(crate) async fn delete_snapshot(&self, project: &str, name: &str, condition: &Condition) -> Result<bool> {
+        let mut tx = self.write_snapshot(project, name, condition).await?;
         let delete = sqlx::query("DELETE FROM snapshots WHERE project = ? AND name = ?").bind(project).bind(name);
         let deleted = delete.execute(&mut *tx).await?;
         commit_if(tx, deleted.rows_affected()).await
     }
 
-    pub(crate) async fn published(&self, name: &str) -> Result<Option<Download>> {
-        self.download("SELECT hash, size FROM published WHERE name = ?", &[name]).await
+    /// Takes the writer, if the project and this snapshot of it meet the condition.
+    pub(super) async fn write_snapshot(&self, project: &str, name: &str, condition: &Condition) -> Result<Transaction> {
+        let (mut tx, head) = self.write_project(project, &Condition::default()).await?;
+        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM snapshots WHERE project = ? AND name = ?)");
+        let exists = query.bind(project).bind(name).fetch_one(&mut *tx).await?;
+        condition.require_part(name, &[head.hash], exists)?;
+        Ok(tx)
     }
 
-    /// The salt changes too, so that no later render brings a withdrawn address back. False if there is no
-    /// such project.
-    pub(crate) async fn withdraw_published(&self, project: &str) -> Result<bool> {
-        let mut tx = self.write().await?;
+    pub(crate) async fn published(&self, name: &str) -> Result<Option<Download>> {
+        self.download("SELECT hash, size FROM published WHERE name = ? AND project NOT GLOB '~*'", &[name]).await
+    }
+
+    /// The salt changes too, so that no later render brings a withdrawn address back.
+    pub(crate) async fn withdraw_published(&self, project: &str, condition: &Condition) -> Result<()> {
+        let (mut tx, _) = self.write_project(project, condition).await?;
         let withdraw =
             sqlx::query("DELETE FROM published WHERE project = ?1; UPDATE projects SET salt = ?2 WHERE name = ?1");
-        let changed = withdraw.bind(project).bind(new_id()).execute(&mut *tx).await?;
-        commit_if(tx, changed.rows_affected()).await
+        withdraw.bind(project).bind(new_id()).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
     }
 
     pub(crate) async fn polled_projects(&self) -> Result<Vec<Polled>> {
         let query = sqlx::query_as(
             "SELECT name, revision, poll_revision != revision AS is_stale, poll_seconds, sources FROM projects
-             WHERE poll_seconds NOT NULL OR poll_revision != revision",
+             WHERE (poll_seconds NOT NULL OR poll_revision != revision) AND name NOT GLOB '~*'",
         );
         Ok(query.fetch_all(self.readers()).await?)
     }

@@ -5,7 +5,8 @@ use sqlx::types::Json;
 
 use super::versions::freeze;
 use super::{
-    CallbackStatus, Cause, Files, Outputs, Progress, Request, Result, Status, Store, Transaction, new_id, now,
+    CallbackStatus, Cause, Files, Outputs, Progress, Reading, Request, Result, Status, Store, Transaction, names,
+    new_id, now, readings,
 };
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
@@ -33,7 +34,7 @@ pub enum Admission {
 }
 
 /// A job that a worker has taken.
-#[derive(FromRow)]
+#[derive(Clone, FromRow)]
 pub struct Claim {
     pub id: String,
     pub project: Option<String>,
@@ -59,6 +60,8 @@ pub struct Success {
     pub catalog: Hash,
     pub uids: Option<Hash>,
     pub sources: Sources,
+    /// For a stored project.
+    pub reading: Option<Reading>,
 }
 
 impl Store {
@@ -169,6 +172,8 @@ impl Store {
         .bind(claim.seq);
         let was_running = update.execute(&mut *tx).await?.rows_affected() == 1;
         if was_running && let Some(success) = success {
+            let claim = &names::follow(&mut tx, claim).await?;
+            readings::record(&mut tx, claim, success).await?;
             success.outputs.record(&mut tx, claim).await?;
             advance_project(&mut tx, claim, success).await?;
         }

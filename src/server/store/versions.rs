@@ -27,6 +27,14 @@ impl Files {
         Hash::of_parts(self.project.files().flat_map(|(path, content)| [path.as_bytes(), &content.hash.0]))
     }
 
+    /// With `changes` in place of the files that they share a path with. Their lease must outlast the result.
+    pub(crate) fn with(mut self, changes: &Self) -> Self {
+        for (path, content) in changes.project.files() {
+            self.project.insert(path.to_owned(), content.clone());
+        }
+        self
+    }
+
     /// Path, hash and size of each file, for `json_each`: one statement then writes them all.
     pub(super) fn rows(&self) -> Json<Vec<(&str, Hash, u64)>> {
         Json(self.project.files().map(|(path, content)| (path, content.hash, content.size)).collect())
@@ -69,6 +77,14 @@ pub async fn pin(tx: &mut Transaction, owner: &str, files: &Files, job: Option<&
     let version = freeze(tx, files).await?;
     let replace = sqlx::query("INSERT OR REPLACE INTO pins (owner, version, job) VALUES (?, ?, ?)");
     replace.bind(owner).bind(version).bind(job).execute(&mut **tx).await?;
+    // The rules and the cards may be of two versions of the project. Both stay in its history.
+    let played = sqlx::query(
+        "UPDATE versions SET is_played = 1 WHERE seq IN (
+             (SELECT project_version FROM jobs WHERE id = ?3),
+             (SELECT seq FROM versions WHERE project_id = (SELECT project_id FROM campaigns WHERE id = ?1) AND hash = ?2
+              ORDER BY revision DESC, seq DESC LIMIT 1))",
+    );
+    played.bind(owner).bind(version).bind(job).execute(&mut **tx).await?;
     Ok(version)
 }
 

@@ -58,8 +58,7 @@ pub async fn start_project(
     let poll_seconds = app.jobs.inspect(&files).await?;
     let mut name = wanted.clone();
     let mut number = 1;
-    let only_if_new = Some(0);
-    while app.store.save_project(&name, &files, poll_seconds, only_if_new).await?.is_none() {
+    while !app.store.create_project(&name, &files, poll_seconds).await? {
         number += 1;
         name = format!("{wanted:.56}-{number}");
     }

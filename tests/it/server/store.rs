@@ -37,7 +37,15 @@ async fn run(store: &Store, id: &str, files: Files, write: impl FnOnce(&dyn Sink
     block_in_place(|| write(&outputs));
     let hash = block_in_place(|| files.lease.put(Bytes::new())).unwrap().hash;
     let sources = Sources { hash, poll_seconds: None };
-    let success = Some(Success { outputs, stats: Stats::default(), pieces: hash, catalog: hash, uids: None, sources });
+    let success = Some(Success {
+        outputs,
+        stats: Stats::default(),
+        pieces: hash,
+        catalog: hash,
+        uids: None,
+        sources,
+        reading: None,
+    });
     store
         .finish(&claim, &Ending { progress: Progress::default(), diagnostics: Default::default(), success })
         .await
@@ -63,7 +71,10 @@ async fn files_of_every_size_come_back_after_a_restart() {
     let sizes = [0, 1, MIB - 1, MIB, MIB + 1, 2 * MIB, 16 * MIB, 17 * MIB + 5];
     let store = open(&data).await.unwrap();
     for size in sizes {
-        store.save_project(&size.to_string(), &files(&store, &noise(1, size)), None, None).await.unwrap();
+        store
+            .save_project(&size.to_string(), &files(&store, &noise(1, size)), None, &Default::default())
+            .await
+            .unwrap();
     }
     store.close().await.unwrap();
 

@@ -30,6 +30,15 @@ impl Store {
         Ok(sqlx::query_as(query).bind(id).fetch_optional(self.readers()).await?)
     }
 
+    /// Whether the project called `project` now is the one that the campaign began with.
+    pub(crate) async fn campaign_is_of(&self, campaign: &str, project: &str) -> Result<bool> {
+        let query = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM campaigns JOIN projects ON projects.id = project_id
+                            WHERE campaigns.id = ? AND name = ?)",
+        );
+        Ok(query.bind(campaign).bind(project).fetch_one(self.readers()).await?)
+    }
+
     /// Newest first.
     pub(crate) async fn campaigns(&self, project: Option<&str>) -> Result<Vec<CampaignSummary>> {
         let query = sqlx::query_as(
@@ -55,7 +64,10 @@ impl Store {
 }
 
 pub async fn create(tx: &mut Transaction, id: &str, project: &str, files: &Files, job: Option<&str>) -> Result<()> {
-    let insert = sqlx::query("INSERT INTO campaigns (id, project, created_at) VALUES (?, ?, ?)");
+    let insert = sqlx::query(
+        "INSERT INTO campaigns (id, project, created_at, project_id)
+         VALUES (?1, ?2, ?3, (SELECT id FROM projects WHERE name = ?2))",
+    );
     insert.bind(id).bind(project).bind(now()).execute(&mut **tx).await?;
     pin(tx, id, files, job).await.map(drop)
 }
