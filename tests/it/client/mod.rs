@@ -8,6 +8,7 @@ mod manual;
 mod mock;
 mod outputs;
 mod rebuilding;
+mod saved;
 mod sheets;
 mod starter;
 mod web;

@@ -13,14 +13,14 @@ use super::{ended, noise, route, text};
 use crate::support::Call;
 
 /// Dropping it is `kill -9`.
-struct Process {
+pub struct Process {
     child: Child,
     lines: Lines<BufReader<ChildStdout>>,
     url: String,
 }
 
 impl Process {
-    fn start(data: &TempDir, upstream: &Upstream, flags: &[&str]) -> Self {
+    pub fn start(data: &TempDir, upstream: &Upstream, flags: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_deckpress"));
         command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data.path()).args(flags);
         command.env("DECKPRESS_FETCH__ALLOW_HOSTS", &upstream.address).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -39,7 +39,7 @@ impl Process {
             .unwrap()
     }
 
-    fn call(&self, method: Method, path: &str) -> Call {
+    pub fn call(&self, method: Method, path: &str) -> Call {
         Call(deckpress::client_builder().no_proxy().build().unwrap().request(method, format!("{}{path}", self.url)))
     }
 

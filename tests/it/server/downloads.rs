@@ -80,7 +80,7 @@ async fn the_archive_holds_every_output_under_its_name() {
 }
 
 /// The address of the first sheet in a Tabletop Simulator export.
-async fn face_url(app: &TestApp, job: &serde_json::Value) -> String {
+pub async fn face_url(app: &TestApp, job: &serde_json::Value) -> String {
     let files = each(&job["files"], "url");
     let saved = files.iter().find(|url| url.contains("tts") && url.ends_with(".json")).unwrap();
     let saved = app.get(saved).bearer("key").await.json();

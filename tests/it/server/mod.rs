@@ -7,6 +7,7 @@ mod described;
 mod downloads;
 mod expiry;
 mod full_disk;
+mod history;
 mod hooks;
 mod items;
 mod jobs;
