@@ -1,15 +1,8 @@
 // Slips, races and hostile text: nothing is lost, and nothing runs.
 
 import assert from "node:assert/strict";
-import { BAND, GAME, SHEET, TEMPLATE, cell, front, onCard, saved, stagedCard, typeInCell } from "./game.mjs";
+import { BAND, GAME, SHEET, TEMPLATE, cell, front, onCard, openText, saved, stagedCard, typeInCell } from "./game.mjs";
 import { audit, button, chooseFiles, eventually, goTo, journey, showsColor } from "./support.mjs";
-
-async function openText(studio) {
-  const page = await studio.open("/studio/game/editor");
-  await stagedCard(page).waitFor();
-  await page.getByRole("group", { name: "Panel" }).getByRole("button", { name: "Text" }).click();
-  return [page, page.getByLabel("Template text")];
-}
 
 journey(
   "a half-typed template keeps the last good preview and shows the fault at its place",
@@ -40,50 +33,6 @@ journey(
     assert.equal(await page.getByText("Last good preview").count(), 0);
   },
   { refusals: [422] },
-);
-
-journey(
-  "two tabs that save one template get a conflict, and both edits survive it",
-  async (studio) => {
-    await studio.store(GAME);
-    const [[first, firstText], [second, secondText]] = [await openText(studio), await openText(studio)];
-    const [mine, theirs] = [TEMPLATE.replace("animals", "beasts"), TEMPLATE.replace("small card", "little card")];
-    await secondText.fill(mine);
-    await firstText.fill(theirs);
-    await button(first, "Save").click();
-    await saved(first);
-
-    await button(second, "Save").click();
-    await second.getByRole("dialog", { name: "Somebody else saved first" }).waitFor();
-    await audit(second);
-    assert.equal(await studio.file("cards.deck.json"), theirs);
-    await button(second, "Load theirs").click();
-    await eventually(async () => assert.equal(await secondText.inputValue(), theirs));
-    await button(second, "Undo").click();
-    await eventually(async () => assert.equal(await secondText.inputValue(), mine));
-    await button(second, "Save").click();
-    await eventually(async () => assert.equal(await firstText.inputValue(), mine));
-  },
-  { refusals: [412] },
-);
-
-journey(
-  "a cell that is saved over somebody else's change gets a conflict",
-  async (studio) => {
-    await studio.store(GAME);
-    const page = await studio.open("/studio/game/data");
-    await cell(page, "B2").click();
-    await page.getByLabel("Cell B2").fill("Hides.");
-    const theirs = SHEET.replace("Runs.", "Digs.").replace("Swims.", "Dives.");
-    await studio.fetch("PUT", "/projects/game/files/cards.csv", theirs);
-    await page.keyboard.press("Enter");
-    await page.getByRole("dialog").getByText("now holds “Digs.”").waitFor();
-    assert.equal(await studio.file("cards.csv"), theirs);
-    await button(page, "Save mine").click();
-    await cell(page, "B4").getByText("Dives.").waitFor();
-    assert.equal(await studio.file("cards.csv"), theirs.replace("Digs.", "Hides."));
-  },
-  { refusals: [412] },
 );
 
 journey("leaving with unsaved edits asks first, and leaving without does not", async (studio) => {

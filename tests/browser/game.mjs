@@ -48,3 +48,11 @@ export async function typeInCell(page, address, text) {
 }
 
 export const saved = (page) => page.getByText("Saved", { exact: true }).waitFor();
+
+/** The editor, and its box for the template's text. */
+export async function openText(studio) {
+  const page = await studio.open("/studio/game/editor");
+  await stagedCard(page).waitFor();
+  await page.getByRole("group", { name: "Panel" }).getByRole("button", { name: "Text" }).click();
+  return [page, page.getByLabel("Template text")];
+}

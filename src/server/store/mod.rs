@@ -12,6 +12,7 @@ mod columns;
 mod disk;
 mod download;
 mod fetched;
+mod find;
 mod hooks;
 mod jobs;
 mod lease;

@@ -1,28 +1,33 @@
-//! Writing one cell of a stored CSV. Every other byte stays: encoding, separator, quotes and line ends.
-
-use std::ops::Range;
+//! Writing one cell of a stored CSV, beside whatever others have changed since it was read.
 
 use axum::extract::State;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use serde::Deserialize;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Result;
-use crate::base::content::Hash;
-use crate::base::diagnostic::{Code, Diagnostic};
-use crate::data::sheet::{self, Sheet, parse_address};
+use super::compare::sheets::read_like;
+use super::merge::Clash;
+use super::merge::cell::{Followed, follow};
+use super::splice::with_cell;
+use crate::base::content::{Content, Hash};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::project;
+use crate::data::sheet::parse_address;
 use crate::pipeline::{Build, Options};
 use crate::server::http::download::changed;
 use crate::server::http::extract::{Json, Path};
 use crate::server::http::{App, Problem};
 use crate::server::jobs::ProjectFile;
-use crate::server::store::FileChange;
+use crate::server::store::{FileChange, Lease};
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CellEdit {
     file: String,
-    /// The `hash` that came with the rows. If the file has changed since, the answer is 412.
+    /// The `hash` that came with the rows. `cell` is an address in that state of the file.
     #[schema(value_type = String)]
     hash: Hash,
     /// An address such as `D7`, in a row that the file has or in the one after its last.
@@ -30,120 +35,108 @@ pub struct CellEdit {
     text: String,
 }
 
+#[derive(Serialize, ToSchema)]
+pub struct CellWritten {
+    #[serde(flatten)]
+    file: ProjectFile,
+    /// Where the cell is now.
+    cell: String,
+    /// For the next write with the addresses that you have read. It is `hash`, unless others have changed the file.
+    #[schema(value_type = String)]
+    next_hash: Hash,
+}
+
+/// A problem with both values.
+#[derive(Serialize)]
+struct Refusal {
+    #[serde(flatten)]
+    problem: Problem,
+    clash: Clash,
+    /// With these two, the text can be written over theirs. There is no cell if it is gone.
+    hash: Hash,
+    cell: Option<String>,
+}
+
+enum Outcome {
+    Written { content: Content, cell: String, next_hash: Hash },
+    Clashed(Followed),
+}
+
 /// Write one cell of a CSV or TSV file
 ///
-/// The rest of the file stays as it is, byte for byte.
+/// The rest of the file stays as it is, byte for byte. If others have changed the file, the text goes to the same card
+/// and column, wherever they are now. If they have changed or removed that very cell, the answer is 412 `EDIT_CLASH`,
+/// and its `clash` has `mine` and `theirs`.
 #[utoipa::path(post, path = "/projects/{name}/cells", tag = "Projects", params(("name" = String, Path)),
-    request_body = CellEdit, responses((status = 200, description = "The file", body = ProjectFile)))]
+    request_body = CellEdit, responses((status = 200, description = "The file", body = CellWritten)))]
 pub async fn write_cell(
     State(app): State<App>,
     Path(name): Path<String>,
     Json(edit): Json<CellEdit>,
-) -> Result<Json<ProjectFile>> {
-    let files = app.jobs.project(&name).await?;
-    let path = edit.file.clone();
-    let expected = edit.hash;
-    let conflict = || changed(&path);
-    if files.project.get(&path).ok_or_else(|| Problem::not_found(files.project.missing(&path)))?.hash != expected {
-        return Err(conflict());
+) -> Result<Response> {
+    let path = &edit.file;
+    loop {
+        let files = app.jobs.project(&name).await?;
+        let stored = files.project.get(path).ok_or_else(|| Problem::not_found(files.project.missing(path)))?.hash;
+        let seen = files.lease.find(edit.hash).await?.ok_or_else(|| changed(path))?;
+        let lease = files.lease.clone();
+        let asked = edit.clone();
+        let write = move |build: Build<'_>| written(build, &asked, &seen, &lease);
+        let (content, cell, next_hash) = match app.jobs.ask(&files, &Options::default(), write).await?? {
+            Outcome::Written { content, cell, next_hash } => (content, cell, next_hash),
+            Outcome::Clashed(followed) => return Ok(refusal(&edit, followed, stored)),
+        };
+        files.lease.flush().await?;
+        let change = app.store.change_file(&name, path, Some(&content), |now| now == Some(stored)).await?;
+        // Otherwise somebody was quicker still, and the cell is sought again.
+        if let FileChange::Done { .. } = change {
+            let file = ProjectFile::new(&name, path, content.hash, content.size);
+            return Ok(Json(CellWritten { file, cell, next_hash }).into_response());
+        }
     }
-    let lease = files.lease.clone();
-    let write = move |build: Build<'_>| {
-        let bytes = edited(build, &edit).map_err(|fault| fault.in_file(&edit.file))?;
-        Ok::<_, Problem>(lease.put_input(bytes.into())?)
+}
+
+fn written(build: Build<'_>, edit: &CellEdit, seen: &Content, lease: &Lease) -> Result<Outcome> {
+    let put = |bytes: &[u8], cell: &str| -> Result<Content> {
+        let new = with_cell(build, &edit.file, bytes, cell, &edit.text).map_err(|fault| fault.in_file(&edit.file))?;
+        Ok(lease.put_input(new.into())?)
     };
-    let content = app.jobs.ask(&files, &Options::default(), write).await??;
-    files.lease.flush().await?;
-    match app.store.change_file(&name, &path, Some(&content), |now| now == Some(expected)).await? {
-        FileChange::Done { .. } => Ok(Json(ProjectFile::new(&name, &path, content.hash, content.size))),
-        FileChange::Refused | FileChange::ProjectUnknown => Err(conflict()),
+    let seen = project::read(seen, &edit.file)?;
+    let now = build.project.read(&edit.file)?;
+    // The file as its writer now takes it to be.
+    let own = put(&seen, &edit.cell)?;
+    if seen == now {
+        return Ok(Outcome::Written { next_hash: own.hash, content: own, cell: edit.cell.clone() });
+    }
+
+    let open = build.sheet(Some(&edit.file), None).map_err(|_| changed(&edit.file))?;
+    let table = |bytes: &[u8]| read_like(&open, bytes, build.limits).map_err(|_| changed(&edit.file));
+    let followed = follow(&table(&seen)?, &table(&now)?, parse_address(&edit.cell)?, &edit.text);
+    match &followed.now {
+        Some((cell, text)) if *text == followed.before || text == edit.text.trim() => {
+            let cell = cell.address();
+            Ok(Outcome::Written { content: put(&now, &cell)?, cell, next_hash: own.hash })
+        }
+        _ => Ok(Outcome::Clashed(followed)),
     }
 }
 
-fn edited(build: Build<'_>, edit: &CellEdit) -> Result<Vec<u8>, Diagnostic> {
-    let refused = |why: &str, hint: &str| Diagnostic::new(Code::CellNotWritable, why).hint(hint);
-    let elsewhere = "Change it in a spreadsheet program, and upload the file again.";
-    let bytes = build.project.read(&edit.file)?;
-    let (row, column) = parse_address(&edit.cell)?;
-    let given = build.sheet(Some(&edit.file), None).ok().and_then(|open| open.separator);
-    let (encoding, separator) = sheet::text_form(&edit.file, &bytes, given)
-        .ok_or_else(|| refused("Only the cells of a CSV or TSV file can be written here.", elsewhere))?;
-
-    let old = encoding.decode_without_bom_handling(&bytes).0;
-    let new = spliced(&old, char::from(separator), (row, column), &edit.text)
-        .ok_or_else(|| refused(&format!("The sheet ends before {}.", edit.cell), "Fill the rows in order."))?;
-    let new = encode(&new, encoding).ok_or_else(|| {
-        let why = format!("The file is saved as {}, which lacks a letter of this text.", encoding.name());
-        refused(&why, "Save the sheet as CSV UTF-8, and upload it again.")
-    })?;
-
-    // The encoding and the separator are told from the file's content, which has just changed.
-    let read = |bytes: &[u8]| sheet::read(&edit.file, bytes, None, given, build.limits);
-    let before = read(&bytes)?;
-    let after = read(&new)?;
-    let at = (row, column as usize);
-    let is_as_typed = after.text(at.0, at.1).split_whitespace().eq(edit.text.split_whitespace());
-    let is_rest_kept = encode(&old, encoding).as_deref() == Some(&*bytes) && others(&before, at).eq(others(&after, at));
-    if !is_as_typed || !is_rest_kept {
-        return Err(refused("The file would not be read as it should be with this text in it.", elsewhere));
-    }
-    Ok(new)
-}
-
-/// Every cell but one.
-fn others(sheet: &Sheet, but: (u32, usize)) -> impl Iterator<Item = ((u32, usize), &str)> {
-    let cells = sheet.rows().flat_map(|row| row.filled().map(move |(column, text)| ((row.number(), column), text)));
-    cells.filter(move |(at, _)| *at != but)
-}
-
-fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
-    if encoding == UTF_16LE || encoding == UTF_16BE {
-        let unit = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        return Some(text.encode_utf16().flat_map(unit).collect());
-    }
-    let (bytes, _, has_gaps) = encoding.encode(text);
-    (!has_gaps).then(|| bytes.into_owned())
-}
-
-/// `csv` with `text` in one field. A short row is filled up to it, and the row after the last is added.
-fn spliced(csv: &str, separator: char, (row, column): (u32, u32), text: &str) -> Option<String> {
-    let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| csv.contains(end)).unwrap_or("\n");
-    let mut at = csv.len() - csv.trim_start_matches('\u{feff}').len();
-    let mut place = (0, 0);
-    let mut before = String::new();
-    let mut after = "";
-    let range: Range<usize> = loop {
-        let end = at + field_length(&csv[at..], separator);
-        let rest = &csv[end..];
-        if place == (row, column) {
-            break at..end;
-        } else if rest.starts_with(separator) {
-            (at, place.1) = (end + 1, place.1 + 1);
-        } else if place.0 == row {
-            before = separator.to_string().repeat((column - place.1) as usize);
-            break end..end;
-        } else if !rest.is_empty() {
-            (at, place) = (end + if rest.starts_with("\r\n") { 2 } else { 1 }, (place.0 + 1, 0));
-        } else if place.0 + 1 == row {
-            before = format!("{line_end}{}", separator.to_string().repeat(column as usize));
-            break end..end;
-        } else {
-            return None;
+fn refusal(edit: &CellEdit, Followed { place, now, .. }: Followed, hash: Hash) -> Response {
+    let mine = quoted(&edit.text);
+    let fault = match &now {
+        Some((cell, theirs)) => {
+            let message =
+                format!("{place} has been changed to {} by somebody else, and you wrote {mine}.", quoted(theirs));
+            Diagnostic::new(Code::EditClash, message).hint("Choose which of the two stays.").at_cell(cell)
+        }
+        None => {
+            let message = format!("{place} has been removed or replaced by somebody else, so {mine} is not saved.");
+            Diagnostic::new(Code::EditClash, message).hint("Copy your text, and look at the sheet as it is now.")
         }
     };
-    if range.start == csv.len() && csv.ends_with(['\n', '\r']) {
-        after = line_end;
-    }
-    let needs_quotes = csv[range.clone()].starts_with('"') || text.contains([separator, '"', '\n', '\r']);
-    let field = if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() };
-    Some([&csv[..range.start], &before, &field, after, &csv[range.end..]].concat())
-}
-
-/// A quote counts only at the start of a field, and two of them inside it stand for one.
-fn field_length(rest: &str, separator: char) -> usize {
-    let mut quoted = 0;
-    while rest[quoted..].starts_with('"') {
-        quoted = rest[quoted + 1..].find('"').map_or(rest.len(), |closing| quoted + closing + 2);
-    }
-    rest[quoted..].find([separator, '\n', '\r']).map_or(rest.len(), |end| quoted + end)
+    let (cell, theirs) = now.map(|(cell, theirs)| (cell.address(), theirs)).unzip();
+    let status = StatusCode::PRECONDITION_FAILED;
+    let problem = Problem::new(status, fault.in_file(&edit.file));
+    let clash = Clash { place, mine: Some(edit.text.clone()), theirs };
+    (status, [(CONTENT_TYPE, "application/problem+json")], Json(Refusal { problem, clash, hash, cell })).into_response()
 }

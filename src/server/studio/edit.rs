@@ -102,7 +102,7 @@ fn apply(text: &str, edit: &Edit) -> Option<String> {
 }
 
 /// On one line, spaced as people write it.
-fn written(value: &Value) -> String {
+pub fn written(value: &Value) -> String {
     match value {
         Value::Object(fields) if !fields.is_empty() => {
             let fields: Vec<_> = fields.iter().map(|(key, value)| entry(key, value)).collect();

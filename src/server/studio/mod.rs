@@ -6,12 +6,15 @@
 mod assets;
 mod cards;
 mod cells;
+mod compare;
 mod edit;
 mod events;
 mod inspect;
+mod merge;
 mod overview;
 mod pages;
 mod rows;
+mod splice;
 mod start;
 mod thumbnails;
 
@@ -43,4 +46,5 @@ pub fn router() -> OpenApiRouter<App> {
         .route("/jobs/{id}/cards", get(cards::list_cards))
         .route("/jobs/{id}/thumbnails/{*path}", get(thumbnails::shrink_output))
         .route("/edits", post(edit::edit_json))
+        .route("/merges", post(merge::merge_texts))
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Result;
+use super::compare::sheets::is_turned;
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::data::sheet::{self, Row, parse_address};
@@ -88,8 +89,7 @@ fn page(build: Build<'_>, open: OpenSheet, query: &RowQuery) -> Result<RowPage, 
     if let Some(address) = &query.cell {
         let (row, column) = parse_address(address)?;
         // In a sheet with an item in each column, the two change places.
-        let is_turned = table.header().cell(0).row != table.header().cell(1).row;
-        let (along, across) = if is_turned { (column, row) } else { (row, column) };
+        let (along, across) = if is_turned(&table) { (column, row) } else { (row, column) };
         let before = table.rows().take_while(|row| row.number() < along).count();
         offset = before.min(table.rows().len().saturating_sub(1)) / limit * limit;
         columns.insert(across as usize);

@@ -80,14 +80,3 @@ async fn a_cell_is_written_in_the_files_own_encoding_or_not_at_all() {
     assert_eq!(write(&app, "A9", "far").await.code(), "CELL_NOT_WRITABLE");
     assert_eq!(stored(&app).await, b"Name,Rules\nCaf\xe9 cr\xe8me,d\xe9j\xe0\n");
 }
-
-#[tokio::test]
-async fn a_cell_of_a_file_that_has_changed_is_refused() {
-    let app = game(TEMPLATE, "Name,Rules\nFox,a\n").await;
-    let hash = app.get("/projects/game/rows").await.json()["hash"].clone();
-    write(&app, "A2", "Owl").await;
-    let late = json!({"file": "cards.csv", "hash": hash, "cell": "B2", "text": "b"});
-    let reply = app.post("/projects/game/cells").json(&late).await;
-    assert_eq!((reply.status, reply.code()), (412, "FILE_CHANGED".into()));
-    assert_eq!(stored(&app).await, b"Name,Rules\nOwl,a\n");
-}

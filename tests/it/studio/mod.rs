@@ -3,8 +3,10 @@
 mod cards;
 mod cells;
 mod edits;
+mod merging;
 mod pages;
 mod projects;
+mod shared_sheets;
 
 use crate::support::TestApp;
 

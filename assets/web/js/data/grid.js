@@ -8,7 +8,7 @@ import { fill, h } from "../lib/dom.js";
 /** @type {Record<string, [number, number]>} */
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-/** @param {{select: (address: string) => unknown, write: (address: string, text: string) => Promise<unknown>}} on */
+/** @param {{select: (address: string) => unknown, write: (address: string, text: string) => Promise<string | null>}} on `write` gives the text that stays, if that is settled. */
 export function sheetGrid(on) {
   const table = h("table", { role: "grid", "aria-label": "Cells" });
   const element = h("div", "sheet", table);
@@ -51,10 +51,12 @@ export function sheetGrid(on) {
       if (isClosing) return;
       isClosing = true;
       // If it cannot be saved, the text stays in its box.
-      if (keep && area.value !== before) await on.write(address, area.value).finally(() => (isClosing = false));
+      const isEdited = keep && area.value !== before;
+      const text = isEdited ? await on.write(address, area.value).finally(() => (isClosing = false)) : before;
+      if (text === null) return area.focus();
       isClosing = true;
       const hadFocus = document.activeElement === area;
-      showText(cell, keep ? area.value.trim() : before);
+      showText(cell, text.trim());
       if (hadFocus) cell.focus();
     };
     area.addEventListener("blur", () => document.querySelector("dialog") || close(true));

@@ -42,7 +42,9 @@ async function start(project) {
       card.show(sheet, address, revision);
     },
     async write(address, text) {
-      if (!(await saveCell(sheet, address, text))) setTimeout(reload);
+      const saved = await saveCell(sheet, address, text);
+      if (saved.isStale) setTimeout(reload);
+      return saved.text;
     },
   });
 

@@ -2,7 +2,8 @@
 
 import { faultsOf, textForm } from "../lib/api.js";
 import { latest } from "../lib/dom.js";
-import { editText, readText, writeFile } from "../lib/project.js";
+import { editText } from "../lib/project.js";
+import { readStored, saveMerged } from "./merging.js";
 
 /** @import { Diagnostic, Edit, Parsed, ProjectFile } from "../lib/types.js" */
 
@@ -66,9 +67,7 @@ export class Draft {
         const theirs = await stored(file);
         if (theirs.hash === source.hash || source.text !== source.saved) continue;
         Object.assign(source, theirs);
-        this.done = this.done.filter((step) => step.file !== file);
-        this.undone = [];
-        await this.#changed(file, "");
+        await this.#othersChanged(file);
       }
     }, 0);
   }
@@ -108,28 +107,31 @@ export class Draft {
   undo = () => this.#travel("done", "undone", "before");
   redo = () => this.#travel("undone", "done", "after");
 
-  /** Fails with FILE_CHANGED if somebody else has saved a file since it was read. */
-  save() {
+  /** It stops at a clash that is left open. @param {() => void} onMerged Called when others' changes have come in. */
+  save(onMerged) {
     return this.#inTurn(async () => {
       for (const [file, source] of this.unsaved) {
-        const text = source.text;
-        const { hash } = await writeFile(file, text.replaceAll("\n", source.lineEnd), source.hash);
-        Object.assign(source, { saved: text, hash });
+        const { text, saved, hash, lineEnd } = source;
+        const now = await saveMerged(file, { text: saved, hash, lineEnd }, text);
+        if (!now) return;
+        if (now.text === text) {
+          Object.assign(source, { saved: text, hash: now.hash, lineEnd: now.lineEnd });
+          continue;
+        }
+        // What was typed meanwhile lacks their changes. With the old hash, the next save merges it too.
+        if (source.text === text) Object.assign(source, now, { saved: now.text });
+        else source.saved = text;
+        onMerged();
+        await this.#othersChanged(file);
       }
     });
   }
 
-  /** Accepts what is stored as the ground for the next save. @param {boolean} takeTheirs If so, one's own text is an undo away. */
-  settleConflict(takeTheirs) {
-    return this.#inTurn(async () => {
-      for (const [file, source] of this.unsaved) {
-        const { text, hash } = await stored(file);
-        if (hash === source.hash) continue;
-        Object.assign(source, { saved: text, hash });
-        if (takeTheirs) this.#record(file, text, "");
-        await this.#changed(file, "");
-      }
-    });
+  /** A step holds a whole text, so undoing one would now take their changes out. @param {string} file */
+  #othersChanged(file) {
+    this.done = this.done.filter((step) => step.file !== file);
+    this.undone = [];
+    return this.#changed(file, "");
   }
 
   /** @param {"done" | "undone"} from @param {"done" | "undone"} to @param {"before" | "after"} end */
@@ -175,9 +177,8 @@ export class Draft {
 
 /** @param {string} file @returns {Promise<Source>} */
 async function stored(file) {
-  const { text: raw, hash } = await readText(file);
-  const text = raw.replaceAll("\r\n", "\n");
-  return { text, saved: text, hash, lineEnd: text === raw ? "\n" : "\r\n", parsed: null, faults: [] };
+  const read = await readStored(file);
+  return { ...read, saved: read.text, parsed: null, faults: [] };
 }
 
 /** @param {string} file @param {Source} source */

@@ -69,6 +69,8 @@ export class Editor {
   }
 
   #side;
+  /** How often the user has turned to another card or side. */
+  #picks = 0;
 
   /** A file's JSON, as it last was valid. @param {string} file */
   top = (file) => this.draft.files.get(file)?.parsed?.value;
@@ -171,6 +173,7 @@ export class Editor {
   });
 
   #subjectChanged() {
+    this.#picks += 1;
     if (this.#side !== this.subject.side) this.select(null);
     this.#side = this.subject.side;
     this.refresh();
@@ -215,7 +218,7 @@ export class Editor {
   /** What depends on both the preview and the selection. */
   #showMarks() {
     const placed = this.stage.chosen();
-    this.row.show(this.subject.sheet, placed?.cells ?? []);
+    this.row.show(this.subject.sheet, this.#picks, placed?.cells ?? []);
     const asked = Number(member(valueAt(this.top(this.selected.file), this.selected.pointer), "FontSize"));
     fill(
       this.fitNote,

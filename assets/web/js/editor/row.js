@@ -11,44 +11,54 @@ export function rowPanel(reload) {
   const element = h("div", "stack");
   const isEdited = (/** @type {HTMLTextAreaElement} */ area) => area.value !== area.defaultValue;
   const hasUnsaved = () => [...element.querySelectorAll("textarea")].some(isEdited);
-  /** @type {RowPage} */
-  let current;
-  let shownKey = "";
+  /** The sheet that the boxes were filled from, and their card. @type {{sheet: RowPage, card: number} | null} */
+  let shown = null;
+  const cellsOf = (/** @type {RowPage} */ sheet) => JSON.stringify([sheet.file, sheet.header, sheet.rows]);
 
   return {
     element,
     hasUnsaved,
-    /** @param {RowPage | null} sheet Holds the one row. @param {string[]} marked Addresses. */
-    show(sheet, marked) {
-      if (!sheet?.rows.length) return fill(element, h("p", "note", "This card has no row in a sheet."));
-      const [row] = sheet.rows;
-      const key = JSON.stringify([sheet.file, row]);
-      const isSameRow = element.querySelector("textarea")?.dataset.cell === row[0].address;
-      // What is being typed stays, and so does the hash that will tell if somebody else has changed the file.
-      if (!(isSameRow && hasUnsaved())) {
-        current = sheet;
-        if (key !== shownKey || !isSameRow) build(sheet);
-        shownKey = key;
-      }
+    /** @param {RowPage | null} sheet Holds the one row. @param {number} card Differs for each card that the user picks. @param {string[]} marked Addresses. */
+    show(sheet, card, marked) {
+      // What is being typed stays with the sheet that it was read from, although its row may have moved or gone.
+      const isBeingTyped = shown?.card === card && hasUnsaved();
+      if (!isBeingTyped) update(sheet, card);
       for (const area of element.querySelectorAll("textarea"))
         area.classList.toggle("marked", marked.includes(area.dataset.cell ?? ""));
     },
   };
 
-  /** @param {RowPage} sheet */
-  function build(sheet) {
+  /** @param {RowPage | null} sheet @param {number} card */
+  function update(sheet, card) {
+    if (!sheet?.rows.length) {
+      shown = null;
+      fill(element, h("p", "note", "This card has no row in a sheet."));
+    } else if (shown && cellsOf(shown.sheet) === cellsOf(sheet)) Object.assign(shown, { sheet, card });
+    else build((shown = { sheet, card }));
+  }
+
+  /** @param {{sheet: RowPage}} source */
+  function build(source) {
+    const { sheet } = source;
     const [row] = sheet.rows;
     const focused = /** @type {HTMLElement | null} */ (element.querySelector(":focus"))?.dataset.cell;
     const fields = row.map(({ address, text }, at) => {
       const area = h("textarea", { rows: 1, readonly: !sheet.hash, "data-cell": address, id: `cell-${address}` }, text);
       const save = async () => {
+        if (!isEdited(area) || document.querySelector("dialog")) return;
         const typed = area.value;
-        const isCurrent = await saveCell(current, address, typed);
-        area.defaultValue = row[at].text = typed;
-        shownKey = JSON.stringify([sheet.file, row]);
-        if (!isCurrent) reload();
+        const saved = await saveCell(source.sheet, address, typed);
+        if (saved.text === null) return area.focus();
+        if (area.value === typed) area.value = saved.text;
+        area.defaultValue = source.sheet.rows[0][at].text = saved.text;
+        if (saved.isStale) reload();
       };
-      area.addEventListener("change", save);
+      area.addEventListener("blur", save);
+      area.addEventListener("keydown", (event) => {
+        if (event.key !== "Escape" || event.isComposing) return;
+        area.value = area.defaultValue;
+        reload();
+      });
       const google = googleUrl(sheet, address);
       const place = h(
         "a",

@@ -1,8 +1,7 @@
-// Undo, redo and Save, with their keys, and what happens when somebody else has saved first.
+// Undo, redo and Save, with their keys.
 
-import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { button, dialog, iconButton, toast, whileBusy } from "../lib/ui.js";
+import { button, iconButton, toast, whileBusy } from "../lib/ui.js";
 
 /** @import { Draft } from "./draft.js" */
 
@@ -21,37 +20,8 @@ export function saveBar(draft) {
     state.textContent = draft.unsaved.length ? "Unsaved" : "Saved";
   }
 
-  async function save() {
-    try {
-      await draft.save();
-    } catch (error) {
-      if (!(error instanceof Problem) || error.code !== "FILE_CHANGED") throw error;
-      await resolveConflict(error.message);
-    }
-    show();
-  }
-
-  /** @param {string} message */
-  async function resolveConflict(message) {
-    const overwrite = button("Save mine over it", async () => {
-      await draft.settleConflict(false);
-      await draft.save();
-      overwrite.closest("dialog")?.close();
-    });
-    const advice = h(
-      "p",
-      {},
-      `${message} Nothing was overwritten. If you load the other version, Undo brings yours back.`,
-    );
-    const submit = () => draft.settleConflict(true);
-    if (
-      await dialog("Somebody else saved first", [advice, h("div", {}, overwrite)], {
-        action: "Load theirs",
-        cancel: "Keep editing",
-        submit,
-      })
-    )
-      toast("Loaded the other version.");
+  function save() {
+    return draft.save(() => toast("Saved, together with somebody else's changes.")).finally(show);
   }
 
   addEventListener("keydown", (event) => {

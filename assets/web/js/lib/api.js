@@ -3,16 +3,20 @@
 /** @import { Diagnostic } from "./types.js" */
 
 export class Problem extends Error {
-  /** @param {number} status @param {Diagnostic[]} diagnostics */
-  constructor(status, diagnostics) {
+  /** @param {number} status @param {Diagnostic[]} diagnostics @param {any} [answer] The server's whole answer. */
+  constructor(status, diagnostics, answer) {
     const first = diagnostics.find((one) => one.severity === "error") ?? diagnostics[0];
     super(first.message);
     this.status = status;
     this.code = first.code;
     this.hint = first.hint;
     this.diagnostics = diagnostics;
+    this.answer = answer;
   }
 }
+
+/** @param {unknown} error @param {string} code @returns {error is Problem} */
+export const hasCode = (error, code) => error instanceof Problem && error.code === code;
 
 /** @param {unknown} error @returns {Diagnostic[]} */
 export function faultsOf(error) {
@@ -52,7 +56,8 @@ export async function send(method, path, { query, json, body, headers, signal } 
     const hint = "Sign in again in another tab, and nothing here is lost.";
     throw new Problem(401, [{ severity: "error", code: "UNAUTHORIZED", message: "You are signed out.", hint }]);
   }
-  throw new Problem(response.status, problem?.diagnostics ?? unreachable(`The server answered ${response.status}.`));
+  const faults = problem?.diagnostics ?? unreachable(`The server answered ${response.status}.`);
+  throw new Problem(response.status, faults, problem);
 }
 
 /** @param {string} method @param {string} path @param {Options} [options] @returns {Promise<any>} */

@@ -1,9 +1,9 @@
 // Cell addresses, saving a cell, and where one is edited that cannot be saved here.
 
-import { Problem, call, get } from "./api.js";
+import { call, get, hasCode } from "./api.js";
+import { askWhose } from "./clash.js";
 import { h } from "./dom.js";
 import { base, fileUrl, viewUrl } from "./project.js";
-import { dialog } from "./ui.js";
 
 /** @import { RowPage } from "./types.js" */
 
@@ -55,29 +55,25 @@ export function editElsewhere(sheet) {
   );
 }
 
-/** @param {RowPage} sheet Its hash is kept current. @param {string} cell @param {string} text */
-async function write(sheet, cell, text) {
-  sheet.hash = (await call("POST", `${base}/cells`, { json: { file: sheet.file, hash: sheet.hash, cell, text } })).hash;
-}
+/**
+ * @typedef {object} Saved
+ * @property {string | null} text What the cell holds now. Null if a clash was left open.
+ * @property {boolean} isStale Others have changed the sheet, so it must be read again.
+ */
 
-/** @param {RowPage} sheet @param {string} cell @param {string} text @param {string} message */
-async function resolveConflict({ file }, cell, text, message) {
-  /** @type {RowPage} */
-  const now = await get(`${base}/rows`, { file, cell, limit: 1 });
-  // Rows may have moved, so it says whose row the address is in now.
-  const row = [now.header, ...now.rows].find((cells) => cells.some(({ address }) => address === cell)) ?? [];
-  const theirs = row.find(({ address }) => address === cell)?.text ?? "";
-  const facts = [
-    `${message} Nothing was overwritten.`,
-    `${cell}, in the row of “${row[0]?.text ?? ""}”, now holds “${theirs}”.`,
-    `You typed “${text}”.`,
-  ];
-  const choices = { action: "Save mine", cancel: "Keep theirs", submit: () => write(now, cell, text) };
-  await dialog(
-    "Somebody else saved first",
-    facts.map((fact) => h("p", {}, fact)),
-    choices,
-  );
+/** @param {{file: string, hash: string | null, cell: string, text: string}} edit @returns {Promise<Saved & {hash?: string}>} */
+async function write(edit) {
+  try {
+    const { hash, next_hash: next } = await call("POST", `${base}/cells`, { json: edit });
+    return { text: edit.text, isStale: hash !== next, hash: next };
+  } catch (error) {
+    // If the cell is gone, there is nothing to choose.
+    if (!hasCode(error, "EDIT_CLASH") || !error.answer.cell) throw error;
+    const { clash, hash, cell } = error.answer;
+    const [whose] = (await askWhose([clash])) ?? [];
+    if (whose === "mine") return { text: (await write({ ...edit, hash, cell })).text, isStale: true };
+    return { text: whose ? clash.theirs : null, isStale: true };
+  }
 }
 
 /** @type {Promise<unknown>} */
@@ -98,22 +94,17 @@ export async function readRows(query) {
 }
 
 /**
- * Saves cells one after another. If the file has changed meanwhile, it asks whose text stays.
- * @param {RowPage} sheet
+ * Saves cells one after another. If somebody else has changed the same cell, it asks whose text stays.
+ * @param {RowPage} sheet Its hash goes on naming a file in which its addresses hold.
  * @param {string} cell
  * @param {string} text
- * @returns {Promise<boolean>} False after such a conflict: `sheet` must then be read again.
+ * @returns {Promise<Saved>}
  */
 export function saveCell(sheet, cell, text) {
   const save = async () => {
-    try {
-      await write(sheet, cell, text);
-      return true;
-    } catch (error) {
-      if (!(error instanceof Problem) || error.code !== "FILE_CHANGED") throw error;
-      await resolveConflict(sheet, cell, text, error.message);
-      return false;
-    }
+    const saved = await write({ file: sheet.file, hash: sheet.hash, cell, text });
+    sheet.hash = saved.hash ?? sheet.hash;
+    return saved;
   };
   return (writing = writing.then(save, save));
 }

@@ -124,10 +124,10 @@ export function toast(message, kind = "") {
  * A modal form. It stays open and shows the reason if `submit` fails. Resolves to whether it was submitted.
  * @param {string} title
  * @param {Child} content
- * @param {{action: string, danger?: boolean, cancel?: string | null, submit?: () => unknown}} options
+ * @param {{action: string, danger?: boolean, cancel?: string | null, startsOnCancel?: boolean, submit?: () => unknown}} options
  * @returns {Promise<boolean>}
  */
-export function dialog(title, content, { action, danger, cancel = "Cancel", submit }) {
+export function dialog(title, content, { action, danger, cancel = "Cancel", startsOnCancel, submit }) {
   const fault = h("p", { class: "fault", role: "alert" });
   const confirm = h("button", danger ? "danger" : "primary", action);
   const attempt = async () => {
@@ -140,7 +140,8 @@ export function dialog(title, content, { action, danger, cancel = "Cancel", subm
     }
   };
   const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), whileBusy(confirm, attempt));
-  const buttons = h("div", "row end", cancel && button(cancel, () => element.close()), confirm);
+  const back = cancel && button(cancel, () => element.close(), { autofocus: startsOnCancel });
+  const buttons = h("div", "row end", back, confirm);
   const element = h(
     "dialog",
     { "aria-label": title },
