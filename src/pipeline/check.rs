@@ -4,7 +4,7 @@ use std::io;
 
 use bytes::Bytes;
 
-use super::{Build, Past};
+use super::{Build, Outcome, Past};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostics};
 use crate::base::output::{OutputFile, Sink};
@@ -23,6 +23,11 @@ impl Build<'_> {
         };
         found.extend(play::check(self.project));
         found
+    }
+
+    /// What a render after `past` would give, with nothing painted or written.
+    pub(crate) fn rehearse(&self, past: &Past) -> Result<Outcome, Diagnostics> {
+        self.render(past, &NoFiles { publish_url: None })
     }
 
     /// A project of only Frameworks has nothing to render, and nothing wrong with it.

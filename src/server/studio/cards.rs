@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::Result;
 use crate::base::cache::{Reusable, Shelf};
 use crate::base::content::Hash;
-use crate::base::diagnostic::Code;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::data::items::{Catalog, CellChange, Changes};
-use crate::pipeline::{PrintedDeck, PrintedPiece, copies_lacking};
+use crate::pipeline::{Outcome, PrintedDeck, PrintedPiece, copies_lacking};
 use crate::server::http::App;
 use crate::server::http::extract::{Json, Path, Query};
 
@@ -179,6 +179,19 @@ pub async fn list_cards(
         page(&now, earlier, &query)
     });
     Ok(Json(page.await?))
+}
+
+/// The cards that differ between two renders that were not stored.
+pub fn compare_outcomes(now: &Outcome, then: &Outcome, offset: usize, limit: usize) -> Result<CardPage, Diagnostic> {
+    let read = |outcome: &Outcome| {
+        let catalog = Catalog::from_bytes(outcome.catalog.clone())?;
+        let pieces = PrintedDeck::from_bytes(&outcome.pieces).unwrap_or_default().pieces;
+        Ok::<_, Diagnostic>((Listing::new(&catalog, pieces), catalog))
+    };
+    let (now, new_catalog) = read(now)?;
+    let (then, old_catalog) = read(then)?;
+    let query = CardQuery { offset, limit, ..CardQuery::default() };
+    Ok(page(&now, Some((&then, new_catalog.changes(&old_catalog))), &query))
 }
 
 type Pair<'a> = (Option<&'a Card>, Option<&'a Card>);

@@ -9,6 +9,7 @@ mod cells;
 mod compare;
 mod edit;
 mod events;
+mod history;
 mod inspect;
 mod merge;
 mod overview;
@@ -43,6 +44,8 @@ pub fn router() -> OpenApiRouter<App> {
         .route("/projects/{name}/usage", get(inspect::show_usage))
         .route("/projects/{name}/first-sheet", get(inspect::show_first_sheet))
         .route("/projects/{name}/thumbnail", get(thumbnails::draw_thumbnail))
+        .route("/projects/{name}/versions/{id}/words", get(history::describe_version))
+        .route("/projects/{name}/versions/{id}/cards", get(history::list_changed_cards))
         .route("/jobs/{id}/cards", get(cards::list_cards))
         .route("/jobs/{id}/thumbnails/{*path}", get(thumbnails::shrink_output))
         .route("/edits", post(edit::edit_json))

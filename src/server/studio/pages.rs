@@ -18,11 +18,12 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; f
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 /// A project's views: the word in the address, which also names its script's folder, and the label.
-const VIEWS: [(&str, &str); 7] = [
+const VIEWS: [(&str, &str); 8] = [
     ("gallery", "Gallery"),
     ("editor", "Editor"),
     ("data", "Data"),
     ("files", "Files"),
+    ("history", "History"),
     ("print", "Print"),
     ("connect", "Connect"),
     ("campaigns", "Table"),

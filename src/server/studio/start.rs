@@ -16,7 +16,7 @@ use crate::server::http::{App, Upload};
 use crate::server::jobs::check_name;
 use crate::server::store::Files;
 
-const SHEET_EXTENSIONS: [&str; 4] = ["csv", "tsv", "xlsx", "ods"];
+pub const SHEET_EXTENSIONS: [&str; 4] = ["csv", "tsv", "xlsx", "ods"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -109,18 +109,23 @@ pub struct Face {
     item: String,
     side: Side,
     size: u32,
+    version: Option<String>,
 }
 
-/// For an item whose render has no PNG to shrink.
+/// For an item whose render has no PNG to shrink, or one of an earlier version.
 pub async fn draw_thumbnail(
     State(app): State<App>,
     Path(name): Path<String>,
-    Query(Face { deck, item, side, size }): Query<Face>,
+    Query(Face { deck, item, side, size, version }): Query<Face>,
 ) -> Result<Encoded> {
     let options = Options { decks: vec![deck], ..Options::default() };
     let painter = Painter::new(&app.settings.limits, app.jobs.caches());
     let pick = Pick { item: Some(item), side, guides: false };
-    let preview = app.jobs.preview(&app.jobs.project(&name).await?, &options, pick).await?;
+    let files = match &version {
+        Some(version) => app.jobs.project_at(&name, version).await?,
+        None => app.jobs.project(&name).await?,
+    };
+    let preview = app.jobs.preview(&files, &options, pick).await?;
     Ok(app
         .jobs
         .compute(move |_| Encoded::shrunk(&preview.item, &Content::in_memory(preview.png), size, &painter))

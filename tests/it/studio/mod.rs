@@ -3,6 +3,7 @@
 mod cards;
 mod cells;
 mod edits;
+mod history;
 mod merging;
 mod pages;
 mod projects;

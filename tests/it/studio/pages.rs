@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::support::TestApp;
 
-const VIEWS: [&str; 7] = ["gallery", "editor", "data", "files", "print", "connect", "campaigns"];
+const VIEWS: [&str; 8] = ["gallery", "editor", "data", "files", "history", "print", "connect", "campaigns"];
 
 #[tokio::test]
 async fn every_page_forbids_other_sources_and_links_only_to_assets_that_exist() {

@@ -37,7 +37,7 @@ export function rowPanel(reload) {
     else build((shown = { sheet, card }));
   }
 
-  /** @param {{sheet: RowPage}} source */
+  /** @param {{sheet: RowPage, card: number}} source */
   function build(source) {
     const { sheet } = source;
     const [row] = sheet.rows;

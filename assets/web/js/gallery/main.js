@@ -5,10 +5,10 @@ import { asked, fill, h, latest, part, remember } from "../lib/dom.js";
 import { faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
 import { pdfButton } from "../lib/printing.js";
-import { noDeck, open, render, viewUrl } from "../lib/project.js";
+import { noDeck, open, render, thumbnailUrl, viewUrl } from "../lib/project.js";
+import { isPair, paintTile, tileHeight } from "../lib/tile.js";
 import { button, checkbox, empty, segments, select } from "../lib/ui.js";
 import { count } from "../lib/words.js";
-import { isPair, paintTile, tileHeight } from "./tile.js";
 import { windowedGrid } from "./window.js";
 
 /** @import { State } from "../lib/live.js" */
@@ -93,9 +93,16 @@ function start(project) {
     /** @type {CardPage} */
     const first = await get(path, query);
     const pages = new Map([[0, Promise.resolve(first)]]);
+    /** @type {import("../lib/tile.js").Scene} */
     const scene = {
-      job: shownJob,
       since,
+      picture(card, side, pixels, isBefore) {
+        if (!since || !isBefore) return thumbnailUrl(shownJob, card, side, pixels);
+        // A face with no PNG is drawn from the files as they are now, which is not how it was.
+        return card.front && thumbnailUrl(since, card, side, pixels);
+      },
+      link: (card, side) =>
+        viewUrl("editor", { deck: card.deck, item: card.id, side: side === "back" && card.back && side }),
       sides: asked().get("sides") ?? "front",
       shape: Math.min(first.shape ?? 1.4, 2),
     };

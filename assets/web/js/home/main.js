@@ -1,13 +1,14 @@
 // The projects, and the ways to start one.
 
-import { call, faultsOf, get } from "../lib/api.js";
+import { faultsOf, get } from "../lib/api.js";
 import { fill, h, part } from "../lib/dom.js";
 import { faultList } from "../lib/faults.js";
 import { pieceImage } from "../lib/piece.js";
 import { thumbnailUrl } from "../lib/project.js";
-import { dialog, iconButton } from "../lib/ui.js";
 import { ago, count } from "../lib/words.js";
+import { projectActions } from "./actions.js";
 import { starter } from "./start.js";
+import { trashPanel } from "./trash.js";
 
 /** @import { CardPage, Job, Summary } from "../lib/types.js" */
 
@@ -18,21 +19,6 @@ function tile({ name, latest, last_full_job: job, updated_at: updated }) {
   const fan = h("div", "fan");
   const about = h("p", "note", `Changed ${ago(updated)}`);
   const pill = h("span");
-  const remove = async () => {
-    const warning = h(
-      "p",
-      {},
-      "Its files, renders and snapshots are deleted for good. Its campaigns go on, unless you delete them under Table first.",
-    );
-    if (
-      await dialog(`Delete ${name}?`, warning, {
-        action: "Delete",
-        danger: true,
-        submit: () => call("DELETE", `/projects/${name}`),
-      })
-    )
-      await show();
-  };
   if (latest) {
     get(`/jobs/${latest}/cards`, { limit: 3 }).then((/** @type {CardPage} */ page) => {
       const cards = page.entries.flatMap((entry) => entry.now ?? []).reverse();
@@ -66,30 +52,28 @@ function tile({ name, latest, last_full_job: job, updated_at: updated }) {
     );
   });
   const link = h("a", { href: `/studio/${name}/gallery` }, name);
-  return h(
-    "li",
-    "tile",
-    fan,
-    h("div", "about", h("h2", {}, link), pill, about, iconButton("trash", `Delete ${name}`, remove)),
-  );
+  return h("li", "tile", fan, h("div", "about", h("h2", {}, link), pill, about, projectActions(name, show)));
 }
 
 const start = starter();
 
+/** @returns {Promise<void>} */
 async function show() {
   try {
+    const [listed, trashed] = await Promise.all([get("/projects"), get("/trash")]);
     /** @type {Summary[]} */
-    const projects = (await get("/projects")).projects;
+    const projects = listed.projects;
+    const trash = trashed.projects.length > 0 && trashPanel(trashed.projects, show);
     projects.sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at));
     part("view").classList.toggle("first", !projects.length);
     if (projects.length)
-      return fill(part("view"), h("h1", {}, "Projects"), h("ul", "tiles", projects.map(tile)), start);
+      return fill(part("view"), h("h1", {}, "Projects"), h("ul", "tiles", projects.map(tile)), start, trash);
     const pitch = h(
       "p",
       "pitch",
       "Each row becomes a card. Design it once, then print it, order it or play it online.",
     );
-    fill(part("view"), h("h1", {}, "From a spreadsheet to a deck"), pitch, start);
+    fill(part("view"), h("h1", {}, "From a spreadsheet to a deck"), pitch, start, trash);
   } catch (error) {
     fill(part("view"), faultList(faultsOf(error)));
   }

@@ -21,28 +21,31 @@ function projectName(title) {
   );
 }
 
-/** @param {Picked} files @returns {[title: string, Options]} */
+/** @param {Picked} files @returns {[name: string, Options]} */
 function describe(files) {
   const stem = (/** @type {string} */ path) => fileName(path).replace(/(\.deck)?\.\w+$/, "");
   const [[first, file]] = files;
-  if (files.length === 1 && /\.zip$/i.test(first))
-    return [stem(first), { body: file, headers: { "Content-Type": "application/zip" } }];
+  if (files.length === 1 && /\.zip$/i.test(first)) {
+    // A downloaded project keeps its name to the letter.
+    const name = /^[a-z0-9][\w.-]{0,63}$/i.test(stem(first)) ? stem(first) : projectName(stem(first));
+    return [name, { body: file, headers: { "Content-Type": "application/zip" } }];
+  }
   const folder = first.split("/")[0];
   if (files.every(([path]) => path.startsWith(`${folder}/`))) {
-    return [folder, { body: form(files.map(([path, inner]) => [path.slice(folder.length + 1), inner])) }];
+    return [projectName(folder), { body: form(files.map(([path, inner]) => [path.slice(folder.length + 1), inner])) }];
   }
-  return [stem(files.find(([path]) => isSheet(path))?.[0] ?? first), { body: form(files) }];
+  return [projectName(stem(files.find(([path]) => isSheet(path))?.[0] ?? first)), { body: form(files) }];
 }
 
 export function starter() {
   const faults = h("div", { role: "alert" });
 
-  /** @type {(title: string, options: Options) => Promise<void>} */
-  const create = (title, options) =>
+  /** @type {(wanted: string, options: Options) => Promise<void>} */
+  const create = (wanted, options) =>
     whileBusy(zone, async () => {
       fill(faults);
       try {
-        const { name } = await call("POST", `/projects/${projectName(title)}/start`, options);
+        const { name } = await call("POST", `/projects/${wanted}/start`, options);
         location.assign(`/studio/${name}/gallery`);
       } catch (error) {
         fill(faults, faultList(faultsOf(error)));
@@ -58,7 +61,7 @@ export function starter() {
   });
   const onsubmit = (/** @type {Event} */ event) => (
     event.preventDefault(),
-    create("google sheet", { query: { link: link.value.trim() } })
+    create("google-sheet", { query: { link: link.value.trim() } })
   );
   const zone = h(
     "section",

@@ -3,6 +3,7 @@
 import { call, faultsOf } from "./api.js";
 import { fill, h, part } from "./dom.js";
 import { base, load, name, viewUrl } from "./project.js";
+import { foundAgain, isGone, locate } from "./whereabouts.js";
 import { count } from "./words.js";
 
 /** @import { Diagnostic, Job, Summary } from "./types.js" */
@@ -59,15 +60,28 @@ export function follow(listener) {
     if (document.hidden && told) return;
     source = new EventSource(`${base}/events`);
     source.onmessage = (event) => {
-      told = JSON.parse(event.data);
+      /** @type {Told} */
+      const next = JSON.parse(event.data);
+      if (told && next.created_at !== told.created_at) {
+        source?.close();
+        return lost();
+      }
+      told = next;
+      foundAgain();
       publish();
     };
-    source.onerror = () => {
-      attempt = { revision: "" };
-      fill(part("status"), h("span", "pill bad", "Not connected"));
-      // It tries again by itself after a broken connection, but not after an error such as a proxy's 502.
-      setTimeout(() => source?.readyState === EventSource.CLOSED && connect(), RETRY_MS);
-    };
+    source.onerror = lost;
+  }
+
+  async function lost() {
+    attempt = { revision: "" };
+    // It tries again by itself after a broken connection, but not after an error such as a proxy's 502.
+    setTimeout(() => source?.readyState === EventSource.CLOSED && connect(), RETRY_MS);
+    if (!isGone()) fill(part("status"), h("span", "pill bad", "Not connected"));
+    // If the server does not answer, nothing is known of the project.
+    const fate = told && (await locate(told.created_at).catch((error) => faultsOf(error) && null));
+    if (fate === "renamed") connect();
+    if (fate === "deleted") fill(part("status"), h("span", "pill bad", "Deleted"));
   }
   document.addEventListener("visibilitychange", connect);
   connect();

@@ -7,8 +7,23 @@ import { empty } from "./ui.js";
 /** @import { Query } from "./api.js" */
 /** @import { Card, Edit, Job, Parsed, Project, ProjectFile } from "./types.js" */
 
-export const name = document.body.dataset.project ?? "";
-export const base = `/projects/${name}`;
+export let name = document.body.dataset.project ?? "";
+export let base = `/projects/${name}`;
+
+/** From now on, the page and its header speak of the project by this name. @param {string} next */
+export function followRename(next) {
+  const moved = (/** @type {string} */ address) => address.replace(/\/studio\/[^/?]+/, `/studio/${next}`);
+  document.title = document.title.replace(` · ${name} · `, ` · ${next} · `);
+  name = next;
+  base = `/projects/${next}`;
+  history.replaceState(null, "", moved(location.pathname) + location.search);
+  for (const heading of document.querySelectorAll(".top .project")) fill(heading, next);
+  for (const link of document.querySelectorAll("a[href^='/studio/']"))
+    link.setAttribute("href", moved(link.getAttribute("href") ?? ""));
+}
+
+/** @param {string} project @param {string} [version] */
+export const archiveUrl = (project, version) => url(`/projects/${project}/archive.zip`, { version });
 
 /** @param {string} view @param {Query} [query] */
 export const viewUrl = (view, query) => url(`/studio/${name}/${view}`, query);
@@ -25,7 +40,7 @@ export async function open(start) {
     await start(await load());
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    const reason = error.code === "PROJECT_UNKNOWN" ? "It may have been deleted." : error.hint;
+    const reason = error.code === "PROJECT_UNKNOWN" ? "It may have been renamed, or be in the trash." : error.hint;
     fill(
       part("view"),
       empty(error.message, h("p", {}, reason), h("a", { class: "button", href: "/" }, "All projects")),
@@ -74,10 +89,13 @@ export async function render(options) {
   throw new Problem(409, [{ severity: "error", code: "CANCELLED", message: "The render was cancelled." }]);
 }
 
+/** A few sizes only, so that both caches are hit. @param {number} pixels Of the longer side, on screen. */
+export const thumbnailSize = (pixels) =>
+  Math.min(1024, Math.ceil((pixels * Math.min(devicePixelRatio, 1.6)) / 64) * 64);
+
 /** @param {string} job @param {Card} card @param {"front" | "back"} side @param {number} pixels Of the longer side, on screen. @param {string} [project] */
 export function thumbnailUrl(job, card, side, pixels, project = name) {
-  // A few sizes only, so that both caches are hit.
-  const size = Math.min(1024, Math.ceil((pixels * Math.min(devicePixelRatio, 1.6)) / 64) * 64);
+  const size = thumbnailSize(pixels);
   const path = card[side];
   if (path) return url(`/jobs/${job}/thumbnails/${escapePath(path)}`, { size });
   return card.front || side === "back"

@@ -34,6 +34,7 @@
 /**
  * @typedef {object} Summary
  * @property {string} name
+ * @property {string} created_at
  * @property {string} updated_at
  * @property {string | null} latest
  * @property {string | null} last_job
@@ -42,10 +43,11 @@
  * @property {number | null} poll_seconds
  */
 
+/** @typedef {{id: string, name: string, deleted_at: string}} Trashed */
 /** @typedef {{name: string, job: string, created_at: string}} Snapshot */
 /** @typedef {{id: string, job: string, at: string}} HookCall */
 /** @typedef {{name: string, file: string}} Deck */
-/** @typedef {Summary & {decks: Deck[], files: ProjectFile[], snapshots: Snapshot[], hook_calls: HookCall[]}} Project */
+/** @typedef {Summary & {hash: string, decks: Deck[], files: ProjectFile[], snapshots: Snapshot[], hook_calls: HookCall[]}} Project */
 
 /**
  * @typedef {object} Card

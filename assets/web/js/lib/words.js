@@ -18,6 +18,9 @@ export function ago(time) {
   return `on ${new Date(time).toLocaleDateString("en", { dateStyle: "medium" })}`;
 }
 
+/** @param {string} time */
+export const moment = (time) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
 /** `Font size` for `FontSize`, `font_size` or `FONT_SIZE`. @param {string} key */
 export function spaced(key) {
   const words = key

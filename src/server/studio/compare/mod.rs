@@ -3,3 +3,4 @@
 pub mod elements;
 pub mod pairing;
 pub mod sheets;
+pub mod words;

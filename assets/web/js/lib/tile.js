@@ -1,17 +1,17 @@
-// One card of the gallery, or its before and after.
+// One card, or its before and after.
 
-import { fill, h } from "../lib/dom.js";
-import { pieceImage } from "../lib/piece.js";
-import { thumbnailUrl, viewUrl } from "../lib/project.js";
-import { icon } from "../lib/ui.js";
-import { spaced } from "../lib/words.js";
+import { fill, h } from "./dom.js";
+import { pieceImage } from "./piece.js";
+import { icon } from "./ui.js";
+import { spaced } from "./words.js";
 
-/** @import { Card, Entry } from "../lib/types.js" */
+/** @import { Card, Entry } from "./types.js" */
 
 /**
  * @typedef {object} Scene What all tiles share.
- * @property {string} job
- * @property {string | undefined} since The job that is compared with.
+ * @property {string | undefined} since What is compared with.
+ * @property {(card: Card, side: "front" | "back", pixels: number, isBefore: boolean) => string | null} picture
+ * @property {(card: Card, side: "front" | "back") => string} [link]
  * @property {string} sides `front`, `back` or `both`.
  * @property {number} shape
  */
@@ -36,13 +36,11 @@ export function paintTile(cell, { now, before, cells }, scene, width) {
   // A picture that is kept stays in sight until its successor has loaded.
   const kept = cell.dataset.key === key ? [...cell.querySelectorAll("img")] : [];
 
-  /** @param {string} job @param {Card | null} shown @param {"front" | "back"} which @param {string} alt @param {string} absent */
-  const face = (job, shown, which, alt, absent) => {
-    // A face with no PNG is drawn from the files as they are now, which is not how it was.
-    const isLost = shown && shown === before && !shown.front;
-    if (isLost) return h("div", "face", h("span", "absent", "No picture"));
-    const src = shown && thumbnailUrl(job, shown, which, Math.max(height, height / scene.shape));
-    if (!src) return h("div", "face", h("span", "absent", shown ? "No back" : absent));
+  /** @param {Card | null} shown @param {"front" | "back"} which @param {string} alt @param {string} absent */
+  const face = (shown, which, alt, absent) => {
+    if (!shown) return h("div", "face", h("span", "absent", absent));
+    const src = scene.picture(shown, which, Math.max(height, height / scene.shape), shown === before);
+    if (!src) return h("div", "face", h("span", "absent", shown === before && !shown.front ? "No picture" : "No back"));
     const image =
       kept.find((old) => old.alt === alt) ?? pieceImage({ alt, onload: () => image.classList.add("loaded") });
     if (image.getAttribute("src") !== src) image.src = src;
@@ -51,18 +49,10 @@ export function paintTile(cell, { now, before, cells }, scene, width) {
   const faces = h("div", "faces");
   faces.style.height = `${height}px`;
   if (scene.since)
-    fill(
-      faces,
-      face(scene.since, before, side, `${card.name}, before`, "New"),
-      face(scene.job, now, side, `${card.name}, after`, "Removed"),
-    );
+    fill(faces, face(before, side, `${card.name}, before`, "New"), face(now, side, `${card.name}, after`, "Removed"));
   else if (scene.sides === "both")
-    fill(
-      faces,
-      face(scene.job, card, "front", `${card.name}, front`, ""),
-      face(scene.job, card, "back", `${card.name}, back`, ""),
-    );
-  else fill(faces, face(scene.job, card, side, `${card.name}, ${side}`, ""));
+    fill(faces, face(card, "front", `${card.name}, front`, ""), face(card, "back", `${card.name}, back`, ""));
+  else fill(faces, face(card, side, `${card.name}, ${side}`, ""));
 
   const warnings = card.warnings.map(spaced).join(", ");
   const caption = h(
@@ -72,9 +62,9 @@ export function paintTile(cell, { now, before, cells }, scene, width) {
     warnings && h("span", { class: "flag", role: "img", title: warnings, "aria-label": warnings }, icon("warning")),
     card.copies > 1 && h("span", "copies", `×${card.copies}`),
   );
-  const href = viewUrl("editor", { deck: card.deck, item: card.id, side: side === "back" && card.back && side });
+  const href = now && scene.link?.(now, side);
   const hadFocus = cell.contains(document.activeElement);
-  const body = now ? h("a", { href }, faces, caption) : h("div", {}, faces, caption);
+  const body = href ? h("a", { href }, faces, caption) : h("div", {}, faces, caption);
   cell.dataset.key = key;
   fill(cell, body, scene.since && changes({ now, before, cells }));
   if (hadFocus) body.focus({ preventScroll: true });
