@@ -37,7 +37,7 @@ impl Condition {
         self.require_part(name, hash.as_slice(), hash.is_some())
     }
 
-    pub(super) fn require_part(&self, name: &str, hashes: &[Hash], exists: bool) -> Result<()> {
+    pub(crate) fn require_part(&self, name: &str, hashes: &[Hash], exists: bool) -> Result<()> {
         if self.allows_part(hashes, exists) { Ok(()) } else { Err(Refusal::Changed(name.into()).into()) }
     }
 }

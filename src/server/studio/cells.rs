@@ -21,7 +21,7 @@ use crate::server::http::download::changed;
 use crate::server::http::extract::{Json, Path};
 use crate::server::http::{App, Problem};
 use crate::server::jobs::ProjectFile;
-use crate::server::store::{FileChange, Lease};
+use crate::server::store::{Condition, FileChange, Lease};
 
 #[derive(Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -67,17 +67,19 @@ enum Outcome {
 /// The rest of the file stays as it is, byte for byte. If others have changed the file, the text goes to the same card
 /// and column, wherever they are now. If they have changed or removed that very cell, the answer is 412 `EDIT_CLASH`,
 /// and its `clash` has `mine` and `theirs`.
-#[utoipa::path(post, path = "/projects/{name}/cells", tag = "Projects", params(("name" = String, Path)),
+#[utoipa::path(post, path = "/projects/{name}/cells", tag = "Projects", params(("name" = String, Path), Condition),
     request_body = CellEdit, responses((status = 200, description = "The file", body = CellWritten)))]
 pub async fn write_cell(
     State(app): State<App>,
     Path(name): Path<String>,
+    condition: Condition,
     Json(edit): Json<CellEdit>,
 ) -> Result<Response> {
     let path = &edit.file;
     loop {
         let files = app.jobs.project(&name).await?;
         let stored = files.project.get(path).ok_or_else(|| Problem::not_found(files.project.missing(path)))?.hash;
+        condition.require_part(path, &[stored, files.project.hash()], true)?;
         let seen = files.lease.find(edit.hash).await?.ok_or_else(|| changed(path))?;
         let lease = files.lease.clone();
         let asked = edit.clone();

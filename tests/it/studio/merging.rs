@@ -81,6 +81,16 @@ async fn removing_what_the_other_has_changed_is_a_clash() {
 }
 
 #[tokio::test]
+async fn a_change_does_not_go_to_another_entry_that_has_taken_the_place_of_its_own() {
+    let app = TestApp::start().await;
+    let base = r#"{"Rows": [{"Card": "Imp", "Cost": 2, "Rules": "Flies"}]}"#;
+    let replaced = base.replace("Imp", "Ogre").replace("Flies", "Stomps");
+    let answer = merge(&app, [base, &base.replace('2', "3"), &replaced], &[]).await;
+    assert_eq!((&answer["text"], &answer["clashes"][0]["theirs"]), (&Value::Null, &Value::Null));
+    assert!(answer["clashes"][0]["mine"].as_str().unwrap().contains("Imp"));
+}
+
+#[tokio::test]
 async fn what_both_have_added_is_put_together() {
     let cases = [
         ["{}", r#"{"Pdf": {"A": 1}}"#, r#"{"pdf": {"B": 2}}"#, r#"{"pdf": {"B": 2, "A": 1}}"#],
@@ -88,7 +98,12 @@ async fn what_both_have_added_is_put_together() {
         [r#"["png"]"#, r#"["png", "tts"]"#, r#"["png", "pdf"]"#, r#"["png", "pdf", "tts"]"#],
         [r#"{"A": 1}"#, "{\"A\": 1 // one\n}", r#"{"A": 1, "B": 2}"#, r#"{"A": 1, "B": 2}"#],
         // Of two equal elements, each has changed another.
-        [r#"[{"A":1}, {"A":1}]"#, r#"[{"A":2}, {"A":1}]"#, r#"[{"A":1}, {"A":3}]"#, r#"[{"A":2}, {"A":3}]"#],
+        [
+            r#"[{"X": 0, "Y": 1}, {"X": 0, "Y": 1}]"#,
+            r#"[{"X": 0, "Y": 2}, {"X": 0, "Y": 1}]"#,
+            r#"[{"X": 0, "Y": 1}, {"X": 0, "Y": 3}]"#,
+            r#"[{"X": 0, "Y": 2}, {"X": 0, "Y": 3}]"#,
+        ],
     ];
     let app = TestApp::start().await;
     for [base, mine, theirs, both] in cases {

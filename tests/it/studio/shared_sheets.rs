@@ -78,6 +78,18 @@ async fn a_clash_has_both_values_and_says_how_to_write_over_theirs() {
 }
 
 #[tokio::test]
+async fn with_if_match_any_change_to_the_file_refuses_the_write() {
+    let app = game(TEMPLATE, SHEET).await;
+    let seen = store(&app, SHEET).await;
+    for (cell, status) in [("B2", 200), ("B3", 412)] {
+        let edit = json!({"file": "cards.csv", "hash": seen, "cell": cell, "text": "9"});
+        let reply = app.post("/projects/game/cells").header("if-match", &seen.to_string()).json(&edit).await;
+        assert_eq!(reply.status, status);
+    }
+    assert_eq!(stored(&app).await, SHEET.replace("Imp,2", "Imp,9"));
+}
+
+#[tokio::test]
 async fn two_people_who_add_a_row_get_one_each() {
     let app = game(TEMPLATE, SHEET).await;
     let seen = store(&app, SHEET).await;

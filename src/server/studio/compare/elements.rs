@@ -13,7 +13,10 @@ const LONGEST_LABEL: usize = 40;
 
 const ELEMENTS: Rules = Rules {
     anywhere: |old, new| old.is_much_like(new) || (old.is_namesake(new) && old.is_half_like(new)),
-    in_place: |old, new| old.is_namesake(new) || old.is_half_like(new),
+    in_place: |old, new| {
+        let is_anonymous = old.kind.is_empty() && old.name.is_empty();
+        (old.is_namesake(new) && !is_anonymous) || old.is_half_like(new)
+    },
 };
 
 pub fn pair_elements(old: &[Value], new: &[Value]) -> Pairs {
@@ -32,7 +35,10 @@ pub fn pair_keys(old: &[&str], new: &[&str]) -> Pairs {
 fn features(element: &Value) -> Features {
     let mut parts = BTreeSet::new();
     add_parts(element, "", &mut parts);
-    let kind = text_of(element, "Type").unwrap_or_default().to_lowercase();
+    let kind = match element {
+        Value::Object(_) => text_of(element, "Type").unwrap_or_default().to_lowercase(),
+        _ => "plain value".to_owned(),
+    };
     Features { kind, name: name_of(element).unwrap_or_default(), parts, ..Features::default() }
 }
 
@@ -59,8 +65,9 @@ fn text_of(element: &Value, key: &str) -> Option<String> {
     json::scalar_text(json::get(element.as_object()?, key)?.1)
 }
 
+/// The later keys are those of rows that are written in a template.
 fn name_of(element: &Value) -> Option<String> {
-    ["Source", "Name"].into_iter().find_map(|key| text_of(element, key))
+    ["Source", "Name", "Title", "$id"].into_iter().find_map(|key| text_of(element, key))
 }
 
 /// What an entry of a list shows, or else what it is.
