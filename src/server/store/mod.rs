@@ -13,6 +13,7 @@ mod condition;
 mod disk;
 mod download;
 mod fetched;
+mod find;
 mod history;
 mod hooks;
 mod jobs;

@@ -3,8 +3,11 @@
 mod cards;
 mod cells;
 mod edits;
+mod history;
+mod merging;
 mod pages;
 mod projects;
+mod shared_sheets;
 
 use crate::support::TestApp;
 
