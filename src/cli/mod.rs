@@ -2,12 +2,15 @@
 //!
 //! Each command is a type that clap fills in, with a `run`. Those that read a project share a `workspace`: its folder,
 //! the options and the way to the network. `local` does with plain files what the server's store does with SQLite: it
-//! reads the project, keeps what was fetched and takes the outputs. `report` prints diagnostics beside the lines that
-//! they are about. A command that fails has already said why, and gives only [`Failed`].
+//! reads the project, keeps what was fetched and takes the outputs. `push` and `pull` share a `client` of the server.
+//! `report` prints diagnostics beside the lines that they are about. A command that fails has already said why, and
+//! gives only [`Failed`].
 
 mod check;
+mod client;
 mod local;
 mod new;
+mod pull;
 mod push;
 mod render;
 mod report;
@@ -55,6 +58,8 @@ enum Command {
     Serve(serve::Serve),
     /// Store a folder on a server as a project, sending only what changed
     Push(push::Push),
+    /// Bring a stored project's files into a folder, keeping what you changed there
+    Pull(pull::Pull),
     /// Copy a server's store to one file, even while it runs
     Backup(serve::Backup),
     /// Print a script that completes these commands in your shell
@@ -92,6 +97,7 @@ fn run(Arguments { command, config }: Arguments) -> Result<(), Failed> {
         Command::Roll(dice) => Ok(roll::run(&dice)?),
         Command::Serve(serve) => serve.run(settings),
         Command::Push(push) => push.run(settings),
+        Command::Pull(pull) => pull.run(settings),
         Command::Backup(backup) => backup.run(settings),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,44 +1,33 @@
 //! `deckpress push`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use reqwest::header::IF_MATCH;
+use bytes::Bytes;
+use reqwest::header::{IF_MATCH, IF_NONE_MATCH};
 use reqwest::multipart::{Form, Part};
-use reqwest::{Body, Client, Method, RequestBuilder, Response, StatusCode};
+use reqwest::{Body, Method};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use unicode_normalization::UnicodeNormalization;
-use url::Url;
 
-use super::local::{Folder, Pushed};
+use super::client::{Client, ServerFlags, Stored, StoredFile, is_about_uids};
+use super::local::{Folder, Shared, can_hold, is_template};
 use super::render::summary;
 use super::report::Report;
 use super::{Failed, runtime, say};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted, listing};
 use crate::base::project::Project;
-use crate::data::items::slug;
-use crate::design::template::is_deck;
-use crate::fetch::{client_builder, root_cause};
+use crate::data::items::UIDS_FILE;
 use crate::pipeline::Stats;
 use crate::play::has_frameworks;
-use crate::server::jobs::check_name;
-use crate::server::settings::{Secret, Settings};
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
+use crate::server::settings::Settings;
 
 #[derive(clap::Args)]
 pub struct Push {
     /// A project's folder
     #[arg(default_value = ".")]
     path: PathBuf,
-    /// The server. Its key is read from DECKPRESS_SERVER__API_KEY [default: where `serve` listens]
-    #[arg(long, value_name = "URL", value_parser = server_url)]
-    server: Option<Url>,
-    /// The project's name on the server [default: the folder's]
-    #[arg(long)]
-    name: Option<String>,
+    #[command(flatten)]
+    server: ServerFlags,
     /// Render it there too, and wait for the result
     #[arg(long)]
     render: bool,
@@ -47,33 +36,25 @@ pub struct Push {
     force: bool,
 }
 
-fn server_url(typed: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(typed).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("give a whole address, such as http://127.0.0.1:8080")
-}
-
 impl Push {
     pub fn run(self, settings: Settings) -> Result<(), Failed> {
         let folder = Folder::open(&self.path)?;
         let project = folder.read(&folder.default_output(), &settings)?;
         // The stored project becomes this one, so a slip in the path must not empty it.
-        let holds_a_game = |(path, _): (&str, _)| is_deck(path) || (!path.contains('/') && path.ends_with(".svg"));
-        if folder.only_deck().is_some() || !(project.files().any(holds_a_game) || has_frameworks(&project)) {
+        let holds_a_game = project.files().any(|(path, _)| is_template(path)) || has_frameworks(&project);
+        if folder.only_deck().is_some() || !holds_a_game {
             let message = format!("{} is not a folder with a deck in it.", self.path.display());
             return Err(Diagnostic::new(Code::OptionInvalid, message)
                 .hint("Give the folder that holds NAME.deck.json.")
                 .into());
         }
-        let folder_name = || project_name(&folder.root.file_name().unwrap_or_default().to_string_lossy());
-        let name = self.name.unwrap_or_else(folder_name);
-        check_name("project", &name)
-            .map_err(|fault| Diagnostic { message: format!("{} Choose one with --name.", fault.message), ..fault })?;
-        let server = Server::new(self.server, &settings)?;
+        let client = Client::new(self.server, &folder.root, &settings, Code::PushFailed)?;
         let report = Report::of(&folder, &project, &settings.limits);
+        let pusher = Pusher { client, folder: &folder, report: &report, force: self.force };
         let work = async {
-            server.store(&name, &folder, &project, self.force).await?;
+            let stored = pusher.store(&project).await?;
             if self.render {
-                report.print(&server.render(&name).await?);
+                pusher.render(&stored).await?;
             }
             Ok(())
         };
@@ -81,50 +62,11 @@ impl Push {
     }
 }
 
-/// `mon-heros` of `Mon Héros`.
-fn project_name(folder: &str) -> String {
-    slug(folder).nfd().filter(char::is_ascii).collect()
-}
-
-struct Server {
+struct Pusher<'a> {
     client: Client,
-    base: Url,
-    api_key: Secret,
-}
-
-#[derive(Deserialize)]
-struct Stored {
-    name: String,
-    created_at: String,
-    files: Vec<StoredFile>,
-    hash: Hash,
-}
-
-impl Stored {
-    /// The same under every address of the server, and another for a later project of that name.
-    fn identity(&self) -> Hash {
-        Hash::of_parts([&self.name, &self.created_at])
-    }
-
-    /// Refuses a push that would lose what somebody did in the studio, or to another game of the same name.
-    fn protect(&self, pushed: &Pushed, local: &Pushed) -> Result<(), Diagnostic> {
-        let is_foreign =
-            |file: &&StoredFile| ![pushed, local].iter().any(|own| own.get(&file.path) == Some(&file.hash));
-        let lost: Vec<&str> = self.files.iter().filter(is_foreign).map(|file| file.path.as_str()).collect();
-        if lost.is_empty() {
-            return Ok(());
-        }
-        let message = format!("The server has work that did not come from this folder, in {}.", listing(&lost));
-        let hint =
-            "Download it from the studio's Files into this folder, choose another --name, or lose it with --force.";
-        Err(Diagnostic::new(Code::PushConflict, message).hint(hint))
-    }
-}
-
-#[derive(Deserialize)]
-struct StoredFile {
-    path: String,
-    hash: Hash,
+    folder: &'a Folder,
+    report: &'a Report<'a>,
+    force: bool,
 }
 
 #[derive(Deserialize)]
@@ -135,75 +77,90 @@ struct Job {
     diagnostics: Diagnostics,
 }
 
-#[derive(Deserialize)]
-struct Problem {
-    code: Code,
-    detail: String,
-    #[serde(default)]
-    diagnostics: Diagnostics,
-}
-
-impl Server {
-    fn new(base: Option<Url>, settings: &Settings) -> Result<Self, Diagnostic> {
-        let unusable = |cause: String| Diagnostic::new(Code::PushFailed, format!("No request can be made: {cause}."));
-        let listening = || Url::parse(&format!("http://{}", settings.server.listen));
-        let base = base.map_or_else(listening, Ok).map_err(|error| unusable(error.to_string()))?;
-        let builder = client_builder().connect_timeout(CONNECT_TIMEOUT);
-        // A proxy would take these names for its own machine.
-        let is_here = matches!(base.host_str(), Some("localhost" | "127.0.0.1" | "[::1]" | "0.0.0.0"));
-        let client = if is_here { builder.no_proxy() } else { builder }.build();
-        let client = client.map_err(|error| unusable(error.to_string()))?;
-        Ok(Self { client, base, api_key: settings.server.api_key.clone() })
-    }
-
-    /// Makes the stored project equal to `project`, in one request, so that no render sees half of the change.
-    async fn store(&self, name: &str, folder: &Folder, project: &Project, force: bool) -> Result<(), Diagnostics> {
-        let route = ["projects", name];
-        let local: Pushed = project.files().map(|(path, content)| (path.to_owned(), content.hash)).collect();
-        let response = self.send(self.request(Method::GET, &route)).await?;
-        let is_new = response.status() == StatusCode::NOT_FOUND;
-        let mut found: Option<Stored> = if is_new { None } else { Some(self.answer(response).await?) };
-        if let Some(found) = found.as_ref().filter(|_| !force) {
-            found.protect(&folder.pushed(found.identity()), &local)?;
+impl Pusher<'_> {
+    /// Makes the stored project equal to `project`.
+    async fn store(&self, project: &Project) -> Result<Stored, Diagnostics> {
+        let found = self.client.find().await?;
+        let shared = found.as_ref().map(|found| found.shared_with(self.folder)).unwrap_or_default();
+        let plain_files = || project.files().filter(|(path, _)| *path != UIDS_FILE);
+        let local: Shared = plain_files().map(|(path, content)| (path.to_owned(), content.hash)).collect();
+        if let Some(found) = found.as_ref().filter(|_| !self.force) {
+            protect(found, &shared, &local)?;
         }
-        let stored: Pushed =
-            found.iter().flat_map(|found| &found.files).map(|file| (file.path.clone(), file.hash)).collect();
 
-        let changed: Vec<_> = project.files().filter(|&(path, new)| stored.get(path) != Some(&new.hash)).collect();
-        let removed: Vec<_> =
-            stored.keys().filter(|path| project.get(path).is_none()).map(|path| ("remove", path)).collect();
-        if is_new || !changed.is_empty() || !removed.is_empty() {
-            let mut request = self.request(if is_new { Method::PUT } else { Method::PATCH }, &route).query(&removed);
-            if let Some(found) = found.as_ref().filter(|_| !force) {
-                // Somebody may save in the studio while the files are on their way.
-                request = request.header(IF_MATCH, format!("\"{}\"", found.hash));
-            }
-            if !changed.is_empty() {
-                let form =
-                    changed.iter().fold(Form::new(), |form, (path, content)| form.part("file", part(path, content)));
-                request = request.multipart(form);
-            }
-            found = Some(self.answer(self.send(request).await?).await?);
+        // Work out what differs.
+        let stored = found.iter().flat_map(|found| &found.files);
+        let stored: Shared = stored.map(|file| (file.path.clone(), file.hash)).collect();
+        let mut changed: Vec<_> = plain_files().filter(|&(path, new)| stored.get(path) != Some(&new.hash)).collect();
+        let stored_uids = if found.is_some() { self.stored_uids().await? } else { Bytes::new() };
+        let uids = self.folder.uids_with(&stored_uids, &shared)?;
+        let uids_file = Content::in_memory(uids.clone());
+        if uids != stored_uids {
+            changed.push((UIDS_FILE, &uids_file));
         }
-        if let Some(found) = found {
-            folder.keep_pushed(found.identity(), &local);
-        }
-        let sent = changed.len() as u64;
-        let same = project.files().count() - changed.len();
-        let sent = counted(sent, "file");
+        let is_gone = |path: &&String| match path.as_str() {
+            UIDS_FILE => uids.is_empty(),
+            path => !local.contains_key(path) && (self.force || can_hold(path)),
+        };
+        let removed: Vec<&String> = stored.keys().filter(is_gone).collect();
+
+        let now = match found {
+            Some(found) if changed.is_empty() && removed.is_empty() => found,
+            found => self.send(found.as_ref(), &changed, &removed).await?,
+        };
+        self.remember(&now, local, &uids);
+        let same = project.files().count().saturating_sub(changed.len());
+        let sent = counted(changed.len() as u64, "file");
         let removed = removed.len();
-        let url = self.url(&route);
+        let url = self.client.url(&["projects", &self.client.name]);
         say(format_args!("Sent {sent} to {url} ({same} unchanged, {removed} removed)"));
-        Ok(())
+        Ok(now)
     }
 
-    /// Gives the warnings of a render that succeeds.
-    async fn render(&self, name: &str) -> Result<Diagnostics, Diagnostics> {
-        let mut job: Job =
-            self.answer(self.send(self.request(Method::POST, &["projects", name, "render"])).await?).await?;
+    /// Empty if the stored `ids.json` is damaged, so that the push replaces it.
+    async fn stored_uids(&self) -> Result<Bytes, Diagnostics> {
+        match self.client.uids().await {
+            Err(faults) if faults.iter().any(is_about_uids) => Ok(Bytes::new()),
+            uids => uids,
+        }
+    }
+
+    /// In one request, so that no render sees half of the change.
+    async fn send(
+        &self,
+        found: Option<&Stored>,
+        changed: &[(&str, &Content)],
+        removed: &[&String],
+    ) -> Result<Stored, Diagnostics> {
+        let method = if found.is_some() { Method::PATCH } else { Method::PUT };
+        let removals: Vec<_> = removed.iter().map(|path| ("remove", path)).collect();
+        let mut request = self.client.request(method, &["projects", &self.client.name]).query(&removals);
+        // Somebody may save in the studio while the files are on their way.
+        request = match found {
+            _ if self.force => request,
+            Some(found) => request.header(IF_MATCH, format!("\"{}\"", found.hash)),
+            None => request.header(IF_NONE_MATCH, "*"),
+        };
+        if !changed.is_empty() {
+            let form = changed.iter().fold(Form::new(), |form, (path, content)| form.part("file", part(path, content)));
+            request = request.multipart(form);
+        }
+        self.client.call_for_json(request).await
+    }
+
+    /// Notes that the server has these files and these uids, which the folder then has too.
+    fn remember(&self, stored: &Stored, mut shared: Shared, uids: &[u8]) {
+        self.report.print(self.folder.keep_uids(uids).err().as_slice());
+        shared.insert(UIDS_FILE.to_owned(), Hash::of(uids));
+        self.folder.keep_shared(stored.identity(), &shared);
+    }
+
+    async fn render(&self, stored: &Stored) -> Result<(), Diagnostics> {
+        let client = &self.client;
+        let start = client.request(Method::POST, &["projects", &client.name, "render"]);
+        let mut job: Job = client.call_for_json(start).await?;
         while matches!(&*job.status, "queued" | "running") {
-            let wait = self.request(Method::GET, &["jobs", &job.id]).query(&[("wait", 10)]);
-            job = self.answer(self.send(wait).await?).await?;
+            job = client.call_for_json(client.request(Method::GET, &["jobs", &job.id]).query(&[("wait", 10)])).await?;
         }
         if job.status != "succeeded" {
             if !job.diagnostics.has_errors() {
@@ -211,53 +168,30 @@ impl Server {
             }
             return Err(job.diagnostics);
         }
-        let gallery = self.url(&["studio", name]);
+        let gallery = client.url(&["studio", &client.name]);
         say(format_args!("Rendered {}: {gallery}", summary(job.stats.unwrap_or_default())));
-        Ok(job.diagnostics)
-    }
+        self.report.print(&job.diagnostics);
 
-    fn url(&self, route: &[&str]) -> Url {
-        let mut url = self.base.clone();
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().extend(route);
+        // The render may have given uids.
+        let shared = stored.shared_with(self.folder);
+        let stored_uids = client.uids().await?;
+        if self.folder.uids_with(&stored_uids, &shared)? == stored_uids {
+            self.remember(stored, shared, &stored_uids);
         }
-        url
+        Ok(())
     }
+}
 
-    fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
-        let request = self.client.request(method, self.url(route));
-        self.api_key.get().into_iter().fold(request, RequestBuilder::bearer_auth)
+/// Refuses a push that would lose what somebody did in the studio, or to another game of the same name.
+fn protect(stored: &Stored, shared: &Shared, local: &Shared) -> Result<(), Diagnostic> {
+    let is_foreign = |file: &&StoredFile| ![shared, local].iter().any(|own| own.get(&file.path) == Some(&file.hash));
+    let lost: Vec<&str> = stored.plain_files().filter(is_foreign).map(|file| file.path.as_str()).collect();
+    if lost.is_empty() {
+        return Ok(());
     }
-
-    async fn send(&self, request: RequestBuilder) -> Result<Response, Diagnostic> {
-        request.send().await.map_err(|error| self.failed(&root_cause(&error)))
-    }
-
-    async fn answer<T: DeserializeOwned>(&self, response: Response) -> Result<T, Diagnostics> {
-        let status = response.status();
-        let foreign = |_| {
-            let fault = self.failed(&format!("the answer ({status}) is not that of a Deckpress server"));
-            match status {
-                StatusCode::PAYLOAD_TOO_LARGE => fault.hint("Raise the upload limit of the proxy in front of it."),
-                _ => fault,
-            }
-        };
-        if status.is_success() {
-            return Ok(response.json().await.map_err(foreign)?);
-        }
-        let Problem { code, detail, diagnostics } = response.json().await.map_err(foreign)?;
-        let refusal = Diagnostic::new(code, detail);
-        Err(match status {
-            StatusCode::UNAUTHORIZED => refusal.hint("Set DECKPRESS_SERVER__API_KEY to the server's key.").into(),
-            _ if diagnostics.is_empty() => refusal.into(),
-            _ => diagnostics,
-        })
-    }
-
-    fn failed(&self, cause: &str) -> Diagnostic {
-        Diagnostic::new(Code::PushFailed, format!("The request to {} failed: {cause}.", self.base))
-            .hint("Check the address in --server, and that `deckpress serve` is running there.")
-    }
+    let message = format!("The server has work that did not come from this folder, in {}.", listing(&lost));
+    let hint = "Bring it here with `deckpress pull`, choose another --name, or lose it with --force.";
+    Err(Diagnostic::new(Code::PushConflict, message).hint(hint))
 }
 
 /// A file that is read only when its turn comes, so that one is in memory at a time.

@@ -1,6 +1,6 @@
 //! `deckpress render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted};
 use crate::base::output::Monitor;
 use crate::base::project::Project;
-use crate::pipeline::{Outcome, Past, PrintedDeck, Sources, Stats};
+use crate::pipeline::{Options, Outcome, Past, PrintedDeck, Sources, Stats, name_and_age};
 use crate::server::jobs::check_name;
 use crate::server::settings::Settings;
 
@@ -36,8 +36,9 @@ pub struct Render {
     /// Remember this render under a name, such as "printed"
     #[arg(long, value_name = "NAME", value_parser = snapshot_name)]
     snapshot: Option<String>,
-    /// Put in the PDF only what the owner of that snapshot lacks, and list in discard.csv what to take out
-    #[arg(long, value_name = "NAME", value_parser = snapshot_name)]
+    /// Put in the PDF only what the owner of that snapshot lacks, and list in discard.csv what to take out.
+    /// NAME~1 is the snapshot before it was last taken
+    #[arg(long, value_name = "NAME", value_parser = any_snapshot_name)]
     changed_since: Option<String>,
 }
 
@@ -46,16 +47,22 @@ fn snapshot_name(typed: &str) -> Result<String, String> {
     check_name("snapshot", typed).map(|()| typed.to_owned()).map_err(usage)
 }
 
+/// Also that of a snapshot which was replaced.
+fn any_snapshot_name(typed: &str) -> Result<String, String> {
+    snapshot_name(name_and_age(typed).0).map(|_| typed.to_owned())
+}
+
+/// Renders a folder as `deckpress render` does with no flags.
+pub fn render_folder(path: &Path, settings: Settings) -> Result<(), Failed> {
+    let workspace = Workspace::open(path, None, Options::default(), settings)?;
+    Renderer { workspace, snapshot: None, changed_since: None }.run_once()
+}
+
 impl Render {
     pub fn run(self, settings: Settings) -> Result<(), Failed> {
         let workspace = Workspace::open(&self.path, self.out, self.options.into(), settings)?;
         let renderer = Renderer { workspace, snapshot: self.snapshot, changed_since: self.changed_since };
-        if self.watch {
-            return watch::run(&renderer);
-        }
-        let started = Instant::now();
-        let project = renderer.workspace.read()?;
-        renderer.tell(&project, renderer.render(&project), started).map(drop)
+        if self.watch { watch::run(&renderer) } else { renderer.run_once() }
     }
 }
 
@@ -72,9 +79,15 @@ pub struct Rendered {
 }
 
 impl Renderer {
+    fn run_once(&self) -> Result<(), Failed> {
+        let started = Instant::now();
+        let project = self.workspace.read()?;
+        self.tell(&project, self.render(&project), started).map(drop)
+    }
+
     pub fn render(&self, project: &Project) -> Result<Rendered, Diagnostics> {
         let Workspace { folder, output, .. } = &self.workspace;
-        let sink = FolderSink::open(output)?;
+        let sink = FolderSink::open(output, folder, project)?;
         let past = folder.past(self.changed_since.as_deref())?;
         let cache = Arc::new(FolderCache::new(output));
         let mut outcome = self
@@ -85,6 +98,9 @@ impl Renderer {
             let fault = Diagnostic::new(Code::OptionInvalid, "This render draws no cards, so it cannot be a snapshot.");
             return Err(fault.hint("Take it with the render that you print.").into());
         }
+        if outcome.is_idle_reprint && sink.keep_last_reprint() {
+            outcome.warnings = outcome.warnings.into_iter().map(with_reprint_hint).collect();
+        }
         let tidied = sink.commit(basis)?;
         outcome.warnings.extend(tidied.warnings);
         if self.workspace.is_full && self.changed_since.is_none() {
@@ -92,7 +108,7 @@ impl Renderer {
             cache.forget_unused();
         }
         if let Some(name) = &self.snapshot {
-            folder.keep_snapshot(name, &outcome.pieces)?;
+            folder.take_snapshot(name, outcome.pieces.clone())?;
         }
         Ok(Rendered { outcome, removed: tidied.removed })
     }
@@ -121,6 +137,15 @@ impl Renderer {
         let removal = (removed > 0).then(|| format!(", and removed {}", counted(removed, "earlier output")));
         say(format_args!("Wrote {made} to {folder} in {seconds:.2} s{}", removal.unwrap_or_default()));
         Ok(outcome.sources)
+    }
+}
+
+fn with_reprint_hint(warning: Diagnostic) -> Diagnostic {
+    match warning.code {
+        Code::NothingChanged => {
+            warning.hint("The PDF and discard.csv in the folder are still those of the last reprint.")
+        }
+        _ => warning,
     }
 }
 

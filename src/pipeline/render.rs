@@ -7,10 +7,10 @@ use utoipa::ToSchema;
 use super::laid_out::{LaidOutEdition, LayoutRun, Purpose};
 use super::outputs::Outputs;
 use super::pngs::PngCounts;
-use super::prepare::Inputs;
-use super::reprint::{PrintedDeck, Reprint};
+use super::prepare::{Inputs, PreparedEdition};
+use super::reprint::{Coverage, PieceName, PrintedDeck, Reprint};
 use super::writer::Writer;
-use super::{Build, Sources};
+use super::{Build, Options, Sources};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::base::limits::within;
 use crate::base::output::Sink;
@@ -44,6 +44,8 @@ pub struct Outcome {
     pub uids: Option<Bytes>,
     /// What the owner of this render has, for a later `changed_since`. A snapshot keeps this.
     pub pieces: Bytes,
+    /// It was a reprint, and found nothing to print and nothing to take out.
+    pub is_idle_reprint: bool,
     /// What `items::Catalog::from_bytes` reads, to answer questions about the items.
     pub catalog: Bytes,
     /// As [`Build::sources`] gives it.
@@ -60,7 +62,8 @@ impl Build<'_> {
 
         // Find every fault.
         let purpose = if printed.is_some() { Purpose::Reprint } else { Purpose::Outputs };
-        let (editions, uids) = inputs.lay_out_editions(purpose, past.uids.clone(), &mut faults)?;
+        let LaidOutRun { editions, uids, left_out } =
+            inputs.lay_out_editions(purpose, past.uids.clone(), &mut faults)?;
         let items = editions.iter().flat_map(LaidOutEdition::items).count() as u64;
         let copies = editions.iter().flat_map(LaidOutEdition::items).map(|item| u64::from(item.copies)).sum();
         faults.keep(within(copies, "copies", build.limits.copies, "copies"));
@@ -88,29 +91,41 @@ impl Build<'_> {
         if reprints.iter().flatten().any(Reprint::is_empty) {
             faults.push(nothing_changed());
         }
+        let is_idle = |reprint: &Reprint| reprint.is_empty() && !reprint.has_discards;
+        let pieces = editions.iter().flat_map(LaidOutEdition::pieces).collect();
         let PngCounts { rendered, reused, .. } = writer.counts;
         Ok(Outcome {
             stats: Stats { items, copies, rendered: rendered.into_inner(), reused: reused.into_inner() },
             warnings: faults,
             uids,
-            pieces: PrintedDeck { pieces: editions.iter().flat_map(LaidOutEdition::pieces).collect() }.to_bytes(),
+            pieces: PrintedDeck { pieces, coverage: coverage(build.options, left_out) }.to_bytes(),
+            is_idle_reprint: printed.is_some() && reprints.iter().flatten().all(is_idle),
             catalog: writer.catalog.unwrap_or_default(),
             sources: inputs.sources(),
         })
     }
 }
 
+struct LaidOutRun<'a> {
+    /// Those that could be laid out.
+    editions: Vec<LaidOutEdition<'a>>,
+    /// The next `ids.json`.
+    uids: Option<Bytes>,
+    /// The cards that the run's filter does not keep.
+    left_out: Vec<PieceName>,
+}
+
 impl Inputs<'_> {
-    /// The editions that could be laid out, and the next `ids.json`. That goes from one edition to the next, so that
-    /// they all share their uids.
+    /// `uids` goes from one edition to the next, so that they all share their uids.
     fn lay_out_editions(
         &self,
         purpose: Purpose,
         mut uids: Option<Bytes>,
         faults: &mut Diagnostics,
-    ) -> Result<(Vec<LaidOutEdition<'_>>, Option<Bytes>), Diagnostic> {
+    ) -> Result<LaidOutRun<'_>, Diagnostic> {
         let layout = LayoutRun::new(self.build, purpose);
         let mut editions = Vec::new();
+        let mut left_out = Vec::new();
         let mut items_read = 0;
         for edition in &self.editions {
             let Some(prepared) = self.prepare(edition, uids.as_deref(), faults) else { continue };
@@ -118,13 +133,34 @@ impl Inputs<'_> {
             // Each edition counts, and laying one out is the slow part.
             items_read += prepared.decks.iter().map(|deck| deck.data.items.len() as u64).sum::<u64>();
             within(items_read, "items", self.build.limits.items, "items")?;
+            left_out.extend(filtered_out(&prepared, self.build.options));
             editions.extend(layout.edition(prepared, faults));
         }
-        Ok((editions, uids))
+        Ok(LaidOutRun { editions, uids, left_out })
+    }
+}
+
+fn filtered_out(edition: &PreparedEdition<'_>, options: &Options) -> Vec<PieceName> {
+    let mut names = Vec::new();
+    // A faulty filter is reported by the layout.
+    for (deck, matches) in edition.decks.iter().zip(edition.matches(&options.filter).unwrap_or_default()) {
+        let items = deck.data.items.iter().zip(matches).filter(|(_, is_kept)| !is_kept);
+        names.extend(items.map(|(item, _)| PieceName::new(edition.name, &deck.data.name, item)));
+    }
+    names
+}
+
+fn coverage(options: &Options, left_out: Vec<PieceName>) -> Coverage {
+    if !options.filter.is_empty() {
+        Coverage::Cards { left_out }
+    } else if !options.decks.is_empty() {
+        Coverage::Decks
+    } else {
+        Coverage::Game
     }
 }
 
 fn nothing_changed() -> Diagnostic {
-    Diagnostic::new(Code::NothingChanged, "No card has changed, so there is no PDF.")
+    Diagnostic::new(Code::NothingChanged, "No card has changed, so there is no new PDF.")
         .hint("discard.csv lists any cards to take out.")
 }

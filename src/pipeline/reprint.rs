@@ -11,13 +11,52 @@ use super::faces::ItemFaces;
 use super::laid_out::LaidOutEdition;
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::project::file_name;
 use crate::data::items::Item;
 use crate::export::as_spreadsheet_text;
+
+pub const DISCARD_LIST: &str = "discard.csv";
 
 /// Every piece of a render, of all its decks and editions. This is the stored form of [`super::Outcome::pieces`].
 #[derive(Default, Serialize, Deserialize)]
 pub struct PrintedDeck {
     pub pieces: Vec<PrintedPiece>,
+    #[serde(default)]
+    pub coverage: Coverage,
+}
+
+/// How much of its game a render drew.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Coverage {
+    #[default]
+    Game,
+    /// All of the decks that it has pieces of.
+    Decks,
+    /// Only what its filter kept.
+    Cards { left_out: Vec<PieceName> },
+}
+
+/// Which card a piece is.
+#[derive(Serialize, Deserialize)]
+pub struct PieceName {
+    pub edition: Option<String>,
+    pub deck: String,
+    pub id: String,
+    pub name: String,
+    pub uid: Option<String>,
+}
+
+impl PieceName {
+    pub fn new(edition: Option<&str>, deck: &str, item: &Item) -> Self {
+        Self {
+            edition: edition.map(str::to_owned),
+            deck: deck.to_owned(),
+            id: item.id.clone(),
+            name: item.name.clone(),
+            uid: item.uid.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,6 +65,8 @@ pub struct PrintedPiece {
     pub deck: String,
     pub id: String,
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uid: Option<String>,
     pub look: Hash,
     pub copies: u32,
     /// The codes that its faces raised. Diagnostics fold repeats, and so do not name every item.
@@ -36,15 +77,14 @@ pub struct PrintedPiece {
 impl PrintedPiece {
     pub fn new(edition: Option<&str>, deck: &str, item: &Item, faces: &ItemFaces) -> Self {
         let sides = [&faces.front].into_iter().chain(&faces.back);
-        Self {
-            edition: edition.map(str::to_owned),
-            deck: deck.to_owned(),
-            id: item.id.clone(),
-            name: item.name.clone(),
-            look: Hash::of_parts(sides.map(|face| face.lasting_hash)),
-            copies: item.copies,
-            warnings: faces.codes.clone(),
-        }
+        let look = Hash::of_parts(sides.map(|face| face.lasting_hash));
+        let PieceName { edition, deck, id, name, uid } = PieceName::new(edition, deck, item);
+        Self { edition, deck, id, name, uid, look, copies: item.copies, warnings: faces.codes.clone() }
+    }
+
+    pub(super) fn piece_name(&self) -> PieceName {
+        let Self { edition, deck, id, name, uid, .. } = self.clone();
+        PieceName { edition, deck, id, name, uid }
     }
 }
 
@@ -78,6 +118,7 @@ pub struct Reprint {
     /// For each of the edition's pieces, how many copies.
     pub lacking: Vec<u32>,
     pub discard_csv: Bytes,
+    pub has_discards: bool,
 }
 
 impl Reprint {
@@ -86,7 +127,12 @@ impl Reprint {
         let printed = printed.of(edition.name, decks);
         let pieces: Vec<PrintedPiece> = edition.pieces().collect();
         let whole_deck: Vec<PrintedPiece> = edition.unfiltered_pieces().collect();
-        Self { lacking: copies_lacking(&pieces, &printed), discard_csv: discard_csv(&printed, &whole_deck) }
+        let surplus = copies_lacking(&printed, &whole_deck);
+        Self {
+            lacking: copies_lacking(&pieces, &printed),
+            discard_csv: discard_csv(&printed, &surplus),
+            has_discards: surplus.iter().any(|&copies| copies > 0),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -109,10 +155,15 @@ pub fn copies_lacking<'a>(pieces: &[PrintedPiece], others: impl IntoIterator<Ite
     pieces.iter().map(lacking).collect()
 }
 
-/// The cards of `printed` that are no longer in the deck.
-fn discard_csv(printed: &[PrintedPiece], now: &[PrintedPiece]) -> Bytes {
+/// Whether an output is the list that a reprint, and no other render, writes for each edition.
+pub fn is_discard_list(path: &str) -> bool {
+    file_name(path) == DISCARD_LIST
+}
+
+/// The cards of `printed` that are no longer in the deck. `surplus` has the copies of each.
+fn discard_csv(printed: &[PrintedPiece], surplus: &[u32]) -> Bytes {
     let mut csv = csv::Writer::from_writer(Vec::new());
-    let gone = printed.iter().zip(copies_lacking(printed, now)).filter(|(_, copies)| *copies > 0);
+    let gone = printed.iter().zip(surplus).filter(|(_, copies)| **copies > 0);
     let rows = gone.map(|(piece, copies)| {
         [&piece.deck, &piece.id, &piece.name, &copies.to_string()].map(|text| as_spreadsheet_text(text).into_owned())
     });

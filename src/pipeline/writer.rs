@@ -8,7 +8,7 @@ use super::laid_out::LaidOutEdition;
 use super::names::UniqueNames;
 use super::outputs::Outputs;
 use super::pngs::PngCounts;
-use super::reprint::Reprint;
+use super::reprint::{DISCARD_LIST, Reprint};
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::output::{OutputFile, Sink, write_failed};
@@ -37,7 +37,7 @@ impl<'a> Writer<'a> {
         let prefix = edition.name.map_or(String::new(), |name| format!("{}/", self.folders.folder(name)));
         let folder = InFolder { sink: self.sink, prefix: &prefix };
         if let Some(reprint) = reprint {
-            folder.put("discard.csv", None, reprint.discard_csv.clone()).map_err(write_failed)?;
+            folder.put(DISCARD_LIST, None, reprint.discard_csv.clone()).map_err(write_failed)?;
         }
         let paths = outputs.write(&folder, &prefix, &self.counts, warnings)?;
         let manifest = items::write(&drawn(edition, &paths, ""), &prefix);

@@ -14,6 +14,8 @@ use crate::base::project::{Project, clean_path, extension, file_name, folder, is
 use crate::design::template::{DECK_SUFFIX, SHARED_FILE, is_deck};
 use crate::server::settings::Settings;
 
+pub const OUTPUT_FOLDER: &str = "out";
+
 /// Where a project is.
 pub struct Folder {
     /// As it was typed, for messages. Empty for the current folder.
@@ -42,7 +44,7 @@ impl Folder {
     }
 
     pub fn default_output(&self) -> PathBuf {
-        self.shown.join("out")
+        self.shown.join(OUTPUT_FOLDER)
     }
 
     /// The deck of the one template that the path named.
@@ -89,7 +91,7 @@ impl Folder {
         Err(Diagnostic::new(Code::OptionInvalid, message).hint(hint))
     }
 
-    fn list(&self, output: &Path, settings: &Settings) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
+    pub(super) fn list(&self, output: &Path, settings: &Settings) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
         let output = output.canonicalize().ok();
         let mut left_out: HashSet<PathBuf> = output.iter().flat_map(|folder| Manifest::files_in(folder)).collect();
         left_out.extend(output);

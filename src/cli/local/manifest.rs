@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::owner::Owner;
 use super::{file_content, replace_file};
 use crate::base::content::Hash;
 use crate::base::project::{OUTPUT_LIST, clean_path, listed_outputs};
@@ -16,6 +17,8 @@ pub struct Manifest {
     /// `None` while outputs are being replaced.
     pub basis: Option<Basis>,
     pub records: Vec<Record>,
+    /// A list that names none is taken over by the next project to render here.
+    pub owner: Option<Owner>,
 }
 
 /// The game that the outputs show, whatever their kinds.

@@ -10,15 +10,19 @@ use std::sync::{Mutex, PoisonError};
 use bytes::Bytes;
 
 use super::manifest::{Basis, Manifest, Record, Stamp};
-use super::{STATE_FOLDER, file_content, if_present, unwritable};
+use super::owner::Owner;
+use super::{Folder, STATE_FOLDER, file_content, if_present, move_file, remove_file, set_aside, unwritable};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::output::{OutputFile, Sink};
 use crate::base::panics::lock;
+use crate::base::project::{Project, extension};
+use crate::pipeline::is_discard_list;
 
 pub struct FolderSink {
     folder: PathBuf,
     drafts: PathBuf,
+    owner: Owner,
     earlier: Manifest,
     /// Those of `earlier` that are as they were written, by key and then by path.
     reusable: HashMap<Hash, HashMap<String, Record>>,
@@ -42,7 +46,8 @@ pub struct Tidied {
 }
 
 impl FolderSink {
-    pub fn open(folder: &Path) -> Result<Self, Diagnostic> {
+    /// For the outputs of `project`, which was read from `home`.
+    pub fn open(folder: &Path, home: &Folder, project: &Project) -> Result<Self, Diagnostic> {
         let failed = |error| unwritable(folder, error);
         let made_folder = !folder.exists();
         let state = folder.join(STATE_FOLDER);
@@ -56,10 +61,12 @@ impl FolderSink {
             )
             .hint("Wait for it, or choose another folder with -o."));
         }
+        let mut earlier = Manifest::read(folder);
+        let owner = Owner::new(home, project, folder).map_err(failed)?;
+        refuse_foreign(folder, &earlier, &owner)?;
         let drafts = state.join("drafts");
         if_present(fs::remove_dir_all(&drafts)).and_then(|_| fs::create_dir(&drafts)).map_err(failed)?;
 
-        let mut earlier = Manifest::read(folder);
         earlier.records.iter_mut().for_each(|old| old.renew_stamp(folder));
         let mut reusable = HashMap::<Hash, HashMap<_, _>>::new();
         for old in earlier.records.iter().filter(|old| old.is_intact(folder)) {
@@ -70,6 +77,7 @@ impl FolderSink {
         Ok(Self {
             folder: folder.to_owned(),
             drafts,
+            owner,
             earlier,
             reusable,
             outputs,
@@ -79,6 +87,23 @@ impl FolderSink {
         })
     }
 
+    /// Makes the last reprint in the folder an output of this render, in place of its own empty one. False if there is
+    /// none.
+    pub fn keep_last_reprint(&self) -> bool {
+        let is_there = |old: &&Record| self.folder.join(&old.path).exists();
+        let earlier = self.earlier.records.iter().filter(is_there);
+        let reprint: Vec<&Record> =
+            earlier.filter(|old| is_discard_list(&old.path) || extension(&old.path) == "pdf").collect();
+        // PDFs with no such list beside them are those of a whole deck.
+        if !reprint.iter().any(|old| is_discard_list(&old.path)) {
+            return false;
+        }
+        let mut outputs = lock(&self.outputs);
+        outputs.retain(|new| reprint.iter().all(|old| old.path != new.record.path));
+        outputs.extend(reprint.into_iter().map(|old| Output { record: old.clone(), draft: None }));
+        true
+    }
+
     /// Moves the outputs into place. Earlier ones that this render did not make stay only if they show the same game.
     pub fn commit(mut self, basis: Basis) -> Result<Tidied, Diagnostic> {
         let outputs = std::mem::take(self.outputs.get_mut().unwrap_or_else(PoisonError::into_inner));
@@ -86,7 +111,8 @@ impl FolderSink {
         let warnings = edited.iter().map(|(file, hash)| self.set_aside(file, hash)).collect::<Result<_, _>>()?;
         let mut records: Vec<Record> = outputs.iter().map(|output| output.record.clone()).collect();
         let list = |basis, records| {
-            Manifest { basis, records }.write(&self.folder).map_err(|error| unwritable(&self.folder, error))
+            let manifest = Manifest { basis, records, owner: Some(self.owner.clone()) };
+            manifest.write(&self.folder).map_err(|error| unwritable(&self.folder, error))
         };
 
         // Both renders are listed until the end, so that an interruption leaves no file unaccounted for.
@@ -100,7 +126,7 @@ impl FolderSink {
         } else {
             // Removing comes first: where letter case does not count, the old `orc.png` is the new `Orc.png`.
             for outdated in others.filter(|old| old.is_intact(&self.folder)) {
-                self.remove(&outdated.path)?;
+                remove_file(&self.folder, &self.folder.join(&outdated.path))?;
                 removed += 1;
             }
         }
@@ -141,20 +167,9 @@ impl FolderSink {
     }
 
     fn set_aside(&self, file: &Path, hash: &Hash) -> Result<Diagnostic, Diagnostic> {
-        let name = format!("{hash:.8}-{}", file.file_name().unwrap_or_default().display());
-        let kept = self.folder.join(STATE_FOLDER).join("edited").join(name);
-        move_file(file, &kept)?;
+        let kept = set_aside(&self.folder, file, hash)?;
         let message = format!("{} had been edited, and was made anew.", file.display());
         Ok(Diagnostic::new(Code::OutputEdited, message).hint(format!("Your version is now {}.", kept.display())))
-    }
-
-    /// Removes a file, and the folders that this leaves empty.
-    fn remove(&self, path: &str) -> Result<(), Diagnostic> {
-        let file = self.folder.join(path);
-        fs::remove_file(&file).map_err(|error| unwritable(&file, error))?;
-        let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.folder);
-        folders.try_for_each(fs::remove_dir).ok();
-        Ok(())
     }
 
     fn new_draft(&self) -> PathBuf {
@@ -171,9 +186,15 @@ impl FolderSink {
     }
 }
 
-fn move_file(from: &Path, to: &Path) -> Result<(), Diagnostic> {
-    let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
-    moved.map_err(|error| unwritable(to, error).hint("Close it if another program has it open."))
+/// A render would replace or remove those outputs. A folder from which they have all been deleted is free again.
+fn refuse_foreign(folder: &Path, earlier: &Manifest, owner: &Owner) -> Result<(), Diagnostic> {
+    let Some(other) = earlier.owner.as_ref().filter(|other| !owner.is(other, folder)) else { return Ok(()) };
+    if !earlier.records.iter().any(|old| folder.join(&old.path).exists()) {
+        return Ok(());
+    }
+    let place = other.find(folder).map_or(String::new(), |root| format!(", {}", root.display()));
+    let message = format!("{} holds the outputs of another project{place}.", folder.display());
+    Err(Diagnostic::new(Code::OutputForeign, message).hint("Choose another folder with -o, or empty this one."))
 }
 
 impl Sink for FolderSink {

@@ -24,7 +24,7 @@ pub use self::catalog::{Accepts, Catalog, CellChange, Changes, ItemFilter, ItemP
 pub use self::counts::is_count_column;
 pub use self::deck::{Deck, DeckSpec};
 pub use self::filter::matches;
-pub use self::identity::{Extent, identify, slug};
+pub use self::identity::{Extent, UIDS_FILE, identify, merge_uids, slug};
 pub use self::item::{Item, ItemSource};
 pub use self::lookup::Lookup;
 pub use self::manifest::{Drawn, FacePaths, Record, schema, write};

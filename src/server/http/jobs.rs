@@ -106,6 +106,7 @@ async fn show_job(
     Path(id): Path<String>,
     Params(Wait(wait)): Params<Wait>,
 ) -> Result<impl IntoResponse> {
+    app.store.keep_hook_job(&id).await?;
     let job = app.jobs.wait(&id, wait.unwrap_or_default()).await?;
     Ok((if wait.is_some() && !job.status.is_final() { StatusCode::ACCEPTED } else { StatusCode::OK }, Json(job)))
 }
@@ -116,6 +117,7 @@ async fn show_job(
 #[utoipa::path(get, path = "/jobs/{id}/events", tag = "Jobs", params(("id" = String, Path)),
     responses((status = 200, description = "Server-sent events", body = String, content_type = "text/event-stream")))]
 async fn follow_job(State(app): State<App>, Path(id): Path<String>) -> Result<impl IntoResponse> {
+    app.store.keep_hook_job(&id).await?;
     app.jobs.job(&id).await?;
     let events = stream::unfold((app, id, None), |(app, id, told)| async move {
         let job = next_change(&app, &id, told).await?;
@@ -146,7 +148,7 @@ async fn cancel_job(State(app): State<App>, Path(id): Path<String>) -> Result<Js
 
 /// Remove a job
 ///
-/// It stops if it is running. Its outputs and any snapshot of it go too.
+/// It stops if it is running. Its outputs go too. One that a snapshot or a campaign uses stays (409).
 #[utoipa::path(delete, path = "/jobs/{id}", tag = "Jobs", params(("id" = String, Path)),
     responses((status = 204, description = "It is gone")))]
 async fn delete_job(State(app): State<App>, Path(id): Path<String>) -> Result<StatusCode> {

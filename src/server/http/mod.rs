@@ -22,6 +22,7 @@ mod render;
 mod routes;
 mod server;
 mod session;
+mod uids;
 mod upload;
 
 use std::ops::Deref;

@@ -206,7 +206,7 @@ struct SnapshotOf {
 
 /// Keep a finished render as a snapshot
 ///
-/// It takes the place of any snapshot of that name.
+/// A snapshot of that name stays as `NAME~1`. A filtered render updates only its own cards.
 #[utoipa::path(put, path = "/projects/{name}/snapshots/{snapshot}", tag = "Projects",
     params(("name" = String, Path), ("snapshot" = String, Path)), request_body = SnapshotOf,
     responses((status = 204, description = "It is kept")))]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Error, Jobs, Result, unknown_job};
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::panics::lock;
 use crate::server::store::{Job, Progress, Status};
 
@@ -78,8 +78,15 @@ impl Jobs {
             self.0.garbage.notify_one();
             return Ok(());
         }
-        self.job(id).await?;
-        Err(Error::Conflict(Diagnostic::new(Code::JobInUse, "A campaign plays with this job's cards, so it stays.")))
+        let project = self.job_summary(id).await?.project;
+        let fault = match project.zip(self.0.store.snapshot_of(id).await?) {
+            Some((project, name)) => {
+                Diagnostic::new(Code::JobInUse, format!("This job is the snapshot {}, so it stays.", quoted(&name)))
+                    .hint(format!("To let it go, first DELETE /projects/{project}/snapshots/{name}."))
+            }
+            None => Diagnostic::new(Code::JobInUse, "A campaign plays with this job's cards, so it stays."),
+        };
+        Err(Error::Conflict(fault))
     }
 
     /// Tells the worker, and all who wait, of a job that has ended in the store.

@@ -7,6 +7,7 @@ use super::{Error, Jobs, Result, logged, unknown_job, unknown_project};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::exceeded;
 use crate::base::panics::lock;
+use crate::pipeline::name_and_age;
 use crate::server::store::{self, Admission, Files, NewJob, Request, Status};
 
 pub struct Submission {
@@ -103,7 +104,7 @@ impl Jobs {
                 Some(project) => {
                     let job = self.0.store.job(base).await?;
                     job.is_some_and(|job| !job.status.is_final() && job.project.as_deref() == Some(project))
-                        || self.0.store.snapshot_is_coming(project, base).await?
+                        || self.0.store.snapshot_is_coming(project, name_and_age(base).0).await?
                 }
                 None => false,
             };
@@ -137,6 +138,11 @@ impl Jobs {
 
     /// What the owner of the render that `changed_since` names has.
     pub(super) async fn printed_pieces(&self, project: Option<&str>, name: &str) -> Result<Bytes> {
+        if let Some(project) = project
+            && let Some(pieces) = self.0.store.snapshot_pieces(project, name).await?
+        {
+            return Ok(pieces);
+        }
         let job = self.earlier_render(project, name).await?;
         self.0.store.pieces(&job).await?.ok_or_else(|| unknown_job(&job))
     }

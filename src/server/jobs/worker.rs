@@ -73,6 +73,10 @@ impl Jobs {
             }
         }
         self.announce_end(&claim.id);
+        if claim.is_passing {
+            // The render that it replaces can go.
+            self.0.garbage.notify_one();
+        }
         let job = &claim.id;
         let seconds = started.elapsed().as_secs_f32();
         match (&ending.success, ending.diagnostics.iter().find(|fault| fault.is_error())) {

@@ -44,7 +44,8 @@ impl Store {
         let mut tx = self.write_unsynced().await?;
         let expire = sqlx::query(
             "DELETE FROM jobs WHERE seq IN (
-                 SELECT seq FROM jobs WHERE finished_at < ?1 AND callback_status IS NOT 'pending' AND id NOT IN (
+                 SELECT seq FROM jobs WHERE (finished_at < ?1 OR seq IN replaced_jobs)
+                 AND callback_status IS NOT 'pending' AND id NOT IN (
                      SELECT job FROM latest_jobs WHERE job NOT NULL
                      UNION SELECT job FROM snapshots
                      UNION SELECT job FROM pins WHERE job NOT NULL

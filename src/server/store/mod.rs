@@ -21,6 +21,7 @@ pub mod play;
 mod projects;
 mod queue;
 mod sessions;
+mod snapshots;
 mod versions;
 mod writer;
 
@@ -40,8 +41,9 @@ pub use self::hooks::HookCall;
 pub use self::jobs::{CallbackStatus, Cause, Job, JobFile, Progress, Request, Status};
 pub use self::lease::Lease;
 pub use self::outputs::{Outputs, Publisher};
-pub use self::projects::{FileChange, Polled, ProjectSummary, Snapshot};
+pub use self::projects::{FileChange, Polled, ProjectSummary};
 pub use self::queue::{Admission, Claim, Ending, NewJob, Success};
+pub use self::snapshots::Snapshot;
 pub use self::versions::{Files, pin, unpin};
 
 pub type Transaction = sqlx::Transaction<'static, Sqlite>;

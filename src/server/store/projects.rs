@@ -1,4 +1,4 @@
-//! Stored projects: their files, snapshots and published files.
+//! Stored projects: their files and published files.
 
 use bytes::Bytes;
 use serde::Serialize;
@@ -25,13 +25,6 @@ pub struct ProjectSummary {
     pub poll_seconds: Option<u64>,
     #[serde(skip)]
     pub(crate) revision: i64,
-}
-
-#[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
-pub struct Snapshot {
-    pub name: String,
-    pub job: String,
-    pub created_at: Time,
 }
 
 /// What a project's next render starts from.
@@ -164,42 +157,6 @@ impl Store {
         let uids = self.read_named("SELECT uids FROM projects WHERE name = ? AND uids NOT NULL", name).await?;
         let salt = sqlx::query_scalar("SELECT salt FROM projects WHERE name = ?").bind(name).fetch_one(self.readers());
         Ok(ProjectPast { uids: uids.unwrap_or_default(), salt: salt.await? })
-    }
-
-    pub(crate) async fn snapshots(&self, project: &str) -> Result<Vec<Snapshot>> {
-        let query = sqlx::query_as(
-            "SELECT name, job, finished_at AS created_at FROM snapshots JOIN jobs ON id = job
-             WHERE snapshots.project = ? ORDER BY name",
-        );
-        Ok(query.bind(project).fetch_all(self.readers()).await?)
-    }
-
-    /// Whether a job that has not ended is to take this snapshot.
-    pub(crate) async fn snapshot_is_coming(&self, project: &str, name: &str) -> Result<bool> {
-        let query = sqlx::query_scalar(
-            "SELECT EXISTS (SELECT 1 FROM jobs
-                            WHERE status IN ('queued', 'running') AND project = ? AND request ->> 'snapshot' = ?)",
-        );
-        Ok(query.bind(project).bind(name).fetch_one(self.readers()).await?)
-    }
-
-    /// False unless `job` is a render of this project that succeeded.
-    pub(crate) async fn save_snapshot(&self, project: &str, name: &str, job: &str) -> Result<bool> {
-        let mut tx = self.write().await?;
-        let replace = sqlx::query(
-            "INSERT OR REPLACE INTO snapshots (project, name, job)
-             SELECT project, ?, id FROM jobs WHERE id = ? AND project = ? AND status = 'succeeded'",
-        );
-        let saved = replace.bind(name).bind(job).bind(project).execute(&mut *tx).await?;
-        commit_if(tx, saved.rows_affected()).await
-    }
-
-    /// False if there was none.
-    pub(crate) async fn delete_snapshot(&self, project: &str, name: &str) -> Result<bool> {
-        let mut tx = self.write().await?;
-        let delete = sqlx::query("DELETE FROM snapshots WHERE project = ? AND name = ?").bind(project).bind(name);
-        let deleted = delete.execute(&mut *tx).await?;
-        commit_if(tx, deleted.rows_affected()).await
     }
 
     pub(crate) async fn published(&self, name: &str) -> Result<Option<Download>> {

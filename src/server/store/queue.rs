@@ -22,6 +22,16 @@ pub struct NewJob<'a> {
     pub idempotency_key: Option<&'a str>,
 }
 
+impl NewJob<'_> {
+    /// Whether it is the render with which an open studio keeps up with the files. Its key says so.
+    fn is_passing(&self) -> bool {
+        let Some((project, key)) = self.project.zip(self.idempotency_key) else { return false };
+        let Request { snapshot, callback, .. } = self.request;
+        let asks_for_more = !self.request.is_full() || snapshot.is_some() || callback.is_some();
+        key.starts_with(&format!("studio {project} ")) && !asks_for_more
+    }
+}
+
 pub enum Admission {
     New,
     /// This job stands for the request, which was made before.
@@ -42,6 +52,8 @@ pub struct Claim {
     pub version: Option<Hash>,
     #[sqlx(json)]
     pub request: Request,
+    /// Nobody was promised it, so it goes when a newer render has succeeded.
+    pub is_passing: bool,
     pub(super) seq: i64,
 }
 
@@ -83,8 +95,8 @@ impl Store {
         let version = freeze(&mut tx, job.files).await?;
         sqlx::query(
             "INSERT INTO jobs (id, project, cause, accepted, request, is_full, version, idempotency_key, fingerprint,
-                               created_at, callback_status, stats)
-             VALUES (?, ?, 'request', 0, ?, ?, ?, ?, ?, ?, ?, ?)",
+                               created_at, callback_status, stats, is_passing)
+             VALUES (?, ?, 'request', 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(job.id)
         .bind(job.project)
@@ -96,6 +108,7 @@ impl Store {
         .bind(now())
         .bind(job.request.callback.as_ref().map(|_| CallbackStatus::Pending))
         .bind(Json(Stats::default()))
+        .bind(job.is_passing())
         .execute(&mut *tx)
         .await?;
         tx.commit().await?;
@@ -132,7 +145,7 @@ impl Store {
                    AND NOT EXISTS (SELECT 1 FROM jobs WHERE status = 'running' AND project = next.project)
                    AND (attempts + 1 < ?2
                         OR NOT EXISTS (SELECT 1 FROM jobs WHERE status = 'running' AND attempts >= ?2)))
-             RETURNING seq, id, project, cause, version, request",
+             RETURNING seq, id, project, cause, version, request, is_passing",
         );
         let claim = claim.bind(now()).bind(MOST_ATTEMPTS).fetch_all(&mut *tx).await?.pop();
         let taken = claim.map(taken);
@@ -171,6 +184,9 @@ impl Store {
         if was_running && let Some(success) = success {
             success.outputs.record(&mut tx, claim).await?;
             advance_project(&mut tx, claim, success).await?;
+            if let (Some(project), Some(name)) = (&claim.project, &claim.request.snapshot) {
+                self.take_snapshot(&mut tx, project, name, &claim.id).await?;
+            }
         }
         Ok(tx.commit().await?)
     }
@@ -247,8 +263,8 @@ pub(super) async fn join_or_queue(
     }
     let id = new_id();
     sqlx::query(
-        "INSERT INTO jobs (id, project, cause, accepted, request, is_full, not_before, created_at, stats)
-         VALUES (?, ?, ?, 1, '{}', 1, ?, ?, ?)",
+        "INSERT INTO jobs (id, project, cause, accepted, request, is_full, not_before, created_at, stats, is_passing)
+         VALUES (?, ?, ?, 1, '{}', 1, ?, ?, ?, 1)",
     )
     .bind(&id)
     .bind(project)
@@ -266,10 +282,6 @@ async fn advance_project(tx: &mut Transaction, claim: &Claim, success: &Success)
     if claim.request.is_full() {
         let update = sqlx::query("UPDATE projects SET uids = coalesce(?, uids), sources = ? WHERE name = ?");
         update.bind(success.uids).bind(success.sources.hash).bind(project).execute(&mut **tx).await?;
-    }
-    if let Some(name) = &claim.request.snapshot {
-        let replace = sqlx::query("INSERT OR REPLACE INTO snapshots (project, name, job) VALUES (?, ?, ?)");
-        replace.bind(project).bind(name).bind(&claim.id).execute(&mut **tx).await?;
     }
     Ok(())
 }

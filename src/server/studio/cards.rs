@@ -85,9 +85,9 @@ impl Listing {
         });
         let mut described: IndexMap<_, _> = described.collect();
         let drawn = pieces.iter().filter(|piece| piece.edition == pieces[0].edition).map(|piece| {
-            let PrintedPiece { deck, id, name, copies, look, warnings, .. } = piece.clone();
+            let PrintedPiece { deck, id, name, uid, copies, look, warnings, .. } = piece.clone();
             let bare = || {
-                let facts = Facts { words: name.to_lowercase(), ..Facts::default() };
+                let facts = Facts { uid, words: name.to_lowercase(), ..Facts::default() };
                 Card { deck: deck.clone(), id: id.clone(), name: name.clone(), copies, facts, ..Card::default() }
             };
             let card = described.swap_remove(&(deck.clone(), id.clone())).unwrap_or_else(bare);
@@ -110,6 +110,14 @@ impl Listing {
         let list = move |_: &_| Self::new(&catalog, PrintedDeck::from_bytes(&pieces).unwrap_or_default().pieces);
         let listing = app.jobs.compute(list).await?;
         Ok(app.jobs.caches().keep(key, listing))
+    }
+
+    /// As [`Self::of`], but with all cards of the snapshot that the job took, though it drew only some.
+    async fn printed(app: &App, job: &str) -> Result<Arc<Self>> {
+        let Some(pieces) = app.store.merged_pieces(job).await? else { return Self::of(app, job).await };
+        let catalog = app.jobs.catalog(job).await?;
+        let list = move |_: &_| Self::new(&catalog, PrintedDeck::from_bytes(&pieces).unwrap_or_default().pieces);
+        Ok(Arc::new(app.jobs.compute(list).await?))
     }
 }
 
@@ -172,7 +180,7 @@ pub async fn list_cards(
     let mut earlier = None;
     if let Some(since) = &query.since {
         let catalogs = (app.jobs.catalog(&job).await?, app.jobs.catalog(since).await?);
-        earlier = Some((Listing::of(&app, since).await?, catalogs));
+        earlier = Some((Listing::printed(&app, since).await?, catalogs));
     }
     let page = app.jobs.compute(move |_| {
         let earlier = earlier.as_ref().map(|(listing, (now, then))| (&**listing, now.changes(then)));

@@ -7,8 +7,10 @@ mod harness;
 mod manual;
 mod mock;
 mod outputs;
+mod pulling;
 mod rebuilding;
 mod sheets;
+mod snapshots;
 mod starter;
 mod web;
 

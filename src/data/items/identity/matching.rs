@@ -5,10 +5,11 @@ use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::content;
 use crate::data::items::values::fold;
 
 /// What an item is recognised by.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
     pub deck: String,
     /// Its `$id` or `Key`. A generated id is only a position.
@@ -20,6 +21,27 @@ pub struct Identity {
     /// It was not in the last render.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub removed: bool,
+}
+
+impl Identity {
+    /// What an item plainly shares with itself in another render of its deck.
+    pub(super) fn signs(&self) -> impl Iterator<Item = content::Hash> + use<> {
+        [self.text_sign("id", &self.id), Some(self.cells_sign()), self.text_sign("name", &self.name)]
+            .into_iter()
+            .flatten()
+    }
+
+    pub(super) fn surest_sign(&self) -> content::Hash {
+        self.text_sign("id", &self.id).unwrap_or_else(|| self.cells_sign())
+    }
+
+    fn text_sign(&self, kind: &str, text: &Option<String>) -> Option<content::Hash> {
+        text.as_deref().map(|text| content::Hash::of_parts([self.deck.as_str(), kind, text]))
+    }
+
+    fn cells_sign(&self) -> content::Hash {
+        content::Hash::of_parts([self.deck.as_bytes(), &self.cells.sum().to_le_bytes()])
+    }
 }
 
 /// A sorted hash for each filled cell. Its top bits are those of the header alone.
@@ -72,6 +94,17 @@ impl Cells {
 
 /// For each of `new`, its position in `old`.
 pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
+    let mut pairs = sure_pairs(old, new);
+    pairs.edited_or_restored();
+    pairs.found
+}
+
+/// As [`pair`], for items that were added in two places. There, two that differ in one cell are two items.
+pub fn pair_surely(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
+    sure_pairs(old, new).found
+}
+
+fn sure_pairs<'a>(old: &'a [&'a Identity], new: &'a [&'a Identity]) -> Pairs<'a> {
     let mut pairs = Pairs { old, new, found: vec![None; new.len()], taken: vec![false; old.len()] };
     pairs.in_order(|item| item.id.as_ref().map(|id| (&item.deck, id)));
     pairs.in_order(|item| Some((&item.deck, &item.cells)));
@@ -79,8 +112,7 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
     pairs.uniquely(|item| Some(&item.cells));
     pairs.uniquely(|item| item.name.as_ref().map(|name| (&item.deck, name)));
     pairs.uniquely(|item| item.name.as_ref().map(|name| (&item.id, name)));
-    pairs.edited_or_restored();
-    pairs.found
+    pairs
 }
 
 struct Pairs<'a> {

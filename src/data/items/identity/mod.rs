@@ -1,12 +1,14 @@
 //! The two identifiers of an item: a uid that never changes, and an address that people can read.
 
 mod addresses;
+mod ledger;
 mod matching;
 mod uids;
 
 use bytes::Bytes;
 
 pub use self::addresses::slug;
+pub use self::ledger::{UIDS_FILE, merge_uids};
 pub use self::matching::{Identity, pair};
 use super::deck::Deck;
 use crate::base::diagnostic::Diagnostics;

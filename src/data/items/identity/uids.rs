@@ -1,28 +1,20 @@
-//! Uids, and `ids.json`, which remembers every one that was ever given.
+//! Giving each item its uid: the one that it had, or else a new one.
 
 use std::collections::HashMap;
 
 use bytes::Bytes;
-use indexmap::IndexMap;
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use super::Extent;
+use super::ledger::Ledger;
 use super::matching::{Identity, pair};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, quoted};
-use crate::data::items::manifest::json;
 use crate::data::items::repeats::repeated;
 use crate::data::items::{Deck, Item};
 
-const FILE: &str = "ids.json";
 const PREFIX: &str = "I_";
 const LENGTH: usize = 8;
-
-#[derive(Default, Deserialize)]
-struct Ledger {
-    items: IndexMap<String, Identity>,
-}
 
 pub fn assign(decks: &mut [Deck], past: Option<&[u8]>, extent: Extent) -> Result<Option<Bytes>, Diagnostics> {
     let every_deck = extent != Extent::SomeDecks;
@@ -33,38 +25,61 @@ pub fn assign(decks: &mut [Deck], past: Option<&[u8]>, extent: Extent) -> Result
     let pinned = pinned(&items)?;
     let Some(past) = past else {
         for (deck, item) in items.iter_mut().filter(|(_, item)| item.keyed && item.uid.is_none()) {
-            let hash = Hash::of_parts([*deck, &item.id]).0;
-            item.uid = Some(uid(hash[..8].iter().fold(0, |all, &byte| all << 8 | u64::from(byte))));
+            item.uid = Some(uid(Hash::of_parts([*deck, &item.id])));
         }
         return Ok(None);
     };
 
     let identities = || items.par_iter().map(|(deck, item)| identity(deck, item)).collect::<Vec<_>>();
-    let (ledger, identities) = rayon::join(|| read(past), identities);
-    let mut ledger = ledger?.items;
+    let (ledger, identities) = rayon::join(|| Ledger::read(past), identities);
+    let mut ledger = ledger?;
+    ledger.settle(&identities);
     // The items of a deck that this run left out are not gone, so none of them can have moved here.
     let is_free =
         |(uid, old): &(&String, &Identity)| !pinned.contains_key(*uid) && (every_deck || names.contains(&old.deck));
-    let (old_uids, old): (Vec<&String>, Vec<&Identity>) = ledger.iter().filter(is_free).unzip();
+    let (old_uids, old): (Vec<&String>, Vec<&Identity>) = ledger.items.iter().filter(is_free).unzip();
     let open: Vec<usize> = (0..items.len()).filter(|&at| items[at].1.uid.is_none()).collect();
     let found = pair(&old, &open.iter().map(|&at| &identities[at]).collect::<Vec<_>>());
     for (&at, old) in open.iter().zip(found) {
         items[at].1.uid = old.map(|old| old_uids[old].clone());
     }
 
-    ledger.values_mut().filter(|old| every_deck || names.contains(&old.deck)).for_each(|old| old.removed = true);
+    let mut fresh = FreshUids::after(&ledger);
+    ledger.items.values_mut().filter(|old| every_deck || names.contains(&old.deck)).for_each(|old| old.removed = true);
     for ((_, item), identity) in items.iter_mut().zip(identities) {
-        let unused = || loop {
-            let new = uid(rand::random());
-            if !ledger.contains_key(&new) && !pinned.contains_key(&new) {
-                break new;
-            }
-        };
+        let unused = || fresh.next(&identity, |uid| ledger.has_given(uid) || pinned.contains_key(uid));
         item.has_passing_uid = item.uid.is_none() && extent != Extent::Full;
         let uid = item.uid.get_or_insert_with(unused).clone();
-        ledger.insert(uid, identity);
+        ledger.items.insert(uid, identity);
     }
-    Ok(Some(write(&ledger)))
+    Ok(Some(ledger.write()))
+}
+
+/// New uids follow from the item and from the project's first uid, which is random. So a folder and a server that both
+/// see a new row give it the same one, without asking each other.
+struct FreshUids {
+    seed: Hash,
+    /// How many uids have been tried for each sign, as rows can be the same in every cell.
+    tries: HashMap<Hash, u64>,
+}
+
+impl FreshUids {
+    fn after(ledger: &Ledger) -> Self {
+        let seed = ledger.items.first().map_or_else(|| Hash(rand::random()), |(uid, _)| Hash::of(uid.as_bytes()));
+        Self { seed, tries: HashMap::new() }
+    }
+
+    fn next(&mut self, item: &Identity, is_taken: impl Fn(&str) -> bool) -> String {
+        let sign = item.surest_sign();
+        let tries = self.tries.entry(sign).or_default();
+        loop {
+            *tries += 1;
+            let new = uid(Hash::of_parts([&self.seed.0[..], &sign.0, &tries.to_le_bytes()]));
+            if !is_taken(&new) {
+                return new;
+            }
+        }
+    }
 }
 
 fn identity(deck: &str, item: &Item) -> Identity {
@@ -77,7 +92,8 @@ fn identity(deck: &str, item: &Item) -> Identity {
     }
 }
 
-fn uid(number: u64) -> String {
+fn uid(hash: Hash) -> String {
+    let number = hash.0[..8].iter().fold(0, |all, &byte| all << 8 | u64::from(byte));
     let digits = std::iter::successors(Some(number), |rest| Some(rest / 36)).take(LENGTH);
     PREFIX.chars().chain(digits.filter_map(|rest| char::from_digit((rest % 36) as u32, 36))).collect()
 }
@@ -98,25 +114,4 @@ fn pinned(items: &[(&str, &mut Item)]) -> Result<HashMap<String, Option<CellRef>
         }
     }
     faults.into_result(cells)
-}
-
-fn read(past: &[u8]) -> Result<Ledger, Diagnostic> {
-    let text = crate::base::json::decode(past, FILE)?;
-    if text.trim().is_empty() {
-        return Ok(Ledger::default());
-    }
-    serde_json::from_str(&text).map_err(|error| {
-        Diagnostic::new(Code::IdsInvalid, format!("The record of uids cannot be read: {error}."))
-            .hint("Mend it or restore it from version control. Deleting it gives every item a new uid.")
-            .in_file(FILE)
-            .at_line(error.line(), error.column())
-    })
-}
-
-/// One item a line, oldest first, so that version control shows an edit as that line.
-fn write(ledger: &IndexMap<String, Identity>) -> Bytes {
-    let entries: Vec<_> = ledger.iter().collect();
-    let line = |(uid, identity): &(&String, &Identity)| format!("{}: {}", json(uid), json(identity));
-    let lines: Vec<String> = entries.par_iter().map(line).collect();
-    format!("{{\"items\": {{\n{}\n}}}}\n", lines.join(",\n")).into()
 }
