@@ -25,6 +25,7 @@ mod routes;
 mod server;
 mod session;
 mod trash;
+mod uids;
 mod upload;
 mod versions;
 

@@ -1,4 +1,4 @@
-//! Stored projects: their files, snapshots and published files.
+//! Stored projects: their files and published files.
 
 use bytes::Bytes;
 use serde::Serialize;
@@ -23,13 +23,6 @@ pub struct ProjectSummary {
     pub webhook: bool,
     /// How often its sources are read again.
     pub poll_seconds: Option<u64>,
-}
-
-#[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
-pub struct Snapshot {
-    pub name: String,
-    pub job: String,
-    pub created_at: Time,
 }
 
 /// What a project's next render starts from.
@@ -77,57 +70,6 @@ impl Store {
         let uids = self.read_named("SELECT uids FROM projects WHERE name = ? AND uids NOT NULL", name).await?;
         let salt = sqlx::query_scalar("SELECT salt FROM projects WHERE name = ?").bind(name).fetch_one(self.readers());
         Ok(ProjectPast { uids: uids.unwrap_or_default(), salt: salt.await? })
-    }
-
-    pub(crate) async fn snapshots(&self, project: &str) -> Result<Vec<Snapshot>> {
-        let query = sqlx::query_as(
-            "SELECT name, job, finished_at AS created_at FROM snapshots JOIN jobs ON id = job
-             WHERE snapshots.project = ? ORDER BY name",
-        );
-        Ok(query.bind(project).fetch_all(self.readers()).await?)
-    }
-
-    /// Whether a job that has not ended is to take this snapshot.
-    pub(crate) async fn snapshot_is_coming(&self, project: &str, name: &str) -> Result<bool> {
-        let query = sqlx::query_scalar(
-            "SELECT EXISTS (SELECT 1 FROM jobs
-                            WHERE status IN ('queued', 'running') AND project = ? AND request ->> 'snapshot' = ?)",
-        );
-        Ok(query.bind(project).bind(name).fetch_one(self.readers()).await?)
-    }
-
-    /// False unless `job` is a render of this project that succeeded.
-    pub(crate) async fn save_snapshot(
-        &self,
-        project: &str,
-        name: &str,
-        job: &str,
-        condition: &Condition,
-    ) -> Result<bool> {
-        let mut tx = self.write_snapshot(project, name, condition).await?;
-        let replace = sqlx::query(
-            "INSERT OR REPLACE INTO snapshots (project, name, job)
-             SELECT project, ?, id FROM jobs WHERE id = ? AND project = ? AND status = 'succeeded'",
-        );
-        let saved = replace.bind(name).bind(job).bind(project).execute(&mut *tx).await?;
-        commit_if(tx, saved.rows_affected()).await
-    }
-
-    /// False if there was none.
-    pub(crate) async fn delete_snapshot(&self, project: &str, name: &str, condition: &Condition) -> Result<bool> {
-        let mut tx = self.write_snapshot(project, name, condition).await?;
-        let delete = sqlx::query("DELETE FROM snapshots WHERE project = ? AND name = ?").bind(project).bind(name);
-        let deleted = delete.execute(&mut *tx).await?;
-        commit_if(tx, deleted.rows_affected()).await
-    }
-
-    /// Takes the writer, if the project and this snapshot of it meet the condition.
-    pub(super) async fn write_snapshot(&self, project: &str, name: &str, condition: &Condition) -> Result<Transaction> {
-        let (mut tx, head) = self.write_project(project, &Condition::default()).await?;
-        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM snapshots WHERE project = ? AND name = ?)");
-        let exists = query.bind(project).bind(name).fetch_one(&mut *tx).await?;
-        condition.require_part(name, &[head.hash], exists)?;
-        Ok(tx)
     }
 
     pub(crate) async fn published(&self, name: &str) -> Result<Option<Download>> {

@@ -7,9 +7,11 @@ mod harness;
 mod manual;
 mod mock;
 mod outputs;
+mod pulling;
 mod rebuilding;
 mod saved;
 mod sheets;
+mod snapshots;
 mod starter;
 mod web;
 
