@@ -1,6 +1,7 @@
 //! Where a build's files go, and how it is watched and stopped.
 
 use std::io;
+use std::ops::Range;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -40,9 +41,10 @@ pub trait Sink: Sync {
 pub trait OutputFile: Send {
     fn write(&mut self, part: Bytes) -> io::Result<()>;
 
-    /// Appends an input file unchanged. The store does so without copying it.
-    fn include(&mut self, content: &Content) -> io::Result<()> {
-        self.write(content.read()?)
+    /// Appends these parts of an input file. The store does so without copying them.
+    fn include(&mut self, content: &Content, parts: &[Range<usize>]) -> io::Result<()> {
+        let file = content.read()?;
+        parts.iter().try_for_each(|part| self.write(file.slice(part.clone())))
     }
 
     fn finish(self: Box<Self>) -> io::Result<()>;

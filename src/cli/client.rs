@@ -88,7 +88,7 @@ fn place_on_server(fault: Diagnostic) -> Diagnostic {
 }
 
 pub fn is_about_uids(fault: &Diagnostic) -> bool {
-    fault.file.as_deref() == Some(UIDS_FILE)
+    fault.place.file.as_deref() == Some(UIDS_FILE)
 }
 
 pub struct Client {

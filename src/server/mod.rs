@@ -5,7 +5,7 @@
 //! games in progress in memory, and commits what their members do. `http` gives both routes, and `studio` adds the
 //! pages that designers open. Only those two know of requests.
 //!
-//! Each imports only those before it: `settings`, `store`, `jobs`, `campaigns`, `http`, `studio`.
+//! Each imports only those before it: `settings`, `store`, `sessions`, `jobs`, `campaigns`, `http`, `studio`.
 
 pub mod campaigns;
 pub mod http;

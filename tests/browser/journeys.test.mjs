@@ -278,8 +278,12 @@ journey(
       "false",
     );
 
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await other.getByText("Up to date").waitFor();
     await button(page, "Sign out").click();
     await page.getByLabel("API key").waitFor();
+    await other.getByRole("link", { name: "Signed out" }).waitFor();
   },
-  { key: "correct-horse-battery-staple" },
+  { key: "correct-horse-battery-staple", refusals: [401] },
 );

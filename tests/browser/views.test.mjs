@@ -142,14 +142,14 @@ journey("files are uploaded, replaced and removed, and the unused and missing ar
   await button(page, "Remove old.svg").click();
   await button(page, "Remove").click();
 
-  await chooseFiles(page, "Upload files", { "eel.svg": square("blue"), "FOX.svg": square("green") });
+  await chooseFiles(page, "Upload files", { "eel.svg": square("blue"), "eel.psd": "layers", "FOX.svg": square("green") });
   await button(page.getByRole("dialog"), "Replace").click();
-  await page.getByText("Uploaded 2 files.").waitFor();
+  await page.getByText("Uploaded 2 files. Left out, as no card can use them: eel.psd.").waitFor();
   await page.getByText("Missing").waitFor({ state: "detached" });
   const paths = (await studio.call("GET", "/projects/game")).files.map(({ path }) => path);
   assert.deepEqual(paths, ["art/eel.svg", "cards.csv", "cards.deck.json", "owl.svg", "pics/fox.svg"]);
   assert.equal(await studio.file("pics/fox.svg"), square("green"));
-});
+}, { refusals: [422] });
 
 journey("print settings and polling are saved in the template, and the sheet's picture follows", async (studio) => {
   await studio.store(GAME);

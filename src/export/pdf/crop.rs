@@ -6,7 +6,7 @@ use kurbo::{Affine, Rect, Shape as _};
 
 use crate::base::content::Hash;
 use crate::base::units::SizePx;
-use crate::paint::scene::{Image, Node, Picture, PictureSource};
+use crate::paint::scene::{Group, Image, Node, Picture, PictureSource};
 
 /// With at least this share of its area showing, a picture goes in whole, which is quicker and loses nothing.
 const LEAST_SHOWN: f64 = 0.5;
@@ -56,33 +56,66 @@ impl Crop {
 ///
 /// All the uses of one picture count together. Else each mirrored strip of a bleed would be a crop of its own.
 pub fn hide_unseen(nodes: &mut [Node], area: Rect) {
-    let mut shown: HashMap<Hash, Rect> = HashMap::new();
-    each_bitmap(nodes, area, &mut |image, window| {
-        if let Some(part) = fractions(image.visible.intersect(window), image.rect).filter(|part| !part.is_zero_area()) {
-            shown.entry(image.picture.hash).and_modify(|all| *all = all.union(part)).or_insert(part);
-        }
-    });
-    each_bitmap(nodes, area, &mut |image, _| {
-        let part = shown.get(&image.picture.hash).copied().unwrap_or(Rect::ZERO);
-        if part.area() < LEAST_SHOWN {
-            image.visible = image.visible.intersect(onto(image.rect).transform_rect_bbox(part));
-        }
-    });
+    let mut shown = Shown::new();
+    note_shown(nodes, area, &mut shown);
+    shown.retain(|_, part| part.area() < LEAST_SHOWN);
+    if !shown.is_empty() {
+        restrict(nodes, &shown);
+    }
 }
 
-/// Calls `see` with each bitmap, and a box around all that can show in its space.
-fn each_bitmap(nodes: &mut [Node], window: Rect, see: &mut impl FnMut(&mut Image, Rect)) {
+/// By picture, a box around all that shows of it, in fractions of its sides.
+type Shown = HashMap<Hash, Rect>;
+
+/// `window` is a box around all that can show in the nodes' space.
+fn note_shown(nodes: &[Node], window: Rect, shown: &mut Shown) {
     for node in nodes {
         match node {
-            Node::Image(image) if matches!(image.picture.source, PictureSource::Bitmap(_)) => see(image, window),
+            Node::Image(image) if matches!(image.picture.source, PictureSource::Bitmap(_)) => {
+                let all = shown.entry(image.picture.hash).or_default();
+                let part = fractions(image.visible.intersect(window), image.rect);
+                if let Some(part) = part.filter(|part| !part.is_zero_area()) {
+                    *all = if all.is_zero_area() { part } else { all.union(part) };
+                }
+            }
             Node::Group(group) if group.transform.determinant().is_normal() => {
                 let inner = group.transform.inverse().transform_rect_bbox(window);
                 let clipped = group.clip.as_ref().map_or(inner, |(path, _)| inner.intersect(path.bounding_box()));
-                each_bitmap(&mut group.nodes, clipped, see);
+                note_shown(&group.nodes, clipped, shown);
             }
+            Node::Drawing(drawing) => note_shown(&drawing.nodes, window, shown),
             _ => {}
         }
     }
+}
+
+fn restrict(nodes: &mut [Node], shown: &Shown) {
+    for node in nodes {
+        // Other faces may show more of a drawing's photo, so this one gets a copy of its own.
+        if let Node::Drawing(drawing) = node
+            && holds_any(&drawing.nodes, shown)
+        {
+            *node = Node::Group(Group::of(drawing.nodes.clone()));
+        }
+        match node {
+            Node::Image(image) => {
+                if let Some(&part) = shown.get(&image.picture.hash) {
+                    image.visible = image.visible.intersect(onto(image.rect).transform_rect_bbox(part));
+                }
+            }
+            Node::Group(group) => restrict(&mut group.nodes, shown),
+            _ => {}
+        }
+    }
+}
+
+fn holds_any(nodes: &[Node], pictures: &Shown) -> bool {
+    nodes.iter().any(|node| match node {
+        Node::Image(image) => pictures.contains_key(&image.picture.hash),
+        Node::Group(group) => holds_any(&group.nodes, pictures),
+        Node::Drawing(drawing) => holds_any(&drawing.nodes, pictures),
+        Node::Shape(_) | Node::Text(_) => false,
+    })
 }
 
 /// From the unit square.

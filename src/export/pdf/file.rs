@@ -86,21 +86,13 @@ impl<'a> File<'a> {
                 self.flush()?;
                 match large {
                     Body::Bytes(bytes) => self.output.write(bytes)?,
-                    Body::Input(content, parts) => self.include(content, parts)?,
+                    Body::Input(content, parts) => self.output.include(content, &parts)?,
                 }
                 self.flushed += length;
             }
         }
         self.pending.extend(b"\nendstream\nendobj\n");
         if self.pending.len() >= 16 * PART_BYTES { self.flush() } else { Ok(()) }
-    }
-
-    fn include(&mut self, content: &Content, parts: Vec<Range<usize>>) -> io::Result<()> {
-        if parts.first().is_some_and(|first| first.len() as u64 == content.size) {
-            return self.output.include(content);
-        }
-        let file = content.read()?;
-        parts.into_iter().try_for_each(|part| self.output.write(file.slice(part)))
     }
 
     /// Writes a stream that [`deflate`] made.

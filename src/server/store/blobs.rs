@@ -4,6 +4,7 @@
 //! and is named by the hash of that list: the photos in it are neither copied nor hashed again.
 
 use std::io::{self, Read, Seek, Write};
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -97,7 +98,13 @@ impl Lease {
     }
 
     pub(crate) fn writer(&self) -> BlobWriter<'_> {
-        BlobWriter { lease: self, segments: Vec::new(), small_parts: Vec::new(), small_segments: Vec::new() }
+        BlobWriter {
+            lease: self,
+            segments: Vec::new(),
+            small_parts: Vec::new(),
+            small_segments: Vec::new(),
+            has_excerpts: false,
+        }
     }
 
     fn push(&self, row: Row) -> io::Result<()> {
@@ -119,6 +126,8 @@ pub struct BlobWriter<'a> {
     small_parts: Vec<u8>,
     /// The segments that lie in `small_parts`, and wait for its hash.
     small_segments: Vec<usize>,
+    /// Whether a segment may be less than its whole blob.
+    has_excerpts: bool,
 }
 
 impl BlobWriter<'_> {
@@ -140,12 +149,15 @@ impl BlobWriter<'_> {
         if self.small_parts.len() + SMALL_PART_BYTES >= CHUNK_BYTES { self.put_small_parts() } else { Ok(()) }
     }
 
-    /// Appends a file, without reading it if the store has it.
-    pub fn include(&mut self, content: &Content) -> io::Result<()> {
+    /// Appends these parts of a file, without reading it if the store has it.
+    pub fn include(&mut self, content: &Content, parts: &[Range<usize>]) -> io::Result<()> {
         if !self.lease.blobs.has(&content.hash) {
             self.lease.put(content.read()?)?;
         }
-        self.segments.push(Blob { hash: content.hash, size: content.size }.into());
+        let segment =
+            |part: &Range<usize>| Segment { part: content.hash, start: part.start as u64, size: part.len() as u64 };
+        self.segments.extend(parts.iter().map(segment));
+        self.has_excerpts = true;
         Ok(())
     }
 
@@ -153,7 +165,7 @@ impl BlobWriter<'_> {
         self.put_small_parts()?;
         match self.segments[..] {
             [] => return self.lease.put(Bytes::new()),
-            [only] => return Ok(Blob { hash: only.part, size: only.size }),
+            [only] if !self.has_excerpts => return Ok(Blob { hash: only.part, size: only.size }),
             _ => {}
         }
         // Derived with a context of its own, so that no plain blob can have this name.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
+use std::ops::Range;
 use std::sync::Mutex;
 
 use bytes::Bytes;
@@ -139,8 +140,8 @@ impl OutputFile for File<'_> {
         self.writer.write(part)
     }
 
-    fn include(&mut self, content: &Content) -> io::Result<()> {
-        self.writer.include(content)
+    fn include(&mut self, content: &Content, parts: &[Range<usize>]) -> io::Result<()> {
+        self.writer.include(content, parts)
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {

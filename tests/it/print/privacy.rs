@@ -10,7 +10,7 @@ use super::painting::assert_matches_png;
 use super::reader::Pdf;
 use crate::support::TestApp;
 
-const SECRET: &[u8] = b"taken at home by Ada";
+const SECRET: &[u8] = b"GPS 51.5007 N, 0.1246 W";
 
 fn holds(file: &[u8], part: &[u8]) -> bool {
     file.windows(part.len()).any(|window| window == part)
@@ -86,4 +86,15 @@ fn what_lies_off_the_card_is_cropped_too_whatever_the_exif_orientation() {
         assert_eq!(embedded(&game), [expected], "orientation {orientation}");
         assert_matches_png(&game);
     }
+}
+
+#[test_with::executable(qpdf, pdftoppm, pdfimages)]
+#[test]
+fn a_photo_that_a_drawing_clips_is_cropped_too() {
+    let drawing = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">
+        <clipPath id="window"><rect width="50" height="100"/></clipPath>
+        <image href="photo.jpg" width="400" height="100" clip-path="url(#window)"/></svg>"##;
+    let game = showing("art.svg", drawing.into(), json!({})).file("photo.jpg", saved(art(400, 100), ImageFormat::Jpeg));
+    assert_eq!(embedded(&game), [(52, 100)]);
+    assert_matches_png(&game);
 }

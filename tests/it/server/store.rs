@@ -105,17 +105,19 @@ async fn an_output_shares_the_input_that_it_includes_and_reads_back_in_any_range
     run(&store, "job", files(&store, &photo), |sink| {
         let mut pdf = sink.create("print.pdf", None).unwrap();
         pdf.write("head".into()).unwrap();
-        pdf.include(&Content::new(Hash::of(&photo), photo.len() as u64, Arc::new(Unreadable))).unwrap();
+        let stored_photo = Content::new(Hash::of(&photo), photo.len() as u64, Arc::new(Unreadable));
+        pdf.include(&stored_photo, &[MIB + 9..photo.len(), 0..MIB + 9]).unwrap();
         small_parts.iter().for_each(|part| pdf.write(part.clone().into()).unwrap());
         pdf.write(stream.clone().into()).unwrap();
-        pdf.include(&Content::in_memory(foreign.clone())).unwrap();
+        pdf.include(&Content::in_memory(foreign.clone()), &[0..40, 40..100]).unwrap();
         pdf.write(Bytes::new()).unwrap();
         pdf.write("tail".into()).unwrap();
         pdf.finish().unwrap();
     })
     .await;
 
-    let whole = [b"head", &photo[..], &small_parts.concat(), &stream, &foreign, b"tail"].concat();
+    let whole =
+        [b"head", &photo[MIB + 9..], &photo[..MIB + 9], &small_parts.concat(), &stream, &foreign, b"tail"].concat();
     assert_eq!(stored_bytes(&store).await, whole.len(), "the photo is stored once");
     let edges =
         [0, 3, 4, 5, MIB + 4, photo.len() + 4, photo.len() + MIB, whole.len() - 104, whole.len() - 4, whole.len()];
@@ -135,7 +137,7 @@ async fn collection_spares_a_download_under_way_and_then_gives_the_disk_back() {
     run(&store, "job", files(&store, &photo), |sink| {
         let mut pdf = sink.create("print.pdf", Some(key)).unwrap();
         pdf.write("head".into()).unwrap();
-        pdf.include(&Content::in_memory(photo.clone())).unwrap();
+        pdf.include(&Content::in_memory(photo.clone()), &[0..MIB, MIB..photo.len()]).unwrap();
         pdf.finish().unwrap();
     })
     .await;

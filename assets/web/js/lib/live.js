@@ -79,13 +79,17 @@ export function follow(listener) {
     setTimeout(() => source?.readyState === EventSource.CLOSED && connect(), RETRY_MS);
     if (!isGone()) fill(part("status"), h("span", "pill bad", "Not connected"));
     // If the server does not answer, nothing is known of the project.
-    const fate = told && (await locate(told.created_at).catch((error) => faultsOf(error) && null));
+    const fate = told && (await locate(told.created_at).catch((error) => faultsOf(error)[0].code));
+    if (fate === "UNAUTHORIZED") fill(part("status"), signInLink());
     if (fate === "renamed") connect();
     if (fate === "deleted") fill(part("status"), h("span", "pill bad", "Deleted"));
   }
   document.addEventListener("visibilitychange", connect);
   connect();
 }
+
+/** It opens another tab, so that unsaved work stays in this one. */
+const signInLink = () => h("a", { class: "pill bad", href: "/", target: "_blank" }, "Signed out");
 
 /** @param {State} state */
 function showStatus({ busy, current, render, faults }) {

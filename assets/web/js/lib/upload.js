@@ -1,5 +1,6 @@
 // Adding files to the project.
 
+import { hasCode } from "./api.js";
 import { h } from "./dom.js";
 import { allFiles, writeFile } from "./project.js";
 import { dialog, toast } from "./ui.js";
@@ -11,6 +12,9 @@ export const isImage = (/** @type {string} */ path) => /\.(png|jpe?g|webp|gif|sv
 export const isFont = (/** @type {string} */ path) => /\.(ttf|otf|ttc|otc)$/i.test(path);
 export const isSheet = (/** @type {string} */ path) => /\.(csv|tsv|xlsx|ods)$/i.test(path);
 export const fileName = (/** @type {string} */ path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** @param {string[]} paths */
+const some = (paths) => paths.slice(0, 12).join(", ") + (paths.length > 12 ? " and more" : "");
 
 /**
  * A loose file takes the place of the project's one file of that name, after asking: a second would make the name
@@ -29,12 +33,24 @@ export async function upload(picked) {
     return { path: old?.path ?? folder + given, hash: old?.hash ?? null, file };
   });
   const replaced = planned.filter(({ hash }) => hash).map(({ path }) => path);
-  const names = h("p", {}, replaced.slice(0, 12).join(", "), replaced.length > 12 && " and more");
+  const names = h("p", {}, some(replaced));
   if (replaced.length && !(await dialog(`Replace ${count(replaced.length, "file")}?`, names, { action: "Replace" })))
     return;
+  /** @type {string[]} */
+  const stored = [];
+  /** @type {string[]} */
+  const leftOut = [];
   for (const [at, { path, file, hash }] of planned.entries()) {
     if (planned.length > 1) toast(`Uploading ${at + 1} of ${planned.length}…`);
-    await writeFile(path, file, hash);
+    try {
+      await writeFile(path, file, hash);
+      stored.push(path);
+    } catch (error) {
+      // The server knows which files are no part of a project, such as the .psd beside a picture.
+      if (!hasCode(error, "PATH_INVALID") || planned.length === 1) throw error;
+      leftOut.push(path);
+    }
   }
-  toast(`Uploaded ${planned.length > 1 ? count(planned.length, "file") : planned[0].path}.`);
+  const done = `Uploaded ${stored.length === 1 ? stored[0] : count(stored.length, "file")}.`;
+  toast(leftOut.length ? `${done} Left out, as no card can use them: ${some(leftOut)}.` : done);
 }
