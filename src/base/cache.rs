@@ -92,8 +92,16 @@ impl Caches {
         key: Hash,
         make: impl FnOnce() -> Result<T, Diagnostic>,
     ) -> Result<Arc<T>, Diagnostic> {
-        let entry = self.shelf::<T>().entry((TypeId::of::<T>(), key));
-        let entry = entry.or_try_insert_with(|| make().map(Kept::new)).map_err(Arc::unwrap_or_clone)?;
+        let mut make = Some(make);
+        let entry = loop {
+            let entry = self.shelf::<T>().entry((TypeId::of::<T>(), key));
+            match entry.or_try_insert_with(|| make.take().expect("a maker that failed has returned")().map(Kept::new)) {
+                Ok(entry) => break entry,
+                Err(fault) if make.is_none() => return Err(Arc::unwrap_or_clone(fault)),
+                // Another thread failed, perhaps only because its own job was cancelled.
+                Err(_) => {}
+            }
+        };
         if entry.is_fresh() {
             self.make_room::<T>();
         }

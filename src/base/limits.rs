@@ -20,6 +20,7 @@ pub struct Limits {
     pub items: u64,
     pub copies: u64,
     pub megapixels: u64,
+    pub memory_bytes: u64,
     pub face_elements: u64,
     pub face_text_bytes: u64,
     pub nesting: u64,

@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -55,9 +56,12 @@ pub fn write_failed(error: io::Error) -> Diagnostic {
     Diagnostic::new(Code::OutputFailed, format!("An output could not be written: {error}."))
 }
 
-/// Shared between a running build and whoever waits for it.
+/// Shared between a running build and whoever waits for it. A clone watches the same build.
+#[derive(Clone, Debug, Default)]
+pub struct Monitor(Arc<Watched>);
+
 #[derive(Debug, Default)]
-pub struct Monitor {
+struct Watched {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
@@ -74,30 +78,31 @@ struct Deadline {
 impl Monitor {
     /// For a build that may take `limits.<setting>` seconds from now.
     pub(crate) fn with_time_limit(setting: &'static str, seconds: u64) -> Self {
-        Self { deadline: Some(Deadline { start: Instant::now(), setting, seconds }), ..Self::default() }
+        let deadline = Some(Deadline { start: Instant::now(), setting, seconds });
+Self(Arc::new(Watched { deadline, ..Watched::default() }))
     }
 
     /// Items done, and their total.
     pub(crate) fn progress(&self) -> (u64, u64) {
-        (self.done.load(Relaxed), self.total.load(Relaxed))
+        (self.0.done.load(Relaxed), self.0.total.load(Relaxed))
     }
 
     pub(crate) fn set_progress(&self, done: u64, total: u64) {
-        self.total.store(total, Relaxed);
-        self.done.fetch_max(done, Relaxed);
+        self.0.total.store(total, Relaxed);
+        self.0.done.fetch_max(done, Relaxed);
     }
 
     pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.0.cancelled.store(true, Relaxed);
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
+        self.0.cancelled.load(Relaxed)
     }
 
     /// Long work calls this between its steps, and stops on an error.
     pub(crate) fn proceed(&self) -> Result<(), Diagnostic> {
-        match &self.deadline {
+        match &self.0.deadline {
             _ if self.is_cancelled() => Err(Diagnostic::new(Code::Cancelled, "The work was cancelled.")),
             Some(limit) if limit.start.elapsed() > Duration::from_secs(limit.seconds) => {
                 Err(exceeded(limit.setting, limit.seconds, "seconds of work"))

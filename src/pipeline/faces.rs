@@ -146,6 +146,8 @@ fn weight(nodes: &[Node]) -> usize {
         Node::Text(run) => size_of_val(run.glyphs.as_slice()) + run.text.len(),
         Node::Group(group) => weight(&group.nodes),
         Node::Image(image) => match &image.picture.source {
+            // The shadows inside a shadow lie beside it too, so following them would double the work at each level.
+            PictureSource::Effect { nodes, .. } if image.picture.shadow_depth > 2 => 2 * size_of_val(nodes.as_slice()),
             PictureSource::Effect { nodes, .. } => weight(nodes),
             _ => 0,
         },

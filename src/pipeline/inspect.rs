@@ -114,7 +114,8 @@ fn note_fonts(nodes: &[Node], fonts: &mut HashMap<Hash, Arc<Font>>) {
             Node::Group(group) => note_fonts(&group.nodes, fonts),
             Node::Drawing(drawing) => note_fonts(&drawing.nodes, fonts),
             Node::Image(image) => {
-                if let PictureSource::Effect { nodes, .. } = &image.picture.source {
+                // A shadow repeats what lies beside it, and so does each shadow in that.
+                if let PictureSource::Effect { nodes, .. } = &image.picture.source && image.picture.shadow_depth == 0 {
                     note_fonts(nodes, fonts);
                 }
             }

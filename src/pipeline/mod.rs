@@ -62,11 +62,11 @@ pub struct Build<'a> {
 
 impl<'a> Build<'a> {
     pub(crate) fn loader(&self) -> Loader<'a> {
-        Loader::new(self.project, self.remote, self.limits, self.caches)
+        Loader::new(self.project, self.remote, self.limits, self.caches).watched_by(self.monitor)
     }
 
     pub(crate) fn painter(&self) -> Painter {
-        Painter::new(self.limits, self.caches)
+        Painter::new(self.limits, self.caches, self.monitor)
     }
 
     /// `faults` as an error if it holds one, or under `strict` if it holds anything.

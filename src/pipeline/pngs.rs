@@ -74,7 +74,7 @@ impl Png<'_> {
             counts.reused.fetch_add(1, Relaxed);
         } else {
             let scene = self.face.scene()?;
-            let permit = raster::reserve(scene.size.at_dpi(dpi));
+            let permit = run.painter.reserve(scene.size.at_dpi(dpi), raster::PNG_BYTES_PER_PX)?;
             let png = run.painter.face(&scene, dpi)?.png(dpi);
             drop(permit);
             run.sink.put(&self.path, Some(key), png).map_err(write_failed)?;

@@ -91,7 +91,7 @@ impl<'a> Inputs<'a> {
         faults: &mut Diagnostics,
     ) -> Option<(Deck, DeckDesign<'s>)> {
         let build = self.build;
-        let assets = Assets::new(build.project, &template.drive_folders, build.remote, build.limits, build.caches);
+        let assets = Assets::new(build.project, &template.drive_folders, build.remote, build.limits, build.painter());
         let assets = faults.keep(assets.map_err(|fault| fault.at(&template.pointer_of("DriveFolders"))))?;
         let load_references = |template| References::load(template, &self.loader, build.limits, build.monitor);
         let references = faults.keep(load_references(template))?;

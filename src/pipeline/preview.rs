@@ -54,8 +54,7 @@ impl Build<'_> {
         let area_mm = scene.size.rect().inflate(bleed_mm, bleed_mm);
         let size = SizeMm::new(area_mm.width(), area_mm.height()).at_dpi(dpi);
         let painter = self.painter();
-        painter.allow(size)?;
-        let _permit = raster::reserve(size);
+        let _permit = painter.reserve(size, raster::PNG_BYTES_PER_PX)?;
         let pixels = if pick.guides {
             scene.nodes.extend(guides(&scene));
             painter.area(&scene, area_mm, size)?

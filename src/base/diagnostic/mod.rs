@@ -118,6 +118,14 @@ impl Diagnostic {
         self
     }
 
+    /// Says which file passed a limit. Any other fault stays as it is.
+    pub(crate) fn caused_by(self, file: &str) -> Self {
+        if self.code != Code::LimitExceeded {
+            return self;
+        }
+        Self { message: format!("{file}: {}", self.message), ..self }.in_file(file)
+    }
+
     /// Names the place in a JSON file, unless one is named already.
     pub fn at(mut self, pointer: &Pointer) -> Self {
         if self.place.pointer.is_none() {

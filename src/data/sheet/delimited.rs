@@ -8,9 +8,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::grid::{Builder, Sheet, with_plain_newlines};
 use super::number::DecimalStyle;
+use super::source::Source;
 use super::workbook::unreadable;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits::Limits;
+use crate::base::output::Monitor;
 use crate::base::project::extension;
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -23,12 +25,13 @@ const SAMPLE_BYTES: usize = 16 * 1024;
 static SNIFFER: LazyLock<ThreadPool> =
     LazyLock::new(|| ThreadPoolBuilder::new().num_threads(2).build().expect("threads can be started"));
 
-pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits) -> Result<Sheet, Diagnostic> {
+pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits, monitor: &Monitor) -> Result<Sheet, Diagnostic> {
     let (text, _, separator) = decode(name, bytes, separator)?;
     // A table that was copied from a chat ends with its code fence, which would be a card.
     let text = text.trim_end().strip_suffix("```").filter(|rest| rest.ends_with('\n')).unwrap_or(&text);
+    let source = Source::new(text.as_bytes(), monitor);
     let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(source);
     let mut cells = Builder::new(name, None, limits);
     let mut record = csv::StringRecord::new();
     let mut start = 0;

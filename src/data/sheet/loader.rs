@@ -11,6 +11,7 @@ use crate::base::cache::{Caches, Reusable, Shelf};
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
+use crate::base::output::Monitor;
 use crate::base::panics::lock;
 use crate::base::project::{self, Project};
 use crate::base::remote::{Link, Remote, RemoteSheet, Tab, is_google_id, is_url};
@@ -44,12 +45,18 @@ pub struct Loader<'a> {
     remote: &'a dyn Remote,
     limits: &'a Limits,
     caches: &'a Caches,
+    monitor: Monitor,
     loaded: Mutex<HashMap<Request, Arc<OnceLock<Loaded>>>>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(project: &'a Project, remote: &'a dyn Remote, limits: &'a Limits, caches: &'a Caches) -> Self {
-        Self { project, remote, limits, caches, loaded: Mutex::default() }
+        Self { project, remote, limits, caches, monitor: Monitor::default(), loaded: Mutex::default() }
+    }
+
+    /// Reading stops when `monitor` says so.
+    pub(crate) fn watched_by(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
     }
 
     pub(crate) fn project(&self) -> &'a Project {
@@ -132,6 +139,6 @@ impl<'a> Loader<'a> {
         bytes: impl FnOnce() -> Result<Bytes, Diagnostic>,
     ) -> Loaded {
         let key = Hash::of_parts([&content.0, format!("{:?}", (name, tab, separator, self.limits)).as_bytes()]);
-        self.caches.get_or_make(key, || super::read(name, &bytes()?, tab, separator, self.limits))
+        self.caches.get_or_make(key, || super::read_watched(name, &bytes()?, tab, separator, self.limits, &self.monitor))
     }
 }

@@ -7,13 +7,14 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::grid::{Builder, Sheet, UNCALCULATED, is_error_value};
 use super::number::DecimalStyle;
+use super::source::Source;
 use super::workbook::{archive, pick_tab, unreadable};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::{Limits, within};
 use crate::base::remote::Tab;
 
-pub fn tabs(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
-    let mut archive = archive(bytes)?;
+pub fn tabs(source: &Source<'_>) -> Result<Vec<String>, Diagnostic> {
+    let mut archive = archive(source)?;
     let mut content = ContentXml::new(BufReader::new(archive.by_name("content.xml").map_err(unreadable)?));
     let mut titles = Vec::new();
     while let Some(title) = content.next_tab()? {
@@ -23,9 +24,9 @@ pub fn tabs(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
     Ok(titles)
 }
 
-pub fn read(name: &str, bytes: &[u8], tab: Option<&Tab>, limits: &Limits) -> Result<Sheet, Diagnostic> {
-    let position = if tab.is_some() { pick_tab(&tabs(bytes)?, tab)? } else { 0 };
-    let mut archive = archive(bytes)?;
+pub fn read(name: &str, source: &Source<'_>, tab: Option<&Tab>, limits: &Limits) -> Result<Sheet, Diagnostic> {
+    let position = if tab.is_some() { pick_tab(&tabs(source)?, tab)? } else { 0 };
+    let mut archive = archive(source)?;
     let mut content = ContentXml::new(BufReader::new(archive.by_name("content.xml").map_err(unreadable)?));
     let mut titles = Vec::new();
     let mut cells = None;

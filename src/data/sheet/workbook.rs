@@ -1,10 +1,11 @@
 //! What XLSX and ODS share: a zip archive, and tabs.
 
 use std::fmt::Display;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
 use zip::ZipArchive;
 
+use super::source::Source;
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
 use crate::base::limits::{Limits, within};
 use crate::base::remote::Tab;
@@ -18,15 +19,16 @@ pub enum Workbook {
 }
 
 impl Workbook {
-    /// The kind of workbook that `bytes` hold, once it is known to unpack within the limit. `None` is text.
-    pub fn open(bytes: &[u8], limits: &Limits) -> Result<Option<Self>, Diagnostic> {
+    /// The kind of workbook that `source` holds, once it is known to unpack within the limit. `None` is text.
+    pub fn open(source: &Source<'_>, limits: &Limits) -> Result<Option<Self>, Diagnostic> {
+let bytes = source.bytes();
         if bytes.starts_with(COMPOUND_FILE) {
             return Err(unreadable("it is an old .xls workbook, or has a password"));
         }
         if !bytes.starts_with(b"PK\x03\x04") {
             return Ok(None);
         }
-        let mut archive = archive(bytes)?;
+        let mut archive = archive(source)?;
         let mut total = 0u64;
         for index in 0..archive.len() {
             total = total.saturating_add(archive.by_index_raw(index).map_err(unreadable)?.size());
@@ -44,8 +46,8 @@ impl Workbook {
     }
 }
 
-pub fn archive(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>, Diagnostic> {
-    ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)
+pub fn archive<'a>(source: &Source<'a>) -> Result<ZipArchive<Source<'a>>, Diagnostic> {
+    ZipArchive::new(source.clone()).map_err(unreadable)
 }
 
 /// The position of `tab` among `titles`. A position in quotes counts when no tab has it as its title.

@@ -1,7 +1,6 @@
 //! Excel workbooks. They store a value and a number format, so the shown text has to be worked out.
 
 use std::collections::HashSet;
-use std::io::Cursor;
 
 use calamine::{DataRef, Reader, Xlsx};
 use ssfmt::{DateSystem, FormatOptions};
@@ -9,17 +8,18 @@ use ssfmt::{DateSystem, FormatOptions};
 use super::formats::Format;
 use super::grid::{Builder, Sheet, UNCALCULATED, is_error_value};
 use super::number::DecimalStyle;
+use super::source::Source;
 use super::workbook::{pick_tab, unreadable};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::base::remote::Tab;
 
-pub fn tabs(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
-    Ok(Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?.sheet_names())
+pub fn tabs(source: &Source<'_>) -> Result<Vec<String>, Diagnostic> {
+    Ok(Xlsx::new(source.clone()).map_err(unreadable)?.sheet_names())
 }
 
-pub fn read(name: &str, bytes: &[u8], tab: Option<&Tab>, limits: &Limits) -> Result<Sheet, Diagnostic> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+pub fn read(name: &str, source: &Source<'_>, tab: Option<&Tab>, limits: &Limits) -> Result<Sheet, Diagnostic> {
+    let mut workbook = Xlsx::new(source.clone()).map_err(unreadable)?;
     let titles = workbook.sheet_names();
     let title = &titles[pick_tab(&titles, tab)?];
     let date_system = if workbook.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };

@@ -1,12 +1,14 @@
 //! An image file, ready to be placed on faces.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use kurbo::{Affine, Rect, Shape as _};
 
 use crate::base::cache::{Reusable, Shelf};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits::within;
 use crate::base::project;
 use crate::paint::fonts::Fonts;
 use crate::paint::raster::{self, Painter};
@@ -29,12 +31,14 @@ impl Reusable for Document {
 
     fn bytes(&self) -> usize {
         // A parsed tree is a few times the size of its text.
-        self.text_bytes * 4 + 4096
+        self.text_bytes * 4 + self.copied_bytes as usize + 4096
     }
 }
 
 /// A drawing that is cropped by less than this share of its area is whole, but for rounding, and needs no clip.
 const ROUNDING_SHARE: f64 = 0.0001;
+/// Ordinary drawings grow by less, and a deck may have any number of them.
+const NOTABLE_GROWTH_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Art {
@@ -99,6 +103,8 @@ pub struct File<'a> {
     /// The id of the one object of an SVG that is wanted.
     pub object: Option<&'a str>,
     pub recolor: &'a [(Color, Color)],
+    /// What the deck's drawings have grown by so far.
+    pub copied_bytes: &'a AtomicU64,
 }
 
 impl File<'_> {
@@ -124,7 +130,7 @@ impl File<'_> {
             |link: &svg::Linked| links(&link.href).is_ok_and(|now| now.map(|file| file.hash) == link.found);
         let known = painter.caches.get::<Document>(key);
         if let Some(document) = known.filter(|document| document.links.iter().all(is_current)) {
-            return self.drawing(&document);
+            return self.drawing(&document, painter);
         }
         let bytes = project::read(self.content, self.name)?;
         if !svg::is_svg(&bytes) {
@@ -138,7 +144,7 @@ impl File<'_> {
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let text = if self.recolor.is_empty() { text } else { svg::recolor(&text, self.recolor).into() };
         let document = Document::parse(self.name, &text, fonts, links, painter)?;
-        self.drawing(&painter.caches.keep(key, document))
+        self.drawing(&painter.caches.keep(key, document), painter)
     }
 
     fn bitmap(&self, header: Bitmap, painter: &Painter) -> Result<Art, Diagnostic> {
@@ -157,7 +163,12 @@ impl File<'_> {
         Ok(Art { look: Look::Bitmap(picture), frame, warnings: ignored.into_iter().collect() })
     }
 
-    fn drawing(&self, document: &Document) -> Result<Art, Diagnostic> {
+    fn drawing(&self, document: &Document, painter: &Painter) -> Result<Art, Diagnostic> {
+        if self.object.is_none() && document.copied_bytes > NOTABLE_GROWTH_BYTES {
+            let total = self.copied_bytes.fetch_add(document.copied_bytes, Relaxed) + document.copied_bytes;
+            within(total, "memory_bytes", painter.memory_bytes, "bytes of clones and markers in the deck's drawings")
+                .map_err(|fault| fault.caused_by(self.name))?;
+        }
         let (drawing, frame) = self.object.map_or_else(|| document.page(), |id| document.object(id))?;
         Ok(Art { look: Look::Drawing(drawing), frame, warnings: document.warnings.clone() })
     }

@@ -7,12 +7,12 @@ mod art;
 mod index;
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 pub use self::art::{Art, Look};
 pub use self::index::is_image;
 use self::index::{ImageFile, Index};
-use crate::base::cache::Caches;
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, nearest, quoted};
 use crate::base::limits::Limits;
@@ -52,6 +52,8 @@ pub struct Assets<'a> {
     fetched: RwLock<HashMap<Link, Result<Option<Content>, Diagnostic>>>,
     wanted: Mutex<BTreeSet<Link>>,
     used: Mutex<BTreeSet<String>>,
+    /// What the loaded drawings have grown by. They are all kept until the run ends.
+    copied_bytes: AtomicU64,
 }
 
 impl<'a> Assets<'a> {
@@ -60,14 +62,15 @@ impl<'a> Assets<'a> {
         drive_folders: &[String],
         remote: &'a dyn Remote,
         limits: &Limits,
-        caches: &Caches,
+        painter: Painter,
     ) -> Result<Self, Diagnostic> {
         let drive = drive_folders.iter().map(|folder| remote.drive_folder(folder)).collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
-            fonts: Fonts::of(project, caches)?,
+            fonts: Fonts::of(project, &painter.caches)?,
             project,
             remote,
-            painter: Painter::new(limits, caches),
+            painter,
+copied_bytes: AtomicU64::default(),
             limits: *limits,
             index: Index::new(project, drive.into_iter().flatten()),
             loaded: RwLock::default(),
@@ -132,7 +135,7 @@ impl<'a> Assets<'a> {
         let content = content.ok_or_else(|| self.missing(name))?;
         self.limits.allow_file(&path, content.size)?;
         let links = |href: &str| self.svg_link(href, &path);
-        let file = art::File { name: &path, origin, content: &content, object, recolor };
+        let file = art::File { name: &path, origin, content: &content, object, recolor, copied_bytes: &self.copied_bytes };
         Ok(file.load(&self.fonts, &links, &self.painter)?)
     }
 

@@ -56,7 +56,7 @@ pub struct TextLook {
 impl Document {
     /// The page in mm, with a hole for each element that has one of `ids`.
     pub fn with_holes(&self, ids: &[String]) -> Result<Vec<Part>, Diagnostic> {
-        let mut cutter = Cutter { converter: Converter::new(self.hash), ids };
+        let mut cutter = Cutter { converter: Converter::new(&self.name, self.hash), ids };
         let transform = Affine::scale(MM_PER_PX);
         let parts = cutter.children(self.tree.root(), transform)?;
         Ok(vec![Part::Around(Group { transform, ..Group::of(Vec::new()) }, parts)])

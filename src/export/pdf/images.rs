@@ -18,7 +18,7 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::output::{Monitor, write_failed};
 use crate::base::units::SizePx;
-use crate::paint::raster::Painter;
+use crate::paint::raster::{Painter, finest_px_per_mm};
 use crate::paint::raster::orientation::{to_upright, turned};
 use crate::paint::scene::{Bitmap, Image, Jpeg, Picture, PictureSource};
 
@@ -90,6 +90,9 @@ fn resolution(picture: &Picture, crop: Option<Crop>, shown: Size) -> SizePx {
         PictureSource::Bitmap(bitmap) => {
             let own = crop.map_or(bitmap.size, Crop::size);
             (shown * MOST_OVERSAMPLING).ceil().min(Size::new(own.width.into(), own.height.into()))
+        }
+        PictureSource::Effect { area, .. } if let Some(finest) = finest_px_per_mm(picture) => {
+            shown.min(area.size() * finest).round()
         }
         _ => shown.round(),
     };

@@ -17,6 +17,9 @@ use crate::base::units::SizePx;
 use crate::paint::raster::{self, Painter};
 use crate::paint::scene::{Bitmap, Picture, PictureSource};
 
+/// Colour and alpha apart, and then compressed.
+const SPLIT_BYTES_PER_PX: u64 = 6;
+
 #[derive(Clone)]
 pub struct Raster {
     pub color: Plane,
@@ -46,18 +49,24 @@ pub fn of(picture: &Picture, crop: Option<Crop>, size: SizePx, painter: &Painter
     }
     let part = crop.map_or(Rect::new(0.0, 0.0, 1.0, 1.0), Crop::part);
     let raster = match &picture.source {
-        PictureSource::Bitmap(bitmap) if crop.is_none() && bitmap.size == size => whole(bitmap)?,
-        _ => split(&painter.picture(picture, part, size)?.rgba(), size),
+        PictureSource::Bitmap(bitmap) if crop.is_none() && bitmap.size == size => whole(bitmap, painter)?,
+        _ => {
+            let _room = painter.reserve(size, 4 + SPLIT_BYTES_PER_PX)?;
+            let rgba = painter.picture(picture, part, size)?.rgba();
+            split(&rgba, size)
+        }
     };
     painter.caches.keep(key, raster.clone());
     Ok(raster)
 }
 
-fn whole(bitmap: &Bitmap) -> Result<Raster, Diagnostic> {
+fn whole(bitmap: &Bitmap, painter: &Painter) -> Result<Raster, Diagnostic> {
     let file = project::read(&bitmap.content, &bitmap.name)?;
     if let Some(color) = plane_of_png(&file).filter(|_| bitmap.orientation == Orientation::NoTransforms) {
         return Ok(Raster { color, alpha: None });
     }
+    let bytes = raster::decoding_bytes(bitmap).max(bitmap.size.area() * (4 + SPLIT_BYTES_PER_PX));
+    let _memory = painter.take(bytes).map_err(|fault| fault.caused_by(&bitmap.name))?;
     let in_memory = Content::new(bitmap.content.hash, bitmap.content.size, Arc::new(file));
     Ok(match raster::decode(&Bitmap { content: in_memory, ..bitmap.clone() })? {
         DynamicImage::ImageLuma8(gray) => Raster { color: encode(&gray, bitmap.size, true), alpha: None },
@@ -68,13 +77,13 @@ fn whole(bitmap: &Bitmap) -> Result<Raster, Diagnostic> {
 
 fn split(rgba: &[u8], size: SizePx) -> Raster {
     let pixels = rgba.as_chunks::<4>().0;
-    let (color, alpha) = rayon::join(
-        || encode(colors(pixels, size.width as usize).as_flattened(), size, false),
-        || {
-            let alphas: Vec<u8> = pixels.iter().map(|pixel| pixel[3]).collect();
-            (alphas.iter().fold(u8::MAX, |all, alpha| all & alpha) != u8::MAX).then(|| encode(&alphas, size, true))
-        },
-    );
+    let color = || encode(colors(pixels, size.width as usize).as_flattened(), size, false);
+    let alpha = || {
+        let alphas: Vec<u8> = pixels.iter().map(|pixel| pixel[3]).collect();
+        (alphas.iter().fold(u8::MAX, |all, alpha| all & alpha) != u8::MAX).then(|| encode(&alphas, size, true))
+    };
+    // A thread that others may be waiting for must not wait for them.
+    let (color, alpha) = if raster::holds_much() { (color(), alpha()) } else { rayon::join(color, alpha) };
     Raster { color, alpha }
 }
 

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use kurbo::Rect;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -12,7 +12,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::orientation::{to_upright, turned};
 use super::profile::Profile;
-use super::{Pixels, budget};
+use super::{Painter, Pixels};
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::panics;
@@ -24,19 +24,35 @@ pub(super) type Failure = Box<dyn std::error::Error>;
 
 /// Reads the header of `bytes`, which are those of `content`.
 pub fn inspect(name: &str, content: &Content, bytes: &[u8]) -> Result<Bitmap, Diagnostic> {
-    let (stored, orientation, jpeg) = guarded(|| header(bytes)).map_err(|cause| invalid(name, &cause))?;
+    let Header { stored, orientation, jpeg, bytes_per_px } = guarded(|| header(bytes)).map_err(|cause| invalid(name, &cause))?;
     let size = turned(stored, orientation);
-    Ok(Bitmap { name: name.to_owned(), origin: None, content: content.clone(), size, orientation, jpeg })
+    let decoding_bytes_per_px = if orientation == Orientation::NoTransforms { bytes_per_px } else { bytes_per_px.max(8) };
+    Ok(Bitmap { name: name.to_owned(), origin: None, content: content.clone(), size, orientation, jpeg, decoding_bytes_per_px })
 }
 
-fn header(bytes: &[u8]) -> Result<(SizePx, Orientation, Option<Jpeg>), Failure> {
+struct Header {
+    stored: SizePx,
+    orientation: Orientation,
+    jpeg: Option<Jpeg>,
+    /// The most that decoding holds at once.
+    bytes_per_px: u8,
+}
+
+fn header(bytes: &[u8]) -> Result<Header, Failure> {
     if !is_jpeg(bytes) {
         let mut decoder = any_decoder(bytes)?;
         let (width, height) = decoder.dimensions();
         if width == 0 || height == 0 {
             return Err("it has no pixels".into());
         }
-        return Ok((SizePx { width, height }, decoder.orientation()?, None));
+        let stored_bytes = decoder.color_type().bytes_per_pixel();
+        let bytes_per_px = match decoder.color_type() {
+            _ if profile(decoder.icc_profile()?).is_some() => stored_bytes.max(4) + 4,
+            // The other formats are decoded beside their place, and copied.
+            ColorType::Rgba8 if image::guess_format(bytes)? == ImageFormat::Png => 4,
+            _ => stored_bytes + 4,
+        };
+        return Ok(Header { stored: SizePx { width, height }, orientation: decoder.orientation()?, jpeg: None, bytes_per_px });
     }
     let mut decoder = jpeg_decoder(bytes);
     decoder.decode_headers()?;
@@ -53,8 +69,15 @@ fn header(bytes: &[u8]) -> Result<(SizePx, Orientation, Option<Jpeg>), Failure> 
         Some(ColorSpace::Luma) => Some(Jpeg::Gray),
         _ => None,
     };
-    let size = SizePx { width: info.width.into(), height: info.height.into() };
-    Ok((size, orientation.unwrap_or(Orientation::NoTransforms), jpeg))
+    let pixel_bytes = match jpeg {
+        Some(Jpeg::Rgb) => 4,
+        Some(Jpeg::Gray) => 5,
+        None => 8,
+    };
+    // A progressive one is first held as coefficients of two bytes.
+    let bytes_per_px = pixel_bytes + if info.sof.is_progressive() { 2 * info.components } else { 0 };
+    let stored = SizePx { width: info.width.into(), height: info.height.into() };
+    Ok(Header { stored, orientation: orientation.unwrap_or(Orientation::NoTransforms), jpeg, bytes_per_px })
 }
 
 /// A decoder paints the rest of such a JPEG grey, and a PDF holds it without decoding it. So the end marker must follow
@@ -72,8 +95,13 @@ fn is_cut_short(jpeg: &[u8]) -> bool {
 
 /// The `part` of the upright image, in fractions of its sides, scaled to `size`. It is scaled first, so that only the
 /// pixels that are left are turned and converted.
-pub fn pixels(bitmap: &Bitmap, part: Rect, size: SizePx) -> Result<Pixels, Diagnostic> {
-    let _permit = budget::DECODING.reserve(bitmap.size);
+pub fn pixels(painter: &Painter, bitmap: &Bitmap, part: Rect, size: SizePx) -> Result<Pixels, Diagnostic> {
+    let is_as_stored = size == bitmap.size && part == Rect::new(0.0, 0.0, 1.0, 1.0);
+    // The scaler keeps the image scaled in one direction only.
+    let between = (u64::from(bitmap.size.width) * u64::from(size.height)).max(u64::from(bitmap.size.height) * u64::from(size.width));
+    let scaling = if is_as_stored { 0 } else { 4 * (between + size.area()) };
+    let bytes = decoding_bytes(bitmap).max(4 * bitmap.size.area() + scaling);
+    let _memory = painter.take(bytes).map_err(|fault| fault.caused_by(&bitmap.name))?;
     with_stored(bitmap, |mut stored| {
         if stored.may_be_clear {
             // A profile does not apply to premultiplied colours.
@@ -86,6 +114,11 @@ pub fn pixels(bitmap: &Bitmap, part: Rect, size: SizePx) -> Result<Pixels, Diagn
         stored.image = RgbaImage::from_raw(width, height, data).ok_or("its size is wrong")?.into();
         Ok(Pixels { size, data: stored.upright(bitmap.orientation)?.into_bytes(), opaque })
     })
+}
+
+/// The most that is held while the file becomes upright sRGB of four bytes a pixel.
+pub fn decoding_bytes(bitmap: &Bitmap) -> u64 {
+    bitmap.content.size + bitmap.size.area() * u64::from(bitmap.decoding_bytes_per_px)
 }
 
 /// The whole upright image in its own colour type, not premultiplied.

@@ -1,56 +1,137 @@
-//! Makes large images take turns, so that memory does not grow with the number of threads.
+//! Memory is counted in bytes before it is taken, in one budget for every job and preview of the process.
+//!
+//! Work on an image stays on one thread, and asks for more as it goes deeper: a canvas, a shadow on it, the file that
+//! casts the shadow. One thread may come to hold `limits.memory_bytes`, and is refused beyond that. All the others
+//! together may hold only a spare share, and wait for more. So the thread that holds most can always finish, and no
+//! threads wait for each other in a ring.
+//!
+//! That holds only if a thread that [`holds_much`] never waits for another's work: not for rayon, nor for a cache.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::num::NonZero;
+use std::sync::{Condvar, LazyLock, Mutex, PoisonError};
+use std::thread::ThreadId;
+use std::time::Duration;
 
+use super::Painter;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits::within;
 use crate::base::panics::lock;
 use crate::base::units::SizePx;
 
-/// Images up to this size never wait.
-const SMALL_PX: u64 = 16_000_000;
-/// Larger ones share this much. One that is larger still runs alone.
-const SHARED_PX: u64 = 128_000_000;
+/// What a thread may hold without asking. An ordinary card needs less, and so takes no lock and never waits.
+const FREE_BYTES: u64 = 24 << 20;
+/// Enough that each core can decode a camera's photo.
+const SPARE_BYTES_PER_CORE: u64 = 96 << 20;
+/// How often a waiting thread looks whether its work is still wanted.
+const PATIENCE: Duration = Duration::from_millis(50);
 
-/// Decoding has a budget of its own, because it happens while a canvas is held.
-pub(super) static DECODING: Budget = Budget::new();
-static CANVASES: Budget = Budget::new();
+static SPARE_BYTES: LazyLock<u64> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get) as u64 * SPARE_BYTES_PER_CORE);
+/// What each thread holds beyond its free bytes.
+static HOLDERS: Mutex<Vec<(ThreadId, u64)>> = Mutex::new(Vec::new());
+static FREED: Condvar = Condvar::new();
 
-/// Waits until there is room for a canvas of this size. Hold one permit at a time, and start no parallel work under it.
-pub fn reserve(size: SizePx) -> Permit {
-    CANVASES.reserve(size)
+thread_local! {
+    static ACCOUNT: Cell<Account> = const { Cell::new(Account { taken: 0, reserved: 0 }) };
 }
 
-pub(super) struct Budget {
-    used_px: Mutex<u64>,
-    freed: Condvar,
+#[derive(Clone, Copy)]
+struct Account {
+    taken: u64,
+    /// Held even while less is taken.
+    reserved: u64,
 }
 
-#[must_use]
-pub struct Permit {
-    budget: &'static Budget,
-    px: u64,
-}
-
-impl Budget {
-    const fn new() -> Self {
-        Self { used_px: Mutex::new(0), freed: Condvar::new() }
+impl Account {
+    fn held(self) -> u64 {
+        self.taken.max(self.reserved)
     }
 
-    pub(super) fn reserve(&'static self, size: SizePx) -> Permit {
-        let px = if size.area() > SMALL_PX { size.area() } else { 0 };
-        if px > 0 {
-            let used = lock(&self.used_px);
-            let waited = self.freed.wait_while(used, |used| *used > 0 && *used + px > SHARED_PX);
-            *waited.unwrap_or_else(PoisonError::into_inner) += px;
+    fn counted(self) -> u64 {
+        self.held().saturating_sub(FREE_BYTES)
+    }
+}
+
+/// Gives its bytes back when it is dropped.
+#[must_use]
+#[derive(Default)]
+pub struct Permit {
+    taken: u64,
+    reserved: u64,
+    stays_on_its_thread: PhantomData<*const ()>,
+}
+
+/// Whether others may be waiting for what this thread holds.
+pub fn holds_much() -> bool {
+    ACCOUNT.get().counted() > 0
+}
+
+impl Painter {
+    /// Waits until there is room for `bytes` that the caller is about to allocate.
+    pub fn take(&self, bytes: u64) -> Result<Permit, Diagnostic> {
+        let mut permit = Permit::default();
+        self.take_more(&mut permit, bytes)?;
+        Ok(permit)
+    }
+
+    pub(super) fn take_more(&self, permit: &mut Permit, bytes: u64) -> Result<(), Diagnostic> {
+        let account = ACCOUNT.get();
+        self.grow(Account { taken: account.taken.saturating_add(bytes), ..account })?;
+        permit.taken += bytes;
+        Ok(())
+    }
+
+    /// Holds room for pixels that a call is about to return, and for what is then made of them. What that call takes
+    /// comes out of this room first.
+    pub fn reserve(&self, size: SizePx, bytes_per_px: u64) -> Result<Permit, Diagnostic> {
+        self.allow(size)?;
+        let account = ACCOUNT.get();
+        let reserved = account.reserved.max(account.taken + size.area() * bytes_per_px);
+        self.grow(Account { reserved, ..account })?;
+        Ok(Permit { taken: 0, reserved: reserved - account.reserved, stays_on_its_thread: PhantomData })
+    }
+
+    fn grow(&self, account: Account) -> Result<(), Diagnostic> {
+        within(account.held(), "memory_bytes", self.memory_bytes, "bytes of memory needed for one image")?;
+        if account.counted() > ACCOUNT.get().counted() {
+            let own = std::thread::current().id();
+            let mut holders = lock(&HOLDERS);
+            while !has_room(&holders, own, account.counted()) {
+                self.monitor.proceed()?;
+                holders = FREED.wait_timeout(holders, PATIENCE).unwrap_or_else(PoisonError::into_inner).0;
+            }
+            record(&mut holders, account.counted());
         }
-        Permit { budget: self, px }
+        ACCOUNT.set(account);
+        Ok(())
+    }
+}
+
+/// Whether, if `own` held `bytes`, all but the largest holder would fit in the spare share.
+fn has_room(holders: &[(ThreadId, u64)], own: ThreadId, bytes: u64) -> bool {
+    let others = holders.iter().filter(|(thread, _)| *thread != own).map(|(_, bytes)| *bytes);
+    let all = others.chain([bytes]);
+    all.clone().sum::<u64>() - all.max().unwrap_or(0) <= *SPARE_BYTES
+}
+
+fn record(holders: &mut Vec<(ThreadId, u64)>, bytes: u64) {
+    let own = std::thread::current().id();
+    holders.retain(|(thread, _)| *thread != own);
+    if bytes > 0 {
+        holders.push((own, bytes));
     }
 }
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        if self.px > 0 {
-            *lock(&self.budget.used_px) -= self.px;
-            self.budget.freed.notify_all();
+        let before = ACCOUNT.get();
+        let after = Account { taken: before.taken - self.taken, reserved: before.reserved - self.reserved };
+        ACCOUNT.set(after);
+        if after.counted() < before.counted() {
+            record(&mut lock(&HOLDERS), after.counted());
+            FREED.notify_all();
         }
     }
 }

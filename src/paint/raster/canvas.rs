@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
 
+use super::budget::Permit;
+use super::load::px_per_unit;
 use super::{Painter, Pixels, glyphs, vector};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::SizePx;
@@ -14,7 +16,7 @@ pub struct Canvas<'a> {
     size: SizePx,
     background: Color,
     /// Nothing until something is drawn, as a picture that covers the canvas can become it.
-    pixels: Option<Pixels>,
+    pixels: Option<(Pixels, Permit)>,
     /// Nodes that wait to be drawn together by vello_cpu, each with its transform to pixels.
     waiting: Vec<(&'a Node, Affine)>,
 }
@@ -31,18 +33,24 @@ impl<'a> Canvas<'a> {
         if blends(nodes) {
             // A blend sees only what vello_cpu drew in the same pass.
             let all: Vec<_> = nodes.iter().map(|node| (node, transform)).collect();
-            vector::draw(painter, &all, Some(background), canvas.pixels())?;
+            vector::draw(painter, &all, Some(background), canvas.pixels()?)?;
         } else {
             canvas.nodes(nodes, transform)?;
             canvas.flush()?;
         }
-        let mut pixels = canvas.pixels.unwrap_or_else(|| Pixels::filled(size, background));
+        let mut pixels = canvas.pixels.take().map_or_else(|| canvas.blank(), Ok)?.0;
         pixels.opaque = pixels.opaque || pixels.shows_nothing_through();
         Ok(pixels)
     }
 
-    fn pixels(&mut self) -> &mut Pixels {
-        self.pixels.get_or_insert_with(|| Pixels::filled(self.size, self.background))
+    fn blank(&self) -> Result<(Pixels, Permit), Diagnostic> {
+        let memory = self.painter.take(4 * self.size.area())?;
+        Ok((Pixels::filled(self.size, self.background), memory))
+    }
+
+    fn pixels(&mut self) -> Result<&mut Pixels, Diagnostic> {
+        let pixels = self.pixels.take().map_or_else(|| self.blank(), Ok)?;
+        Ok(&mut self.pixels.insert(pixels).0)
     }
 
     fn nodes(&mut self, nodes: &'a [Node], transform: Affine) -> Result<(), Diagnostic> {
@@ -55,16 +63,17 @@ impl<'a> Canvas<'a> {
                 Node::Image(image) if is_upright(transform) => {
                     self.flush()?;
                     match placed(self.painter, image, transform, self.size)? {
-                        Some((pixels, _)) if pixels.opaque && pixels.size == self.size => {
-                            self.pixels = Some(Arc::unwrap_or_clone(pixels));
+                        Some(Placed { pixels, memory, .. }) if pixels.opaque && pixels.size == self.size => {
+                            self.pixels = Some((Arc::unwrap_or_clone(pixels), memory));
                         }
-                        Some((pixels, at)) => self.pixels().draw(&pixels, (at.x0 as i64, at.y0 as i64)),
+                        Some(image) => self.pixels()?.draw(&image.pixels, (image.at.x0 as i64, image.at.y0 as i64)),
                         None => {}
                     }
                 }
                 Node::Text(run) if glyphs::can_stamp(run, transform) => {
                     self.flush()?;
-                    glyphs::stamp(run, transform, self.pixels());
+                    self.painter.monitor.proceed()?;
+glyphs::stamp(run, transform, self.pixels()?);
                 }
                 _ => self.waiting.push((node, transform)),
             }
@@ -74,7 +83,7 @@ impl<'a> Canvas<'a> {
 
     fn flush(&mut self) -> Result<(), Diagnostic> {
         let waiting = std::mem::take(&mut self.waiting);
-        if waiting.is_empty() { Ok(()) } else { vector::draw(self.painter, &waiting, None, self.pixels()) }
+        if waiting.is_empty() { Ok(()) } else { vector::draw(self.painter, &waiting, None, self.pixels()?) }
     }
 }
 
@@ -84,19 +93,28 @@ pub fn is_upright(transform: Affine) -> bool {
     a > 0.0 && d > 0.0 && b.abs() < 1e-9 && c.abs() < 1e-9
 }
 
-/// The pixels of what shows of `image` on a canvas, and where they lie: in whole canvas pixels under an upright
-/// transform, else in the image's own space.
+/// What shows of an image on a canvas.
+pub struct Placed {
+    pub pixels: Arc<Pixels>,
+    /// In whole canvas pixels under an upright transform, else in the image's own space.
+    pub at: Rect,
+    pub memory: Permit,
+}
+
 pub fn placed(
     painter: &Painter,
     image: &Image,
     transform: Affine,
     canvas: SizePx,
-) -> Result<Option<(Arc<Pixels>, Rect)>, Diagnostic> {
+) -> Result<Option<Placed>, Diagnostic> {
     let whole_canvas = Rect::new(0.0, 0.0, canvas.width.into(), canvas.height.into());
     let shown = image.visible.intersect(transform.inverse().transform_rect_bbox(whole_canvas));
     if !(shown.is_finite() && shown.area() > 0.0) {
         return Ok(None);
     }
+    painter.monitor.proceed()?;
+    let shadow = painter.deep_shadow(&image.picture, px_per_unit(transform))?;
+    let shown = shadow.as_ref().map_or(shown, |shadow| shown.intersect(shadow.area));
     let [a, b, c, d, ..] = transform.as_coeffs();
     let (at, sides) = if is_upright(transform) {
         let at = transform.transform_rect_bbox(shown).round();
@@ -109,5 +127,11 @@ pub fn placed(
     }
     let part = super::onto_pixels(image.rect, SizePx { width: 1, height: 1 }).transform_rect_bbox(shown);
     let size = SizePx { width: sides.width as u32, height: sides.height as u32 };
-    Ok(Some((painter.picture(&image.picture, part, size)?, at)))
+    let _room = painter.reserve(size, 4)?;
+    let pixels = match shadow {
+        Some(shadow) if is_upright(transform) => shadow.pixels(transform.inverse().transform_rect_bbox(at), size).into(),
+        Some(shadow) => shadow.pixels(at, size).into(),
+        None => painter.picture(&image.picture, part, size)?,
+    };
+    Ok(Some(Placed { pixels, at, memory: painter.take(4 * size.area())? }))
 }

@@ -88,7 +88,7 @@ impl Mask {
         };
         let size = SizePx { width: ink.width() as u32, height: ink.height() as u32 };
         let mut pixels = Pixels::filled(size, Color::TRANSPARENT);
-        let Ok(()) = vector::with_pass::<Infallible>(&mut pixels.data, size.width as u16, true, |pass| {
+        let Ok(()) = vector::with_pass::<Infallible>(&mut pixels.data, size.width as u16, true, || Ok(()), |pass| {
             pass.text(&alone, transform.then_translate(-ink.origin().to_vec2()));
             Ok(())
         });

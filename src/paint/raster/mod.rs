@@ -6,8 +6,10 @@
 mod bitmap;
 mod budget;
 mod canvas;
+mod deep_shadow;
 mod effect;
 mod glyphs;
+mod load;
 pub mod orientation;
 mod picture;
 mod pixels;
@@ -16,42 +18,56 @@ mod profile;
 mod scale;
 mod shadow;
 mod svg;
+mod svg_cost;
+mod svg_edges;
 mod vector;
 
 use kurbo::{Affine, Rect};
 
-pub use self::bitmap::{decode, inspect};
-pub use self::budget::reserve;
+pub use self::bitmap::{decode, decoding_bytes, inspect};
+pub use self::budget::holds_much;
 use self::canvas::Canvas;
+pub use self::deep_shadow::finest_px_per_mm;
 pub use self::pixels::Pixels;
 pub use self::svg::affine;
+pub use self::svg_cost::allow_drawing;
 use crate::base::cache::Caches;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits::{Limits, within};
+use crate::base::output::Monitor;
 use crate::base::units::SizePx;
 use crate::paint::scene::{Color, Effect, Node, Paint, Picture, Scene};
 
 /// Raised whenever the same scene would give other bytes, so that no older image is reused.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// vello_cpu counts pixels in 16 bits, and works in tiles that may reach past the edge.
 const LONGEST_SIDE_PX: u32 = 65_000;
 
+/// For each pixel of a face that is painted and then compressed.
+pub const PNG_BYTES_PER_PX: u64 = 5;
+
 #[derive(Clone)]
 pub struct Painter {
     megapixels: u64,
+    pub memory_bytes: u64,
+    pub monitor: Monitor,
+    /// Set while a deep shadow is being painted.
+    nest: Option<deep_shadow::Nest>,
     pub caches: Caches,
 }
 
 impl Painter {
-    pub fn new(limits: &Limits, caches: &Caches) -> Self {
-        Self { megapixels: limits.megapixels, caches: caches.clone() }
+    pub fn new(limits: &Limits, caches: &Caches, monitor: &Monitor) -> Self {
+        let Limits { megapixels, memory_bytes, .. } = *limits;
+        Self { megapixels, memory_bytes, monitor: monitor.clone(), nest: None, caches: caches.clone() }
     }
 
     /// The trimmed face, transparent outside its outline.
     pub fn face(&self, scene: &Scene, dpi: f64) -> Result<Pixels, Diagnostic> {
         let area = scene.size.rect();
         let size = scene.size.at_dpi(dpi);
+        let _room = self.reserve(size, if scene.outline.is_some() { 8 } else { 4 })?;
         let mut pixels = self.area(scene, area, size)?;
         if let Some(outline) = &scene.outline {
             // As a picture, so that it is painted once for the deck.

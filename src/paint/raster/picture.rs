@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
 
-use super::{Painter, Pixels, bitmap, onto_pixels};
+use super::load::px_per_unit;
+use super::{Painter, Pixels, bitmap, budget, onto_pixels};
 use crate::base::cache::{Reusable, Shelf};
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
@@ -33,7 +34,8 @@ impl Reusable for Seen {
 impl Painter {
     /// The `part` of a picture, in fractions of its sides, at `size`.
     pub fn picture(&self, picture: &Picture, part: Rect, size: SizePx) -> Result<Arc<Pixels>, Diagnostic> {
-        self.allow(size)?;
+        self.monitor.proceed()?;
+        let _room = self.reserve(size, 4)?;
         // Pixels are made from the rounded part, so that they do not depend on which card asked first.
         const STEPS: f64 = (1 << 24) as f64;
         let steps = [part.x0, part.y0, part.x1, part.y1].map(|edge| (edge.clamp(0.0, 1.0) * STEPS).round() as u32);
@@ -45,6 +47,10 @@ impl Painter {
             return make().map(Arc::new);
         }
         let key = Hash::of_parts([picture.hash.as_ref(), bytemuck::bytes_of(&steps), &size.to_bytes()]);
+        if budget::holds_much() {
+            // A thread that is making the same picture may be waiting for this one's memory.
+            return self.caches.get(key).map_or_else(|| Ok(self.caches.keep(key, make()?)), Ok);
+        }
         self.caches.get_or_make(key, make)
     }
 
@@ -54,9 +60,15 @@ impl Painter {
                 .transform_rect_bbox(part)
         };
         match &picture.source {
-            PictureSource::Bitmap(file) => bitmap::pixels(file, part, size),
-            PictureSource::Svg { node, area } => self.svg(node, onto_pixels(of(area), size), size),
-            PictureSource::Effect { nodes, area, effect } => self.effect(nodes, of(area), effect, size),
+            PictureSource::Bitmap(file) => bitmap::pixels(self, file, part, size),
+            PictureSource::Svg { file, node, area } => self.svg(file, node, onto_pixels(of(area), size), size),
+            PictureSource::Effect { nodes, area, effect } => {
+                let area = of(area);
+                match self.deep_shadow(picture, px_per_unit(onto_pixels(area, size)))? {
+                    Some(shadow) => Ok(shadow.pixels(area, size)),
+                    None => self.effect(nodes, area, effect, size),
+                }
+            }
         }
     }
 }

@@ -9,6 +9,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::units::SizePx;
 use crate::paint::scene::{Color, Node};
 
+/// The painted nodes, and their alpha.
+const BYTES_PER_PX: u64 = 5;
+
 impl Painter {
     pub(super) fn shadow(
         &self,
@@ -24,11 +27,8 @@ impl Painter {
         let rim = (3.0 * sigma_px).ceil().min(f64::from(size.width.max(size.height))) as u32;
         let wider = SizePx { width: size.width + 2 * rim, height: size.height + 2 * rim };
         let wider_area = area.inflate(f64::from(rim) / px_per_mm.0, f64::from(rim) / px_per_mm.1);
-        let silhouette = self.nodes(nodes, wider_area, wider, Color::TRANSPARENT)?.alphas().collect();
-        let mut alpha = GrayImage::from_raw(wider.width, wider.height, silhouette).unwrap_or_default();
-        if sigma_px >= 0.5 {
-            alpha = image::imageops::fast_blur(&alpha, sigma_px.min(f64::from(rim)) as f32);
-        }
+        let _room = self.reserve(wider, BYTES_PER_PX)?;
+        let alpha = self.blurred_silhouette(nodes, wider_area, wider, sigma_px.min(f64::from(rim)))?;
         let ink = premultiplied(color);
         let rows = alpha.chunks_exact(wider.width as usize).skip(rim as usize).take(size.height as usize);
         let mut data = Vec::with_capacity(size.area() as usize);
@@ -36,5 +36,19 @@ impl Painter {
             data.extend(row[rim as usize..][..size.width as usize].iter().map(|&alpha| scaled(ink, alpha)));
         }
         Ok(Pixels { size, data: data.into_flattened(), opaque: false })
+    }
+
+    pub(super) fn blurred_silhouette(
+        &self,
+        nodes: &[Node],
+        area: Rect,
+        size: SizePx,
+        sigma_px: f64,
+    ) -> Result<GrayImage, Diagnostic> {
+        let _room = self.reserve(size, BYTES_PER_PX)?;
+        let silhouette = self.nodes(nodes, area, size, Color::TRANSPARENT)?.alphas().collect();
+        let alpha = GrayImage::from_raw(size.width, size.height, silhouette).unwrap_or_default();
+        self.monitor.proceed()?;
+        Ok(if sigma_px >= 0.5 { image::imageops::fast_blur(&alpha, sigma_px as f32) } else { alpha })
     }
 }

@@ -3,7 +3,7 @@
 use kurbo::Affine;
 use resvg::{tiny_skia, usvg};
 
-use super::{Painter, Pixels};
+use super::{Painter, Pixels, svg_cost};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::SizePx;
 use crate::paint::scene::Color;
@@ -13,42 +13,17 @@ pub fn affine(t: usvg::Transform) -> Affine {
 }
 
 impl Painter {
-    pub(super) fn svg(&self, node: &usvg::Node, transform: Affine, size: SizePx) -> Result<Pixels, Diagnostic> {
-        self.allow_patterns(node, transform).map(|()| paint(node, transform, size))
-    }
-
-    /// resvg paints a pattern's whole tile, however little of it shows.
-    fn allow_patterns(&self, node: &usvg::Node, mut transform: Affine) -> Result<(), Diagnostic> {
-        let mut inner: Vec<Result<(), Diagnostic>> = Vec::new();
-        let all = |group: &usvg::Group, transform| {
-            group.children().iter().try_for_each(|child| self.allow_patterns(child, transform))
-        };
-        match node {
-            usvg::Node::Group(group) => {
-                transform *= affine(group.transform());
-                all(group, transform)?;
-            }
-            usvg::Node::Path(path) => {
-                for paint in
-                    path.fill().map(usvg::Fill::paint).into_iter().chain(path.stroke().map(usvg::Stroke::paint))
-                {
-                    let usvg::Paint::Pattern(tile) = paint else { continue };
-                    let scaled = transform * affine(tile.transform());
-                    let [a, b, c, d, ..] = scaled.as_coeffs();
-                    let side = |units: f32, scale: f64| (f64::from(units) * scale) as u32;
-                    self.allow(SizePx {
-                        width: side(tile.rect().width(), a.hypot(b)),
-                        height: side(tile.rect().height(), c.hypot(d)),
-                    })?;
-                    all(tile.root(), scaled)?;
-                }
-                return Ok(());
-            }
-            usvg::Node::Text(text) => return all(text.flattened(), transform),
-            usvg::Node::Image(_) => {}
-        }
-        node.subroots(|root| inner.push(all(root, transform)));
-        inner.into_iter().collect()
+    /// resvg cannot be stopped, so its work is counted first.
+    pub(super) fn svg(
+        &self,
+        file: &str,
+        node: &usvg::Node,
+        transform: Affine,
+        size: SizePx,
+    ) -> Result<Pixels, Diagnostic> {
+        let bytes = svg_cost::peak_bytes(file, node, transform, size)?;
+        let _memory = self.take(bytes).map_err(|fault| fault.caused_by(file))?;
+        Ok(paint(node, transform, size))
     }
 }
 

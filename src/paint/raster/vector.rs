@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use kurbo::{Affine, Join, Rect, Stroke};
+use kurbo::{Affine, Join, Rect, Size, Stroke};
 use vello_cpu::color::{AlphaColor, Srgb};
 use vello_cpu::peniko::{self, ImageAlphaType, ImageQuality, ImageSampler, InterpolationAlphaSpace};
 use vello_cpu::{
@@ -11,11 +11,20 @@ use vello_cpu::{
     TargetInit,
 };
 
-use super::canvas::{is_upright, placed};
+use super::budget::Permit;
+use super::canvas::{Placed, is_upright, placed};
+use super::load::Load;
 use super::{Painter, Pixels, onto_pixels};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::SizePx;
 use crate::paint::scene::{Color, FillRule, GlyphRun, GradientGeometry, Group, Image, Mix, Node, Paint, ShapeStyle};
+
+/// A pass with more work is painted in bands, and can be stopped between them. In pixels of plain colour.
+const WORK_PER_BAND: f64 = 5e8;
+/// vello_cpu's tiles are this high.
+const TILE_PX: usize = 4;
+/// The buffers of a pass that needed more are not kept.
+const KEPT_BYTES: u64 = 16 << 20;
 
 thread_local! {
     /// Kept for their buffers. A stack, because a picture is painted in the middle of the face that shows it.
@@ -38,13 +47,14 @@ pub fn draw(
     let part = if part.width() * 2.0 > whole.width() { Rect { x0: 0.0, x1: whole.x1, ..part } } else { part };
     let canvas = target.size;
     let shift = Affine::translate(-part.origin().to_vec2());
+    let _copy = painter.take(if part.width() < whole.width() { 4 * part.area() as u64 } else { 0 })?;
     target.with_part(part.x0 as usize..part.x1 as usize, part.y0 as usize..part.y1 as usize, |rows| {
-        with_pass(rows, part.width() as u16, backdrop.is_some(), |pass| {
+        with_pass(rows, part.width() as u16, backdrop.is_some(), || painter.monitor.proceed(), |pass| {
             if let Some(color) = backdrop {
                 pass.context.set_paint(solid(color));
                 pass.context.fill_rect(&whole);
             }
-            let mut walk = Walk { painter, pass, onto_canvas: shift.inverse(), canvas };
+            let mut walk = Walk { painter, pass, onto_canvas: shift.inverse(), canvas, layers: 0 };
             nodes.iter().try_for_each(|(node, transform)| walk.node(node, shift * *transform))
         })
     })
@@ -53,6 +63,10 @@ pub fn draw(
 pub struct Pass {
     context: RenderContext,
     resources: Resources,
+    work: f64,
+    outline_bytes: u64,
+    outlines: Permit,
+    images: Vec<Permit>,
 }
 
 /// Lets `record` draw, then paints what it drew on `rows`, which are `width` pixels wide.
@@ -60,21 +74,31 @@ pub fn with_pass<E>(
     rows: &mut [u8],
     width: u16,
     replace: bool,
+    proceed: impl Fn() -> Result<(), E>,
     record: impl FnOnce(&mut Pass) -> Result<(), E>,
 ) -> Result<(), E> {
     let height = (rows.len() / 4 / usize::from(width)) as u16;
     let idle = IDLE.with_borrow_mut(Vec::pop);
     let (context, resources) = idle.unwrap_or_else(|| (RenderContext::new(width, height), Resources::new()));
-    let mut pass = Pass { context, resources };
+    let mut pass = Pass { context, resources, work: 0.0, outline_bytes: 0, outlines: Permit::default(), images: Vec::new() };
     pass.context.reset_with(ResetOptions { size: Some((width, height)), shrink: false });
     record(&mut pass)?;
     pass.context.flush();
     let target_init = if replace { TargetInit::Clear(AlphaColor::TRANSPARENT) } else { TargetInit::SrcOver };
-    if let Some(target) = PixmapMut::new(width, height, rows) {
-        pass.context.render_with(target, &mut pass.resources, RasterizerSettings { target_init, ..Default::default() });
+    let bands = (pass.work / WORK_PER_BAND) as usize + 1;
+    let band_height = usize::from(height).div_ceil(bands).next_multiple_of(TILE_PX);
+    let line = 4 * usize::from(width);
+    for (top, band) in (0..).step_by(band_height).zip(rows.chunks_mut(band_height * line)) {
+        proceed()?;
+        if let Some(target) = PixmapMut::new(width, (band.len() / line) as u16, band) {
+            let settings = RasterizerSettings { target_init, offset: (0, -top), ..Default::default() };
+            pass.context.render_with(target, &mut pass.resources, settings);
+        }
     }
-    pass.context.reset();
-    IDLE.with_borrow_mut(|idle| idle.push((pass.context, pass.resources)));
+    if pass.outline_bytes <= KEPT_BYTES {
+        pass.context.reset();
+        IDLE.with_borrow_mut(|idle| idle.push((pass.context, pass.resources)));
+    }
     Ok(())
 }
 
@@ -132,12 +156,24 @@ struct Walk<'a> {
     /// From this pass's pixels to the canvas's.
     onto_canvas: Affine,
     canvas: SizePx,
+    /// How many are open.
+    layers: u32,
 }
 
 impl Walk<'_> {
+    fn add(&mut self, load: impl FnOnce(Size) -> Load) -> Result<(), Diagnostic> {
+        self.painter.monitor.proceed()?;
+        let load = load(Size::new(self.canvas.width.into(), self.canvas.height.into()));
+        self.painter.take_more(&mut self.pass.outlines, load.bytes)?;
+        self.pass.outline_bytes += load.bytes;
+        self.pass.work += load.work * f64::from(1 + self.layers);
+        Ok(())
+    }
+
     fn node(&mut self, node: &Node, transform: Affine) -> Result<(), Diagnostic> {
         match node {
             Node::Shape(shape) => {
+                self.add(|canvas| Load::of_shape(shape, transform, canvas))?;
                 self.pass.set_paint(&shape.paint);
                 let context = &mut self.pass.context;
                 context.set_transform(transform);
@@ -152,7 +188,10 @@ impl Walk<'_> {
                     }
                 }
             }
-            Node::Text(run) => self.pass.text(run, transform),
+            Node::Text(run) => {
+                self.add(|canvas| Load::of_text(run, transform, canvas))?;
+                self.pass.text(run, transform);
+            }
             Node::Image(image) => self.image(image, transform)?,
             Node::Group(group) => self.group(group, transform * group.transform)?,
             Node::Drawing(drawing) => drawing.nodes.iter().try_for_each(|node| self.node(node, transform))?,
@@ -168,17 +207,22 @@ impl Walk<'_> {
             context.set_fill_rule(group.clip.as_ref().map_or(FillRule::NonZero, |(_, rule)| *rule));
             let clip = group.clip.as_ref().map(|(path, _)| path);
             context.push_layer(clip, Some(group.blend.into()), Some(group.layer_opacity()), None, None);
+self.layers += 1;
         }
         group.nodes.iter().try_for_each(|node| self.node(node, transform))?;
         if layered {
             self.pass.context.pop_layer();
+self.layers -= 1;
         }
         Ok(())
     }
 
     fn image(&mut self, image: &Image, transform: Affine) -> Result<(), Diagnostic> {
         let shift = self.onto_canvas;
-        let Some((pixels, at)) = placed(self.painter, image, shift * transform, self.canvas)? else { return Ok(()) };
+        let Some(Placed { pixels, at, memory }) = placed(self.painter, image, shift * transform, self.canvas)? else { return Ok(()) };
+        self.pass.images.push(memory);
+        self.pass.work += Load::image_work(pixels.size.area()) * f64::from(1 + self.layers);
+        let pixels = Arc::unwrap_or_clone(pixels);
         let (space, quality) = if is_upright(transform) {
             (shift.inverse(), ImageQuality::Low)
         } else {
@@ -187,7 +231,7 @@ impl Walk<'_> {
         let metadata =
             PixelMetadata { may_have_transparency: !pixels.opaque, alpha_type: ImageAlphaType::AlphaPremultiplied };
         let pixmap =
-            Pixmap::from_parts(pixels.data.clone(), pixels.size.width as u16, pixels.size.height as u16, metadata);
+            Pixmap::from_parts(pixels.data, pixels.size.width as u16, pixels.size.height as u16, metadata);
         let sampler = ImageSampler { quality, ..ImageSampler::default() };
         let context = &mut self.pass.context;
         context.set_transform(space);

@@ -30,7 +30,7 @@ pub fn of_effect(nodes: &[Node], area: Rect, effect: &Effect) -> Hash {
         Effect::Shadow { color, sigma_mm } => digest.tag(b's').color(*color).numbers(&[*sigma_mm]),
         Effect::Tint { color, amount } => digest.tag(b't').color(*color).numbers(&[*amount]),
         Effect::Mask { mask, by_lightness } => digest.raw(&[b'm', (*by_lightness).into()]).nodes(mask),
-        Effect::Svg { svg, id } => digest.tag(b'v').count(id.len()).raw(id.as_bytes()).raw(svg.as_bytes()),
+        Effect::Svg { svg, id, .. } => digest.tag(b'v').count(id.len()).raw(id.as_bytes()).raw(svg.as_bytes()),
     };
     Hash::of(&digest.bytes)
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use image::metadata::Orientation;
-use kurbo::Rect;
+use kurbo::{Affine, Rect};
 use resvg::usvg;
 
-use super::{Color, Node, digest};
+use super::{Color, Node, digest, visit};
 use crate::base::content::{Content, Hash};
 use crate::base::units::SizePx;
 
@@ -15,6 +15,8 @@ pub struct Picture {
     /// Of all that decides its pixels.
     pub hash: Hash,
     pub source: PictureSource,
+    /// 1 for a shadow, 2 for the shadow of something that has one, and so on.
+    pub shadow_depth: u32,
 }
 
 #[derive(Debug)]
@@ -22,6 +24,8 @@ pub enum PictureSource {
     Bitmap(Bitmap),
     /// The `area` of an SVG node that a scene cannot express, such as one with a filter, in its parent's space.
     Svg {
+        /// For messages.
+        file: Arc<str>,
         node: Box<usvg::Node>,
         area: Rect,
     },
@@ -47,6 +51,8 @@ pub struct Bitmap {
     pub orientation: Orientation,
     /// Set when a PDF can hold the file unchanged.
     pub jpeg: Option<Jpeg>,
+    /// The most that decoding it holds at once.
+    pub decoding_bytes_per_px: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +72,7 @@ pub enum Effect {
     /// Shown only where the mask is opaque, or where it is light.
     Mask { mask: Vec<Node>, by_lightness: bool },
     /// Through the filters, mask and clip of the group `id` in an SVG, where they take the place of [`Self::CONTENT`].
-    Svg { svg: String, id: String },
+    Svg { file: String, svg: String, id: String },
 }
 
 impl Effect {
@@ -75,13 +81,22 @@ impl Effect {
 
 impl Picture {
     pub fn bitmap(bitmap: Bitmap) -> Arc<Self> {
-        Arc::new(Self { hash: bitmap.content.hash, source: PictureSource::Bitmap(bitmap) })
+        Arc::new(Self { hash: bitmap.content.hash, source: PictureSource::Bitmap(bitmap), shadow_depth: 0 })
     }
 
     /// An image of `area` that shows `nodes` with an effect.
     pub fn effect(nodes: Vec<Node>, area: Rect, effect: Effect) -> Node {
         let hash = digest::of_effect(&nodes, area, &effect);
-        let picture = Arc::new(Self { hash, source: PictureSource::Effect { nodes, area, effect } });
+        let mut shadow_depth = 0;
+        if let Effect::Shadow { .. } = effect {
+            visit(&nodes, Affine::IDENTITY, &mut |node, _| {
+                if let Node::Image(image) = node {
+                    shadow_depth = shadow_depth.max(image.picture.shadow_depth);
+                }
+            });
+            shadow_depth += 1;
+        }
+        let picture = Arc::new(Self { hash, source: PictureSource::Effect { nodes, area, effect }, shadow_depth });
         Node::Image(super::Image { picture, rect: area, visible: area })
     }
 }

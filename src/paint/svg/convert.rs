@@ -17,14 +17,15 @@ use crate::paint::scene::{
 };
 
 pub struct Converter {
+    file: Arc<str>,
     /// Of the document. With a count, it identifies each part that is left to resvg.
     hash: Hash,
     pictures: u64,
 }
 
 impl Converter {
-    pub fn new(hash: Hash) -> Self {
-        Self { hash, pictures: 0 }
+    pub fn new(file: &str, hash: Hash) -> Self {
+        Self { file: file.into(), hash, pictures: 0 }
     }
 
     /// The tree, cut to its page where it reaches beyond.
@@ -82,7 +83,8 @@ impl Converter {
     fn picture(&mut self, node: usvg::Node, area: Rect) -> Node {
         self.pictures += 1;
         let hash = Hash::of_parts([self.hash.as_ref(), &self.pictures.to_le_bytes()]);
-        let picture = Arc::new(Picture { hash, source: PictureSource::Svg { node: Box::new(node), area } });
+        let source = PictureSource::Svg { file: self.file.clone(), node: Box::new(node), area };
+let picture = Arc::new(Picture { hash, source, shadow_depth: 0 });
         Node::Image(Image { picture, rect: area, visible: area })
     }
 
@@ -92,7 +94,7 @@ impl Converter {
             SVG(tree) => return self.page(tree),
             JPEG(bytes) | PNG(bytes) | GIF(bytes) | WEBP(bytes) => bytes,
         };
-        let bitmap = raster::inspect("inside a drawing", &Content::in_memory(Vec::clone(bytes)), bytes)?;
+        let bitmap = raster::inspect(&format!("inside {}", self.file), &Content::in_memory(Vec::clone(bytes)), bytes)?;
         let area = Rect::new(0.0, 0.0, image.size().width().into(), image.size().height().into());
         Ok(vec![Node::Image(Image { picture: Picture::bitmap(bitmap), rect: area, visible: area })])
     }

@@ -1,11 +1,14 @@
 //! SVG to scene nodes. usvg parses; what a scene cannot express stays a usvg node for resvg to paint.
 
 mod arcs;
-mod clones;
 pub mod convert;
+mod expansion;
+mod glyphs;
 mod guard;
+mod outline;
 mod recolor;
 mod resolve;
+mod rules;
 
 use std::sync::Arc;
 
@@ -20,7 +23,7 @@ use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::panics;
 use crate::base::units::MM_PER_INCH;
 use crate::paint::fonts::Fonts;
-use crate::paint::raster::Painter;
+use crate::paint::raster::{self, Painter};
 use crate::paint::scene::Drawing;
 
 /// An SVG's own unit is the CSS pixel.
@@ -28,10 +31,14 @@ pub const MM_PER_PX: f64 = MM_PER_INCH / 96.0;
 
 /// A parsed SVG file.
 pub struct Document {
+    /// For messages.
+    pub name: String,
     pub tree: usvg::Tree,
     /// Of the text, and of all that it drew on.
     pub hash: Hash,
     pub text_bytes: usize,
+    /// About how much memory its clones, markers and images add to that of its text.
+    pub copied_bytes: u64,
     /// The images that it links to, with what was found for each.
     pub links: Vec<Linked>,
     /// Missing fonts and images.
@@ -54,10 +61,12 @@ impl Document {
         links: &Links<'_>,
         painter: &Painter,
     ) -> Result<Self, Diagnostic> {
-        let resolver = resolve::Resolver::new(fonts, links, painter);
+        let expansion = guard(name, text).map_err(|fault| fault.in_file(name))?;
+        let _memory = painter.take(expansion.bytes as u64).map_err(|fault| fault.caused_by(name))?;
+        painter.monitor.proceed()?;
+        let resolver = resolve::Resolver::new(name, expansion, fonts, links, painter);
         let options =
             usvg::Options { font_family: crate::paint::fonts::DEFAULT_FONT.into(), ..usvg::Options::default() };
-        guard(name, text)?;
         let parse = || usvg::Tree::from_str(text, &options, &resolver.resolvers()).map_err(|error| error.to_string());
         let tree = panics::caught(parse).flatten().map_err(|cause| invalid(name, &cause))?;
         let found = resolver.finish();
@@ -66,6 +75,7 @@ impl Document {
         if let Some(error) = errors.into_iter().next() {
             return Err(error);
         }
+        raster::allow_drawing(name, &tree)?;
         let mut flowed = text.split("<flowPara").skip(1).filter_map(|rest| rest.split_once('>'));
         if flowed.any(|(_, words)| !words.trim_start().starts_with('<')) {
             let warning = Diagnostic::new(Code::TextIgnored, format!("The flowed text of {name} is not drawn."));
@@ -77,13 +87,14 @@ impl Document {
             .map(|font| font.hash)
             .chain(found.links.iter().map(|link| link.found.unwrap_or(Hash([0; 32]))));
         let hash = Hash::of_parts([Hash::of(text.as_bytes())].into_iter().chain(used));
-        Ok(Self { tree, hash, text_bytes: text.len(), links: found.links, warnings })
+        let copied_bytes = found.expansion.copied_bytes as u64;
+Ok(Self { name: name.to_owned(), tree, hash, text_bytes: text.len(), copied_bytes, links: found.links, warnings })
     }
 
     /// The whole page in mm, and its box.
     pub fn page(&self) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
         let page = Rect::new(0.0, 0.0, self.tree.size().width().into(), self.tree.size().height().into());
-        let nodes = convert::Converter::new(self.hash).page(&self.tree)?;
+        let nodes = convert::Converter::new(&self.name, self.hash).page(&self.tree)?;
         Ok(in_mm(nodes, page))
     }
 
@@ -96,7 +107,7 @@ impl Document {
             return Err(fault.suggest(id, self.ids()));
         };
         let hash = Hash::of_parts([self.hash.as_ref(), id.as_bytes()]);
-        let nodes = convert::Converter::new(hash).object(node)?;
+        let nodes = convert::Converter::new(&self.name, hash).object(node)?;
         let is_filtered = matches!(node, usvg::Node::Group(group) if !group.filters().is_empty());
         let with_stroke = node.abs_stroke_bounding_box().filter(|_| !is_filtered);
         Ok(in_mm(nodes, convert::rect(with_stroke.unwrap_or(bounds.to_rect()))))

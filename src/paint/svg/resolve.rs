@@ -1,5 +1,6 @@
 //! The fonts and images that usvg asks for. Left to itself, it would read any file on the machine and only log a miss.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use image::ImageFormat;
@@ -7,7 +8,9 @@ use image::metadata::Orientation;
 use kurbo::Rect;
 use resvg::usvg::{self, FontFamily, FontKey, ImageHrefResolver, ImageKind, Options, Resolvers};
 
-use super::{Links, convert};
+use super::expansion::Expansion;
+use super::guard::too_large;
+use super::{Links, convert, glyphs};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::panics::lock;
@@ -15,6 +18,11 @@ use crate::base::project;
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};
 use crate::paint::raster::{self, Painter};
 use crate::paint::scene::{Font, Picture};
+
+/// Of drawings inside drawings. The parser recurses for each.
+const DEEPEST: usize = 8;
+/// An image's file is held by the parser and by the scene.
+const COPIES_OF_IMAGE: f64 = 2.0;
 
 /// A link of an SVG, and the file that it led to.
 #[derive(Clone, Debug)]
@@ -29,9 +37,17 @@ pub struct Found {
     pub fonts: Vec<Arc<Font>>,
     pub links: Vec<Linked>,
     pub faults: Vec<Diagnostic>,
+    /// Of the drawing with all that it has drawn in so far. A file is read again each time that it is shown.
+    pub expansion: Expansion,
+    /// It has grown too large, or is no longer wanted, so nothing more is read.
+    is_stopped: bool,
+    depth: usize,
+    /// The files that have been shown, each of which is free the first time.
+    shown: HashSet<Hash>,
 }
 
 pub struct Resolver<'a> {
+    name: &'a str,
     fonts: &'a Fonts,
     links: &'a Links<'a>,
     painter: &'a Painter,
@@ -39,15 +55,17 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(fonts: &'a Fonts, links: &'a Links<'a>, painter: &'a Painter) -> Self {
-        Self { fonts, links, painter, found: Mutex::default() }
+    pub fn new(name: &'a str, expansion: Expansion, fonts: &'a Fonts, links: &'a Links<'a>, painter: &'a Painter) -> Self {
+        Self { name, fonts, links, painter, found: Mutex::new(Found { expansion, ..Found::default() }) }
     }
 
     pub fn resolvers(&self) -> Resolvers<'_> {
         let resolve_data = Box::new(|_: &str, data, options: &Options, resolvers: &Resolvers<'_>| {
-            self.image("inside a drawing", data, options, resolvers)
+            self.proceed()?;
+self.image(&format!("inside {}", self.name), data, options, resolvers)
         });
         let resolve_string = Box::new(|href: &str, options: &Options, resolvers: &Resolvers<'_>| {
+            self.proceed()?;
             let data = self.linked(href).map_err(|fault| self.found().faults.push(fault)).ok()?;
             self.image(href, data, options, resolvers)
         });
@@ -62,6 +80,23 @@ impl<'a> Resolver<'a> {
         lock(&self.found)
     }
 
+    /// The parser cannot be interrupted, but it soon ends when it gets no more images and fonts.
+    fn proceed(&self) -> Option<()> {
+        let mut found = self.found();
+        if !found.is_stopped {
+            let allowed = found.expansion.allow().map_err(|cause| too_large(self.name, cause));
+            let fault = allowed.and_then(|()| self.painter.monitor.proceed()).err();
+            found.is_stopped = fault.is_some();
+            found.faults.extend(fault);
+        }
+        (!found.is_stopped).then_some(())
+    }
+
+    fn add(&self, more: Expansion) -> Option<()> {
+        self.found().expansion += more;
+        self.proceed()
+    }
+
     fn linked(&self, href: &str) -> Result<Arc<Vec<u8>>, Diagnostic> {
         let content = (self.links)(href)?;
         self.found().links.push(Linked { href: href.to_owned(), found: content.as_ref().map(|content| content.hash) });
@@ -73,15 +108,26 @@ impl<'a> Resolver<'a> {
     }
 
     fn image(&self, name: &str, data: Arc<Vec<u8>>, options: &Options, resolvers: &Resolvers<'_>) -> Option<ImageKind> {
-        let read = || {
-            if !super::is_svg(&data) {
-                return self.bitmap(name, data);
-            }
-            super::guard(name, &String::from_utf8_lossy(&data))?;
-            let tree = usvg::Tree::from_data_nested(&data, options, resolvers);
-            tree.map(ImageKind::SVG).map_err(|error| super::invalid(name, &error.to_string()))
-        };
-        read().map_err(|fault| self.found().faults.push(fault)).ok()
+        let report = |fault| self.found().faults.push(fault);
+        let is_repeat = !self.found().shown.insert(Hash::of(&data));
+        self.add(Expansion::copy_of(if is_repeat { COPIES_OF_IMAGE * data.len() as f64 } else { 0.0 }))?;
+        if !super::is_svg(&data) {
+            return self.bitmap(name, data).map_err(report).ok();
+        }
+        if self.found().depth == DEEPEST {
+            report(too_large(self.name, &format!("it has drawings over {DEEPEST} deep inside each other")));
+            return None;
+        }
+        let mut expansion = super::guard(name, &String::from_utf8_lossy(&data)).map_err(|fault| {
+            self.found().is_stopped = true;
+            report(fault);
+        }).ok()?;
+        expansion.copied_bytes = expansion.bytes;
+        self.add(expansion)?;
+        self.found().depth += 1;
+        let tree = usvg::Tree::from_data_nested(&data, options, resolvers);
+        self.found().depth -= 1;
+        tree.map(ImageKind::SVG).map_err(|error| report(super::invalid(name, &error.to_string()))).ok()
     }
 
     fn bitmap(&self, name: &str, data: Arc<Vec<u8>>) -> Result<ImageKind, Diagnostic> {
@@ -91,7 +137,9 @@ impl<'a> Resolver<'a> {
             // usvg knows nothing of EXIF, and would fit the picture by its sides as they are stored.
             let upright =
                 self.painter.picture(&Picture::bitmap(bitmap.clone()), Rect::new(0.0, 0.0, 1.0, 1.0), bitmap.size)?;
-            return Ok(ImageKind::PNG(Arc::new(upright.png(96.0).into())));
+            let png = upright.png(96.0);
+            self.found().expansion += Expansion::copy_of(png.len() as f64);
+            return Ok(ImageKind::PNG(Arc::new(png.into())));
         }
         Ok(match image::guess_format(&data) {
             Ok(ImageFormat::Jpeg) => ImageKind::JPEG(data),
@@ -113,6 +161,7 @@ impl<'a> Resolver<'a> {
 
 impl usvg::FontResolver for Resolver<'_> {
     fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
+        self.proceed()?;
         let select = |family: &str| self.fonts.nearest(family, convert::font_attributes(font));
         let mut named = font.families().iter().filter_map(|family| match family {
             FontFamily::Named(name) => Some(name.as_str()),
@@ -129,6 +178,7 @@ impl usvg::FontResolver for Resolver<'_> {
     }
 
     fn select_fallback(&self, letter: char, font: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
+        self.proceed()?;
         let face = self.fonts.fallback(letter, convert::font_attributes(font));
         if face.is_none() {
             self.found().faults.push(crate::design::text::no_glyph(letter));
@@ -137,7 +187,11 @@ impl usvg::FontResolver for Resolver<'_> {
     }
 
     fn load(&self, key: FontKey) -> Option<usvg::FontData> {
-        let font = self.found().fonts.get(key.0 as usize)?.data.clone();
-        Some(usvg::FontData { data: Arc::new(font.data), index: font.index })
+        let font = self.found().fonts.get(key.0 as usize)?.clone();
+        let per_letter = glyphs::copied_bytes(&font, &self.painter.caches);
+        let per_letter = per_letter.map_err(|fault| self.found().faults.push(fault)).ok()?;
+        let letters = self.found().expansion.letters;
+        self.add(Expansion::copy_of(per_letter * letters))?;
+        Some(usvg::FontData { data: Arc::new(font.data.data.clone()), index: font.data.index })
     }
 }

@@ -14,6 +14,7 @@ mod history;
 mod hooks;
 mod past;
 mod polling;
+mod pools;
 mod previews;
 mod projects;
 pub mod signature;
@@ -34,6 +35,7 @@ use tokio_util::task::TaskTracker;
 pub use self::error::{Error, Result, unknown_job, unknown_project};
 pub use self::history::Export;
 pub use self::hooks::Webhook;
+use self::pools::Pools;
 pub use self::projects::{ProjectFile, ProjectView, check_name};
 pub use self::submit::Submission;
 use crate::base::cache::Caches;
@@ -41,6 +43,9 @@ use crate::base::output::Monitor;
 use crate::fetch::Fetcher;
 use crate::server::settings::{self, Settings};
 use crate::server::store::{self, Files, Store};
+
+/// Far more than cores, because a preview may be waiting for a sheet or for memory while a light one could be answered.
+const PREVIEWS_AT_ONCE: usize = 16;
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -52,7 +57,8 @@ struct Shared {
     fetcher: Fetcher,
     /// Where others reach this server, with no slash at the end.
     public_url: String,
-    previews: rayon::ThreadPool,
+    previews: Pools,
+    renders: Pools,
     /// Jobs whose upload is still being written. Their worker shares its lease, and so learns if that fails.
     arriving: Mutex<HashMap<String, Files>>,
     running: Mutex<HashMap<String, Arc<Monitor>>>,
@@ -88,8 +94,8 @@ impl Jobs {
         store.recover().await?;
         let jobs = Self(Arc::new(Shared {
             fetcher: Fetcher::new(&settings.fetch, &settings.google, &settings.limits),
-            // More threads than cores, because a preview may spend its time waiting for a sheet to arrive.
-            previews: compute::pool("preview", compute::cores() * 3)?,
+            previews: Pools::new("preview", PREVIEWS_AT_ONCE),
+            renders: Pools::new("render", settings.jobs.workers.get()),
             arriving: Mutex::default(),
             running: Mutex::default(),
             caches: Caches::new(settings.cache.bytes),
@@ -106,7 +112,7 @@ impl Jobs {
         }));
         let tasks = &jobs.0.tasks;
         for _ in 0..jobs.0.settings.jobs.workers.get() {
-            tasks.spawn(jobs.clone().work(compute::pool("render", compute::cores())?));
+            tasks.spawn(jobs.clone().work());
         }
         jobs.in_background(jobs.clone().send_callbacks());
         jobs.in_background(jobs.clone().poll_sources());

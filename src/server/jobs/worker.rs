@@ -1,13 +1,8 @@
-//! A worker: claims one job at a time, renders it on a pool of its own, and stores the result.
-//!
-//! Each pool has a thread for every core. One job so uses the whole machine, and the system shares the cores out
-//! when a small job arrives beside a large one.
+//! A worker: claims one job at a time, renders it, and stores the result.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
-
-use rayon::ThreadPool;
 
 use super::compute::Run;
 use super::past::with_pushed_uids;
@@ -31,7 +26,7 @@ struct Start {
 }
 
 impl Jobs {
-    pub(super) async fn work(self, pool: ThreadPool) {
+    pub(super) async fn work(self) {
         let Self(shared) = &self;
         while !shared.stopping.is_cancelled() {
             let asked_at = store::now();
@@ -45,7 +40,7 @@ impl Jobs {
                 Some(Some((claim, monitor))) => {
                     // Several jobs may have arrived on one signal.
                     shared.work.notify_one();
-                    self.run(&pool, &claim, monitor).await;
+                    self.run(&claim, monitor).await;
                     lock(&shared.running).remove(&claim.id);
                     continue;
                 }
@@ -56,10 +51,10 @@ impl Jobs {
         }
     }
 
-    async fn run(&self, pool: &ThreadPool, claim: &Claim, monitor: Arc<Monitor>) {
+    async fn run(&self, claim: &Claim, monitor: Arc<Monitor>) {
         let store = &self.0.store;
         let started = Instant::now();
-        let render = self.render(pool, claim, monitor.clone());
+        let render = self.render(claim, monitor.clone());
         let Some(rendered) = self.0.stopping.run_until_cancelled(render).await else {
             logged("putting a job back", store.release(claim).await);
             return;
@@ -99,12 +94,13 @@ impl Jobs {
         }
     }
 
-    async fn render(&self, pool: &ThreadPool, claim: &Claim, monitor: Arc<Monitor>) -> Result<(Success, Diagnostics)> {
+    async fn render(&self, claim: &Claim, monitor: Arc<Monitor>) -> Result<(Success, Diagnostics)> {
         self.0.store.ensure_room(0)?;
         let Start { files, past, outputs, may_fall_back } = self.start_of(claim).await?;
         let lease = files.lease.clone();
         let is_stored = claim.project.is_some();
         let options = claim.request.options.clone();
+        let pool = &self.0.renders;
         let run = Run { pool, files, options, monitor, for_webhook: claim.cause == Cause::Hook, may_fall_back };
         let written = lease.clone();
         let rendered = self.build(run, move |build| {

@@ -94,8 +94,7 @@ pub async fn shrink_output(
                 bytes.extend_from_slice(&part);
             }
             let png = Content::in_memory(bytes);
-            let painter = Painter::new(&app.settings.limits, app.jobs.caches());
-            let made = app.jobs.compute(move |_| Encoded::shrunk(&path, &png, size, &painter)).await??;
+            let made = app.jobs.paint(move |painter| Encoded::shrunk(&path, &png, size, painter)).await??;
             app.jobs.caches().keep(key, made.clone());
             made
         }
@@ -119,7 +118,6 @@ pub async fn draw_thumbnail(
     Query(Face { deck, item, side, size, version }): Query<Face>,
 ) -> Result<Encoded> {
     let options = Options { decks: vec![deck], ..Options::default() };
-    let painter = Painter::new(&app.settings.limits, app.jobs.caches());
     let pick = Pick { item: Some(item), side, guides: false };
     let files = match &version {
         Some(version) => app.jobs.project_at(&name, version).await?,
@@ -128,6 +126,6 @@ pub async fn draw_thumbnail(
     let preview = app.jobs.preview(&files, &options, pick).await?;
     Ok(app
         .jobs
-        .compute(move |_| Encoded::shrunk(&preview.item, &Content::in_memory(preview.png), size, &painter))
+        .paint(move |painter| Encoded::shrunk(&preview.item, &Content::in_memory(preview.png), size, painter))
         .await??)
 }
