@@ -1402,7 +1402,7 @@ paths:
       tags:
       - Jobs
       summary: Remove a job
-      description: It stops if it is running. Its outputs and any snapshot of it go too.
+      description: It stops if it is running. Its outputs go too. One that a snapshot or a campaign uses stays (409).
       operationId: delete_job
       parameters:
       - name: id
@@ -1950,12 +1950,24 @@ paths:
       tags:
       - Projects
       summary: Create a project, or replace its files
-      description: Its templates and Frameworks are checked first. Its jobs, uids, snapshots and webhook stay.
+      description: Its templates and Frameworks are checked first. Its history, jobs, uids, snapshots and webhook stay.
       operationId: put_project
       parameters:
       - name: name
         in: path
         required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
         schema:
           type: string
       requestBody:
@@ -1996,8 +2008,8 @@ paths:
     delete:
       tags:
       - Projects
-      summary: Remove a project
-      description: Its jobs, snapshots and published images go too. Campaigns keep what they play with.
+      summary: Move a project to the trash
+      description: Its jobs, webhook and published images stop at once. Campaigns keep what they play with.
       operationId: delete_project
       parameters:
       - name: name
@@ -2005,9 +2017,27 @@ paths:
         required: true
         schema:
           type: string
+      - name: purge
+        in: query
+        description: Removes it for good, and frees its disk now.
+        required: false
+        schema:
+          type: boolean
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
       responses:
         '204':
-          description: It is gone
+          description: It is in the trash, or gone
         default:
           description: What went wrong
           content:
@@ -2039,12 +2069,16 @@ paths:
             type: string
       - name: If-Match
         in: header
-        description: The `hash` that the project must still have, or else 412.
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
         required: false
         schema:
-          type:
-          - string
-          - 'null'
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
       requestBody:
         description: New and changed files
         content:
@@ -2069,17 +2103,67 @@ paths:
       security:
       - key: []
       - session: []
+  /projects/{name}/archive.zip:
+    get:
+      tags:
+      - Projects
+      summary: Download a project as a zip
+      description: It holds the files, the uids as `ids.json`, and copies of the linked sheets.
+      operationId: download_project
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: version
+        in: query
+        description: The id of a version, in place of the project as it is now.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The zip
+          content:
+            application/zip:
+              schema:
+                $ref: '#/components/schemas/Binary'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
   /projects/{name}/cells:
     post:
       tags:
       - Projects
       summary: Write one cell of a CSV or TSV file
-      description: The rest of the file stays as it is, byte for byte.
+      description: |-
+        The rest of the file stays as it is, byte for byte. If others have changed the file, the text goes to the same card
+        and column, wherever they are now. If they have changed or removed that very cell, the answer is 412 `EDIT_CLASH`,
+        and its `clash` has `mine` and `theirs`.
       operationId: write_cell
       parameters:
       - name: name
         in: path
         required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
         schema:
           type: string
       requestBody:
@@ -2094,7 +2178,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/ProjectFile'
+                $ref: '#/components/schemas/CellWritten'
         default:
           description: What went wrong
           content:
@@ -2197,6 +2281,53 @@ paths:
       security:
       - key: []
       - session: []
+  /projects/{name}/copy:
+    post:
+      tags:
+      - Projects
+      summary: Copy a project
+      description: The copy has the files and the uids, and a history of its own.
+      operationId: copy_project
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewName'
+        required: true
+      responses:
+        '201':
+          description: The copy
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectView'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
   /projects/{name}/files/{path}:
     get:
       tags:
@@ -2212,6 +2343,12 @@ paths:
       - name: path
         in: path
         required: true
+        schema:
+          type: string
+      - name: version
+        in: query
+        description: The id of a version, in place of the project as it is now.
+        required: false
         schema:
           type: string
       responses:
@@ -2253,20 +2390,16 @@ paths:
           type: string
       - name: If-Match
         in: header
-        description: The `ETag` that the file must still have, or else 412.
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
         required: false
         schema:
-          type:
-          - string
-          - 'null'
+          type: string
       - name: If-None-Match
         in: header
-        description: '`*` if there must be no such file yet.'
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
         required: false
         schema:
-          type:
-          - string
-          - 'null'
+          type: string
       requestBody:
         content:
           '*/*':
@@ -2313,12 +2446,16 @@ paths:
           type: string
       - name: If-Match
         in: header
-        description: The `ETag` that the file must still have, or else 412.
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
         required: false
         schema:
-          type:
-          - string
-          - 'null'
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
       responses:
         '204':
           description: It is gone
@@ -2490,6 +2627,12 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: version
+        in: query
+        description: The id of a version, in place of the project as it is now.
+        required: false
+        schema:
+          type: string
       requestBody:
         description: Unsaved files, which stand in for the stored ones in this request
         content:
@@ -2530,9 +2673,68 @@ paths:
         required: true
         schema:
           type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
       responses:
         '204':
           description: They are withdrawn
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /projects/{name}/rename:
+    post:
+      tags:
+      - Projects
+      summary: Rename a project
+      description: It keeps its history, jobs, snapshots, campaigns and published images. Its webhook answers at the old address too.
+      operationId: rename_project
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewName'
+        required: true
+      responses:
+        '200':
+          description: The project
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectView'
         default:
           description: What went wrong
           content:
@@ -2634,6 +2836,18 @@ paths:
       - name: callback
         in: query
         description: A URL that gets a signed POST of the job when it ends.
+        required: false
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
         required: false
         schema:
           type: string
@@ -2739,7 +2953,7 @@ paths:
       tags:
       - Projects
       summary: Keep a finished render as a snapshot
-      description: It takes the place of any snapshot of that name.
+      description: A snapshot of that name stays as `NAME~1`. A filtered render updates only its own cards.
       operationId: put_snapshot
       parameters:
       - name: name
@@ -2750,6 +2964,18 @@ paths:
       - name: snapshot
         in: path
         required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
         schema:
           type: string
       requestBody:
@@ -2787,9 +3013,204 @@ paths:
         required: true
         schema:
           type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
       responses:
         '204':
           description: It is gone
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /projects/{name}/uids:
+    get:
+      tags:
+      - Projects
+      summary: Download a project's uids
+      description: Those that its renders have given, with those in the `ids.json` among its files.
+      operationId: download_uids
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: An `ids.json`
+          content:
+            application/json:
+              schema:
+                type: object
+        '204':
+          description: It has none yet
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /projects/{name}/versions:
+    get:
+      tags:
+      - Projects
+      summary: List a project's versions
+      operationId: list_versions
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 'How many: 50 unless given, and at most 1000.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: before
+        in: query
+        description: 'Only versions before this one: give the `next` of a page.'
+        required: false
+        schema:
+          type: string
+      - name: cursor
+        in: query
+        description: The same, by the name that other lists use.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A page of versions
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionList'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /projects/{name}/versions/{id}:
+    patch:
+      tags:
+      - Projects
+      summary: Label a version
+      description: A version with a label is kept for ever.
+      operationId: label_version
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VersionLabel'
+        required: true
+      responses:
+        '200':
+          description: The version
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /projects/{name}/versions/{id}/restore:
+    post:
+      tags:
+      - Projects
+      summary: Bring back a version's files
+      description: That makes a new version, so it can be undone in turn. A linked sheet is not written to.
+      operationId: restore_version
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: path
+        in: query
+        description: Only this file.
+        required: false
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The project
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectView'
         default:
           description: What went wrong
           content:
@@ -2838,6 +3259,18 @@ paths:
         required: true
         schema:
           type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
       responses:
         '200':
           description: The webhook
@@ -2863,6 +3296,18 @@ paths:
       - name: name
         in: path
         required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
         schema:
           type: string
       responses:
@@ -3139,11 +3584,12 @@ paths:
     delete:
       tags:
       - Server
-      summary: Make the browser forget the cookie
+      summary: Sign out
+      description: The cookie stops working, wherever a copy of it is, and the event streams that it opened end.
       operationId: close_session
       responses:
         '204':
-          description: The cookie is cleared
+          description: The session is over, and the cookie is cleared
         default:
           description: What went wrong
           content:
@@ -3152,6 +3598,111 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - {}
+  /trash:
+    get:
+      tags:
+      - Projects
+      summary: List deleted projects
+      operationId: list_trash
+      responses:
+        '200':
+          description: Those that can still be restored
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Trash'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /trash/{id}:
+    delete:
+      tags:
+      - Projects
+      summary: Remove a deleted project for good
+      operationId: purge_project
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
+      responses:
+        '204':
+          description: It is gone, and its disk is free
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
+  /trash/{id}/restore:
+    post:
+      tags:
+      - Projects
+      summary: Bring back a deleted project
+      operationId: restore_project
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: The `hash` that the project must still have, or for one file that file's. Else 412.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` if there must be no such thing yet, or a `hash` that it must not have. Else 412.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/RestoreAs'
+              - type: 'null'
+      responses:
+        '200':
+          description: The project
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProjectView'
+        default:
+          description: What went wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+      - session: []
 components:
   schemas:
     AcceptedItems:
@@ -3443,13 +3994,27 @@ components:
           type: string
         hash:
           type: string
-          description: The `hash` that came with the rows. If the file has changed since, the answer is 412.
+          description: The `hash` that came with the rows. `cell` is an address in that state of the file.
         cell:
           type: string
           description: An address such as `D7`, in a row that the file has or in the one after its last.
         text:
           type: string
       additionalProperties: false
+    CellWritten:
+      allOf:
+      - $ref: '#/components/schemas/ProjectFile'
+      - type: object
+        required:
+        - cell
+        - next_hash
+        properties:
+          cell:
+            type: string
+            description: Where the cell is now.
+          next_hash:
+            type: string
+            description: For the next write with the addresses that you have read. It is `hash`, unless others have changed the file.
     Chance:
       type: object
       required:
@@ -3494,6 +4059,22 @@ components:
           items:
             type: string
           description: The keys of its entry in `items.json` that differ. Its position and its files' names do not count.
+    ChangeKind:
+      type: string
+      enum:
+      - added
+      - changed
+      - removed
+    ChangedFile:
+      type: object
+      required:
+      - path
+      - change
+      properties:
+        path:
+          type: string
+        change:
+          $ref: '#/components/schemas/ChangeKind'
     Changes:
       type: object
       required:
@@ -4581,6 +5162,15 @@ components:
           $ref: '#/components/schemas/Audience'
           description: Who sees their rolls, unless an action names recipients.
       additionalProperties: false
+    NewName:
+      type: object
+      required:
+      - name
+      properties:
+        name:
+          type: string
+          description: One that no project has, or else 409.
+      additionalProperties: false
     Odds:
       type: object
       required:
@@ -4903,7 +5493,7 @@ components:
               $ref: '#/components/schemas/ProjectFile'
           hash:
             type: string
-            description: Of all its files, for the `If-Match` of a `PATCH`.
+            description: Of all its files, for the `If-Match` of a write.
           snapshots:
             type: array
             items:
@@ -4913,6 +5503,15 @@ components:
             items:
               $ref: '#/components/schemas/HookCall'
             description: The last calls of its webhook, newest first.
+    RestoreAs:
+      type: object
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: In place of its old name. If the name is taken, the answer is 409.
+      additionalProperties: false
     RollSlot:
       type: object
       description: The one use that a server roll is good for.
@@ -5027,6 +5626,7 @@ components:
       properties:
         name:
           type: string
+          description: That of one which was replaced ends in `~1`, `~2` and so on, newest first.
         job:
           type: string
         created_at:
@@ -5117,6 +5717,30 @@ components:
       type: string
       format: date-time
       description: An instant, in UTC.
+    Trash:
+      type: object
+      required:
+      - projects
+      properties:
+        projects:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrashedProject'
+          description: The last deleted first.
+    TrashedProject:
+      type: object
+      required:
+      - id
+      - name
+      - deleted_at
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          description: What it was called.
+        deleted_at:
+          $ref: '#/components/schemas/Time'
     Undone:
       type: object
       description: It tells nothing of the action's inputs, which may have been a whisper.
@@ -5146,6 +5770,52 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Diagnostic'
+    Version:
+      type: object
+      required:
+      - id
+      - at
+      - changes
+      properties:
+        id:
+          type: string
+        at:
+          $ref: '#/components/schemas/Time'
+        label:
+          type:
+          - string
+          - 'null'
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChangedFile'
+          description: Against the version before it, ordered by path.
+    VersionLabel:
+      type: object
+      required:
+      - label
+      properties:
+        label:
+          type:
+          - string
+          - 'null'
+          description: Null or blank takes the label off.
+      additionalProperties: false
+    VersionList:
+      type: object
+      required:
+      - versions
+      properties:
+        versions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Version'
+          description: Newest first.
+        next:
+          type:
+          - string
+          - 'null'
+          description: The `before` of the next page, if there is one.
     Webhook:
       type: object
       required:

@@ -133,25 +133,24 @@ impl Store {
         if hash == head.hash && head.revision > 0 {
             return Ok(());
         }
-        sqlx::query(
-            "UPDATE file_history SET until = ?2
-             WHERE project_id = ?1 AND until = ?3 AND path IN (SELECT value ->> 0 FROM json_each(?4));
-             INSERT INTO file_history (project_id, since, path, hash, size)
-             SELECT ?1, ?2, value ->> 0, value ->> 1, value ->> 2 FROM json_each(?5);
-             INSERT INTO versions (project_id, revision, hash, at, sheets, cells)
-             SELECT ?1, ?2, ?6, ?7, coalesce(sheets, '{}'), cells FROM (SELECT 1) LEFT JOIN (
+        let revision = head.revision + 1;
+        let retire = sqlx::query(
+            "UPDATE file_history SET until = ?
+             WHERE project_id = ? AND until = ? AND path IN (SELECT value ->> 0 FROM json_each(?))",
+        );
+        retire.bind(revision).bind(&head.id).bind(PRESENT).bind(Json(not_in(old, new))).execute(&mut **tx).await?;
+        let add = sqlx::query(
+            "INSERT INTO file_history (project_id, since, path, hash, size)
+             SELECT ?, ?, value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)",
+        );
+        add.bind(&head.id).bind(revision).bind(Json(not_in(new, old))).execute(&mut **tx).await?;
+        let record = sqlx::query(
+            "INSERT INTO versions (project_id, revision, at, hash, sheets, cells)
+             SELECT ?1, ?2, ?3, ?4, coalesce(sheets, '{}'), cells FROM (SELECT 1) LEFT JOIN (
                  SELECT sheets, cells FROM versions WHERE project_id = ?1 ORDER BY revision DESC, seq DESC LIMIT 1);
-             UPDATE projects SET revision = ?2, updated_at = ?7 WHERE id = ?1",
-        )
-        .bind(&head.id)
-        .bind(head.revision + 1)
-        .bind(PRESENT)
-        .bind(Json(not_in(old, new)))
-        .bind(Json(not_in(new, old)))
-        .bind(hash)
-        .bind(now())
-        .execute(&mut **tx)
-        .await?;
+             UPDATE projects SET revision = ?2, updated_at = ?3 WHERE id = ?1",
+        );
+        record.bind(&head.id).bind(revision).bind(now()).bind(hash).execute(&mut **tx).await?;
         Ok(())
     }
 
