@@ -79,7 +79,7 @@ impl Monitor {
     /// For a build that may take `limits.<setting>` seconds from now.
     pub(crate) fn with_time_limit(setting: &'static str, seconds: u64) -> Self {
         let deadline = Some(Deadline { start: Instant::now(), setting, seconds });
-Self(Arc::new(Watched { deadline, ..Watched::default() }))
+        Self(Arc::new(Watched { deadline, ..Watched::default() }))
     }
 
     /// Items done, and their total.

@@ -115,7 +115,9 @@ fn note_fonts(nodes: &[Node], fonts: &mut HashMap<Hash, Arc<Font>>) {
             Node::Drawing(drawing) => note_fonts(&drawing.nodes, fonts),
             Node::Image(image) => {
                 // A shadow repeats what lies beside it, and so does each shadow in that.
-                if let PictureSource::Effect { nodes, .. } = &image.picture.source && image.picture.shadow_depth == 0 {
+                if let PictureSource::Effect { nodes, .. } = &image.picture.source
+                    && image.picture.shadow_depth == 0
+                {
                     note_fonts(nodes, fonts);
                 }
             }

@@ -25,7 +25,13 @@ const SAMPLE_BYTES: usize = 16 * 1024;
 static SNIFFER: LazyLock<ThreadPool> =
     LazyLock::new(|| ThreadPoolBuilder::new().num_threads(2).build().expect("threads can be started"));
 
-pub fn read(name: &str, bytes: &[u8], separator: Option<char>, limits: &Limits, monitor: &Monitor) -> Result<Sheet, Diagnostic> {
+pub fn read(
+    name: &str,
+    bytes: &[u8],
+    separator: Option<char>,
+    limits: &Limits,
+    monitor: &Monitor,
+) -> Result<Sheet, Diagnostic> {
     let (text, _, separator) = decode(name, bytes, separator)?;
     // A table that was copied from a chat ends with its code fence, which would be a card.
     let text = text.trim_end().strip_suffix("```").filter(|rest| rest.ends_with('\n')).unwrap_or(&text);

@@ -139,6 +139,7 @@ impl<'a> Loader<'a> {
         bytes: impl FnOnce() -> Result<Bytes, Diagnostic>,
     ) -> Loaded {
         let key = Hash::of_parts([&content.0, format!("{:?}", (name, tab, separator, self.limits)).as_bytes()]);
-        self.caches.get_or_make(key, || super::read_watched(name, &bytes()?, tab, separator, self.limits, &self.monitor))
+        self.caches
+            .get_or_make(key, || super::read_watched(name, &bytes()?, tab, separator, self.limits, &self.monitor))
     }
 }

@@ -21,7 +21,7 @@ pub enum Workbook {
 impl Workbook {
     /// The kind of workbook that `source` holds, once it is known to unpack within the limit. `None` is text.
     pub fn open(source: &Source<'_>, limits: &Limits) -> Result<Option<Self>, Diagnostic> {
-let bytes = source.bytes();
+        let bytes = source.bytes();
         if bytes.starts_with(COMPOUND_FILE) {
             return Err(unreadable("it is an old .xls workbook, or has a password"));
         }

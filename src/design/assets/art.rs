@@ -152,6 +152,10 @@ impl File<'_> {
         painter
             .allow(size)
             .map_err(|fault| Diagnostic { message: format!("{}: {}", self.name, fault.message), ..fault })?;
+        // A PDF holds a plain JPEG without decoding it.
+        if header.jpeg.is_none() {
+            painter.allow_bytes(raster::decoding_bytes(&header)).map_err(|fault| fault.caused_by(self.name))?;
+        }
         let origin = Some(Arc::new(self.origin.clone()));
         let picture =
             Picture::bitmap(Bitmap { name: self.name.to_owned(), origin, content: self.content.clone(), ..header });

@@ -70,7 +70,7 @@ impl<'a> Assets<'a> {
             project,
             remote,
             painter,
-copied_bytes: AtomicU64::default(),
+            copied_bytes: AtomicU64::default(),
             limits: *limits,
             index: Index::new(project, drive.into_iter().flatten()),
             loaded: RwLock::default(),
@@ -135,7 +135,8 @@ copied_bytes: AtomicU64::default(),
         let content = content.ok_or_else(|| self.missing(name))?;
         self.limits.allow_file(&path, content.size)?;
         let links = |href: &str| self.svg_link(href, &path);
-        let file = art::File { name: &path, origin, content: &content, object, recolor, copied_bytes: &self.copied_bytes };
+        let file =
+            art::File { name: &path, origin, content: &content, object, recolor, copied_bytes: &self.copied_bytes };
         Ok(file.load(&self.fonts, &links, &self.painter)?)
     }
 

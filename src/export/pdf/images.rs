@@ -18,8 +18,8 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::output::{Monitor, write_failed};
 use crate::base::units::SizePx;
-use crate::paint::raster::{Painter, finest_px_per_mm};
 use crate::paint::raster::orientation::{to_upright, turned};
+use crate::paint::raster::{Painter, finest_px_per_mm};
 use crate::paint::scene::{Bitmap, Image, Jpeg, Picture, PictureSource};
 
 /// A bitmap keeps its own resolution up to this multiple of the deck's.

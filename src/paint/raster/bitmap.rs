@@ -24,10 +24,20 @@ pub(super) type Failure = Box<dyn std::error::Error>;
 
 /// Reads the header of `bytes`, which are those of `content`.
 pub fn inspect(name: &str, content: &Content, bytes: &[u8]) -> Result<Bitmap, Diagnostic> {
-    let Header { stored, orientation, jpeg, bytes_per_px } = guarded(|| header(bytes)).map_err(|cause| invalid(name, &cause))?;
+    let Header { stored, orientation, jpeg, bytes_per_px } =
+        guarded(|| header(bytes)).map_err(|cause| invalid(name, &cause))?;
     let size = turned(stored, orientation);
-    let decoding_bytes_per_px = if orientation == Orientation::NoTransforms { bytes_per_px } else { bytes_per_px.max(8) };
-    Ok(Bitmap { name: name.to_owned(), origin: None, content: content.clone(), size, orientation, jpeg, decoding_bytes_per_px })
+    let decoding_bytes_per_px =
+        if orientation == Orientation::NoTransforms { bytes_per_px } else { bytes_per_px.max(8) };
+    Ok(Bitmap {
+        name: name.to_owned(),
+        origin: None,
+        content: content.clone(),
+        size,
+        orientation,
+        jpeg,
+        decoding_bytes_per_px,
+    })
 }
 
 struct Header {
@@ -52,7 +62,12 @@ fn header(bytes: &[u8]) -> Result<Header, Failure> {
             ColorType::Rgba8 if image::guess_format(bytes)? == ImageFormat::Png => 4,
             _ => stored_bytes + 4,
         };
-        return Ok(Header { stored: SizePx { width, height }, orientation: decoder.orientation()?, jpeg: None, bytes_per_px });
+        return Ok(Header {
+            stored: SizePx { width, height },
+            orientation: decoder.orientation()?,
+            jpeg: None,
+            bytes_per_px,
+        });
     }
     let mut decoder = jpeg_decoder(bytes);
     decoder.decode_headers()?;
@@ -98,7 +113,8 @@ fn is_cut_short(jpeg: &[u8]) -> bool {
 pub fn pixels(painter: &Painter, bitmap: &Bitmap, part: Rect, size: SizePx) -> Result<Pixels, Diagnostic> {
     let is_as_stored = size == bitmap.size && part == Rect::new(0.0, 0.0, 1.0, 1.0);
     // The scaler keeps the image scaled in one direction only.
-    let between = (u64::from(bitmap.size.width) * u64::from(size.height)).max(u64::from(bitmap.size.height) * u64::from(size.width));
+    let between = (u64::from(bitmap.size.width) * u64::from(size.height))
+        .max(u64::from(bitmap.size.height) * u64::from(size.width));
     let scaling = if is_as_stored { 0 } else { 4 * (between + size.area()) };
     let bytes = decoding_bytes(bitmap).max(4 * bitmap.size.area() + scaling);
     let _memory = painter.take(bytes).map_err(|fault| fault.caused_by(&bitmap.name))?;

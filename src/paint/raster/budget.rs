@@ -93,8 +93,13 @@ impl Painter {
         Ok(Permit { taken: 0, reserved: reserved - account.reserved, stays_on_its_thread: PhantomData })
     }
 
+    /// Refuses what could never be taken.
+    pub fn allow_bytes(&self, bytes: u64) -> Result<(), Diagnostic> {
+        within(bytes, "memory_bytes", self.memory_bytes, "bytes of memory needed for one image")
+    }
+
     fn grow(&self, account: Account) -> Result<(), Diagnostic> {
-        within(account.held(), "memory_bytes", self.memory_bytes, "bytes of memory needed for one image")?;
+        self.allow_bytes(account.held())?;
         if account.counted() > ACCOUNT.get().counted() {
             let own = std::thread::current().id();
             let mut holders = lock(&HOLDERS);

@@ -73,7 +73,7 @@ impl<'a> Canvas<'a> {
                 Node::Text(run) if glyphs::can_stamp(run, transform) => {
                     self.flush()?;
                     self.painter.monitor.proceed()?;
-glyphs::stamp(run, transform, self.pixels()?);
+                    glyphs::stamp(run, transform, self.pixels()?);
                 }
                 _ => self.waiting.push((node, transform)),
             }
@@ -129,7 +129,9 @@ pub fn placed(
     let size = SizePx { width: sides.width as u32, height: sides.height as u32 };
     let _room = painter.reserve(size, 4)?;
     let pixels = match shadow {
-        Some(shadow) if is_upright(transform) => shadow.pixels(transform.inverse().transform_rect_bbox(at), size).into(),
+        Some(shadow) if is_upright(transform) => {
+            shadow.pixels(transform.inverse().transform_rect_bbox(at), size).into()
+        }
         Some(shadow) => shadow.pixels(at, size).into(),
         None => painter.picture(&image.picture, part, size)?,
     };

@@ -87,7 +87,8 @@ impl Painter {
         let grid = reach.inflate(rim, rim).expand();
         let area = to_pixels.inverse().transform_rect_bbox(grid);
         let size = SizePx { width: grid.width() as u32, height: grid.height() as u32 };
-        let kept: usize = self.nest.iter().map(|nest| lock(nest).values().map(|cast| cast.bytes()).sum::<usize>()).sum();
+        let kept: usize =
+            self.nest.iter().map(|nest| lock(nest).values().map(|cast| cast.bytes()).sum::<usize>()).sum();
         let _kept = self.take(kept as u64)?;
         let alpha = self.blurred_silhouette(nodes, area, size, sigma_mm * px_per_mm)?;
         Ok(Cast { alpha, ink: premultiplied(color), area }.trimmed())

@@ -47,7 +47,15 @@ impl Painter {
     }
 
     /// The nodes are painted, and resvg gets them as an image inside the group.
-    fn through_svg(&self, nodes: &[Node], area: Rect, size: SizePx, file: &str, svg: &str, id: &str) -> Result<Pixels, Diagnostic> {
+    fn through_svg(
+        &self,
+        nodes: &[Node],
+        area: Rect,
+        size: SizePx,
+        file: &str,
+        svg: &str,
+        id: &str,
+    ) -> Result<Pixels, Diagnostic> {
         // The image's pixels are those of the result. It may go past the area, as what lies outside blurs into that.
         let to_pixels = onto_pixels(area, size);
         let near = scene::bounds(nodes).unwrap_or(area).intersect(area.inflate(area.width(), area.height()));

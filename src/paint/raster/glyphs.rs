@@ -88,10 +88,16 @@ impl Mask {
         };
         let size = SizePx { width: ink.width() as u32, height: ink.height() as u32 };
         let mut pixels = Pixels::filled(size, Color::TRANSPARENT);
-        let Ok(()) = vector::with_pass::<Infallible>(&mut pixels.data, size.width as u16, true, || Ok(()), |pass| {
-            pass.text(&alone, transform.then_translate(-ink.origin().to_vec2()));
-            Ok(())
-        });
+        let Ok(()) = vector::with_pass::<Infallible>(
+            &mut pixels.data,
+            size.width as u16,
+            true,
+            || Ok(()),
+            |pass| {
+                pass.text(&alone, transform.then_translate(-ink.origin().to_vec2()));
+                Ok(())
+            },
+        );
         Self { coverage: pixels.alphas().collect(), width: size.width, offset: (ink.x0 as i64, ink.y0 as i64) }
     }
 }

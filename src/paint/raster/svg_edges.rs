@@ -25,7 +25,8 @@ impl Edges {
         let [a, b, c, d, ..] = transform.as_coeffs();
         let px_per_unit = a.hypot(b).max(c.hypot(d));
         let canvas_px = canvas.max_side().max(1.0);
-        let mut edges = Self { pieces: path.points().len() as f64, length_px: 0.0, length: 0.0, px_per_unit, canvas_px };
+        let mut edges =
+            Self { pieces: path.points().len() as f64, length_px: 0.0, length: 0.0, px_per_unit, canvas_px };
         let mut pen = Point::ZERO;
         for segment in path.segments() {
             let corners = match segment {
@@ -52,7 +53,8 @@ impl Edges {
     pub fn stroked(self, stroke: &usvg::Stroke) -> Self {
         let pattern = stroke.dasharray().unwrap_or_default();
         let period = f64::from(pattern.iter().sum::<f32>());
-        let ends = if period > 0.0 { (self.length / period * pattern.len() as f64).min(2.0 * MOST_DASHES) } else { 0.0 };
+        let ends =
+            if period > 0.0 { (self.length / period * pattern.len() as f64).min(2.0 * MOST_DASHES) } else { 0.0 };
         let pieces = 4.0 * (self.pieces + ends);
         Self { pieces, length_px: 2.0 * self.length_px + (ends + self.pieces) * self.width_px(stroke), ..self }
     }

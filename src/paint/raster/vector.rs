@@ -49,14 +49,20 @@ pub fn draw(
     let shift = Affine::translate(-part.origin().to_vec2());
     let _copy = painter.take(if part.width() < whole.width() { 4 * part.area() as u64 } else { 0 })?;
     target.with_part(part.x0 as usize..part.x1 as usize, part.y0 as usize..part.y1 as usize, |rows| {
-        with_pass(rows, part.width() as u16, backdrop.is_some(), || painter.monitor.proceed(), |pass| {
-            if let Some(color) = backdrop {
-                pass.context.set_paint(solid(color));
-                pass.context.fill_rect(&whole);
-            }
-            let mut walk = Walk { painter, pass, onto_canvas: shift.inverse(), canvas, layers: 0 };
-            nodes.iter().try_for_each(|(node, transform)| walk.node(node, shift * *transform))
-        })
+        with_pass(
+            rows,
+            part.width() as u16,
+            backdrop.is_some(),
+            || painter.monitor.proceed(),
+            |pass| {
+                if let Some(color) = backdrop {
+                    pass.context.set_paint(solid(color));
+                    pass.context.fill_rect(&whole);
+                }
+                let mut walk = Walk { painter, pass, onto_canvas: shift.inverse(), canvas, layers: 0 };
+                nodes.iter().try_for_each(|(node, transform)| walk.node(node, shift * *transform))
+            },
+        )
     })
 }
 
@@ -80,7 +86,8 @@ pub fn with_pass<E>(
     let height = (rows.len() / 4 / usize::from(width)) as u16;
     let idle = IDLE.with_borrow_mut(Vec::pop);
     let (context, resources) = idle.unwrap_or_else(|| (RenderContext::new(width, height), Resources::new()));
-    let mut pass = Pass { context, resources, work: 0.0, outline_bytes: 0, outlines: Permit::default(), images: Vec::new() };
+    let mut pass =
+        Pass { context, resources, work: 0.0, outline_bytes: 0, outlines: Permit::default(), images: Vec::new() };
     pass.context.reset_with(ResetOptions { size: Some((width, height)), shrink: false });
     record(&mut pass)?;
     pass.context.flush();
@@ -207,19 +214,21 @@ impl Walk<'_> {
             context.set_fill_rule(group.clip.as_ref().map_or(FillRule::NonZero, |(_, rule)| *rule));
             let clip = group.clip.as_ref().map(|(path, _)| path);
             context.push_layer(clip, Some(group.blend.into()), Some(group.layer_opacity()), None, None);
-self.layers += 1;
+            self.layers += 1;
         }
         group.nodes.iter().try_for_each(|node| self.node(node, transform))?;
         if layered {
             self.pass.context.pop_layer();
-self.layers -= 1;
+            self.layers -= 1;
         }
         Ok(())
     }
 
     fn image(&mut self, image: &Image, transform: Affine) -> Result<(), Diagnostic> {
         let shift = self.onto_canvas;
-        let Some(Placed { pixels, at, memory }) = placed(self.painter, image, shift * transform, self.canvas)? else { return Ok(()) };
+        let Some(Placed { pixels, at, memory }) = placed(self.painter, image, shift * transform, self.canvas)? else {
+            return Ok(());
+        };
         self.pass.images.push(memory);
         self.pass.work += Load::image_work(pixels.size.area()) * f64::from(1 + self.layers);
         let pixels = Arc::unwrap_or_clone(pixels);
@@ -230,8 +239,7 @@ self.layers -= 1;
         };
         let metadata =
             PixelMetadata { may_have_transparency: !pixels.opaque, alpha_type: ImageAlphaType::AlphaPremultiplied };
-        let pixmap =
-            Pixmap::from_parts(pixels.data, pixels.size.width as u16, pixels.size.height as u16, metadata);
+        let pixmap = Pixmap::from_parts(pixels.data, pixels.size.width as u16, pixels.size.height as u16, metadata);
         let sampler = ImageSampler { quality, ..ImageSampler::default() };
         let context = &mut self.pass.context;
         context.set_transform(space);

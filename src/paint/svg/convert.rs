@@ -84,7 +84,7 @@ impl Converter {
         self.pictures += 1;
         let hash = Hash::of_parts([self.hash.as_ref(), &self.pictures.to_le_bytes()]);
         let source = PictureSource::Svg { file: self.file.clone(), node: Box::new(node), area };
-let picture = Arc::new(Picture { hash, source, shadow_depth: 0 });
+        let picture = Arc::new(Picture { hash, source, shadow_depth: 0 });
         Node::Image(Image { picture, rect: area, visible: area })
     }
 

@@ -219,7 +219,8 @@ impl<'a> Walk<'a> {
         if let Some(&is_shared) = self.seen.get(&target.id()) {
             return is_shared;
         }
-        let next = |node: &Node<'a, 'a>| self.outline.with_id(self.outline.element(*node)?.href.as_ref()?).last().copied();
+        let next =
+            |node: &Node<'a, 'a>| self.outline.with_id(self.outline.element(*node)?.href.as_ref()?).last().copied();
         let chain = || std::iter::successors(Some(target), next).take(MOST_LINKS);
         let units = |name| chain().find_map(|pattern| pattern.attribute(name));
         let is_fixed = units("patternUnits") == Some("userSpaceOnUse")

@@ -24,15 +24,15 @@ pub fn copied_bytes(font: &Font, caches: &Caches) -> Result<f64, Diagnostic> {
     if let Some(known) = caches.get::<Growth>(font.hash) {
         return Ok(known.0);
     }
-        let mut most = 0.0f64;
-        for record in list.document_records() {
-            let start = record.svg_doc_offset() as usize;
-            let bytes = list.offset_data().as_bytes().get(start..start + record.svg_doc_length() as usize);
-            // One that is compressed or damaged is not drawn.
-            let Some(text) = bytes.and_then(|bytes| str::from_utf8(bytes).ok()) else { continue };
-            let glyphs = record.end_glyph_id().to_u16().saturating_sub(record.start_glyph_id().to_u16());
-            most = most.max(copied_by(text)? / (f64::from(glyphs) + 1.0));
-        }
+    let mut most = 0.0f64;
+    for record in list.document_records() {
+        let start = record.svg_doc_offset() as usize;
+        let bytes = list.offset_data().as_bytes().get(start..start + record.svg_doc_length() as usize);
+        // One that is compressed or damaged is not drawn.
+        let Some(text) = bytes.and_then(|bytes| str::from_utf8(bytes).ok()) else { continue };
+        let glyphs = record.end_glyph_id().to_u16().saturating_sub(record.start_glyph_id().to_u16());
+        most = most.max(copied_by(text)? / (f64::from(glyphs) + 1.0));
+    }
     Ok(caches.keep(font.hash, Growth(most)).0)
 }
 

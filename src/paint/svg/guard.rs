@@ -67,9 +67,9 @@ fn allow_xml(name: &str, text: &str) -> Result<(), Diagnostic> {
             }
             Event::Empty(_) => elements += 1,
             Event::Start(_) => {
-elements += 1;
-depth += 1;
-}
+                elements += 1;
+                depth += 1;
+            }
             Event::End(_) => depth = depth.saturating_sub(1),
             Event::Eof => return Ok(()),
             _ => {}

@@ -88,7 +88,15 @@ impl Document {
             .chain(found.links.iter().map(|link| link.found.unwrap_or(Hash([0; 32]))));
         let hash = Hash::of_parts([Hash::of(text.as_bytes())].into_iter().chain(used));
         let copied_bytes = found.expansion.copied_bytes as u64;
-Ok(Self { name: name.to_owned(), tree, hash, text_bytes: text.len(), copied_bytes, links: found.links, warnings })
+        Ok(Self {
+            name: name.to_owned(),
+            tree,
+            hash,
+            text_bytes: text.len(),
+            copied_bytes,
+            links: found.links,
+            warnings,
+        })
     }
 
     /// The whole page in mm, and its box.

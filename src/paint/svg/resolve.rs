@@ -55,14 +55,20 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(name: &'a str, expansion: Expansion, fonts: &'a Fonts, links: &'a Links<'a>, painter: &'a Painter) -> Self {
+    pub fn new(
+        name: &'a str,
+        expansion: Expansion,
+        fonts: &'a Fonts,
+        links: &'a Links<'a>,
+        painter: &'a Painter,
+    ) -> Self {
         Self { name, fonts, links, painter, found: Mutex::new(Found { expansion, ..Found::default() }) }
     }
 
     pub fn resolvers(&self) -> Resolvers<'_> {
         let resolve_data = Box::new(|_: &str, data, options: &Options, resolvers: &Resolvers<'_>| {
             self.proceed()?;
-self.image(&format!("inside {}", self.name), data, options, resolvers)
+            self.image(&format!("inside {}", self.name), data, options, resolvers)
         });
         let resolve_string = Box::new(|href: &str, options: &Options, resolvers: &Resolvers<'_>| {
             self.proceed()?;
@@ -118,10 +124,12 @@ self.image(&format!("inside {}", self.name), data, options, resolvers)
             report(too_large(self.name, &format!("it has drawings over {DEEPEST} deep inside each other")));
             return None;
         }
-        let mut expansion = super::guard(name, &String::from_utf8_lossy(&data)).map_err(|fault| {
-            self.found().is_stopped = true;
-            report(fault);
-        }).ok()?;
+        let mut expansion = super::guard(name, &String::from_utf8_lossy(&data))
+            .map_err(|fault| {
+                self.found().is_stopped = true;
+                report(fault);
+            })
+            .ok()?;
         expansion.copied_bytes = expansion.bytes;
         self.add(expansion)?;
         self.found().depth += 1;

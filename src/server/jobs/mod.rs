@@ -95,7 +95,7 @@ impl Jobs {
         let jobs = Self(Arc::new(Shared {
             fetcher: Fetcher::new(&settings.fetch, &settings.google, &settings.limits),
             previews: Pools::new("preview", PREVIEWS_AT_ONCE),
-            renders: Pools::new("render", settings.jobs.workers.get()),
+            renders: Pools::new("render", settings.jobs.workers.get() as usize),
             arriving: Mutex::default(),
             running: Mutex::default(),
             caches: Caches::new(settings.cache.bytes),

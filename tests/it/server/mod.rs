@@ -17,6 +17,7 @@ mod panics;
 mod projects;
 mod releases;
 mod reuse;
+mod runaway;
 mod snapshots;
 mod store;
 mod uploads;

@@ -8,6 +8,7 @@ mod images;
 mod reference;
 mod references;
 mod root;
+mod runaway;
 mod structure;
 mod svg;
 mod text;

@@ -47,7 +47,10 @@ impl Filler<'_> {
                 words.push(Node::transformed(transform, vec![Node::Text(unseen)]));
             }
         });
-        words.insert(0, Picture::effect(nodes, area, Effect::Svg { file: template.path.clone(), svg, id: id.to_owned() }));
+        words.insert(
+            0,
+            Picture::effect(nodes, area, Effect::Svg { file: template.path.clone(), svg, id: id.to_owned() }),
+        );
         Ok(words)
     }
 }
