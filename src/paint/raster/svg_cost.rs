@@ -10,6 +10,7 @@ use resvg::usvg::{self, ImageKind};
 use super::{affine, svg_edges};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::units::SizePx;
+use crate::paint::scene;
 
 /// For one call of resvg. A large picture gets more, as its plainest filter takes longer.
 const MOST_WORK: f64 = 4e9;
@@ -31,11 +32,17 @@ const RESAMPLING_WORK: f64 = 35.0;
 
 /// resvg cuts a filter's region to this many canvases across.
 const FILTER_REACH: f64 = 5.0;
+/// Past this many, resvg gives a dashed line up.
+const MOST_DASH_ENDS: f64 = 2e6;
 
 /// The most memory that painting `node` holds at once, or a refusal if it would take too long.
 pub fn peak_bytes(file: &str, node: &usvg::Node, transform: Affine, size: SizePx) -> Result<u64, Diagnostic> {
     let canvas = Size::new(size.width.into(), size.height.into());
-    let mut count = Count { work_left: MOST_WORK + MORE_WORK_PER_PX * canvas.area(), peak_bytes: 0.0 };
+    let mut count = Count {
+        work_left: MOST_WORK + MORE_WORK_PER_PX * canvas.area(),
+        peak_bytes: 0.0,
+        most_dash_ends: MOST_DASH_ENDS,
+    };
     let counted = count.node(node, Target::new(transform, canvas, 4.0 * canvas.area()));
     counted.map_err(|TooMuch| too_much(file, &format!("at {} x {} px", size.width, size.height)))?;
     Ok(count.peak_bytes as u64)
@@ -45,7 +52,7 @@ pub fn peak_bytes(file: &str, node: &usvg::Node, transform: Affine, size: SizePx
 pub fn allow_drawing(file: &str, tree: &usvg::Tree) -> Result<(), Diagnostic> {
     let page = Size::new(tree.size().width().into(), tree.size().height().into());
     let scale = TRIAL_PX / page.max_side();
-    let mut count = Count { work_left: MOST_TRIAL_WORK, peak_bytes: 0.0 };
+    let mut count = Count { work_left: MOST_TRIAL_WORK, peak_bytes: 0.0, most_dash_ends: scene::MOST_DASHES };
     let counted = count.children(tree.root(), Target::new(Affine::scale(scale), page * scale, 0.0));
     counted.map_err(|TooMuch| too_much(file, "even at a small size"))
 }
@@ -63,6 +70,7 @@ type Counted = Result<(), TooMuch>;
 struct Count {
     work_left: f64,
     peak_bytes: f64,
+    most_dash_ends: f64,
 }
 
 /// What is being painted on.
@@ -182,7 +190,7 @@ impl Count {
             self.paint(fill.paint(), target.shown(bounds.width(), bounds.height()).area(), target)?;
         }
         if let Some(stroke) = path.stroke() {
-            let outline = edges.stroked(stroke);
+            let outline = edges.stroked(stroke, self.most_dash_ends);
             self.spend(outline.work(), target.bytes + outline.bytes())?;
             let width = stroke.width().get();
             let around = target.shown(bounds.width() + width, bounds.height() + width);

@@ -6,8 +6,6 @@ use resvg::{tiny_skia, usvg};
 const WORK_PER_PIECE: f64 = 150.0;
 const WORK_PER_PX: f64 = 15.0;
 const BYTES_PER_PIECE: f64 = 100.0;
-/// Past this many, the painter gives a dashed line up.
-const MOST_DASHES: f64 = 1e6;
 
 #[derive(Clone, Copy)]
 pub struct Edges {
@@ -50,11 +48,10 @@ impl Edges {
     }
 
     /// The edges of its stroke: two sides, and two ends for each dash.
-    pub fn stroked(self, stroke: &usvg::Stroke) -> Self {
+    pub fn stroked(self, stroke: &usvg::Stroke, most_dash_ends: f64) -> Self {
         let pattern = stroke.dasharray().unwrap_or_default();
         let period = f64::from(pattern.iter().sum::<f32>());
-        let ends =
-            if period > 0.0 { (self.length / period * pattern.len() as f64).min(2.0 * MOST_DASHES) } else { 0.0 };
+        let ends = if period > 0.0 { (self.length / period * pattern.len() as f64).min(most_dash_ends) } else { 0.0 };
         let pieces = 4.0 * (self.pieces + ends);
         Self { pieces, length_px: 2.0 * self.length_px + (ends + self.pieces) * self.width_px(stroke), ..self }
     }

@@ -23,6 +23,9 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::{CellRef, Diagnostic, Pointer};
 use crate::base::units::SizeMm;
 
+/// Of one line. Each dash costs memory, and this many cannot be told from a solid line.
+pub const MOST_DASHES: f64 = 20_000.0;
+
 /// One face of a piece.
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -162,8 +165,6 @@ impl Node {
     }
 
     pub fn stroke(path: BezPath, paint: Paint, mut stroke: Stroke) -> Self {
-        // Each dash costs memory, and this many cannot be told from a solid line.
-        const MOST_DASHES: f64 = 20_000.0;
         let period: f64 = stroke.dash_pattern.iter().sum();
         if period > 0.0 && kurbo::Shape::perimeter(&path, 0.1) / period * stroke.dash_pattern.len() as f64 > MOST_DASHES
         {

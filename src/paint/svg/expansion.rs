@@ -41,7 +41,8 @@ pub struct Expansion {
 impl Expansion {
     /// The count, or why it is too high.
     pub fn of<'a>(xml: &'a Document<'a>, outline: &'a Outline<'a>) -> Result<Self, &'static str> {
-        let mut walk = Walk { outline, count: Self::default(), entered: Vec::new(), seen: HashMap::new() };
+        let mut walk =
+            Walk { outline, count: Self::default(), entered: Vec::new(), cloning: Vec::new(), seen: HashMap::new() };
         let start = Visit { times: 1.0, role: Role::Original, depth: 0, inherited: Inherited::default() };
         walk.element(xml.root_element(), start)?;
         Ok(walk.count)
@@ -129,6 +130,8 @@ struct Walk<'a> {
     count: Expansion,
     /// The links being followed. The parser leaves out one that leads back into itself.
     entered: Vec<Node<'a, 'a>>,
+    /// What is being cloned since the last of those. A shape may well be cloned again inside its own marker.
+    cloning: Vec<Node<'a, 'a>>,
     /// Whether each pattern that has been met can be shared.
     seen: HashMap<roxmltree::NodeId, bool>,
 }
@@ -153,8 +156,12 @@ impl<'a> Walk<'a> {
         }
         for &target in element.href.iter().flat_map(|id| self.outline.named_by(node, id)) {
             let role = if visit.role == Role::Original { Role::Clone } else { visit.role };
-            let inherited = if node.has_tag_name("use") { visit.inherited.as_context() } else { self.above(target)? };
-            self.enter(target, Visit { role, inherited, ..visit })?;
+            if node.has_tag_name("use") {
+                self.clone_of(target, Visit { role, inherited: visit.inherited.as_context(), ..visit })?;
+            } else {
+                let inherited = self.above(target)?;
+                self.enter(target, Visit { role, inherited, ..visit })?;
+            }
         }
         node.children().try_for_each(|child| self.element(child, visit))
     }
@@ -195,9 +202,20 @@ impl<'a> Walk<'a> {
         if self.entered.contains(&target) {
             return Ok(());
         }
+        let outer_clones = std::mem::take(&mut self.cloning);
         self.entered.push(target);
         self.element(target, visit)?;
         self.entered.pop();
+        self.cloning = outer_clones;
+        Ok(())
+    }
+
+    fn clone_of(&mut self, target: Node<'a, 'a>, visit: Visit<'a>) -> Result<(), &'static str> {
+        if !self.cloning.contains(&target) {
+            self.cloning.push(target);
+            self.element(target, visit)?;
+            self.cloning.pop();
+        }
         Ok(())
     }
 
