@@ -215,3 +215,8 @@ impl Fonts {
             .correct(family, known)
     }
 }
+
+pub fn no_glyph(letter: char) -> Diagnostic {
+    Diagnostic::new(Code::GlyphMissing, format!("No font has \"{letter}\" (U+{:04X}).", u32::from(letter)))
+        .hint("Put a font that has it in the project. Noto has one for every script, and one for emoji.")
+}

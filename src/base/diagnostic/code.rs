@@ -69,9 +69,12 @@ impl fmt::Display for Code {
 
 codes! {
     StopsOrder {
+        ArtUnsupported = "ART_UNSUPPORTED",
+        EncodingGuessed = "ENCODING_GUESSED",
         FontMissing = "FONT_MISSING",
         GlyphMissing = "GLYPH_MISSING",
         ImageMissing = "IMAGE_MISSING",
+        RowsHidden = "ROWS_HIDDEN",
         TextOverflow = "TEXT_OVERFLOW",
     }
     Warning {
@@ -84,8 +87,10 @@ codes! {
         FolderEmpty = "FOLDER_EMPTY",
         FontInvalid = "FONT_INVALID",
         GroupUnknown = "GROUP_UNKNOWN",
+        HeadingRow = "HEADING_ROW",
         ImageLowResolution = "IMAGE_LOW_RESOLUTION",
         IteratorCycles = "ITERATOR_CYCLES",
+        KeyUnused = "KEY_UNUSED",
         ListOverflow = "LIST_OVERFLOW",
         MarkupUnresolved = "MARKUP_UNRESOLVED",
         NothingChanged = "NOTHING_CHANGED",

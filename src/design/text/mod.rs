@@ -15,7 +15,7 @@ use kurbo::Rect;
 pub use parley::Language;
 
 pub use self::fit::Fit;
-pub use self::shape::{Shaped, no_glyph};
+pub use self::shape::Shaped;
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};
 use crate::paint::scene::{Color, Node};
 

@@ -13,6 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::hyphens::{self, SOFT_HYPHEN};
 use super::{BlockStyle, DEFAULT_FONT, Fonts, Icon, Paragraph, Span, SpanStyle};
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::paint::fonts::no_glyph;
 use crate::paint::scene::Color;
 
 /// What stands for an icon in a paragraph's text.
@@ -315,9 +316,4 @@ fn missing_letters(layout: &Layout<u32>, text: &str) -> Vec<char> {
         }
     }
     missing
-}
-
-pub fn no_glyph(letter: char) -> Diagnostic {
-    Diagnostic::new(Code::GlyphMissing, format!("No font has \"{letter}\" (U+{:04X}).", u32::from(letter)))
-        .hint("Put a font that has it in the project. Noto has one for every script, and one for emoji.")
 }

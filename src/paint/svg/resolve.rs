@@ -131,7 +131,7 @@ impl usvg::FontResolver for Resolver<'_> {
     fn select_fallback(&self, letter: char, font: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
         let face = self.fonts.fallback(letter, convert::font_attributes(font));
         if face.is_none() {
-            self.found().faults.push(crate::design::text::no_glyph(letter));
+            self.found().faults.push(crate::paint::fonts::no_glyph(letter));
         }
         face.map(|face| self.key(face)).filter(|key| !used.contains(key))
     }

@@ -63,19 +63,18 @@ pub(super) async fn rename(tx: &mut Transaction, id: &str, new_name: &str) -> Re
     let name: String = query.bind(id).fetch_one(&mut **tx).await?;
     // It acts when it is prepared, so it cannot be a kept statement.
     sqlx::raw_sql("PRAGMA defer_foreign_keys = ON").execute(&mut **tx).await?;
-    sqlx::query(
-        "UPDATE projects SET name = ?3 WHERE id = ?1;
-         UPDATE jobs SET project = ?3 WHERE project = ?2;
-         UPDATE snapshots SET project = ?3 WHERE project = ?2;
-         UPDATE published SET project = ?3 WHERE project = ?2;
-         UPDATE hook_calls SET project = ?3 WHERE project = ?2;
-         UPDATE campaigns SET project = ?3 WHERE project_id = ?1 AND ?3 NOT GLOB '~*';
-         INSERT OR IGNORE INTO former_names (name, project_id) SELECT ?2, ?1 WHERE ?2 NOT GLOB '~*'",
-    )
-    .bind(id)
-    .bind(name)
-    .bind(new_name)
-    .execute(&mut **tx)
-    .await?;
+    let by_name = sqlx::query(
+        "UPDATE projects SET name = ?2 WHERE name = ?1;
+         UPDATE jobs SET project = ?2 WHERE project = ?1;
+         UPDATE snapshots SET project = ?2 WHERE project = ?1;
+         UPDATE published SET project = ?2 WHERE project = ?1;
+         UPDATE hook_calls SET project = ?2 WHERE project = ?1",
+    );
+    by_name.bind(&name).bind(new_name).execute(&mut **tx).await?;
+    let campaigns = sqlx::query("UPDATE campaigns SET project = ?2 WHERE project_id = ?1 AND ?2 NOT GLOB '~*'");
+    campaigns.bind(id).bind(new_name).execute(&mut **tx).await?;
+    let former =
+        sqlx::query("INSERT OR IGNORE INTO former_names (project_id, name) SELECT ?1, ?2 WHERE ?2 NOT GLOB '~*'");
+    former.bind(id).bind(&name).execute(&mut **tx).await?;
     Ok(())
 }

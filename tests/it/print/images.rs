@@ -25,12 +25,16 @@ pub fn showing(name: &str, file: Vec<u8>, style: Value) -> Game {
     Game::of(square(json!([with(json!({"Type": "Image", "Source": name}), style)]))).file(name, file)
 }
 
-pub fn jpeg_with_orientation(orientation: u8) -> Vec<u8> {
+fn jpeg_with_orientation(orientation: u8) -> Vec<u8> {
+    oriented(&art(160, 128), orientation)
+}
+
+pub fn oriented(picture: &RgbImage, orientation: u8) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = JpegEncoder::new(&mut file);
     let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0".as_slice(), &[orientation, 0, 0, 0, 0, 0, 0, 0]];
     encoder.set_exif_metadata(exif.concat()).unwrap();
-    encoder.encode_image(&art(160, 128)).unwrap();
+    encoder.encode_image(picture).unwrap();
     file
 }
 

@@ -5,7 +5,7 @@ use image::ImageFormat;
 use serde_json::{Value, json};
 
 use super::cards::Game;
-use super::images::{art, jpeg_with_orientation, saved, showing};
+use super::images::{art, oriented, saved, showing};
 use super::painting::assert_matches_png;
 use super::reader::Pdf;
 use crate::support::TestApp;
@@ -67,11 +67,11 @@ fn embedded(game: &Game) -> Vec<(u32, u32)> {
 #[test]
 fn a_picture_that_is_mostly_cropped_away_is_embedded_cropped() {
     for (name, format) in [("art.jpg", ImageFormat::Jpeg), ("art.png", ImageFormat::Png)] {
-        let covering = |width| showing(name, saved(art(width, 100), format), json!({"Fit": "Cover"}));
-        // A square card shows 100 columns, and two more are kept on either side.
-        assert_eq!(embedded(&covering(400)), [(104, 100)], "{name}");
-        assert_matches_png(&covering(400));
-        assert_eq!(embedded(&covering(190)), [(190, 100)], "{name}");
+        let covering = |width| showing(name, saved(art(width, 400), format), json!({"Fit": "Cover"}));
+        // A square card shows 400 columns, and two more are kept on either side.
+        assert_eq!(embedded(&covering(1600)), [(404, 400)], "{name}");
+        assert_matches_png(&covering(1600));
+        assert_eq!(embedded(&covering(760)), [(760, 400)], "{name}");
     }
 }
 
@@ -80,9 +80,9 @@ fn a_picture_that_is_mostly_cropped_away_is_embedded_cropped() {
 fn what_lies_off_the_card_is_cropped_too_whatever_the_exif_orientation() {
     let oversized: Value = json!({"Fit": "Fill", "X": 0, "Y": 0, "Width": "400%", "Height": "200%"});
     for orientation in 1..=8 {
-        let game = showing("art.jpg", jpeg_with_orientation(orientation), oversized.clone());
-        // From 5 on, the 160 x 128 pixels are turned. A quarter shows across, and half down.
-        let expected = if orientation < 5 { (42, 66) } else { (34, 82) };
+        let game = showing("art.jpg", oriented(&art(640, 512), orientation), oversized.clone());
+        // From 5 on, the 640 x 512 pixels are turned. A quarter shows across, and half down.
+        let expected = if orientation < 5 { (162, 258) } else { (130, 322) };
         assert_eq!(embedded(&game), [expected], "orientation {orientation}");
         assert_matches_png(&game);
     }
