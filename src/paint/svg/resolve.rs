@@ -189,7 +189,7 @@ impl usvg::FontResolver for Resolver<'_> {
         self.proceed()?;
         let face = self.fonts.fallback(letter, convert::font_attributes(font));
         if face.is_none() {
-            self.found().faults.push(crate::design::text::no_glyph(letter));
+            self.found().faults.push(crate::paint::fonts::no_glyph(letter));
         }
         face.map(|face| self.key(face)).filter(|key| !used.contains(key))
     }
