@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::hyphens::{self, SOFT_HYPHEN};
 use super::{BlockStyle, DEFAULT_FONT, Fonts, Icon, Paragraph, Span, SpanStyle};
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::Diagnostic;
 use crate::paint::fonts::no_glyph;
 use crate::paint::scene::Color;
 
