@@ -46,6 +46,8 @@ pub struct Stored {
     name: String,
     created_at: String,
     pub files: Vec<StoredFile>,
+    #[serde(default)]
+    pub left_out: Vec<String>,
     pub hash: Hash,
 }
 

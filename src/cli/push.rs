@@ -102,18 +102,26 @@ impl Pusher<'_> {
             UIDS_FILE => uids.is_empty(),
             path => !local.contains_key(path) && (self.force || can_hold(path)),
         };
-        let removed: Vec<&String> = stored.keys().filter(is_gone).collect();
+        let mut removed: Vec<&String> = stored.keys().filter(is_gone).collect();
+        let same = project.files().count().saturating_sub(changed.len());
+        let sent = counted(changed.len() as u64, "file");
+        let removed_files = removed.len();
+
+        // Of art that is left out, the server needs only the names.
+        let stored_names = found.as_ref().map(|found| found.left_out.clone()).unwrap_or_default();
+        let names: Vec<&str> = project.left_out().collect();
+        let nothing = Content::in_memory("");
+        let is_new = |name: &&&str| !stored_names.iter().any(|stored| stored == *name);
+        changed.extend(names.iter().filter(is_new).map(|name| (*name, &nothing)));
+        removed.extend(stored_names.iter().filter(|name| !names.contains(&name.as_str())));
 
         let now = match found {
             Some(found) if changed.is_empty() && removed.is_empty() => found,
             found => self.send(found.as_ref(), &changed, &removed).await?,
         };
         self.remember(&now, local, &uids);
-        let same = project.files().count().saturating_sub(changed.len());
-        let sent = counted(changed.len() as u64, "file");
-        let removed = removed.len();
         let url = self.client.url(&["projects", &self.client.name]);
-        say(format_args!("Sent {sent} to {url} ({same} unchanged, {removed} removed)"));
+        say(format_args!("Sent {sent} to {url} ({same} unchanged, {removed_files} removed)"));
         Ok(now)
     }
 

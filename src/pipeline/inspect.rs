@@ -1,6 +1,6 @@
 //! Looks at prepared decks that write nothing: a deck's items, the files that go unused, and the first printed sheet.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -12,11 +12,11 @@ use super::prepare::{Inputs, PreparedDeck};
 use super::{Build, Options, OutputKind, Side};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::project::extension;
 use crate::data::items::Item;
 use crate::design::assets::is_image;
 use crate::design::layout::{FitSizes, Trace};
 use crate::export::{self, FirstSheet};
+use crate::paint::fonts::{Fonts, is_font};
 use crate::paint::scene::{Font, Node, PictureSource};
 
 #[derive(Serialize)]
@@ -59,7 +59,7 @@ impl Build<'_> {
     /// The images and fonts that no face of any edition shows, and what laying out the faces found.
     pub(crate) fn unused_files(&self) -> Result<(BTreeSet<String>, Diagnostics), Diagnostics> {
         let inputs = Inputs::with_decks(*self)?;
-        let mut images = BTreeSet::new();
+        let mut used = BTreeSet::new();
         let mut fonts = HashMap::new();
         let mut found = Diagnostics::default();
         for edition in &inputs.editions {
@@ -70,15 +70,14 @@ impl Build<'_> {
                     fonts.extend(shown.fonts);
                     found.extend(shown.faults);
                 }
-                images.extend(deck.design.layout.assets.used());
-                images.extend(deck.template().svg_file.clone());
+                used.extend(deck.design.layout.assets.used());
+                used.extend(deck.template().svg_file.clone());
             }
         }
-        let font_files: HashSet<Hash> = fonts.values().map(|font| Hash::of(font.data.data.data())).collect();
-        let unused = self.project.files().filter(|(path, content)| match &*extension(path) {
-            "ttf" | "otf" | "ttc" | "otc" => !font_files.contains(&content.hash),
-            _ => is_image(path) && !images.contains(*path),
-        });
+        let own = Fonts::of(self.project, self.caches)?;
+        used.extend(fonts.values().flat_map(|font| own.files_of(font)).map(str::to_owned));
+        let unused =
+            self.project.files().filter(|(path, _)| (is_font(path) || is_image(path)) && !used.contains(*path));
         Ok((unused.map(|(path, _)| path.to_owned()).collect(), found))
     }
 

@@ -6,12 +6,12 @@ use super::Build;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::base::limits::Limits;
 use crate::base::output::OutputKind;
-use crate::base::project::extension;
+use crate::base::project::{ImageKind, extension};
 use crate::base::units::valid_dpi;
-use crate::design::assets::is_image;
 use crate::design::svg_template::SvgTemplate;
 use crate::design::template::{DECK_SUFFIX, Edition, Library, Overrides, Template};
 use crate::export;
+use crate::paint::fonts::is_font;
 
 /// What is known of a project whose templates are sound.
 #[derive(Debug)]
@@ -22,9 +22,10 @@ pub struct Templates {
 }
 
 /// `limits.file_bytes`, for the kinds of file that a render reads. Others, such as a painter's working files, are free.
+/// So is a TIFF until a card shows it, as it is often the master of a smaller picture.
 pub fn allow_project_file(path: &str, size: u64, limits: &Limits) -> Result<(), Diagnostic> {
-    let is_read = ["json", "csv", "tsv", "xlsx", "ods", "ttf", "otf", "ttc", "otc"].contains(&&*extension(path));
-    if is_read || is_image(path) { limits.allow_file(path, size) } else { Ok(()) }
+    let is_read = ["json", "csv", "tsv", "xlsx", "ods"].contains(&&*extension(path)) || is_font(path);
+    if is_read || ImageKind::of(path) == Some(ImageKind::Common) { limits.allow_file(path, size) } else { Ok(()) }
 }
 
 impl Build<'_> {

@@ -1,6 +1,6 @@
 //! What lies in a designer's folder but is no part of the project. Every way in leaves out the same files.
 
-use super::extension;
+use super::{ImageKind, extension};
 
 /// Kinds of file that no template can use. They are often huge, or hold settings that must not be pushed.
 const UNUSED_EXTENSIONS: [&str; 17] = [
@@ -26,6 +26,11 @@ const UNUSED_EXTENSIONS: [&str; 17] = [
 /// Whether a file with this path from the project's top is left out.
 pub fn is_left_out(path: &str) -> bool {
     path.split('/').any(is_left_out_folder) || UNUSED_EXTENSIONS.contains(&&*extension(path))
+}
+
+/// Whether a file is left out although a card may well name it, as it is a picture in a program's own format.
+pub fn is_left_out_art(path: &str) -> bool {
+    is_left_out(path) && ImageKind::of(path).is_some() && !path.split('/').any(is_left_out_folder)
 }
 
 /// Whether a folder of this name is left out, with all that it holds. So is a file.

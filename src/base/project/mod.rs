@@ -1,5 +1,6 @@
 //! A project: an immutable set of files, by path and content hash.
 
+mod image_kind;
 mod left_out;
 mod outputs;
 mod path;
@@ -8,11 +9,16 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
-pub use self::left_out::{is_left_out, is_left_out_folder, is_unnameable};
+pub use self::image_kind::{ImageKind, unsupported_image};
+pub use self::left_out::{is_left_out, is_left_out_art, is_left_out_folder, is_unnameable};
 pub use self::outputs::{OUTPUT_LIST, listed_outputs};
 pub use self::path::{clean_path, extension, file_name, folder, stem, url_path};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
+
+/// A project keeps the name of art that was left out of it, such as `orc.psd`, for the message to a card that wants
+/// `orc`. Each is an empty entry in this folder, which no upload can write to as it is hidden.
+const LEFT_OUT: &str = ".left-out/";
 
 #[derive(Clone, Debug, Default)]
 pub struct Project {
@@ -29,17 +35,38 @@ impl Project {
         self.files.insert(path, content);
     }
 
+    /// Removes a file, or the name of one that was left out.
+    pub(crate) fn remove(&mut self, path: &str) {
+        self.files.remove(path);
+        self.files.remove(&format!("{LEFT_OUT}{path}"));
+    }
+
+    /// `nothing` is an empty content, kept wherever the project's files are.
+    pub(crate) fn note_left_out(&mut self, path: &str, nothing: Content) {
+        self.files.insert(format!("{LEFT_OUT}{path}"), nothing);
+    }
+
+    /// The paths of the art that was left out.
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = &str> {
+        self.entries().filter_map(|(path, _)| path.strip_prefix(LEFT_OUT))
+    }
+
     pub fn get(&self, path: &str) -> Option<&Content> {
         self.files.get(path)
     }
 
     /// Of every path and its content.
     pub fn hash(&self) -> Hash {
-        hash_of(self.files())
+        hash_of(self.entries())
     }
 
     /// Every file, ordered by path.
     pub fn files(&self) -> impl Iterator<Item = (&str, &Content)> {
+        self.entries().filter(|(path, _)| !path.starts_with(LEFT_OUT))
+    }
+
+    /// All that a store must keep: the files, and the names of those left out.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &Content)> {
         self.files.iter().map(|(path, content)| (path.as_str(), content))
     }
 

@@ -8,9 +8,12 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::manifest::Manifest;
 use super::{file_content, unreadable};
+use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::within;
-use crate::base::project::{Project, clean_path, extension, file_name, folder, is_left_out, is_left_out_folder, stem};
+use crate::base::project::{
+    Project, clean_path, extension, file_name, folder, is_left_out, is_left_out_art, is_left_out_folder, stem,
+};
 use crate::design::template::{DECK_SUFFIX, SHARED_FILE, is_deck};
 use crate::server::settings::Settings;
 
@@ -24,6 +27,14 @@ pub struct Folder {
     pub root: PathBuf,
     /// The one template to use, when the path named a file.
     template: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Listing {
+    /// Where each file of the project is.
+    pub files: BTreeMap<String, PathBuf>,
+    /// Art of which only the name is kept.
+    left_out_art: Vec<String>,
 }
 
 impl Folder {
@@ -65,7 +76,7 @@ impl Folder {
 
     /// Every file but hidden ones, the outputs of earlier renders, and all that is in `output`.
     pub fn read(&self, output: &Path, settings: &Settings) -> Result<Project, Diagnostic> {
-        let mut files = self.list(output, settings)?;
+        let Listing { mut files, left_out_art } = self.list(output, settings)?;
         if self.template.is_some() {
             let chosen = self.renamed().and_then(|(file, deck)| Some((deck, files.remove(file)?)));
             files.retain(|path, _| !is_deck(path));
@@ -76,7 +87,11 @@ impl Folder {
             Ok(content) => Ok((path, content)),
             Err(error) => Err(unreadable(&self.locate(&path), error)),
         });
-        Ok(hashed.collect::<Result<Vec<_>, _>>()?.into_iter().collect())
+        let mut project: Project = hashed.collect::<Result<Vec<_>, _>>()?.into_iter().collect();
+        for path in left_out_art {
+            project.note_left_out(&path, Content::in_memory(""));
+        }
+        Ok(project)
     }
 
     /// Only the `project.json` at the top is read, so the decks beside another would be drawn without their settings.
@@ -91,13 +106,13 @@ impl Folder {
         Err(Diagnostic::new(Code::OptionInvalid, message).hint(hint))
     }
 
-    pub(super) fn list(&self, output: &Path, settings: &Settings) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
+    pub(super) fn list(&self, output: &Path, settings: &Settings) -> Result<Listing, Diagnostic> {
         let output = output.canonicalize().ok();
         let mut left_out: HashSet<PathBuf> = output.iter().flat_map(|folder| Manifest::files_in(folder)).collect();
         left_out.extend(output);
         left_out.extend(settings.google.service_account.canonicalize());
 
-        let mut files = BTreeMap::new();
+        let mut listing = Listing::default();
         let mut bytes = 0;
         let mut walk = WalkDir::new(&self.root).follow_links(true).into_iter();
         while let Some(entry) = walk.next() {
@@ -108,16 +123,19 @@ impl Folder {
             {
                 if is_folder {
                     walk.skip_current_dir();
+                } else if !left_out.contains(entry.path()) {
+                    let path = self.relative(entry.path()).and_then(|path| clean_path(&path).ok());
+                    listing.left_out_art.extend(path.filter(|path| is_left_out_art(path)));
                 }
             } else if is_folder {
                 left_out.extend(Manifest::files_in(entry.path()));
             } else if entry.file_type().is_file() {
                 bytes += entry.metadata().map_or(0, |metadata| metadata.len());
                 within(bytes, "unzipped_bytes", settings.limits.unzipped_bytes, "bytes in the project's folder")?;
-                files.insert(clean_path(&self.relative(entry.path()).unwrap_or_default())?, entry.into_path());
+                listing.files.insert(clean_path(&self.relative(entry.path()).unwrap_or_default())?, entry.into_path());
             }
         }
-        Ok(files)
+        Ok(listing)
     }
 
     /// `None` for a link that leads nowhere or in a circle, and for a file that has just been removed.

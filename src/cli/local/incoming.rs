@@ -44,7 +44,7 @@ pub struct Incoming<'a> {
 
 impl<'a> Incoming<'a> {
     pub fn open(folder: &'a Folder, settings: &Settings) -> Result<Self, Diagnostic> {
-        let mut files = folder.list(&folder.default_output(), settings)?;
+        let mut files = folder.list(&folder.default_output(), settings)?.files;
         files.remove(UIDS_FILE);
         let hashed = files.par_iter().map(|(path, file)| match file_content(file) {
             Ok(content) => Ok((path.clone(), content.hash)),

@@ -134,12 +134,15 @@ impl File<'_> {
         }
         let bytes = project::read(self.content, self.name)?;
         if !svg::is_svg(&bytes) {
-            let header = raster::inspect(self.name, self.content, &bytes)?;
-            // Without its content, which may hold the bytes or a store.
-            painter
-                .caches
-                .keep(self.content.hash, Header(Bitmap { content: Content::in_memory(""), ..header.clone() }));
-            return self.bitmap(header, painter);
+            let (header, warning) = Bitmap::inspect(self.name, self.content, &bytes)?;
+            if warning.is_none() {
+                // Without its content, which may hold the bytes or a store.
+                let facts = Header(Bitmap { content: Content::in_memory(""), ..header.clone() });
+                painter.caches.keep(self.content.hash, facts);
+            }
+            let mut art = self.bitmap(header, painter)?;
+            art.warnings.extend(warning);
+            return Ok(art);
         }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let text = if self.recolor.is_empty() { text } else { svg::recolor(&text, self.recolor).into() };

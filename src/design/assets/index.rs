@@ -5,22 +5,26 @@ use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
-use crate::base::project::{self, Project};
+use crate::base::project::{self, ImageKind, Project};
 use crate::base::remote::{DriveFile, Link};
-
-const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "svg"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ImageFile {
     File(String),
     /// With its name.
     Remote(String, Link),
+    /// The project has only its name.
+    LeftOut(String),
 }
 
 impl ImageFile {
     pub fn name(&self) -> &str {
-        let (Self::File(name) | Self::Remote(name, _)) = self;
+        let (Self::File(name) | Self::Remote(name, _) | Self::LeftOut(name)) = self;
         name
+    }
+
+    fn kind(&self) -> Option<ImageKind> {
+        ImageKind::of(self.name())
     }
 }
 
@@ -33,8 +37,9 @@ impl Index {
     pub fn new(project: &Project, drive: impl Iterator<Item = DriveFile>) -> Self {
         let files = project.files().map(|(path, _)| ImageFile::File(path.to_owned()));
         let drive = drive.map(|file| ImageFile::Remote(file.name.nfc().collect(), file.link));
+        let left_out = project.left_out().map(|path| ImageFile::LeftOut(path.to_owned()));
         let mut by_stem: BTreeMap<String, Vec<ImageFile>> = BTreeMap::new();
-        for entry in files.chain(drive).filter(|entry| is_image(entry.name())) {
+        for entry in files.chain(drive).chain(left_out).filter(|entry| entry.kind().is_some()) {
             let alike = by_stem.entry(project::stem(entry.name()).to_lowercase()).or_default();
             if matches!(entry, ImageFile::File(_)) || !alike.contains(&entry) {
                 alike.push(entry);
@@ -51,31 +56,40 @@ impl Index {
         before.chain(self.by_stem.range(name..).take(EACH_SIDE)).map(|(stem, _)| stem.as_str())
     }
 
-    /// Every image whose path ends in `name`.
+    /// The images whose paths end in `name`, of the first kind that there is.
     pub fn matches(&self, name: &str) -> Vec<&ImageFile> {
         let name = name.to_lowercase();
-        let stem = if is_image(&name) { project::stem(&name) } else { project::file_name(&name) };
-        let ends_in_name = |entry: &&ImageFile| {
-            let path = format!("/{}", entry.name().to_lowercase());
-            let path = if is_image(&name) { &path } else { path.rsplit_once('.').map_or("", |(bare, _)| bare) };
-            path.strip_suffix(&name).is_some_and(|folders| folders.ends_with('/'))
+        let named = |stem| self.by_stem.get(stem).into_iter().flatten();
+        let ends_in_name = |path: &str| {
+            let path = path.to_lowercase();
+            path.strip_suffix(&name).is_some_and(|folders| folders.is_empty() || folders.ends_with('/'))
         };
-        self.by_stem.get(stem).into_iter().flatten().filter(ends_in_name).collect()
+        let mut found: Vec<&ImageFile> = named(project::stem(&name)).filter(|file| ends_in_name(file.name())).collect();
+        if ImageKind::of(&name) != Some(ImageKind::Common) {
+            let is_bare_name =
+                |file: &&ImageFile| file.name().rsplit_once('.').is_some_and(|(bare, _)| ends_in_name(bare));
+            found.extend(named(project::file_name(&name)).filter(is_bare_name));
+        }
+        let first = found.iter().map(|file| file.kind()).min();
+        found.retain(|file| Some(file.kind()) == first);
+        found
     }
 
-    pub fn find(&self, name: &str) -> Result<Option<ImageFile>, Diagnostic> {
-        match self.matches(name)[..] {
-            [] => Ok(None),
-            [only] => Ok(Some(only.clone())),
-            ref several => {
-                let names: Vec<&str> = several.iter().map(|entry| entry.name()).collect();
-                Err(Diagnostic::new(Code::ImageAmbiguous, format!("{} could be {}.", quoted(name), listing(&names)))
-                    .hint("Give the whole path with its extension, or rename one of the files."))
-            }
+    /// The image that the first of `names` to fit any stands for. One of an earlier kind is taken wherever it is.
+    pub fn find(&self, names: &[String]) -> Result<Option<ImageFile>, Diagnostic> {
+        let fitting = names.iter().map(|name| (name, self.matches(name))).filter(|(_, found)| !found.is_empty());
+        let Some((name, found)) = fitting.min_by_key(|(_, found)| found[0].kind()) else { return Ok(None) };
+        // If none can be drawn, it does not matter which is meant.
+        if found.len() == 1 || found[0].kind() == Some(ImageKind::Unsupported) {
+            return Ok(Some(found[0].clone()));
         }
+        let names: Vec<&str> = found.iter().map(|entry| entry.name()).collect();
+        Err(Diagnostic::new(Code::ImageAmbiguous, format!("{} could be {}.", quoted(name), listing(&names)))
+            .hint("Give the whole path with its extension, or rename one of the files."))
     }
 }
 
+/// Whether this is the name of an image in a format that can be drawn.
 pub fn is_image(name: &str) -> bool {
-    EXTENSIONS.contains(&project::extension(name).as_str())
+    matches!(ImageKind::of(name), Some(ImageKind::Common | ImageKind::Rare))
 }

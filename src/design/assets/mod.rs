@@ -17,7 +17,7 @@ use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, nearest, quoted};
 use crate::base::limits::Limits;
 use crate::base::panics::lock;
-use crate::base::project::{self, Project};
+use crate::base::project::{self, ImageKind, Project, unsupported_image};
 use crate::base::remote::{self, Link, Remote};
 use crate::paint::fonts::Fonts;
 use crate::paint::raster::Painter;
@@ -129,10 +129,15 @@ impl<'a> Assets<'a> {
         let (name, object) = split_object(source);
         let (path, content) = match self.entry(name, &origin.pointer.file)? {
             Some(ImageFile::File(path)) => (path.clone(), self.file(&path)),
+            // What a card calls `orc` must be named in full, if it cannot be drawn.
+            Some(ImageFile::Remote(file, link)) if ImageKind::of(&file) == Some(ImageKind::Unsupported) => {
+                (file, self.linked(&link)?)
+            }
             Some(ImageFile::Remote(_, link)) => (name.to_owned(), self.linked(&link)?),
+            Some(ImageFile::LeftOut(path)) => (path, None),
             None => (name.to_owned(), None),
         };
-        let content = content.ok_or_else(|| self.missing(name))?;
+        let content = content.ok_or_else(|| left_out(&path).unwrap_or_else(|| self.missing(name)))?;
         self.limits.allow_file(&path, content.size)?;
         let links = |href: &str| self.svg_link(href, &path);
         let file =
@@ -146,7 +151,10 @@ impl<'a> Assets<'a> {
             return self.remote.files(&[Link::Url(href.to_owned())]).pop().unwrap_or(Ok(None));
         }
         let path = percent_encoding::percent_decode_str(href.trim_start_matches("file://")).decode_utf8_lossy();
-        Ok(self.project.find(&path, from)?.and_then(|path| self.file(path)))
+        match self.project.find(&path, from)? {
+            Some(path) => Ok(self.file(path)),
+            None => left_out(&path).map_or(Ok(None), Err),
+        }
     }
 
     /// The paths of the project's files that have been asked for.
@@ -173,10 +181,10 @@ impl<'a> Assets<'a> {
         {
             return Err(outside.clone());
         }
-        let paths = [beside, written].into_iter().flatten();
-        match paths.clone().find(|path| self.project.get(path).is_some()) {
-            Some(exact) => Ok(Some(ImageFile::File(exact))),
-            None => paths.map(|path| self.index.find(&path)).find_map(Result::transpose).transpose(),
+        let paths: Vec<String> = [beside, written].into_iter().flatten().collect();
+        match paths.iter().find(|path| self.project.get(path).is_some()) {
+            Some(exact) => Ok(Some(ImageFile::File(exact.clone()))),
+            None => self.index.find(&paths),
         }
     }
 
@@ -188,6 +196,11 @@ impl<'a> Assets<'a> {
         };
         Diagnostic::new(Code::ImageMissing, format!("There is no image {}.", quoted(name))).hint(hint)
     }
+}
+
+/// The warning for art of a kind that no project holds.
+fn left_out(path: &str) -> Option<Diagnostic> {
+    unsupported_image(path, &project::extension(path)).filter(|_| project::is_left_out(path))
 }
 
 /// `icons.svg#coin` is the object `coin` of `icons.svg`.

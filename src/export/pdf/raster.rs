@@ -62,7 +62,10 @@ pub fn of(picture: &Picture, crop: Option<Crop>, size: SizePx, painter: &Painter
 
 fn whole(bitmap: &Bitmap, painter: &Painter) -> Result<Raster, Diagnostic> {
     let file = project::read(&bitmap.content, &bitmap.name)?;
-    if let Some(color) = plane_of_png(&file).filter(|_| bitmap.orientation == Orientation::NoTransforms) {
+    if bitmap.orientation == Orientation::NoTransforms
+        && let Some(color) = plane_of_png(&file)
+        && !Bitmap::is_converted(&file)
+    {
         return Ok(Raster { color, alpha: None });
     }
     let bytes = raster::decoding_bytes(bitmap).max(bitmap.size.area() * (4 + SPLIT_BYTES_PER_PX));
@@ -131,7 +134,7 @@ fn encode(samples: &[u8], size: SizePx, gray: bool) -> Plane {
     if is_flat { with(DeflateCompression::Level(2)) } else { fast }
 }
 
-/// The compressed rows of a sound PNG of plain 8-bit grey or sRGB, which a PDF can hold as they are.
+/// The compressed rows of a sound PNG of plain 8-bit grey or RGB, which a PDF can hold as they are.
 fn plane_of_png(file: &[u8]) -> Option<Plane> {
     let mut rest = file.strip_prefix(b"\x89PNG\r\n\x1a\n")?;
     let mut rows = Vec::with_capacity(file.len());

@@ -16,8 +16,8 @@ use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::panics::lock;
 use crate::base::project;
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};
-use crate::paint::raster::{self, Painter};
-use crate::paint::scene::{Font, Picture};
+use crate::paint::raster::Painter;
+use crate::paint::scene::{Bitmap, Font, Picture};
 
 /// Of drawings inside drawings. The parser recurses for each.
 const DEEPEST: usize = 8;
@@ -139,25 +139,30 @@ impl<'a> Resolver<'a> {
     }
 
     fn bitmap(&self, name: &str, data: Arc<Vec<u8>>) -> Result<ImageKind, Diagnostic> {
-        let bitmap = raster::inspect(name, &Content::in_memory(Vec::clone(&data)), &data)?;
+        let (bitmap, warning) = Bitmap::inspect(name, &Content::in_memory(Vec::clone(&data)), &data)?;
+        self.found().faults.extend(warning);
         self.painter.allow(bitmap.size)?;
-        if bitmap.orientation != Orientation::NoTransforms {
-            // usvg knows nothing of EXIF, and would fit the picture by its sides as they are stored.
+        let format = image::guess_format(&data).ok();
+        // usvg reads no TIFF or BMP. It knows nothing of EXIF, and would fit the picture by its sides as they are stored.
+        if matches!(format, None | Some(ImageFormat::Tiff | ImageFormat::Bmp))
+            || bitmap.orientation != Orientation::NoTransforms
+        {
             let upright =
                 self.painter.picture(&Picture::bitmap(bitmap.clone()), Rect::new(0.0, 0.0, 1.0, 1.0), bitmap.size)?;
             let png = upright.png(96.0);
             self.found().expansion += Expansion::copy_of(png.len() as f64);
             return Ok(ImageKind::PNG(Arc::new(png.into())));
         }
-        Ok(match image::guess_format(&data) {
-            Ok(ImageFormat::Jpeg) => ImageKind::JPEG(data),
-            Ok(ImageFormat::Gif) => ImageKind::GIF(data),
-            Ok(ImageFormat::WebP) => ImageKind::WEBP(data),
+        Ok(match format {
+            Some(ImageFormat::Jpeg) => ImageKind::JPEG(data),
+            Some(ImageFormat::Gif) => ImageKind::GIF(data),
+            Some(ImageFormat::WebP) => ImageKind::WEBP(data),
             _ => ImageKind::PNG(data),
         })
     }
 
     fn key(&self, font: Arc<Font>) -> FontKey {
+        self.found().faults.extend(self.fonts.fault_of(&font.data));
         let fonts = &mut self.found().fonts;
         let known = fonts.iter().position(|known| known.hash == font.hash);
         FontKey(known.unwrap_or_else(|| {

@@ -18,7 +18,7 @@ use super::{App, Problem, Result};
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::Limits;
-use crate::base::project::{clean_path, is_left_out};
+use crate::base::project::{clean_path, extension, is_left_out, is_left_out_art, unsupported_image};
 use crate::server::jobs::{ProjectFile, ProjectView, check_name, unknown_project};
 use crate::server::store::{Condition, FileChange, ProjectSummary};
 
@@ -177,6 +177,11 @@ async fn put_file(
     FileBody(content, lease): FileBody,
 ) -> Result<impl IntoResponse> {
     let path = clean_path(&path)?;
+    if is_left_out_art(&path)
+        && let Some(unsupported) = unsupported_image(&path, &extension(&path))
+    {
+        return Err(Diagnostic::new(Code::PathInvalid, unsupported.message).into());
+    }
     if is_left_out(&path) {
         let fault = Diagnostic::new(
             Code::PathInvalid,

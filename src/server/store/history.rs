@@ -161,7 +161,7 @@ impl Lease {
                 files.insert(path, self.store.content(blob));
             }
         }
-        for (_, content) in files.files() {
+        for (_, content) in files.entries() {
             self.blobs.add(content.hash);
         }
         Ok(Files { project: files, lease: self.clone() })

@@ -183,13 +183,13 @@ impl Store {
 
 /// `files` with this content at `path`, or with nothing there.
 pub(super) fn with_file(files: &Project, path: &str, content: Option<&Content>) -> Project {
-    let others = files.files().filter(|(other, _)| *other != path);
+    let others = files.entries().filter(|(other, _)| *other != path);
     let all = others.chain(content.map(|content| (path, content)));
     all.map(|(path, content)| (path.to_owned(), content.clone())).collect()
 }
 
 /// The path, hash and size of each of `files` that `others` lacks, or has with another content.
 fn not_in<'a>(files: &'a Project, others: &Project) -> Vec<(&'a str, Hash, u64)> {
-    let own = files.files().filter(|(path, file)| others.get(path).is_none_or(|other| other.hash != file.hash));
+    let own = files.entries().filter(|(path, file)| others.get(path).is_none_or(|other| other.hash != file.hash));
     own.map(|(path, file)| (path, file.hash, file.size)).collect()
 }

@@ -24,12 +24,12 @@ pub(super) struct FileRow {
 impl Files {
     /// Equal for equal paths and contents.
     pub(crate) fn version(&self) -> Hash {
-        Hash::of_parts(self.project.files().flat_map(|(path, content)| [path.as_bytes(), &content.hash.0]))
+        Hash::of_parts(self.project.entries().flat_map(|(path, content)| [path.as_bytes(), &content.hash.0]))
     }
 
     /// With `changes` in place of the files that they share a path with. Their lease must outlast the result.
     pub(crate) fn with(mut self, changes: &Self) -> Self {
-        for (path, content) in changes.project.files() {
+        for (path, content) in changes.project.entries() {
             self.project.insert(path.to_owned(), content.clone());
         }
         self
@@ -37,7 +37,7 @@ impl Files {
 
     /// Path, hash and size of each file, for `json_each`: one statement then writes them all.
     pub(super) fn rows(&self) -> Json<Vec<(&str, Hash, u64)>> {
-        Json(self.project.files().map(|(path, content)| (path, content.hash, content.size)).collect())
+        Json(self.project.entries().map(|(path, content)| (path, content.hash, content.size)).collect())
     }
 }
 

@@ -49,7 +49,8 @@ pub struct Usage {
 pub async fn show_usage(State(app): State<App>, Path(name): Path<String>) -> Result<Json<Usage>> {
     let usage = |build: Build<'_>| {
         let (unused, found) = build.unused_files()?;
-        let is_missing = |fault: &Diagnostic| matches!(fault.code, Code::ImageMissing | Code::FontMissing);
+        let is_missing =
+            |fault: &Diagnostic| matches!(fault.code, Code::ImageMissing | Code::FontMissing | Code::FontInvalid);
         Ok(Usage { unused, missing: found.into_iter().filter(is_missing).collect() })
     };
     ask(&app, &name, Options::default(), usage).await

@@ -56,7 +56,10 @@ async function start(project) {
 
   /** @param {ProjectFile} file */
   function picture(file) {
-    const image = h("img", { src: `${file.url}?${file.hash.slice(0, 12)}`, alt: "", loading: "lazy" });
+    // Most browsers cannot show a TIFF.
+    const image = /\.tiff?$/i.test(file.path)
+      ? h("span", "note", "TIFF")
+      : h("img", { src: `${file.url}?${file.hash.slice(0, 12)}`, alt: "", loading: "lazy" });
     return h(
       "li",
       {},
@@ -113,14 +116,14 @@ async function start(project) {
         "Art",
         art.length
           ? h("ul", "art", art.slice(0, shown).map(picture))
-          : none("Drop PNG, JPEG, WebP or SVG files anywhere on this page. A cell names one by its file name."),
+          : none("Drop PNG, JPEG, WebP, TIFF or SVG files anywhere on this page. A cell names one by its file name."),
         more,
       ),
       panel(
         "Fonts",
         fonts.length
           ? h("ul", "lines", fonts.map(line))
-          : none("Drop a TTF or OTF file here, then type its family name as a text's Font. Lato is built in."),
+          : none("Drop a TTF, OTF or WOFF file here, then type its family name as a text's Font. Lato is built in."),
       ),
       panel(
         "Sheets, templates and the rest",

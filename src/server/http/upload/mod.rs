@@ -2,6 +2,7 @@
 //!
 //! The files go into the store as they are read. If no job or project comes to refer to them, the collector takes them.
 
+mod code_page;
 mod spool;
 mod unzip;
 
@@ -23,7 +24,7 @@ use super::{App, Problem, Result};
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::{Limits, exceeded, within};
-use crate::base::project::{Project, clean_path, extension, folder, is_left_out, is_unnameable, stem};
+use crate::base::project::{Project, clean_path, extension, folder, is_left_out, is_left_out_art, is_unnameable, stem};
 use crate::server::store::{Files, Lease};
 
 /// Of all uploads together.
@@ -58,10 +59,10 @@ impl FromRequest<App> for Upload {
                 unpack(app, spool, move |spool, lease| unzip::unzip(spool, lease, &limits)).await?
             }
             "multipart/form-data" => {
-                let (spool, parts) = receive_form(request, app).await?;
-                unpack(app, spool, |spool, lease| {
+                let Form { spool, parts, left_out } = receive_form(request, app).await?;
+                unpack(app, spool, move |spool, lease| {
                     let stored = parts.0.into_par_iter().map(|(path, range)| Ok((path, store(spool, range, lease)?)));
-                    Ok(stored.collect::<Result<Vec<_>>>()?.into_iter().collect())
+                    with_left_out(stored.collect::<Result<Vec<_>>>()?.into_iter().collect(), &left_out, lease)
                 })
                 .await?
             }
@@ -139,7 +140,14 @@ async fn append<E>(
 }
 
 /// The parts of a form, one after another in a spool.
-async fn receive_form(mut request: Request, app: &App) -> Result<(Spool, Paths<Range<u64>>)> {
+struct Form {
+    spool: Spool,
+    parts: Paths<Range<u64>>,
+    /// Art of which only the name is kept.
+    left_out: Vec<String>,
+}
+
+async fn receive_form(mut request: Request, app: &App) -> Result<Form> {
     admit(&request, app)?;
     let limits = &app.settings.limits;
     DefaultBodyLimit::max(usize::try_from(limits.upload_bytes).unwrap_or(usize::MAX)).apply(&mut request);
@@ -152,6 +160,7 @@ async fn receive_form(mut request: Request, app: &App) -> Result<(Spool, Paths<R
     let mut form = Multipart::from_request(request, app).await.map_err(|why| broken_off(why.body_text()))?;
     let mut spool = Spool::default();
     let mut parts = Paths::default();
+    let mut left_out = Vec::new();
     while let Some(field) = form.next_field().await.map_err(failed)? {
         // A browser writes a carriage return in a file's name as %0D.
         if field.file_name().is_some_and(|name| is_unnameable(&name.replace("%0D", "\r"))) {
@@ -162,9 +171,18 @@ async fn receive_form(mut request: Request, app: &App) -> Result<(Spool, Paths<R
         if !is_left_out(&path) {
             append(&mut spool, field, app, failed).await?;
             parts.add(path, start..spool.size(), limits)?;
+        } else if is_left_out_art(&path) && (left_out.len() as u64) < limits.files {
+            left_out.push(path);
         }
     }
-    Ok((spool, parts))
+    Ok(Form { spool, parts, left_out })
+}
+
+fn with_left_out(mut project: Project, paths: &[String], lease: &Lease) -> Result<Project> {
+    for path in paths {
+        project.note_left_out(path, lease.put_input(Bytes::new())?);
+    }
+    Ok(project)
 }
 
 fn part_path(name: &str, file_name: Option<&str>) -> Result<String> {

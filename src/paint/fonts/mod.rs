@@ -1,11 +1,21 @@
 //! The fonts that a project can use: its own first, then the built-in ones, and the system's last.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex};
+mod file;
+mod invalid;
+mod system;
 
-use fontique::{Attributes, Blob, Collection, CollectionOptions, QueryStatus, Script, SourceCache, Synthesis};
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+
+use bytes::Bytes;
+use fontique::{Attributes, Blob, Collection, CollectionOptions, QueryStatus, SourceCache, Synthesis};
 use parley::{FontContext, FontData, FontStyle, FontWeight, LayoutContext};
 
+use self::file::Flaw;
+pub use self::file::is_font;
+use self::invalid::InvalidFont;
+pub use self::system::SystemFonts;
+use self::system::{any_face, has_letter, is_named_for_emoji};
 use crate::base::cache::{Caches, Reusable, Shelf};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
@@ -16,20 +26,16 @@ use crate::paint::scene::Font;
 pub const DEFAULT_FONT: &str = "Lato";
 
 const BUILT_IN: [&[u8]; 7] = [
-    include_bytes!("../../assets/fonts/Lato-Regular.ttf"),
-    include_bytes!("../../assets/fonts/Lato-Italic.ttf"),
-    include_bytes!("../../assets/fonts/Lato-Bold.ttf"),
-    include_bytes!("../../assets/fonts/Lato-BoldItalic.ttf"),
-    include_bytes!("../../assets/fonts/Lato-Light.ttf"),
-    include_bytes!("../../assets/fonts/Lato-Black.ttf"),
-    include_bytes!("../../assets/fonts/DejaVuSans-Symbols.ttf"),
+    include_bytes!("../../../assets/fonts/Lato-Regular.ttf"),
+    include_bytes!("../../../assets/fonts/Lato-Italic.ttf"),
+    include_bytes!("../../../assets/fonts/Lato-Bold.ttf"),
+    include_bytes!("../../../assets/fonts/Lato-BoldItalic.ttf"),
+    include_bytes!("../../../assets/fonts/Lato-Light.ttf"),
+    include_bytes!("../../../assets/fonts/Lato-Black.ttf"),
+    include_bytes!("../../../assets/fonts/DejaVuSans-Symbols.ttf"),
 ];
 /// The name under which the symbols are registered, so that they do not hide a whole DejaVu Sans.
 const SYMBOLS: &str = "Deckpress Symbols";
-/// For these scripts fontconfig offers the Noto family that comes first by name, which for Hebrew is the Rashi script
-/// of commentaries.
-const PLAIN_FALLBACKS: [(&[u8; 4], &str); 3] =
-    [(b"Hebr", "Noto Sans Hebrew"), (b"Thai", "Noto Sans Thai"), (b"Laoo", "Noto Sans Lao")];
 
 static BUILT_IN_BLOBS: LazyLock<[Blob<u8>; 7]> = LazyLock::new(|| BUILT_IN.map(|bytes| Blob::new(Arc::new(bytes))));
 static BUILT_IN_ALONE: LazyLock<Arc<Fonts>> = LazyLock::new(|| Arc::new(Fonts::new(Hash::of(&[]), Vec::new())));
@@ -37,12 +43,15 @@ static BUILT_IN_ALONE: LazyLock<Arc<Fonts>> = LazyLock::new(|| Arc::new(Fonts::n
 pub struct Fonts {
     /// Of the project's font files.
     pub hash: Hash,
-    /// A warning for each font file that holds no font.
+    /// A warning for each font file that cannot be used.
     pub unreadable: Vec<Diagnostic>,
+    invalid: Vec<InvalidFont>,
+    /// The other files, by path.
+    sound: Vec<(String, Blob<u8>)>,
     bytes: usize,
     own: FontContext,
     /// `own` with the system's fonts behind it. Listing those is slow, so it waits until a text needs it.
-    with_system: Mutex<Option<FontContext>>,
+    with_system: OnceLock<SystemFonts>,
     /// The families in which a missing letter is sought, and those in which an emoji is sought before them.
     pub fallbacks: Vec<String>,
     pub emoji: Vec<String>,
@@ -77,40 +86,47 @@ impl Fonts {
     }
 
     pub fn of(project: &Project, caches: &Caches) -> Result<Arc<Self>, Diagnostic> {
-        let is_font = |path: &str| matches!(&*project::extension(path), "ttf" | "otf" | "ttc" | "otc");
         let files: Vec<_> = project.files().filter(|(path, _)| is_font(path)).collect();
         if files.is_empty() {
             return Ok(Self::built_in());
         }
         let hash = project::hash_of(files.iter().copied());
         let load = || {
-            let read = files
-                .iter()
-                .map(|&(path, content)| Ok((path, content.hash, Blob::new(Arc::new(project::read(content, path)?)))));
+            let read = files.iter().map(|&(path, content)| Ok((path, content.hash, project::read(content, path)?)));
             Ok(Self::new(hash, read.collect::<Result<_, Diagnostic>>()?))
         };
         caches.get_or_make(hash, load)
     }
 
-    fn new(hash: Hash, files: Vec<(&str, Hash, Blob<u8>)>) -> Self {
+    fn new(hash: Hash, mut files: Vec<(&str, Hash, Bytes)>) -> Self {
         let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
         let mut fallbacks = Vec::new();
         let mut emoji = Vec::new();
-        let mut unreadable = Vec::new();
-        for (path, file_hash, blob) in &files {
-            let mut families = collection.register_fonts(blob.clone(), None);
+        let mut invalid = Vec::new();
+        let mut sound = Vec::new();
+        let mut file_hashes = HashMap::new();
+        let mut bytes = 0;
+        // A font's web version often has fewer letters and features than the file beside it.
+        files.sort_by_key(|(.., file)| file::is_packed(file));
+        for (path, file_hash, file) in files {
+            let (blob, flaw) = file::read(file);
+            bytes += blob.len();
+            let mut families = if flaw.is_none() { collection.register_fonts(blob.clone(), None) } else { Vec::new() };
             if families.is_empty() {
-                let fault = Diagnostic::new(Code::FontInvalid, format!("{path} is not a font that can be read."));
-                unreadable.push(fault.hint("Use a TrueType or OpenType file.").in_file(path));
+                invalid.push(InvalidFont::new(path, blob, flaw.unwrap_or(Flaw::NoFont), BUILT_IN[0]));
+                continue;
             }
             families.sort_by_key(|(_, faces)| faces.iter().map(fontique::FontInfo::index).min());
-            let is_color = Font::new(*file_hash, FontData::new(blob.clone(), 0), Vec::new()).is_color;
+            let is_color = Font::new(file_hash, FontData::new(blob.clone(), 0), Vec::new()).is_color;
             let list: &mut Vec<String> = if is_color { &mut emoji } else { &mut fallbacks };
             for (family, _) in families {
                 let name = collection.family_name(family).map(str::to_owned);
                 list.extend(name.filter(|name| !list.contains(name)));
             }
+            file_hashes.insert(blob.id(), file_hash);
+            sound.push((path.to_owned(), blob));
         }
+        let families = [&fallbacks[..], &emoji].concat();
         let [lato @ .., symbols] = &*BUILT_IN_BLOBS;
         for blob in lato {
             // Of two equal faces the first is taken, so a project's own Lato wins.
@@ -118,16 +134,23 @@ impl Fonts {
         }
         let renamed = fontique::FontInfoOverride { family_name: Some(SYMBOLS), ..Default::default() };
         collection.register_fonts(symbols.clone(), Some(renamed));
+        for font in &invalid {
+            font.register(&mut collection, &families);
+        }
+        // One who brings black emoji wants those, and not the system's.
+        emoji.extend(fallbacks.iter().filter(|family| is_named_for_emoji(family)).cloned());
         fallbacks.extend([DEFAULT_FONT, SYMBOLS].map(str::to_owned));
         Self {
             hash,
-            unreadable,
-            bytes: files.iter().map(|(_, _, blob)| blob.len()).sum(),
+            unreadable: invalid.iter().map(|font| font.warning.clone()).collect(),
+            invalid,
+            sound,
+            bytes,
             own: FontContext { collection, source_cache: SourceCache::new_shared() },
-            with_system: Mutex::default(),
+            with_system: OnceLock::new(),
             fallbacks,
             emoji,
-            file_hashes: Mutex::new(files.iter().map(|(_, hash, blob)| (blob.id(), *hash)).collect()),
+            file_hashes: Mutex::new(file_hashes),
             faces: Mutex::default(),
             idle: Mutex::default(),
         }
@@ -143,19 +166,31 @@ impl Fonts {
     }
 
     pub fn system<'a>(&self, slot: &'a mut Option<FontContext>) -> &'a mut FontContext {
-        slot.get_or_insert_with(|| {
-            let load = || {
-                let mut context = self.own.clone();
-                context.collection.load_system_fonts();
-                for (script, family) in PLAIN_FALLBACKS {
-                    if let Some(family) = context.collection.family_id(family) {
-                        context.collection.set_fallbacks(Script::from_bytes(*script), [family].into_iter());
-                    }
-                }
-                context
-            };
-            lock(&self.with_system).get_or_insert_with(load).clone()
-        })
+        slot.get_or_insert_with(|| self.system_fonts().context.clone())
+    }
+
+    pub fn system_fonts(&self) -> &SystemFonts {
+        self.with_system.get_or_init(|| SystemFonts::behind(&self.own))
+    }
+
+    /// Whether one of the project's emoji fonts has `letter`.
+    pub fn has_emoji(&self, letter: char, own: &mut FontContext) -> bool {
+        self.emoji.iter().any(|family| any_face(own, family, |font| has_letter(font, letter)))
+    }
+
+    /// The paths of the project's files that hold this font.
+    pub fn files_of(&self, font: &Font) -> impl Iterator<Item = &str> {
+        self.sound.iter().filter(|(_, blob)| blob.data() == font.data.data.data()).map(|(path, _)| path.as_str())
+    }
+
+    /// The error for a text that would be set in `font`, if that only stands in for an invalid file.
+    pub fn fault_of(&self, font: &FontData) -> Option<Diagnostic> {
+        self.invalid.iter().find(|invalid| invalid.is_stood_in_by(&font.data)).map(InvalidFont::error)
+    }
+
+    /// The error for a letter that only an invalid file of the project has.
+    pub fn fault_of_letter(&self, letter: char) -> Option<Diagnostic> {
+        self.invalid.iter().find(|invalid| invalid.has(letter)).map(InvalidFont::error)
     }
 
     /// The scene's font for a face that parley chose.
@@ -184,7 +219,11 @@ impl Fonts {
     /// A face that has `letter`, for text that is not shaped here.
     pub fn fallback(&self, letter: char, look: Attributes) -> Option<Arc<Font>> {
         let families: Vec<&str> = self.fallbacks.iter().chain(&self.emoji).map(String::as_str).collect();
-        self.query(&families, look, Some(letter))
+        self.query(&families, look, Some(letter)).or_else(|| {
+            let search =
+                |shaper: &mut Shaper| self.system_fonts().family_with(letter, self.system(&mut shaper.with_system));
+            self.query(&[&self.with_shaper(search)?], look, Some(letter))
+        })
     }
 
     fn query(&self, families: &[&str], look: Attributes, letter: Option<char>) -> Option<Arc<Font>> {
@@ -194,7 +233,7 @@ impl Fonts {
             query.set_attributes(look);
             let mut found = None;
             query.matches_with(|font| {
-                if letter.is_some_and(|letter| font.charmap().and_then(|map| map.map(letter)).unwrap_or(0) == 0) {
+                if letter.is_some_and(|letter| !has_letter(font, letter)) {
                     return QueryStatus::Continue;
                 }
                 found = Some(self.face(&FontData::new(font.blob.clone(), font.index), &font.synthesis));
@@ -205,9 +244,13 @@ impl Fonts {
         self.with_shaper(|shaper| search(&mut shaper.own).or_else(|| search(self.system(&mut shaper.with_system))))
     }
 
-    /// The warning for a family that is nowhere to be found.
+    /// The warning for a family that is nowhere to be found, or the error if its file is there but invalid.
     pub fn missing(&self, family: &str) -> Diagnostic {
-        let known = self.fallbacks.iter().chain(&self.emoji).filter(|name| *name != SYMBOLS).map(String::as_str);
+        if let Some(invalid) = self.invalid.iter().find(|invalid| invalid.may_be_of(family)) {
+            return invalid.error();
+        }
+        let color_emoji = self.emoji.iter().filter(|name| !self.fallbacks.contains(name));
+        let known = self.fallbacks.iter().chain(color_emoji).filter(|name| *name != SYMBOLS).map(String::as_str);
         let known: Vec<&str> = known.collect();
         let message = format!("There is no font {}, so {DEFAULT_FONT} stands in.", quoted(family));
         Diagnostic::new(Code::FontMissing, message)
