@@ -22,8 +22,8 @@ use crate::paint::scene::{self, Color, Effect, Node, Picture, PictureSource};
 
 /// Up to this depth, shadows are painted exactly.
 const SHALLOW: u32 = 3;
-/// Three box blurs of 13 pixels have just this deviation. What they leave can be enlarged without a visible loss.
-const SIGMA_PX: f64 = 6.481;
+/// Three box blurs of 15 pixels have just this deviation. What they leave can be enlarged without a visible loss.
+const SIGMA_PX: f64 = 7.484;
 
 /// The shadows painted so far inside one deep shadow. The cache alone might drop them too early.
 pub(super) type Nest = Arc<Mutex<HashMap<Hash, Arc<Cast>>>>;

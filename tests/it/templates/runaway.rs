@@ -224,7 +224,7 @@ fn wall_in_shadows(depth: usize, blur_mm: f64, extra: &Value) -> Project {
 #[test]
 fn each_shadow_is_cast_by_the_shadows_inside_it_too() {
     // Across the middle of the wall, in pixels from 100 to the left of the card. The blur is twice the deviation.
-    let sigma = 6.5;
+    let sigma = 7.5;
     let weight =
         |distance: f64| (-distance * distance / (2.0 * sigma * sigma)).exp() / (sigma * std::f64::consts::TAU.sqrt());
     let mut alpha: Vec<f64> = (0..400).map(|x| f64::from((100..140).contains(&x))).collect();
@@ -234,13 +234,13 @@ fn each_shadow_is_cast_by_the_shadows_inside_it_too() {
         if depth < 3 {
             continue;
         }
-        let project = wall_in_shadows(depth, 3.25, &json!({}));
+        let project = wall_in_shadows(depth, 3.75, &json!({}));
         // Three box blurs only come near a Gaussian, and each level adds to the difference.
         let png = decode(&preview_of(&project, 1).png);
         for x in 0..240 {
             let expected = 255.0 * (1.0 - alpha[100 + x as usize]);
             let found = f64::from(png.get_pixel(x, 200)[0]);
-            assert!((found - expected).abs() < 12.0, "{found} for {expected} at {x}, {depth} deep");
+            assert!((found - expected).abs() < 7.0, "{found} for {expected} at {x}, {depth} deep");
         }
     }
 }
