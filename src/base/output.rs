@@ -75,6 +75,13 @@ struct Deadline {
     seconds: u64,
 }
 
+impl PartialEq for Monitor {
+    /// Whether both watch the same build.
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl Monitor {
     /// For a build that may take `limits.<setting>` seconds from now.
     pub(crate) fn with_time_limit(setting: &'static str, seconds: u64) -> Self {

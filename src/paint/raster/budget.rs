@@ -25,7 +25,7 @@ const FREE_BYTES: u64 = 24 << 20;
 /// Enough that each core can decode a camera's photo.
 const SPARE_BYTES_PER_CORE: u64 = 96 << 20;
 /// How often a waiting thread looks whether its work is still wanted.
-const PATIENCE: Duration = Duration::from_millis(50);
+pub(super) const PATIENCE: Duration = Duration::from_millis(50);
 
 static SPARE_BYTES: LazyLock<u64> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get) as u64 * SPARE_BYTES_PER_CORE);
@@ -114,10 +114,13 @@ impl Painter {
     }
 }
 
-/// Whether, if `own` held `bytes`, all but the largest holder would fit in the spare share.
 fn has_room(holders: &[(ThreadId, u64)], own: ThreadId, bytes: u64) -> bool {
     let others = holders.iter().filter(|(thread, _)| *thread != own).map(|(_, bytes)| *bytes);
-    let all = others.chain([bytes]);
+    fits_in_spare(others.chain([bytes]))
+}
+
+/// Whether all but the largest of these fit in the spare share.
+pub(super) fn fits_in_spare(all: impl Iterator<Item = u64> + Clone) -> bool {
     all.clone().sum::<u64>() - all.max().unwrap_or(0) <= *SPARE_BYTES
 }
 

@@ -9,6 +9,7 @@ mod canvas;
 mod deep_shadow;
 mod effect;
 mod glyphs;
+mod kept;
 mod load;
 pub mod orientation;
 mod picture;
@@ -21,6 +22,8 @@ mod svg;
 mod svg_cost;
 mod svg_edges;
 mod vector;
+
+use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
 
@@ -54,13 +57,15 @@ pub struct Painter {
     pub monitor: Monitor,
     /// Set while a deep shadow is being painted.
     nest: Option<deep_shadow::Nest>,
+    kept: Arc<kept::Kept>,
     pub caches: Caches,
 }
 
 impl Painter {
     pub fn new(limits: &Limits, caches: &Caches, monitor: &Monitor) -> Self {
         let Limits { megapixels, memory_bytes, .. } = *limits;
-        Self { megapixels, memory_bytes, monitor: monitor.clone(), nest: None, caches: caches.clone() }
+        let kept = Arc::new(kept::Kept::new(monitor));
+        Self { kept, megapixels, memory_bytes, monitor: monitor.clone(), nest: None, caches: caches.clone() }
     }
 
     /// The trimmed face, transparent outside its outline.

@@ -41,8 +41,15 @@ pub struct Expansion {
 impl Expansion {
     /// The count, or why it is too high.
     pub fn of<'a>(xml: &'a Document<'a>, outline: &'a Outline<'a>) -> Result<Self, &'static str> {
-        let mut walk =
-            Walk { outline, count: Self::default(), entered: Vec::new(), cloning: Vec::new(), seen: HashMap::new() };
+        let mut walk = Walk {
+            outline,
+            count: Self::default(),
+            entered: Vec::new(),
+            cloning: Vec::new(),
+            seen: HashMap::new(),
+            revisits: HashMap::new(),
+            rings: 0,
+        };
         let start = Visit { times: 1.0, role: Role::Original, depth: 0, inherited: Inherited::default() };
         walk.element(xml.root_element(), start)?;
         Ok(walk.count)
@@ -134,6 +141,10 @@ struct Walk<'a> {
     cloning: Vec<Node<'a, 'a>>,
     /// Whether each pattern that has been met can be shared.
     seen: HashMap<roxmltree::NodeId, bool>,
+    /// The visits and the links of one more use of each that is shared.
+    revisits: HashMap<roxmltree::NodeId, (f64, f64)>,
+    /// How many links have led back into themselves.
+    rings: u64,
 }
 
 impl<'a> Walk<'a> {
@@ -195,11 +206,34 @@ impl<'a> Walk<'a> {
         }
         let context = if property.is_marker() { visit.inherited.as_context() } else { visit.inherited }.context;
         let inherited = Inherited { context, ..self.above(target)? };
-        self.enter(target, Visit { role: if is_shared { Role::Shared } else { Role::Copy }, inherited, ..visit })
+        match is_shared {
+            true if context == [None; 2] => self.revisit(target, Visit { role: Role::Shared, inherited, ..visit }),
+            true => self.enter(target, Visit { role: Role::Shared, inherited, ..visit }),
+            false => self.enter(target, Visit { role: Role::Copy, inherited, ..visit }),
+        }
+    }
+
+    /// What is shared costs the same each time, unless a link in it was left out.
+    fn revisit(&mut self, target: Node<'a, 'a>, visit: Visit<'a>) -> Result<(), &'static str> {
+        if let Some((visits, links)) = self.revisits.get(&target.id()) {
+            self.count.visits += visit.times * visits;
+            self.count.links_visited += visit.times * links;
+            return self.count.allow();
+        }
+        let before = self.count;
+        let rings = self.rings;
+        self.enter(target, visit)?;
+        if self.rings == rings {
+            let visits = (self.count.visits - before.visits) / visit.times;
+            let links = (self.count.links_visited - before.links_visited) / visit.times;
+            self.revisits.insert(target.id(), (visits, links));
+        }
+        Ok(())
     }
 
     fn enter(&mut self, target: Node<'a, 'a>, visit: Visit<'a>) -> Result<(), &'static str> {
         if self.entered.contains(&target) {
+            self.rings += 1;
             return Ok(());
         }
         let outer_clones = std::mem::take(&mut self.cloning);

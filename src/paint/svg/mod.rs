@@ -62,7 +62,8 @@ impl Document {
         painter: &Painter,
     ) -> Result<Self, Diagnostic> {
         let expansion = guard(name, text).map_err(|fault| fault.in_file(name))?;
-        let _memory = painter.take(expansion.bytes as u64).map_err(|fault| fault.caused_by(name))?;
+        painter.keep(name, expansion.copied_bytes as u64)?;
+        let memory = painter.take(expansion.bytes as u64).map_err(|fault| fault.caused_by(name))?;
         painter.monitor.proceed()?;
         let resolver = resolve::Resolver::new(name, expansion, fonts, links, painter);
         let options =
@@ -75,6 +76,9 @@ impl Document {
         if let Some(error) = errors.into_iter().next() {
             return Err(error);
         }
+        // The drawings inside it are known only now.
+        drop(memory);
+        painter.keep(name, found.expansion.copied_bytes as u64)?;
         raster::allow_drawing(name, &tree)?;
         let mut flowed = text.split("<flowPara").skip(1).filter_map(|rest| rest.split_once('>'));
         if flowed.any(|(_, words)| !words.trim_start().starts_with('<')) {

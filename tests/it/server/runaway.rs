@@ -47,6 +47,19 @@ async fn a_time_limit_ends_jobs_and_previews_in_the_middle_of_a_face() {
 }
 
 #[tokio::test]
+async fn work_that_must_take_turns_for_memory_all_ends_with_the_same_card() {
+    let app = TestApp::start().await;
+    // Each clone counts as a copy of the shape's long class, though it is quick to read.
+    let shape = format!("<rect id='r' width='9' height='9' class='{}'/>", "a".repeat(1 << 20));
+    let clones = "<use href='#r'/>".repeat(400);
+    let art = format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 10 10'>{shape}{clones}</svg>");
+    let template = json!({"OutputDPI": 30, "Children": [{"Type": "Image", "Source": "art"}]}).to_string();
+    let preview = |_| app.post("/preview").zip([("a.deck.json", &template), ("art.svg", &art)]).into_future();
+    let previews = join_all((0..4).map(preview)).await;
+    assert!(previews.iter().all(|preview| preview.status == 200 && preview.body == previews[0].body));
+}
+
+#[tokio::test]
 async fn the_memory_limit_refuses_an_image_by_its_bytes_and_not_by_its_pixels() {
     let app = TestApp::with(|settings| settings.limits.memory_bytes = 2 << 20).await;
     let template = json!({"OutputDPI": 30, "Children": [{"Type": "Image", "Source": "art"}]}).to_string();
