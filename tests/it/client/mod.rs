@@ -5,6 +5,7 @@ mod drive;
 mod guard;
 mod harness;
 mod manual;
+mod media;
 mod mock;
 mod outputs;
 mod pulling;

@@ -3,7 +3,10 @@
 mod backs;
 mod bleed;
 mod cards;
+mod colors;
 mod directives;
+mod font_files;
+mod formats;
 mod images;
 mod ink_saver;
 mod manual;

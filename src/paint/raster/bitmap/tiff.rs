@@ -109,6 +109,12 @@ impl Page {
             return Err(Unsupported("a TIFF with an unusual number of channels").into());
         }
 
+        // The library misplaces the last row of such tiles.
+        let is_planar = channels > 1 && number(&mut tags, Tag::PlanarConfiguration, 1)? == 2;
+        if is_planar && tags.get_chunk_type() == ChunkType::Tile {
+            return Err(Unsupported("a TIFF with separate tiles for each channel").into());
+        }
+
         // An extra channel of kind 0 is a saved selection, which does not show. One of no stated kind is alpha.
         let extras = tags.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples)?.unwrap_or(vec![2]);
         let alpha = (color_channels..channels).zip(extras).find(|(_, kind)| matches!(kind, 1 | 2));

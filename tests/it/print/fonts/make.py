@@ -3,7 +3,8 @@
 
 samples.ttc holds a few letters of three Noto fonts (see LICENSE.txt) under other names: TrueType with a right-to-left
 ligature, CFF, and TrueType with glyphs that are reordered. bar.ttf is a variable font whose one letter, I, is a bar
-that is 200 units wide at weight 400 and 600 at weight 700.
+that is 200 units wide at weight 400 and 600 at weight 700. bar.woff and bar.woff2 are that font packed for the web,
+which needs brotli too.
 """
 
 from pathlib import Path
@@ -59,3 +60,7 @@ if __name__ == "__main__":
     collection.fonts = [sample(*one) for one in SAMPLES]
     collection.save(HERE / "samples.ttc")
     bar().save(HERE / "bar.ttf")
+    for flavor in ["woff", "woff2"]:
+        packed = TTFont(HERE / "bar.ttf", recalcTimestamp=False)
+        packed.flavor = flavor
+        packed.save(HERE / f"bar.{flavor}")
