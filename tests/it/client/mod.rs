@@ -5,7 +5,6 @@ mod drive;
 mod guard;
 mod harness;
 mod manual;
-mod media;
 mod mock;
 mod outputs;
 mod pulling;

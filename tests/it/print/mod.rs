@@ -16,6 +16,7 @@ mod privacy;
 mod reader;
 mod settings;
 mod sheets;
+mod surroundings;
 mod text;
 mod tts;
 mod vendors;
