@@ -57,10 +57,6 @@ impl InvalidFont {
         !family.is_empty() && self.label.starts_with(&family)
     }
 
-    pub fn has(&self, letter: char) -> bool {
-        self.faces().any(|face| face.charmap().map(letter).is_some())
-    }
-
     /// For a text that needs it.
     pub fn error(&self) -> Diagnostic {
         let Diagnostic { code, message, hint, .. } = self.warning.clone();

@@ -13,7 +13,6 @@ mod hooks;
 mod items;
 mod jobs;
 mod leaks;
-mod names;
 mod panics;
 mod projects;
 mod releases;
