@@ -96,6 +96,7 @@ impl<'a> Inputs<'a> {
         let load_references = |template| References::load(template, &self.loader, build.limits, build.monitor);
         let references = faults.keep(load_references(template))?;
         let svg = faults.keep(build.svg_template(template))?;
+        faults.extend(template.unused.iter().cloned());
         faults.extend(assets.fonts.unreadable.iter().cloned());
 
         let takes_keys_from_original =

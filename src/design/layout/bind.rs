@@ -129,9 +129,13 @@ impl Pass<'_> {
         let flow = self.flow(scope, kind);
 
         // Its own cells are taken before its children read theirs.
-        let cells = self.resolver.take_cells();
+        let mut cells = self.resolver.take_cells();
         let children = match kind {
-            Kind::List => self.repeats(scope, flow.align),
+            Kind::List => {
+                let (repeats, cell) = self.repeats(scope, flow.align);
+                cells.splice(..0, cell);
+                repeats
+            }
             _ => self.layered_children(scope, scope),
         };
         let pointer = instance.element.pointer.clone();

@@ -49,7 +49,10 @@ impl Resolver<'_> {
     pub(super) fn as_cell(&mut self, mut filled: Filled, purpose: Use) -> Filled {
         self.note_cell(filled.cell.as_ref());
         if purpose == Use::Markup {
-            self.references.tables.replace.apply(&mut filled.text, self.references.limits.face_text_bytes);
+            let references = self.references;
+            for warning in references.tables.replace.apply(&mut filled.text, references.limits.face_text_bytes) {
+                self.report(warning.clone().at_cell(&filled.cell));
+            }
         }
         filled
     }

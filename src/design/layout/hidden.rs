@@ -1,142 +1,215 @@
-//! Letters that something opaque is painted over. The nodes are walked in the order of painting: each text is
-//! remembered, and each solid shape is tried against the texts that still show.
+//! Letters that something is painted over.
+//!
+//! The nodes are walked in the order of painting. Each text is remembered, and a later node whose box reaches its
+//! letters is asked how much light it lets through at a few points of each. On most cards no box does, and so nothing
+//! is painted here.
 
-use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
+use std::sync::Arc;
 
-use super::shapes::corners;
+use kurbo::{Affine, Point, Rect};
+
+use super::collisions::TextLines;
+use super::cover::{self, Cover};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::paint::scene::{Color, FillRule, GlyphRun, Mix, Node, Paint, PictureSource, ShapeStyle};
+use crate::base::units::{MM_PER_PT, SizePx};
+use crate::paint::raster::Painter;
+use crate::paint::scene::{Color, Effect, GlyphRun, Group, Mix, Node, PictureSource, Scene};
 
-/// How many boxes and path segments are looked at for one face, which keeps a face with very many elements linear.
-const MOST_STEPS: usize = 2_000_000;
+/// How many boxes, letters and pixels are looked at for one face, which keeps a face with very many elements linear.
+const MOST_STEPS: usize = 4_000_000;
+/// Painting this many pixels takes about as long as one step.
+const PIXELS_PER_STEP: usize = 32;
 
-/// A layer that is at least this opaque hides what lies beneath it.
-const OPAQUE: f32 = 0.9999;
+/// A point that shows with no more than this share of its strength is lost.
+const LOST: f32 = 0.15;
+/// A letter is looked at in three rows of three points, and is hidden once two thirds of them are lost.
+const POINTS: usize = 9;
+const POINTS_TO_HIDE: usize = 6;
 
-/// A warning for each run of text that has a letter beneath a later solid shape or photograph.
-pub fn hidden_texts(nodes: &[Node], background: Color) -> Vec<Diagnostic> {
-    let mut walk = Walk { background, showing: Vec::new(), clips: Vec::new(), steps: 0, warnings: Vec::new() };
-    walk.nodes(nodes, Affine::IDENTITY, 1.0);
-    walk.warnings
+/// Colours that differ by less than this in every channel are shades of one.
+const SHADE: u8 = 64;
+/// From this size up, a text is an ornament if it is hard to tell from its ground, whatever its colour.
+const ORNAMENT_MM: f64 = 24.0 * MM_PER_PT;
+
+/// A warning for each run of text that has a letter beneath later nodes. `solid` are the texts that are meant to be read.
+pub fn hidden_texts(scene: &Scene, solid: &[TextLines], painter: &Painter) -> Vec<Diagnostic> {
+    let mut walk = Walk { painter, solid, face: scene.size.rect(), steps: 0 };
+    let mut warnings = Vec::new();
+    for text in walk.texts(&scene.nodes, Affine::IDENTITY, 1.0) {
+        let Some(letter) = text.hidden_letter() else { continue };
+        let Some(origin) = &text.run.origin else { continue };
+        if !walk.is_watermark(&text, letter, scene) {
+            let message = format!("Letters of {} are hidden beneath a later element.", quoted(&text.run.text));
+            let hint = "Put the text after that element, or keep their boxes apart.";
+            warnings.push(origin.locate(Diagnostic::new(Code::TextHidden, message).hint(hint)));
+        }
+    }
+    warnings
 }
 
-/// The inside of a path.
-#[derive(Clone, Copy)]
-struct Region<'a> {
-    path: &'a BezPath,
-    rule: FillRule,
-    from_face: Affine,
-}
-
-/// A run of text that nothing has covered yet.
-struct Showing<'a> {
+/// A run of text on the face.
+struct Text<'a> {
     run: &'a GlyphRun,
     to_face: Affine,
-    /// The box around it on the face.
+    /// The box around its letters.
     bounds: Rect,
+    /// How much still shows at each of its points. Empty until something lies over one.
+    showing: Vec<f32>,
 }
 
 struct Walk<'a> {
-    background: Color,
-    showing: Vec<Showing<'a>>,
-    clips: Vec<Region<'a>>,
+    painter: &'a Painter,
+    solid: &'a [TextLines],
+    face: Rect,
     steps: usize,
-    warnings: Vec<Diagnostic>,
 }
 
-impl<'a> Walk<'a> {
-    fn nodes(&mut self, nodes: &'a [Node], transform: Affine, opacity: f32) {
+impl Walk<'_> {
+    /// The texts among `nodes`, each dimmed by those of the nodes that come after it.
+    fn texts<'n>(&mut self, nodes: &'n [Node], to_face: Affine, opacity: f32) -> Vec<Text<'n>> {
+        let mut texts = Vec::new();
         for node in nodes {
-            let may_cover = opacity >= OPAQUE && !self.showing.is_empty() && self.steps < MOST_STEPS;
+            if !texts.is_empty() {
+                self.lay_over(&mut texts, node, nodes, to_face);
+            }
             match node {
-                Node::Text(run) if run.origin.is_some() && !self.is_watermark(run.color, opacity) => {
-                    if let Some(around) = cores(run).reduce(|all, one| all.union(one)) {
-                        self.showing.push(Showing {
-                            run,
-                            to_face: transform,
-                            bounds: transform.transform_rect_bbox(around),
-                        });
-                    }
+                Node::Text(run) if self.is_to_be_read(run, opacity) => texts.extend(Text::of(run, to_face)),
+                Node::Group(group) => {
+                    texts.extend(self.texts(&group.nodes, to_face * group.transform, opacity * group.opacity));
                 }
-                Node::Group(group) if group.blend == Mix::Normal => {
-                    let inner = transform * group.transform;
-                    let outer_clips = self.clips.len();
-                    if let Some((path, rule)) = &group.clip {
-                        self.clips.push(Region { path, rule: *rule, from_face: inner.inverse() });
-                    }
-                    self.nodes(&group.nodes, inner, opacity * group.layer_opacity());
-                    self.clips.truncate(outer_clips);
-                }
-                Node::Shape(shape) if may_cover && is_opaque(&shape.paint) => {
-                    if let ShapeStyle::Fill(rule) = shape.style {
-                        self.cover(&shape.path, rule, transform);
-                    }
-                }
-                // Of the kinds of image, only a JPEG is known to be opaque before it is decoded.
-                Node::Image(image) if may_cover => {
-                    if matches!(&image.picture.source, PictureSource::Bitmap(file) if file.jpeg.is_some()) {
-                        self.cover(&image.visible.to_path(0.0), FillRule::NonZero, transform);
+                Node::Image(image) => {
+                    if let PictureSource::Effect { nodes, effect: Effect::Svg { .. }, .. } = &image.picture.source {
+                        texts.extend(self.texts(nodes, to_face, opacity));
                     }
                 }
                 _ => {}
             }
         }
+        texts
     }
 
-    /// A faint text is meant to lie beneath others. One of the background's own colour must lie on something else.
-    fn is_watermark(&self, color: Color, opacity: f32) -> bool {
-        let Color { r, g, b, .. } = self.background;
-        let contrast = color.r.abs_diff(r).max(color.g.abs_diff(g)).max(color.b.abs_diff(b));
-        f32::from(color.a) * opacity < 128.0 || (1..64).contains(&contrast)
+    /// A faint text is meant to lie beneath others. A clear run may stand for letters that are drawn another way.
+    fn is_to_be_read(&mut self, run: &GlyphRun, opacity: f32) -> bool {
+        let Some(origin) = &run.origin else { return false };
+        if run.color.a > 0 || self.steps >= MOST_STEPS {
+            return f32::from(run.color.a) * opacity >= 127.0;
+        }
+        self.steps += self.solid.len();
+        opacity >= 0.5 && self.solid.iter().any(|text| Arc::ptr_eq(&text.origin, origin))
     }
 
-    fn cover(&mut self, path: &BezPath, rule: FillRule, transform: Affine) {
-        let reach = transform.transform_rect_bbox(path.control_box());
-        let own = Region { path, rule, from_face: transform.inverse() };
-        let regions = || [own].into_iter().chain(self.clips.iter().copied());
-        let segments: usize = regions().map(|region| region.path.elements().len()).sum();
-        self.steps += self.showing.len();
-        let mut is_covered = |point: Point| {
-            self.steps += if reach.contains(point) { segments } else { 1 };
-            self.steps < MOST_STEPS && reach.contains(point) && regions().all(|region| region.contains(point))
+    fn lay_over(&mut self, texts: &mut [Text<'_>], node: &Node, siblings: &[Node], to_face: Affine) {
+        if self.steps >= MOST_STEPS {
+            return;
+        }
+        // The parts of a plain group are tried one by one, as the group's box says little about them.
+        if let Node::Group(group) = node
+            && is_plain(group)
+        {
+            for inner in &group.nodes {
+                self.lay_over(texts, inner, &group.nodes, to_face * group.transform);
+            }
+            return;
+        }
+        let Some(reach) = cover::reach(node).map(|reach| to_face.transform_rect_bbox(reach)) else { return };
+        self.steps += texts.len();
+        let is_reached = |text: &&mut Text<'_>| {
+            text.bounds.overlaps(reach) && {
+                self.steps += text.run.glyphs.len();
+                text.points().any(|point| reach.contains(point))
+            }
         };
-        let hidden = self.showing.extract_if(.., |text| {
-            let is_hidden = |core| corners(core).into_iter().all(|corner| is_covered(text.to_face * corner));
-            text.bounds.overlaps(reach) && cores(text.run).any(is_hidden)
-        });
-        for Showing { run, .. } in hidden {
-            let Some(origin) = &run.origin else { continue };
-            let message = format!("Letters of {} are hidden beneath a later element.", quoted(&run.text));
-            let hint = "Put the text after that element in Children, or keep their boxes apart.";
-            self.warnings.push(origin.locate(Diagnostic::new(Code::TextHidden, message).hint(hint)));
+        let reached: Vec<&mut Text<'_>> = texts.iter_mut().filter(is_reached).collect();
+        if reached.is_empty() {
+            return;
+        }
+        self.steps += siblings.len();
+        let Some(cover) = Cover::of(node, siblings, to_face, self.face, self.painter) else { return };
+        self.steps += cover.pixels() / PIXELS_PER_STEP;
+        for text in reached {
+            text.dim(&cover);
         }
     }
+
+    /// A text in a shade of what it lies on is meant to lie beneath others. Black and white are inks, whatever the ground.
+    fn is_watermark(&mut self, text: &Text<'_>, letter: Point, scene: &Scene) -> bool {
+        let color = text.run.color;
+        let is_ink = [Color::BLACK, Color::WHITE].contains(&color) && text.run.size_mm < ORNAMENT_MM;
+        if is_ink || color.a == 0 || self.steps >= MOST_STEPS {
+            return false;
+        }
+        let Some(ground) = beneath(&scene.nodes, text.run) else { return false };
+        self.steps += 1000 + ground.len();
+        let area = Rect::from_center_size(letter, (0.5, 0.5));
+        let Ok(pixel) = self.painter.nodes(&ground, area, SizePx { width: 1, height: 1 }, scene.background) else {
+            return false;
+        };
+        let differences = pixel.data.iter().zip([color.r, color.g, color.b]).map(|(under, own)| under.abs_diff(own));
+        differences.max().is_some_and(|contrast| (1..SHADE).contains(&contrast))
+    }
 }
 
-/// For each letter, a box that is about the body of a narrow one in lower case.
-fn cores(run: &GlyphRun) -> impl Iterator<Item = Rect> {
-    let letters = run.glyphs.iter().filter(|glyph| {
-        let text = run.text.get(glyph.text.start as usize..glyph.text.end as usize);
-        text.is_some_and(|text| text.starts_with(char::is_alphanumeric))
-    });
-    letters.map(|glyph| {
-        let x = f64::from(glyph.x);
-        let y = f64::from(glyph.y);
+impl<'a> Text<'a> {
+    fn of(run: &'a GlyphRun, to_face: Affine) -> Option<Self> {
+        let [first, last] = [run.glyphs.first()?, run.glyphs.last()?].map(|at| Point::new(at.x.into(), at.y.into()));
+        let around = Rect::from_points(first, last + (0.4 * run.size_mm, -0.6 * run.size_mm));
+        Some(Self { run, to_face, bounds: to_face.transform_rect_bbox(around), showing: Vec::new() })
+    }
+
+    /// On the face, [`POINTS`] for each letter, digit and symbol. They are spread over the body of a small letter.
+    fn points(&self) -> impl Iterator<Item = Point> + use<'a> {
+        let Self { run, to_face, .. } = *self;
         let em = run.size_mm;
-        Rect::new(x + 0.05 * em, y - 0.5 * em, x + 0.35 * em, y)
+        let letters = run.glyphs.iter().enumerate().filter(|(_, glyph)| {
+            let text = run.text.get(glyph.text.start as usize..glyph.text.end as usize);
+            text.is_some_and(|text| text.starts_with(carries_meaning))
+        });
+        letters.flat_map(move |(index, glyph)| {
+            // A run does not say where its last letter ends, so that is taken to be a narrow one.
+            let advance = run.glyphs.get(index + 1).map_or(0.4 * em, |next| f64::from(next.x - glyph.x));
+            let start = Point::new(glyph.x.into(), glyph.y.into());
+            let width = advance.clamp(0.2 * em, em);
+            let row = move |height: f64| [0.2, 0.5, 0.8].map(|share| to_face * (start + (share * width, -height * em)));
+            [0.08, 0.3, 0.52].into_iter().flat_map(row)
+        })
+    }
+
+    fn dim(&mut self, cover: &Cover) {
+        if self.showing.is_empty() {
+            self.showing = vec![1.0; self.points().count()];
+        }
+        for (point, showing) in self.points().zip(&mut self.showing) {
+            *showing *= cover.lets_through(point);
+        }
+    }
+
+    /// The middle of the first letter that cannot be read.
+    fn hidden_letter(&self) -> Option<Point> {
+        let is_hidden = |letter: &[f32]| letter.iter().filter(|&&showing| showing <= LOST).count() >= POINTS_TO_HIDE;
+        let letter = self.showing.chunks(POINTS).position(is_hidden)?;
+        self.points().nth(letter * POINTS + POINTS / 2)
+    }
+}
+
+/// Letters, digits, the signs of arithmetic, and arrows, suits and dice.
+fn carries_meaning(sign: char) -> bool {
+    sign.is_alphanumeric() || matches!(sign, '+' | '×' | '%' | '\u{2190}'..='\u{2bff}')
+}
+
+fn is_plain(group: &Group) -> bool {
+    group.clip.is_none() && group.opacity >= 1.0 && group.blend == Mix::Normal
+}
+
+/// What is painted before `run`. Nothing if it is not among the nodes.
+fn beneath(nodes: &[Node], run: &GlyphRun) -> Option<Vec<Node>> {
+    nodes.iter().enumerate().find_map(|(index, node)| {
+        let around = match node {
+            Node::Text(own) if std::ptr::eq(own, run) => None,
+            Node::Group(group) => {
+                Some(Node::Group(Group { nodes: beneath(&group.nodes, run)?, clip: group.clip.clone(), ..*group }))
+            }
+            _ => return None,
+        };
+        Some(nodes[..index].iter().cloned().chain(around).collect())
     })
-}
-
-impl Region<'_> {
-    fn contains(self, point: Point) -> bool {
-        let winding = self.path.winding(self.from_face * point);
-        if self.rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 }
-    }
-}
-
-fn is_opaque(paint: &Paint) -> bool {
-    match paint {
-        Paint::Solid(color) => color.a == u8::MAX,
-        Paint::Gradient(gradient) => gradient.stops.iter().all(|(_, color)| color.a == u8::MAX),
-    }
 }

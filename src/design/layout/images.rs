@@ -31,6 +31,8 @@ pub struct ImageContent {
     dpi: f64,
     fit: Fit,
     align: Axes<f64>,
+    /// Where its box lies in a row, column or grid.
+    pub box_align: Axes<Option<f64>>,
     /// Takes the place of `align` on an axis where the art is cropped.
     crop_anchor: Option<Axes<f64>>,
     form: Form,
@@ -44,7 +46,11 @@ impl Pass<'_> {
         let recolor = self.recolor(scope);
         let mut image = self.image(&source, origin, &recolor);
         image.fit = self.get(scope, props::FIT).unwrap_or(Fit::Contain);
-        image.align = self.get(scope, props::IMAGE_ALIGN).unwrap_or(Anchor::Center).shares();
+        if let Some(align) = self.get(scope, props::IMAGE_ALIGN) {
+            image.align = align.shares();
+            // `Top` on a cropped image is about the crop, and does not centre its box.
+            image.box_align = if image.fit == Fit::Cover { align.named_shares() } else { image.align.map(Some) };
+        }
         image.crop_anchor = self.get(scope, props::IMAGE_ANCHOR).map(Anchor::shares);
         image.form = Form::Rectangle(self.get(scope, props::CORNER_RADIUS).unwrap_or_default());
         let amount = self.get(scope, props::IMAGE_TINT).map_or(1.0, |amount| amount.0);
@@ -77,6 +83,7 @@ impl Pass<'_> {
             dpi,
             fit: Fit::Contain,
             align: Axes::splat(0.5),
+            box_align: Axes::NONE,
             crop_anchor: None,
             form,
             mask: None,
@@ -191,6 +198,10 @@ impl ImageContent {
     pub fn aspect(&self) -> Option<f64> {
         matches!(self.fit, Fit::Contain | Fit::None)
             .then(|| self.natural_size().map_or(1.0, |size| size.width / size.height))
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
     }
 
     pub fn form(&self) -> &Form {

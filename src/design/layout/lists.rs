@@ -6,6 +6,7 @@ use super::block::{Block, Flow, Placement};
 use super::resolver::Use;
 use super::scope::{Filled, Repeat, Scope};
 use crate::base::axes::Axes;
+use crate::base::diagnostic::CellRef;
 use crate::design::template::choices::Mode;
 use crate::design::template::element::{Element, Expression, Property};
 use crate::design::template::properties as props;
@@ -24,8 +25,8 @@ impl ListEntry {
 }
 
 impl Pass<'_> {
-    /// The children of a list, once for each entry.
-    pub(super) fn repeats(&mut self, list: &Scope<'_>, align: Axes<f64>) -> Vec<Block> {
+    /// The children of a list, once for each entry, and the cell that says how many there are.
+    pub(super) fn repeats(&mut self, list: &Scope<'_>, align: Axes<f64>) -> (Vec<Block>, Option<CellRef>) {
         let name = self.get(list, props::NAME).unwrap_or_else(|| "List".to_owned());
         let is_grouped = self.get(list, props::LIST_GROUP_CHILDREN).unwrap_or(true);
         let group_mode = self.get(list, props::CHILD_GROUP_MODE).unwrap_or(Mode::Column);
@@ -36,6 +37,7 @@ impl Pass<'_> {
             None => Box::new(self.list_entries(list).into_iter()),
         };
 
+        let mut cell = self.resolver.text(list, props::COUNT.name, Use::Value).and_then(|(count, _)| count.cell);
         let no_element = Element::default();
         let mut blocks = Vec::new();
         for (index, ListEntry { value, merged_row }) in entries.enumerate() {
@@ -45,20 +47,23 @@ impl Pass<'_> {
             if self.resolver.halted {
                 break;
             }
+            cell = cell.or_else(|| value.cell.clone());
             let repeat = Some(Repeat { name: &name, value, index });
             let scope = Scope { repeat, merged_row, ..Scope::new(&no_element, Some(list)) };
             let children = self.layered_children(list, &scope);
             if is_grouped && !children.is_empty() {
+                // It is no element itself, so its faults are laid at its first child.
+                let pointer = children[0].pointer.clone();
                 blocks.push(Block {
                     placement: Placement { size: Axes::new(None, group_height), ..Placement::default() },
                     flow: Flow { align, ..Flow::of(group_mode) },
-                    ..Block::around(children, &list.element.pointer)
+                    ..Block::around(children, &pointer)
                 });
             } else {
                 blocks.extend(children);
             }
         }
-        blocks
+        (blocks, cell)
     }
 
     /// The entries of a list's `Source` that are not blank.

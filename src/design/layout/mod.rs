@@ -9,6 +9,7 @@ mod bind;
 mod block;
 mod cells;
 mod collisions;
+mod cover;
 mod flow;
 mod hidden;
 mod icons;
@@ -245,16 +246,19 @@ impl<'a> Pass<'a> {
             PieceShape::Hex => Some(shapes::hexagon(trim)),
         };
 
-        // Only the painted face shows which texts collide or are covered.
         if !self.resolver.halted {
             self.paint_top(&mut top, trim, outline.as_ref(), &mut nodes);
-            self.check_collisions(trim, outline.as_ref());
-            for warning in hidden::hidden_texts(&nodes, background) {
-                self.report(warning);
-            }
+        }
+
+        // Only the painted face shows which texts collide or are covered.
+        let scene = Scene { size: self.size, bleed_mm: template.bleed_mm, outline, background, nodes };
+        if !self.resolver.halted {
+            let hidden = hidden::hidden_texts(&scene, &self.lines, &self.layout.assets.painter);
+            self.check_collisions(trim, scene.outline.as_ref());
+            hidden.into_iter().for_each(|warning| self.report(warning));
         }
         Face {
-            scene: Scene { size: self.size, bleed_mm: template.bleed_mm, outline, background, nodes },
+            scene,
             diagnostics: self.resolver.diagnostics,
             pending: self.pending,
             fitted: self.fitted,

@@ -147,9 +147,14 @@ impl Pass<'_> {
             self.report(warning.hint("Make them smaller or fewer.").at(&child.pointer).at_cell(parent.cells.first()));
         }
         let wants_room = child.placement.size.into_iter().flatten().all(|side| side.mm(1.0) > 0.0);
-        if wants_room && area.is_zero_area() && matches!(child.content, BlockContent::Image(_)) {
+        if wants_room
+            && area.is_zero_area()
+            && let BlockContent::Image(image) = &child.content
+        {
             let warning = Diagnostic::new(Code::ElementOffCard, "An image has no room left by those beside it.");
-            self.report(warning.hint("Make them smaller, or give it a size.").at(&child.pointer));
+            self.report(
+                warning.hint("Make them smaller, or give it a size.").at(&child.pointer).at_cell(&image.origin().cell),
+            );
         }
     }
 

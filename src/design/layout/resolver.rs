@@ -6,7 +6,7 @@
 
 use super::scope::{Filled, Scope};
 use super::tables::Tables;
-use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics};
+use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, Pointer};
 use crate::base::limits::{Limits, within};
 use crate::base::output::Monitor;
 use crate::data::items::Item;
@@ -42,6 +42,8 @@ pub struct Resolver<'a> {
     text_bytes: u64,
     /// The properties that are being filled in, outermost first.
     filling: Vec<*const Property>,
+    /// The place of the outermost of those, which a warning from within it is given.
+    asking: Option<Pointer>,
 }
 
 /// What a text is filled in for.
@@ -80,6 +82,7 @@ impl<'a> Resolver<'a> {
             blocks: 0,
             text_bytes: 0,
             filling: Vec::new(),
+            asking: None,
         }
     }
 
@@ -93,7 +96,10 @@ impl<'a> Resolver<'a> {
         self.enter(Scope::new(&self.references.template.front, None))
     }
 
-    pub fn report(&mut self, diagnostic: Diagnostic) {
+    pub fn report(&mut self, mut diagnostic: Diagnostic) {
+        if let Some(pointer) = &self.asking {
+            diagnostic = diagnostic.at(pointer);
+        }
         if !self.halted {
             self.halted = matches!(diagnostic.code, Code::LimitExceeded | Code::Cancelled);
             self.diagnostics.push(if self.item.id.is_empty() { diagnostic } else { diagnostic.of_item(&self.item.id) });
@@ -208,7 +214,9 @@ impl<'a> Resolver<'a> {
             return Some(Filled::plain(text.to_owned()));
         }
         self.filling.push(property);
+        self.asking = Some(property.pointer.clone());
         let filled = self.fill(pattern, scope, purpose);
+        self.asking = None;
         self.filling.pop();
         filled.map_err(|fault| self.report(fault.at(&property.pointer))).ok()
     }

@@ -53,6 +53,8 @@ pub struct LineContent {
     pub width: Length,
     color: Color,
     align: Axes<f64>,
+    /// Where its box lies in a row, column or grid.
+    pub box_align: Axes<Option<f64>>,
 }
 
 impl Pass<'_> {
@@ -97,8 +99,10 @@ impl Pass<'_> {
             Some(Direction::Vertical) => Axis::Y,
             Some(Direction::Horizontal) | None => Axis::X,
         };
-        let align = self.get(scope, props::IMAGE_ALIGN).unwrap_or(Anchor::Center).shares();
-        BlockContent::Line(LineContent { axis, width: width.unwrap_or(Length::Mm(0.5)), color, align })
+        let given = self.get(scope, props::IMAGE_ALIGN);
+        let align = given.unwrap_or(Anchor::Center).shares();
+        let box_align = given.map_or(Axes::NONE, Anchor::named_shares);
+        BlockContent::Line(LineContent { axis, width: width.unwrap_or(Length::Mm(0.5)), color, align, box_align })
     }
 
     fn stroke(&mut self, scope: &Scope<'_>) -> (Option<Length>, Color) {

@@ -12,7 +12,7 @@ use super::icons::FaceIcons;
 use super::paint::Setting;
 use super::resolver::Use;
 use super::scope::Scope;
-use crate::base::axes::Axes;
+use crate::base::axes::{Axes, Axis};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::units::MM_PER_PT;
 use crate::design::template::choices::{FontStyle, Kind, TextAlign};
@@ -30,12 +30,35 @@ pub struct TextContent {
     origin: Arc<Origin>,
     fit_group: Option<String>,
     /// The size that its group allows.
-    most_pt: f64,
+    group_pt: f64,
+    /// The share of its full size that its column allows.
+    pub scale: f64,
 }
 
 impl TextContent {
     pub fn measure(&mut self, width_mm: f64) -> Size {
-        self.shaped.measure(Some(width_mm), self.most_pt)
+        self.shaped.measure(Some(width_mm), self.most_pt())
+    }
+
+    pub fn full_pt(&self) -> f64 {
+        self.shaped.size_pt()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.source.trim().is_empty()
+    }
+
+    /// Whether it is aligned to the right, or to the bottom.
+    pub fn lies_at_end(&self, axis: Axis) -> bool {
+        let style = self.shaped.style();
+        match axis {
+            Axis::X => style.align == Align::Right,
+            Axis::Y => style.valign == 1.0,
+        }
+    }
+
+    fn most_pt(&self) -> f64 {
+        self.shaped.scaled_pt(self.scale).min(self.group_pt)
     }
 }
 
@@ -81,8 +104,9 @@ impl Pass<'_> {
         // A text of a group is no larger than the size that the group shares.
         let fit_group = self.get(scope, props::FIT_GROUP);
         let shared = fit_group.as_ref().and_then(|group| self.fit_sizes.get(group));
-        let most_pt = shared.map_or(shaped.size_pt(), |shared| shared.min(shaped.size_pt()));
-        BlockContent::Text(Box::new(TextContent { shaped, source, origin: Arc::new(origin), fit_group, most_pt }))
+        let group_pt = shared.map_or(shaped.size_pt(), |shared| shared.min(shaped.size_pt()));
+        let origin = Arc::new(origin);
+        BlockContent::Text(Box::new(TextContent { shaped, source, origin, fit_group, group_pt, scale: 1.0 }))
     }
 
     fn markup_source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
@@ -172,10 +196,10 @@ impl Pass<'_> {
         setting: Setting,
         out: &mut Vec<Node>,
     ) -> f64 {
-        if text.source.trim().is_empty() {
-            return text.most_pt;
+        if text.is_blank() {
+            return text.most_pt();
         }
-        let fit = text.shaped.fit(area.size(), text.most_pt);
+        let fit = text.shaped.fit(area.size(), text.most_pt());
 
         // A list that is too long scales all that is in it.
         let scale = setting.transform.determinant().abs().sqrt();

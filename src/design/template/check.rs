@@ -16,12 +16,7 @@ use crate::base::json;
 use crate::paint::scene::Color;
 
 pub fn check(template: &Template, constants: &Constants, faults: &mut Diagnostics) {
-    let mut read = HashSet::new();
-    template.parts(&mut |part| {
-        if let Part::Own(name) | Part::Inherited(name) = part {
-            read.insert(name.to_lowercase());
-        }
-    });
+    let read = template.names_read();
     let mut check = Check { template, constants, read, ancestors: Vec::new(), in_component: false, faults };
     check.element(&template.front, Some(Holders::ROOT));
     check.root();

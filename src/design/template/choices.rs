@@ -74,6 +74,11 @@ impl Anchor {
     pub fn shares(self) -> Axes<f64> {
         Axes::new(self as u8 % 3, self as u8 / 3).map(|step| f64::from(step) / 2.0)
     }
+
+    /// Its shares on the axes that its name speaks of: `Top` says nothing of left and right.
+    pub fn named_shares(self) -> Axes<Option<f64>> {
+        self.shares().map(|share| (share != 0.5 || self == Self::Center).then_some(share))
+    }
 }
 
 impl HorizontalAlign {

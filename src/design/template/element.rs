@@ -22,6 +22,8 @@ pub struct Element {
     /// The first whose condition holds overrides the properties, and the children if it has any.
     pub cases: Vec<Element>,
     pub children: Vec<Element>,
+    /// It has a list of children, which may be empty.
+    pub lists_children: bool,
     /// A component's further inputs, with their defaults.
     pub params: Vec<Property>,
 }
@@ -121,7 +123,10 @@ impl Reader<'_> {
                     depth,
                 );
             }
-            Value::Array(_) => element.children = self.elements(value, pointer, depth),
+            Value::Array(_) => {
+                element.children = self.elements(value, pointer, depth);
+                element.lists_children = true;
+            }
             other => self.faults.push(wrong_kind(other, "an element, such as {\"Type\": \"Text\"}").at(pointer)),
         }
         element
@@ -148,6 +153,7 @@ impl Reader<'_> {
                 self.faults.push(json::repeated_key(key).at(pointer));
             } else if is("Children") {
                 element.children = self.elements(value, pointer, depth);
+                element.lists_children = true;
             } else if is("Cases") {
                 element.cases = self.elements(value, pointer, depth);
             } else if is("Lookups") {

@@ -13,9 +13,10 @@ mod read;
 pub mod reference;
 mod root;
 mod schema;
+mod unused;
 pub mod values;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use indexmap::IndexMap;
 
@@ -77,6 +78,8 @@ pub struct Template {
     /// By name in lower case.
     icons: IndexMap<String, Element>,
     pub places: KeyPlaces,
+    /// A warning for each property that has no effect in any edition.
+    pub unused: Vec<Diagnostic>,
 }
 
 pub enum Back {
@@ -156,6 +159,23 @@ impl Template {
             }
         });
         columns.into_iter().collect()
+    }
+
+    /// The properties that some reference reads, in lower case.
+    fn names_read(&self) -> HashSet<String> {
+        let mut read = HashSet::new();
+        self.parts(&mut |part| {
+            if let Part::Own(name) | Part::Inherited(name) = part {
+                read.insert(name.to_lowercase());
+            }
+        });
+        read
+    }
+
+    /// The top elements of the front, the back and each component.
+    fn trees(&self) -> impl Iterator<Item = &Element> {
+        let back = if let Some(Back::Tree(back)) = &self.back { Some(back) } else { None };
+        [&self.front].into_iter().chain(back).chain(self.components.values().map(|(_, top)| top))
     }
 
     /// Calls `see` with every property of the template.

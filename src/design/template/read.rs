@@ -13,7 +13,7 @@ use super::element::{Element, Reader};
 use super::export_settings::ExportSettings;
 use super::root::{KeyValue, LookupSheet, Root, Settings, at_least};
 use super::values::{FromText, invalid};
-use super::{Back, Edition, Replacements, Template, check};
+use super::{Back, Edition, Replacements, Template, check, unused};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, quoted};
 use crate::base::json;
@@ -72,6 +72,7 @@ impl<'a> Library<'a> {
             let fetched = Hash::of_parts(self.fetched.borrow().values().map(|(hash, _)| *hash));
             editions.push(Edition { name: name.map(str::to_owned), decks, fetched });
         }
+        unused::keep_common(&mut editions);
         faults.extend(overrides.constants.iter().filter_map(|(name, _)| self.idle_override(name, &declared)));
         faults.into_result(editions)
     }
@@ -143,7 +144,7 @@ impl<'a> Library<'a> {
                 .and_then(|path| path.ok_or_else(|| self.project.missing(&file)));
             faults.keep(path.map(str::to_owned).map_err(|fault| fault.at(&pointer)))
         });
-        let template = Template {
+        let mut template = Template {
             name: name.to_owned(),
             size,
             svg_file,
@@ -165,8 +166,12 @@ impl<'a> Library<'a> {
             components,
             icons,
             places: root.places(),
+            unused: Vec::new(),
         };
         check::check(&template, constants, faults);
+        if !faults.has_errors() {
+            template.unused = unused::unused(&template);
+        }
         Some(template)
     }
 

@@ -2,11 +2,11 @@
 
 use kurbo::Size;
 
-use super::Shaped;
+use super::{BlockStyle, Shaped};
 use crate::base::units::MM_PER_PT;
 
 /// Sizes are tried in these steps, so that cards share glyphs and differ by no step too small to see.
-const STEP_PT: f64 = 0.25;
+pub const STEP_PT: f64 = 0.25;
 /// What single-precision rounding may add to a line.
 const SLACK_MM: f64 = 0.002;
 
@@ -46,6 +46,17 @@ impl Shaped {
             if fits(size_at(middle)) { fitting = middle } else { too_large = middle }
         }
         Fit { size_pt: size_at(fitting), overflows: false }
+    }
+
+    /// The largest of its sizes that is at most `scale` times the full one, or else its smallest.
+    pub fn scaled_pt(&self, scale: f64) -> f64 {
+        let full_pt = self.size_pt();
+        let steps = (full_pt * (1.0 - scale) / STEP_PT - 1e-6).ceil();
+        (full_pt - steps * STEP_PT).max(self.style.min_size_pt).min(full_pt)
+    }
+
+    pub fn style(&self) -> &BlockStyle {
+        &self.style
     }
 
     pub fn first_baseline_mm(&self) -> f64 {

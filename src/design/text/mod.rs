@@ -14,7 +14,7 @@ use std::sync::Arc;
 use kurbo::Rect;
 pub use parley::Language;
 
-pub use self::fit::Fit;
+pub use self::fit::{Fit, STEP_PT};
 pub use self::shape::Shaped;
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};
 use crate::paint::scene::{Color, Node};

@@ -288,10 +288,10 @@ fn read_face_name(context: &mut FontContext, style: &mut SpanStyle) {
     }
 }
 
-/// An icon holds on to the word that it touches and the number before it, and `+1/+1` stays whole. So does the
+/// An icon holds on to the word or icon that it touches and the number before it, and `+1/+1` stays whole. So does the
 /// punctuation that French sets off with a space.
 fn may_break(at: LineBreakContext) -> Option<bool> {
-    let is_word = |letter: char| letter < '\u{2e80}' && !letter.is_whitespace();
+    let is_word = |letter: char| letter == OBJECT || (letter < '\u{2e80}' && !letter.is_whitespace());
     let counts_icon =
         at.after == OBJECT && at.before == ' ' && at.before_before.is_some_and(|digit| digit.is_ascii_digit());
     let is_set_off = at.before == ' ' && (at.before_before == Some('«') || ":;!?»%".contains(at.after));

@@ -48,8 +48,10 @@ export function placement(element, pointer, { from, to, parent }) {
     if (grown || (givenSize === undefined && (moved || !isPinned)))
       values[size] = shifted(givenSize, grown, room) ?? rounded(to[axis + 2]);
   });
-  return {
-    edits: Object.entries(values).map(([key, value]) => ({ op: "set", pointer: join(pointer, key), value })),
-    isExact,
-  };
+  /** @type {Edit[]} */
+  const edits = Object.entries(values).map(([key, value]) => ({ op: "set", pointer: join(pointer, key), value }));
+  // Out of the flow and with a size of its own, it has no use for a weight.
+  for (const key of Object.keys(element).filter((own) => !isPinned && /^(relative|auto)weight$/i.test(own)))
+    edits.push({ op: "remove", pointer: join(pointer, key) });
+  return { edits, isExact };
 }

@@ -16,9 +16,21 @@ pub struct Slot {
     /// Its share of the free space.
     weight: f64,
     /// How much of its length it gives up when the line is too full: a text's, which then shrinks.
-    yields: f64,
+    pub yields: f64,
     /// What it gets of the free space even if texts must shrink for it.
     least: f64,
+}
+
+impl Slot {
+    /// What the slots leave of a line, which is negative if it is too full.
+    pub fn free(slots: &[Self], line: f64, gap: f64) -> f64 {
+        line - total(slots.iter().map(|slot| slot.length), gap)
+    }
+
+    /// The free space that a line must have.
+    pub fn least(slots: &[Self]) -> f64 {
+        slots.iter().map(|slot| slot.least).fold(0.0, f64::max)
+    }
 }
 
 /// What becomes of the children that have no length of their own.
@@ -34,25 +46,24 @@ impl Block {
     pub(super) fn line(&mut self, inner: Rect, axis: Axis) -> Vec<Rect> {
         let room = Axes::from(inner.size());
         let gap = self.flow.spacing.mm(room[axis]);
-        let slots = self.slots(inner.size(), axis, Some(room[axis.other()]), Flexible::ShareFreeSpace);
+        let mut slots = self.slots(inner.size(), axis, Some(room[axis.other()]), Flexible::ShareFreeSpace);
+        match axis {
+            Axis::X => self.keep_words_whole(inner.size(), &mut slots),
+            Axis::Y => slots = self.shrink_together(inner.size(), gap, slots),
+        }
+        let mut lengths: Vec<f64> = lengths(&slots, room[axis], gap).collect();
 
-        // Texts give up what the line lacks, and what its art must have.
-        let free = room[axis] - total(slots.iter().map(|slot| slot.length), gap);
-        let all_yields: f64 = slots.iter().map(|slot| slot.yields).sum();
-        let least = slots.iter().map(|slot| slot.least).fold(0.0, f64::max);
-        let given_up = (least - free).clamp(0.0, all_yields);
-
-        // What is then free is shared by weight.
-        let shared = (free + given_up).max(0.0);
-        let all_weights: f64 = slots.iter().map(|slot| slot.weight).sum();
-        let lengths = slots.iter().map(|slot| {
-            let gained = shared * share(slot.weight, all_weights);
-            let lost = given_up * share(slot.yields, all_yields);
-            slot.length + gained - lost
-        });
-
-        // What nobody took lies before and after the cells, as the alignment says.
-        let spare = (room[axis] - total(lengths.clone(), gap)).max(0.0);
+        // What nobody took lies before and after the cells, as the alignment says. A last text that is aligned to the
+        // far end takes it, and so gets there.
+        let spare = (room[axis] - total(lengths.iter().copied(), gap)).max(0.0);
+        let is_at_start = self.flow.align[axis] == 0.0;
+        if let Some((child, length)) = self.flowing_children().last().zip(lengths.last_mut())
+            && is_at_start
+            && child.is_measured(axis)
+            && matches!(&child.content, BlockContent::Text(text) if text.lies_at_end(axis))
+        {
+            *length += spare;
+        }
         let mut corner = Axes::splat(0.0);
         corner[axis] = spare * self.flow.align[axis];
         let mut cells = Vec::with_capacity(slots.len());
@@ -63,6 +74,21 @@ impl Block {
             corner[axis] += length + gap;
         }
         cells
+    }
+
+    /// A text that shares a row's free space is not squeezed out by a longer one. It keeps room for its longest word or
+    /// run of icons, up to half the row.
+    fn keep_words_whole(&mut self, room: Size, slots: &mut [Slot]) {
+        if slots.iter().all(|slot| slot.yields == 0.0) {
+            return;
+        }
+        let all_weights: f64 = slots.iter().map(|slot| slot.weight).sum();
+        for (child, slot) in self.flowing_children().zip(slots) {
+            if slot.weight > 0.0 && matches!(child.content, BlockContent::Text(_)) {
+                let narrowest = child.measure(Axes::NONE, Size::new(0.0, room.height)).width;
+                slot.least = slot.least.max((narrowest * all_weights / slot.weight).min(room.width / 2.0));
+            }
+        }
     }
 
     /// The cells of a grid, row after row.
@@ -111,9 +137,7 @@ impl Block {
             return Slot { length: length + margins[axis], ..Slot::default() };
         }
 
-        let is_measured =
-            flexible == Flexible::AreMeasured || (self.placement.weight.is_none() && self.sizes_itself(axis));
-        if is_measured {
+        if flexible == Flexible::AreMeasured || self.is_measured(axis) {
             let across = axis.other();
             let within_margins = breadth.map(|breadth| (breadth - margins[across]).max(0.0));
             known[across] = known[across].or(within_margins);
@@ -133,6 +157,11 @@ impl Block {
     }
 
     /// Whether it takes its content's size along a row or column, and no share of the free space.
+    pub(super) fn is_measured(&self, axis: Axis) -> bool {
+        self.placement.size[axis].is_none() && self.placement.weight.is_none() && self.sizes_itself(axis)
+    }
+
+    /// Whether it would, if it had no size or weight.
     fn sizes_itself(&self, axis: Axis) -> bool {
         if let Some(by_content) = self.placement.by_content {
             return by_content;
@@ -148,9 +177,7 @@ impl Block {
 
     /// Children that follow each other along `axis` must all have a length. Of those side by side, one is enough.
     fn children_settle_length(&self, axis: Axis) -> bool {
-        let has_length = |child: &Self| {
-            child.placement.size[axis].is_some() || (child.placement.weight.is_none() && child.sizes_itself(axis))
-        };
+        let has_length = |child: &Self| child.placement.size[axis].is_some() || child.is_measured(axis);
         let mut flowing = self.children.iter().filter(|child| child.is_in_flow()).peekable();
         if self.flow.mode.axis() == Some(axis) {
             flowing.peek().is_some() && flowing.all(has_length)
@@ -158,6 +185,23 @@ impl Block {
             flowing.any(has_length)
         }
     }
+}
+
+/// The length that each slot gets of a line.
+pub fn lengths(slots: &[Slot], line: f64, gap: f64) -> impl Iterator<Item = f64> {
+    // Texts give up what the line lacks, and what its art must have.
+    let free = Slot::free(slots, line, gap);
+    let all_yields: f64 = slots.iter().map(|slot| slot.yields).sum();
+    let given_up = (Slot::least(slots) - free).clamp(0.0, all_yields);
+
+    // What is then free is shared by weight.
+    let shared = (free + given_up).max(0.0);
+    let all_weights: f64 = slots.iter().map(|slot| slot.weight).sum();
+    slots.iter().map(move |slot| {
+        let gained = shared * share(slot.weight, all_weights);
+        let lost = given_up * share(slot.yields, all_yields);
+        slot.length + gained - lost
+    })
 }
 
 pub fn column_width(grid_width: f64, gap: f64, columns: usize) -> f64 {

@@ -85,6 +85,15 @@ impl BlockContent {
         }
     }
 
+    /// Where its box lies in a cell that it does not fill, if it says so itself.
+    pub(super) fn own_align(&self) -> Axes<Option<f64>> {
+        match self {
+            Self::Image(image) => image.box_align,
+            Self::Line(line) => line.box_align,
+            _ => Axes::NONE,
+        }
+    }
+
     fn measure(&mut self, known: KnownSize, room: Size) -> Size {
         if let Some(aspect) = self.aspect() {
             if let Some(width) = known.x {

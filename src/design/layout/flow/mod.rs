@@ -2,10 +2,12 @@
 //!
 //! A parent first cuts its inner area into cells: one for all in a stack, one each in a row, column or grid (`lines`).
 //! Each child then finds its box in its cell, from its margin, size and anchor. Where a size depends on what a block
-//! holds, `measure` works it out. A pinned child is out of the flow, and has the whole inner area as its cell.
+//! holds, `measure` works it out, and `shrink` sizes the texts of a full column.
+//! A pinned child is out of the flow, and has the whole inner area as its cell.
 
 mod lines;
 mod measure;
+mod shrink;
 
 use kurbo::{Affine, Insets, Rect, Size};
 
@@ -46,6 +48,7 @@ impl Block {
                 return child.box_in(inner, inner.size(), align, None);
             }
             let cell = cells.next().unwrap_or(inner);
+            let align = Axes::from_fn(|axis| child.content.own_align()[axis].unwrap_or(align[axis]));
             // In a grid, percentages are of the cell.
             let parent = if mode == Mode::Grid { cell.size() } else { inner.size() };
             child.box_in(cell, parent, align, mode.axis())

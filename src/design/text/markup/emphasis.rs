@@ -42,7 +42,11 @@ pub fn switches(text: &str, taken: impl Iterator<Item = Range<usize>>) -> (Vec<S
         let digit = |side: Option<char>| side.is_some_and(|letter| letter.is_ascii_digit());
         // `a_b_c` is a name, `2*3*4` a product, `*/*` two numbers to be named later, and `____` a blank to fill in.
         let product = at - start == 1 && wordy(before) && wordy(after) && (digit(before) || digit(after));
-        if at - start > 3 || product || (sign == '~' && at - start != 2) {
+        let openers = &mut open[SIGNS.iter().position(|&other| other == sign).unwrap_or(0)];
+        // `**{{Rules}}**` around a cell that starts or ends in bold gives a longer run of stars.
+        let closes_all = !wordy(after) && openers.iter().take(6).map(Range::len).sum::<usize>() >= at - start;
+        let is_nested = sign == '*' && at - start <= 6 && (closes_all || (!wordy(before) && wordy(after)));
+        if (at - start > 3 && !is_nested) || product || (sign == '~' && at - start != 2) {
             continue;
         }
         let may_close = solid(before) && !(sign == '_' && wordy(after));
@@ -51,7 +55,6 @@ pub fn switches(text: &str, taken: impl Iterator<Item = Range<usize>>) -> (Vec<S
         let ends_phrase = is_footnote || matches!(after, Some('/' | ')' | ',' | ';'));
         let inside_word = sign == '_' && wordy(before);
         let may_open = solid(after) && !ends_phrase && !inside_word;
-        let openers = &mut open[SIGNS.iter().position(|&other| other == sign).unwrap_or(0)];
         let mut rest = start..at;
         while may_close
             && !rest.is_empty()
@@ -81,7 +84,7 @@ pub fn switches(text: &str, taken: impl Iterator<Item = Range<usize>>) -> (Vec<S
     let is_slip = |opener: &Range<usize>| {
         let run = &text[opener.start..];
         let after = text[opener.start..].trim_start_matches(['*', '~']);
-        run.len() - after.len() >= 2 && after.starts_with(char::is_alphanumeric)
+        opener.len() <= 3 && run.len() - after.len() >= 2 && after.starts_with(char::is_alphanumeric)
     };
     (switches, open[0].iter().chain(&open[2]).any(is_slip))
 }

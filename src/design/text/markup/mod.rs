@@ -1,11 +1,13 @@
 //! The markup of templates and cells. Whatever is not markup prints as typed, and what looks like a slip also warns.
 
 mod emphasis;
+mod nesting;
 mod tags;
 
 use std::ops::Range;
 
 use self::emphasis::Emphasis;
+pub use self::nesting::{emphasis_as_tags, signs};
 use self::tags::{Mark, Tag};
 use super::{Icon, Paragraph, Span, SpanStyle};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -149,7 +151,11 @@ impl<'a> Writer<'a> {
         let emphases = [(Emphasis::Bold, Tag::Bold), (Emphasis::Italic, Tag::Italic), (Emphasis::Strike, Tag::Strike)];
         let mut style = self.base.clone();
         let emphasised = emphases.into_iter().filter(|(emphasis, _)| on(*emphasis)).map(|(_, tag)| tag);
-        self.tags.iter().copied().chain(emphasised).for_each(|tag| tag.apply(&mut style));
+        // Bold inside bold is no bolder.
+        let is_bold = |tag: &Tag<'_>| matches!(tag, Tag::Bold);
+        let tags = self.tags.iter().copied().chain(emphasised);
+        let bold = tags.clone().find(is_bold);
+        tags.filter(|tag| !is_bold(tag)).chain(bold).for_each(|tag| tag.apply(&mut style));
         self.style = style;
     }
 }
