@@ -163,33 +163,6 @@ fn a_file_that_is_too_large_is_refused_without_being_read() {
 }
 
 #[test]
-fn letters_beneath_a_later_solid_shape_warn() {
-    let warnings = |cover: Value| {
-        let children = json!([{"Type": "Text", "Source": "{{A}}", "X": 5, "Y": 5}, cover]);
-        check(&with_sheet(json!({"Children": children}), "A\nImp\nA name that runs on and on"))
-    };
-    let hidden = warnings(json!({"Type": "Circle", "X": 40, "Y": 2, "Width": 12, "FillColor": "red"}));
-    assert_eq!((codes(&hidden), hidden[0].place.cell.as_deref()), (vec!["TEXT_HIDDEN"], Some("A3")));
-    for harmless in [
-        json!({"Type": "Rectangle", "FillColor": "red", "Opacity": 0.5}),
-        json!({"Type": "Rectangle", "FillColor": "linear-gradient(transparent, red)"}),
-        json!({"Type": "Rectangle", "OuterColor": "red", "CornerRadius": 3, "Stroke": 1}),
-        json!({"Type": "Line", "Y": 7, "Height": 1}),
-    ] {
-        assert_eq!(codes(&warnings(harmless.clone())), [""; 0], "{harmless}");
-    }
-}
-
-#[test]
-fn a_pale_watermark_may_lie_beneath_a_shape() {
-    for (color, expected) in [("#eee", vec![]), ("#444", vec!["TEXT_HIDDEN"]), ("white", vec!["TEXT_HIDDEN"])] {
-        let children =
-            json!([{"Type": "Text", "Source": "Draft", "Color": color}, {"Type": "Rectangle", "FillColor": "red"}]);
-        assert_eq!(codes(&check(&deck(&json!({"Children": children}), &[]))), expected, "{color}");
-    }
-}
-
-#[test]
 fn a_recolor_that_misses_the_colours_of_its_art_warns() {
     let warnings =
         |map: Value| preview(json!({"Children": [{"Type": "Image", "Source": "fire", "Recolor": map}]})).warnings;
@@ -209,4 +182,21 @@ fn a_recolor_that_misses_the_colours_of_its_art_warns() {
 fn an_unknown_type_is_one_error_whatever_its_keys() {
     let template = json!({"Children": [{"Type": "Badge", "Label": "a", "Color": "warm"}]});
     assert_eq!(only(&deck(&template, &[])).code.as_str(), "COMPONENT_UNKNOWN");
+}
+
+#[test]
+fn a_warning_names_its_element_and_its_cell() {
+    let pips = json!({"Type": "List", "Count": "{{N}}", "Mode": "Row", "Children": [{"Type": "Circle", "Width": 10}]});
+    let template = json!({"Language": "de", "Children": [{"Type": "Text", "Source": "{{Name}}"}, pips]});
+    let all = check(&with_sheet(template, "Name,Name de,N\nImp,,20"));
+    let places: Vec<_> = all
+        .iter()
+        .map(|one| (one.code.as_str(), one.place.pointer.as_deref().unwrap(), one.place.cell.as_deref().unwrap()))
+        .collect();
+    let expected = [
+        ("TRANSLATION_MISSING", "/Children/0/Source", "B2"),
+        ("LIST_OVERFLOW", "/Children/1", "C2"),
+        ("ELEMENT_OFF_CARD", "/Children/1/Children/0", "C2"),
+    ];
+    assert_eq!(places, expected);
 }

@@ -162,12 +162,76 @@ fn a_list_of_any_mode_is_scaled_into_its_box_or_warns() {
     let square = json!({"Type": "Rectangle", "Width": 10, "Height": 10, "FillColor": "red"});
     for (mode, fitting, too_many) in [("Row", 4, 5), ("Column", 4, 5), ("Grid", 8, 9)] {
         let list = |count: u32| {
-            let list = json!({"Type": "List", "Count": count, "Mode": mode, "Columns": 2, "Width": 20, "Height": 20,
-                "Children": [square]});
+            let columns = if mode == "Grid" { "2" } else { "" };
+            let list = json!({"Type": "List", "Count": count, "Mode": mode, "Columns": columns, "Width": 20,
+                "Height": 20, "Children": [square]});
             preview(json!({"Children": [list]}))
         };
         let [_, _, right, bottom] = extent(&decode(&list(fitting).png), is_red);
         assert!(right.max(bottom) == 20.0 && list(fitting).warnings.is_empty(), "{mode}: {right} x {bottom}");
         assert_eq!(codes(&list(too_many).warnings), ["LIST_OVERFLOW"], "{mode}");
+    }
+}
+
+#[test]
+fn the_texts_of_a_full_column_shrink_in_proportion() {
+    let sizes = |rules: Value| {
+        let title = json!({"Type": "Text", "Source": "Title", "FontSize": 16});
+        let panel = json!({"AutoWeight": true, "Children": [{"Type": "Text", "Source": "Small print", "FontSize": 8}]});
+        let shown = preview(json!({"SizeMM": [60, 32], "Mode": "Column", "Children": [title, rules, panel]}));
+        assert!(shown.warnings.is_empty(), "{}", shown.warnings);
+        shown.elements.iter().filter_map(|element| element.font_size).collect::<Vec<_>>()
+    };
+    // The lines are 1.2 x (16 + 6 x 12 + 8) pt high, and 32 mm are 90.7 pt, so each text may have 78.7% of its size.
+    let lines = "a\nb\nc\nd\ne\nf";
+    assert_eq!(sizes(json!({"Type": "Text", "Source": lines})), [12.5, 9.25, 6.25]);
+    assert_eq!(sizes(json!({"Type": "Text", "Source": lines, "RelativeWeight": 1})), [12.5, 9.25, 6.25]);
+    assert_eq!(sizes(json!({"Type": "Text", "Source": "a"})), [16.0, 12.0, 8.0]);
+
+    let wrapped = sizes(json!({"Type": "Text", "Source": "Draw a card, then discard one. ".repeat(8)}));
+    let share = wrapped[0] / 16.0;
+    assert!(share < 0.9 && (wrapped[1] - 12.0 * share).abs() < 0.25 && (wrapped[2] - 8.0 * share).abs() < 0.25);
+}
+
+#[test]
+fn of_a_column_that_cannot_fit_only_the_longest_text_is_blamed() {
+    let children = [json!({"Type": "Text", "Source": "Title"}), json!({"Type": "Text", "Source": "a\n".repeat(40)})];
+    let warning = only(&deck(&json!({"Mode": "Column", "Children": children}), &[]));
+    assert_eq!(
+        (warning.code.as_str(), warning.place.pointer.as_deref()),
+        ("TEXT_OVERFLOW", Some("/Children/1/Source"))
+    );
+}
+
+#[test]
+fn a_sized_image_or_line_lies_in_its_row_or_column_as_its_align_says() {
+    for (mode, mut child, expected) in [
+        ("Column", json!({"Height": 10, "Align": "Center"}), [45., 0., 10., 10.]),
+        ("Column", json!({"Width": 20, "Height": 10, "Align": "Right"}), [80., 0., 20., 10.]),
+        ("Column", json!({"Width": 20, "Height": 10, "Fit": "Cover", "Align": "Top"}), [0., 0., 20., 10.]),
+        ("Column", json!({"Height": 10}), [0., 0., 10., 10.]),
+        ("Row", json!({"Width": 10, "Align": "Bottom"}), [0., 50., 10., 10.]),
+        ("Grid", json!({"Width": 10, "Height": 10, "Align": "Center"}), [45., 0., 10., 10.]),
+    ] {
+        child["Type"] = json!("Image");
+        child["Source"] = json!("fire");
+        assert_eq!(boxes(json!({"Mode": mode, "Children": [child]})), [expected], "{mode} {child}");
+    }
+    let line = json!({"Type": "Line", "Width": 20, "Align": "Center"});
+    assert_eq!(boxes(json!({"Mode": "Column", "Children": [line]})), [[40., 0., 20., 0.5]]);
+}
+
+#[test]
+fn a_cost_stays_on_one_line_at_the_far_end_of_its_row() {
+    let cost = json!({"Type": "Text", "Source": ":fire:".repeat(5), "Align": "Right"});
+    let mut weighted = cost.clone();
+    weighted["RelativeWeight"] = json!(1);
+    for (title, cost) in [("Thunderhoof the Enraged King", &weighted), ("Imp", &weighted), ("Imp", &cost)] {
+        let row = json!({"Mode": "Row", "AutoWeight": true, "Children": [{"Type": "Text", "Source": title}, cost]});
+        let shown = preview(json!({"Mode": "Column", "Children": [row]}));
+        // Five icons of 12 pt are 21.2 mm long and 4.2 mm high.
+        let [left, top, right, bottom] = extent(&decode(&shown.png), is_red);
+        assert!((left - 41.8).abs() < 0.3 && right == 63.0 && bottom - top < 4.6, "{title}: {left} {right} {bottom}");
+        assert!(shown.warnings.is_empty(), "{}", shown.warnings);
     }
 }

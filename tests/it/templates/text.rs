@@ -236,3 +236,48 @@ fn a_face_may_be_named_as_font_menus_list_it() {
     let emphasised = deck(&boxed("**Imp**", json!({"Font": "Lato Light"})), &[]);
     assert_same_cards(&emphasised, &deck(&boxed("Imp", json!({"Style": "Bold"})), &[]));
 }
+
+#[test]
+fn icons_that_touch_stay_on_one_line() {
+    for width in 14..30 {
+        let png = preview(boxed("Now gain :fire::fire:<b>:fire:</b> more", json!({"Width": width}))).png;
+        let [_, top, _, bottom] = extent(&decode(&png), is_red);
+        assert!(bottom - top < 4.6, "12 pt is 4.23 mm; at {width} mm they are {} high", bottom - top);
+    }
+}
+
+#[test]
+fn a_replacement_with_markup_may_stand_inside_other_markup() {
+    let replace = json!({"Replace": {"Draw": "**Draw**", "Swift": "*Swift*", "fire": ":fire:", "red": "**red**"}});
+    for (cell, expected) in [
+        ("**Draw twice**", "**Draw twice**"),
+        ("**Then Draw**. <b>Draw</b>", "**Then Draw**. **Draw**"),
+        ("**Draw** DrawDraw", "**Draw** **DrawDraw**"),
+        ("*Swift Draw* now", "*Swift <b>Draw</b>* now"),
+        ("**Swift** ~~Draw~~", "***Swift*** <s><b>Draw</b></s>"),
+        ("fire :fire: <color=red>red</color>", ":fire: :fire: <color=red>**red**</color>"),
+    ] {
+        let typed = with_sheet(one_text("{{A}}", replace.clone()), &format!("A\n{cell}"));
+        assert_same_cards(&typed, &with_sheet(one_text(expected, json!({})), "A\n1"));
+    }
+}
+
+#[test]
+fn a_bold_cell_inside_bold_prints_no_stars() {
+    let typed = with_sheet(one_text("**{{A}}**", json!({})), "A\n**Draw** twice\n**Draw twice**\nDraw **twice**");
+    assert_same_cards(&typed, &with_sheet(one_text("**Draw twice**", json!({})), "A\n1\n2\n3"));
+    let stars = ["Rated ****", "f**** it", "****ing"];
+    assert_same_cards(&with_sheet(one_text("{{A}}", json!({})), &format!("A\n{}", stars.join("\n"))), &showing(&stars));
+}
+
+#[test]
+fn a_glossary_that_cannot_do_what_it_says_warns_where_it_is_used() {
+    let glossary = b"Haste,Haste (Pay {T}.)\n{T},tap\nHP,Life\nHP,Health";
+    let found = |cell: &str| {
+        let template = one_text("{{A}}", json!({"Replace": "words.csv", "Rows": [{"A": cell}]}));
+        check(&deck(&template, &[("words.csv", glossary)]))
+    };
+    assert!(found("{T}").is_empty());
+    assert_eq!(codes(&found("Haste")), ["MARKUP_UNRESOLVED"]);
+    assert_eq!((codes(&found("HP")), found("HP")[0].place.cell.as_deref()), (vec!["KEY_UNUSED"], Some("A4")));
+}
