@@ -1,3 +1,6 @@
+mod hidden;
+mod unused;
+
 use super::*;
 
 fn faults(template: Value) -> Diagnostics {

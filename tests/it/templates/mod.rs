@@ -4,7 +4,6 @@ mod diagnostics;
 mod editions;
 mod examples;
 mod flow;
-mod hidden;
 mod images;
 mod reference;
 mod references;
@@ -13,7 +12,6 @@ mod runaway;
 mod structure;
 mod svg;
 mod text;
-mod unused;
 
 use deckpress::{Diagnostic, Diagnostics, Options, OutputKind, Pick, Preview, Project};
 use image::RgbaImage;
