@@ -91,7 +91,8 @@ fn body(node: &Node, siblings: &[Node]) -> Option<Node> {
             PictureSource::Bitmap(file) if file.jpeg.is_some() => {
                 Some(Node::fill(shapes::rectangle(image.visible), Paint::Solid(Color::BLACK)))
             }
-            PictureSource::Effect { nodes, .. } if bodies(nodes).is_empty() => None,
+            // Following the shadows inside a shadow would double the work at each level.
+            PictureSource::Effect { nodes, .. } if image.picture.shadow_depth < 2 && bodies(nodes).is_empty() => None,
             _ => Some(node.clone()),
         },
         Node::Group(group) => {

@@ -4,16 +4,14 @@ use kurbo::{Affine, Rect, Vec2};
 
 use super::shapes;
 use crate::design::template::values::Shadow;
-use crate::paint::scene::{self, Color, Effect, Group, Node, Paint, Picture, PictureSource};
+use crate::paint::scene::{Color, Group, Node, Paint, Picture, PictureSource};
 
 /// As in CSS, the blur is twice the standard deviation.
 pub fn cast(shadow: Shadow, nodes: &[Node], area: Rect) -> Option<Node> {
     let sigma_mm = shadow.blur.mm(area.width()) / 2.0;
-    let reach = 3.0 * sigma_mm + 0.1;
-    let blurred = scene::bounds(nodes)?.inflate(reach, reach);
-    let effect = Effect::Shadow { color: shadow.color, sigma_mm };
+    let picture = Picture::shadow(silhouette(nodes), shadow.color, sigma_mm)?;
     let offset = Vec2::new(shadow.offset.x.mm(area.width()), shadow.offset.y.mm(area.height()));
-    Some(Node::transformed(Affine::translate(offset), vec![Picture::effect(silhouette(nodes), blurred, effect)]))
+    Some(Node::transformed(Affine::translate(offset), vec![picture]))
 }
 
 /// The nodes with what does not change their outline taken out, so that cards with different art share one shadow.

@@ -9,11 +9,6 @@ impl Scene {
     pub fn hash(&self) -> Hash {
         Digest::default().scene(self)
     }
-
-    /// The hash without volatile elements: what decides whether a piece must be printed again.
-    pub fn lasting_hash(&self) -> Hash {
-        Digest { skip_volatile: true, ..Digest::default() }.scene(self)
-    }
 }
 
 pub fn of_nodes(nodes: &[Node]) -> Hash {
@@ -39,7 +34,6 @@ pub fn of_effect(nodes: &[Node], area: Rect, effect: &Effect) -> Hash {
 #[derive(Default)]
 struct Digest {
     bytes: Vec<u8>,
-    skip_volatile: bool,
 }
 
 impl Digest {
@@ -79,7 +73,6 @@ impl Digest {
             }
             Node::Image(image) => _ = self.tag(b'I').raw(&image.picture.hash.0).rect(image.rect).rect(image.visible),
             Node::Drawing(drawing) => _ = self.tag(b'D').raw(&drawing.hash.0),
-            Node::Group(group) if group.volatile && self.skip_volatile => {}
             Node::Group(group) => {
                 self.raw(&[b'G', group.blend as u8]).numbers(&group.transform.as_coeffs());
                 self.numbers(&[group.layer_opacity().into()]);

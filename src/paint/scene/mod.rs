@@ -7,6 +7,7 @@
 mod bounds;
 mod digest;
 mod font;
+mod lasting;
 mod outline;
 mod picture;
 

@@ -6,7 +6,7 @@ use image::metadata::Orientation;
 use kurbo::{Affine, Rect};
 use resvg::usvg;
 
-use super::{Color, Node, digest, visit};
+use super::{Color, Node, bounds, digest, visit};
 use crate::base::content::{Content, Hash};
 use crate::base::units::SizePx;
 
@@ -61,7 +61,7 @@ pub enum Jpeg {
     Rgb,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Effect {
     /// The nodes as they are. Colour glyphs reach a PDF this way.
     Flatten,
@@ -82,6 +82,13 @@ impl Effect {
 impl Picture {
     pub fn bitmap(bitmap: Bitmap) -> Arc<Self> {
         Arc::new(Self { hash: bitmap.content.hash, source: PictureSource::Bitmap(bitmap), shadow_depth: 0 })
+    }
+
+    /// The shadow of `nodes`, as far as its blur reaches. Nothing if they paint nothing.
+    pub fn shadow(nodes: Vec<Node>, color: Color, sigma_mm: f64) -> Option<Node> {
+        let reach = 3.0 * sigma_mm + 0.1;
+        let blurred = bounds(&nodes)?.inflate(reach, reach);
+        Some(Self::effect(nodes, blurred, Effect::Shadow { color, sigma_mm }))
     }
 
     /// An image of `area` that shows `nodes` with an effect.

@@ -219,3 +219,22 @@ async fn a_volatile_footer_another_dpi_and_other_file_names_are_no_change() {
     let discard = String::from_utf8_lossy(&files["discard.csv"]);
     assert!(discard.lines().count() == 2 && discard.contains("Elf"), "{discard}");
 }
+
+#[tokio::test]
+async fn a_volatile_footer_is_no_change_in_the_shadows_that_it_casts() {
+    let app = TestApp::start().await;
+    let files = |revision: &str, sheet: &str| {
+        let mut deck = super::template("cards.csv");
+        let footer = json!({"Type": "Text", "Source": revision, "Volatile": true});
+        let label = json!({"Shadow": "1 1 1 red", "Children": [{"Type": "Text", "Source": "No.", "X": 30}, footer]});
+        let panel = json!({"Y": 75, "Height": 10, "Shadow": "1 1 1 blue", "Children": [label]});
+        deck["Children"].as_array_mut().unwrap().push(panel);
+        [("cards.deck.json", deck.to_string()), ("cards.csv", sheet.to_owned())]
+    };
+    let printed = app.post("/render?wait=120").zip(files("a", SHEET)).await.succeeded();
+    let since = format!("/render?wait=120&changed_since={}", text(&printed, "id"));
+    let edited = files("Thirty", &SHEET.replace("Draw 1", "Draw 5"));
+    let files = outputs(&app, &app.post(&since).zip(edited).await.succeeded()).await;
+    let discard = String::from_utf8_lossy(&files["discard.csv"]);
+    assert!(discard.lines().count() == 2 && discard.contains("Elf"), "{discard}");
+}

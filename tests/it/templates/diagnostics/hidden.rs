@@ -126,7 +126,7 @@ fn a_drawing_hides_its_own_texts_however_they_are_painted() {
             <g id="card"><rect id="edge" width="60" height="20" fill="ivory"/>
             <text id="title" x="5" y="9" font-family="Lato" font-size="5" {look}>Title</text>{later}</g>"#
         ));
-        let files = [("cards.svg", drawing.as_bytes()), ("cards.csv", b"{t=edge},title\n,Destroy it and draw")];
+        let files = [("cards.svg", drawing.as_bytes()), ("cards.csv", b"edge,title\n,Destroy it and draw")];
         check(&deck(&json!({"SvgFile": "cards.svg", "SheetFile": "cards.csv"}), &files))
     };
     for look in ["", r#"fill="url(#g)""#, r#"stroke="black" stroke-width="1""#, r#"filter="url(#f)""#] {
