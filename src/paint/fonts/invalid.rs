@@ -54,7 +54,14 @@ impl InvalidFont {
 
     pub fn may_be_of(&self, family: &str) -> bool {
         let family = plain(family);
-        !family.is_empty() && self.label.starts_with(&family)
+        let is_in_menus = |face: FontRef<'_>| {
+            face.localized_strings(StringId::FAMILY_NAME).any(|name| plain(&name.to_string()) == family)
+        };
+        !family.is_empty() && (self.label.starts_with(&family) || self.faces().any(is_in_menus))
+    }
+
+    pub fn has(&self, letter: char) -> bool {
+        self.faces().any(|face| face.charmap().map(letter).is_some())
     }
 
     /// For a text that needs it.

@@ -15,7 +15,7 @@ use self::file::Flaw;
 pub use self::file::is_font;
 use self::invalid::InvalidFont;
 pub use self::system::SystemFonts;
-use self::system::{has_letter, is_named_for_emoji};
+use self::system::{any_face, has_letter, is_named_for_emoji};
 use crate::base::cache::{Caches, Reusable, Shelf};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
@@ -173,6 +173,11 @@ impl Fonts {
         self.with_system.get_or_init(|| SystemFonts::behind(&self.own))
     }
 
+    /// Whether one of the project's emoji fonts has `letter`.
+    pub fn has_emoji(&self, letter: char, own: &mut FontContext) -> bool {
+        self.emoji.iter().any(|family| any_face(own, family, |font| has_letter(font, letter)))
+    }
+
     /// The paths of the project's files that hold this font.
     pub fn files_of(&self, font: &Font) -> impl Iterator<Item = &str> {
         self.sound.iter().filter(|(_, blob)| blob.data() == font.data.data.data()).map(|(path, _)| path.as_str())
@@ -181,6 +186,11 @@ impl Fonts {
     /// The error for a text that would be set in `font`, if that only stands in for an invalid file.
     pub fn fault_of(&self, font: &FontData) -> Option<Diagnostic> {
         self.invalid.iter().find(|invalid| invalid.is_stood_in_by(&font.data)).map(InvalidFont::error)
+    }
+
+    /// The error for a letter that only an invalid file of the project has.
+    pub fn fault_of_letter(&self, letter: char) -> Option<Diagnostic> {
+        self.invalid.iter().find(|invalid| invalid.has(letter)).map(InvalidFont::error)
     }
 
     /// The scene's font for a face that parley chose.

@@ -1,17 +1,20 @@
 //! Paragraphs to parley layouts.
 
+mod font_choice;
+
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use parley::{
-    BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeatures, FontStyle, FontWeight, FontWidth, InlineBox,
-    InlineBoxKind, Layout, LayoutContext, LineBreakContext, LineHeight, TextStyle, VerticalAlign,
+    BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeatures, InlineBox, InlineBoxKind, Layout,
+    LayoutContext, LineBreakContext, LineHeight, TextStyle, VerticalAlign,
 };
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use self::font_choice::{Borrowed, families, invalid_font, look_of, read_face_name};
 use super::hyphens::{self, SOFT_HYPHEN};
-use super::{BlockStyle, DEFAULT_FONT, Fonts, Icon, Paragraph, Span, SpanStyle};
+use super::{BlockStyle, Fonts, Icon, Paragraph, Span, SpanStyle};
 use crate::base::diagnostic::Diagnostic;
 use crate::paint::fonts::no_glyph;
 use crate::paint::scene::Color;
@@ -43,6 +46,8 @@ pub enum Missing {
     /// As [`SpanStyle::font`] names it.
     Family(Arc<str>),
     Glyph(char),
+    /// Its font is in the project, but cannot be used.
+    Invalid(Box<Diagnostic>),
 }
 
 impl Missing {
@@ -54,6 +59,7 @@ impl Missing {
         match self {
             Self::Family(family) => fonts.missing(family),
             Self::Glyph(letter) => no_glyph(*letter),
+            Self::Invalid(fault) => Diagnostic::clone(fault),
         }
     }
 }
@@ -115,19 +121,11 @@ impl Shaped {
         let fonts = self.fonts.clone();
         let layout = fonts.with_shaper(|shaper| {
             flat.styles.iter_mut().for_each(|style| read_face_name(&mut shaper.own, style));
-            if flat.styles.iter().all(|style| has_family(&mut shaper.own, style)) {
-                let layout = self.layout(&flat, direction, &mut shaper.layouts, &mut shaper.own);
-                if missing_letters(&layout, &flat.text).is_empty() {
-                    return layout;
-                }
-            }
-            let system = fonts.system(&mut shaper.with_system);
-            let absent = flat.styles.iter().filter(|style| !has_family(system, style));
-            self.missing.extend(absent.map(|style| Missing::Family(style.font.clone())));
-            let layout = self.layout(&flat, direction, &mut shaper.layouts, system);
-            self.missing.extend(missing_letters(&layout, &flat.text).into_iter().take(5).map(Missing::Glyph));
-            layout
+            self.layout_in_any_fonts(&flat, direction, shaper)
         });
+        if !fonts.unreadable.is_empty() {
+            self.missing.extend(invalid_font(&fonts, &flat, &layout).map(|fault| Missing::Invalid(fault.into())));
+        }
         let Flat { text, styles, runs, icons, .. } = flat;
         let mut hyphens = Vec::new();
         let mut start = 0;
@@ -145,6 +143,7 @@ impl Shaped {
         &self,
         flat: &Flat,
         direction: Option<BaseDirection>,
+        borrowed: &Borrowed<'_>,
         layouts: &mut LayoutContext<u32>,
         context: &mut FontContext,
     ) -> Layout<u32> {
@@ -157,11 +156,11 @@ impl Shaped {
         let smallest =
             flat.styles.iter().enumerate().min_by(|(_, one), (_, other)| one.size_pt.total_cmp(&other.size_pt));
         if let Some((index @ 1.., style)) = smallest {
-            builder.push_style(self.text_style(style, false, index));
+            builder.push_style(self.text_style(style, borrowed, false, index));
         }
         let mut start = 0;
         for (index, (style, &(end, is_emoji))) in flat.styles.iter().zip(&flat.runs).enumerate() {
-            let pushed = builder.push_style(self.text_style(style, is_emoji, index));
+            let pushed = builder.push_style(self.text_style(style, borrowed, is_emoji, index));
             builder.push_style_run(pushed, start..end);
             start = end;
         }
@@ -171,17 +170,26 @@ impl Shaped {
         layout
     }
 
-    fn text_style<'a>(&'a self, style: &'a SpanStyle, is_emoji: bool, index: usize) -> TextStyle<'a, 'a, u32> {
-        let emoji = self.fonts.emoji.iter().map(String::as_str);
+    fn text_style<'a>(
+        &'a self,
+        style: &'a SpanStyle,
+        borrowed: &'a Borrowed<'_>,
+        is_emoji: bool,
+        index: usize,
+    ) -> TextStyle<'a, 'a, u32> {
+        let emoji = self.fonts.emoji.iter().chain(borrowed.emoji).map(String::as_str);
         let letters = families(style).chain(self.fonts.fallbacks.iter().map(String::as_str));
-        let names: Vec<&str> = if is_emoji { emoji.chain(letters).collect() } else { letters.chain(emoji).collect() };
+        let mut names: Vec<&str> =
+            if is_emoji { emoji.chain(letters).collect() } else { letters.chain(emoji).collect() };
+        names.extend(borrowed.symbols.iter().map(String::as_str));
         let line_height = self.style.line_height.map(|multiple| LineHeight::FontSizeRelative(multiple as f32));
+        let look = look_of(style);
         TextStyle {
             font_family: FontFamily::List(names.into_iter().map(|name| FontFamilyName::Named(name.into())).collect()),
             font_size: style.size_pt as f32,
-            font_weight: FontWeight::new(style.weight),
-            font_style: if style.italic { FontStyle::Italic } else { FontStyle::Normal },
-            font_width: FontWidth::from_ratio(style.width),
+            font_weight: look.weight,
+            font_style: look.style,
+            font_width: look.width,
             font_features: if style.small_caps { FontFeatures::Source("'smcp'".into()) } else { FontFeatures::empty() },
             locale: self.style.language,
             brush: index as u32,
@@ -222,6 +230,14 @@ impl Flat {
         flat
     }
 
+    /// The letters that are meant as pictures, without what only joins or marks them.
+    fn emoji(&self) -> impl Iterator<Item = char> {
+        let starts = [0].into_iter().chain(self.runs.iter().map(|(end, _)| *end));
+        let runs = starts.zip(&self.runs).filter(|(_, (_, is_emoji))| *is_emoji);
+        let letters = runs.flat_map(|(start, (end, _))| self.text[start..*end].chars());
+        letters.filter(|letter| !matches!(letter, '\u{200d}' | '\u{fe0f}'))
+    }
+
     fn push(&mut self, text: &str, style: &SpanStyle, is_emoji: bool) {
         self.text.push_str(text);
         match self.runs.last_mut() {
@@ -260,34 +276,6 @@ fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(unprintable) { text.replace('\t', " ").replace(unprintable, "").into() } else { text.into() }
 }
 
-fn families(style: &SpanStyle) -> impl Iterator<Item = &str> {
-    style.font.split(',').map(|name| name.trim().trim_matches(['"', '\''])).chain([DEFAULT_FONT])
-}
-
-fn has_family(context: &mut FontContext, style: &SpanStyle) -> bool {
-    let named = style.font.split(',').count();
-    families(style).take(named).any(|name| context.collection.family_id(name).is_some())
-}
-
-/// Font menus list a face as `Lato Black Italic`. That is the family Lato, with a weight and a slope.
-fn read_face_name(context: &mut FontContext, style: &mut SpanStyle) {
-    let mut face = style.clone();
-    while let Some((family, word)) = face.font.clone().rsplit_once([' ', '-']).filter(|_| !has_family(context, &face)) {
-        let upright = word.strip_suffix("Italic").or(word.strip_suffix("italic"));
-        match (super::weight_named(upright.unwrap_or(word)), upright) {
-            // Bold that is asked for besides, as by `**` in Lato Light, still shows.
-            (Some(weight), _) => face.weight = if style.weight >= 700.0 { weight.max(style.weight) } else { weight },
-            (None, Some("")) => {}
-            _ => return,
-        }
-        face.font = family.into();
-        face.italic |= upright.is_some();
-    }
-    if has_family(context, &face) {
-        *style = face;
-    }
-}
-
 /// An icon holds on to the word or icon that it touches and the number before it, and `+1/+1` stays whole. So does the
 /// punctuation that French sets off with a space.
 fn may_break(at: LineBreakContext) -> Option<bool> {
@@ -303,17 +291,4 @@ fn may_break(at: LineBreakContext) -> Option<bool> {
         return Some(false);
     }
     parley::CHROMIUM_LINE_BREAK_OVERRIDE(at)
-}
-
-fn missing_letters(layout: &Layout<u32>, text: &str) -> Vec<char> {
-    let mut missing = Vec::new();
-    for run in layout.lines().flat_map(|line| line.runs()) {
-        for cluster in run.clusters().filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0)) {
-            missing.extend(text[cluster.text_range()].chars().next().filter(|letter| !missing.contains(letter)));
-            if missing.len() > 16 {
-                return missing;
-            }
-        }
-    }
-    missing
 }
