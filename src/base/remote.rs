@@ -28,6 +28,11 @@ impl Link {
         let (Self::Url(text) | Self::Drive(text) | Self::Icon(text)) = self;
         text
     }
+
+    /// The error for a file that must exist, and does not.
+    pub(crate) fn absent(&self) -> Diagnostic {
+        Diagnostic::new(Code::FileMissing, format!("There is no file at {}.", self.text()))
+    }
 }
 
 /// A sheet as it arrived. `name` stands for it in diagnostics.
@@ -65,8 +70,7 @@ pub trait Remote: Send + Sync {
 
     /// One file that must exist.
     fn file(&self, link: &Link) -> Result<Content, Diagnostic> {
-        let absent = || Diagnostic::new(Code::FileMissing, format!("There is no file at {}.", link.text()));
-        self.files(std::slice::from_ref(link)).pop().transpose()?.flatten().ok_or_else(absent)
+        self.files(std::slice::from_ref(link)).pop().transpose()?.flatten().ok_or_else(|| link.absent())
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::local::{inputs_hash, unwritable};
+use super::local::{FolderCache, inputs_hash, unwritable};
 use super::render::Renderer;
 use super::report::Report;
 use super::workspace::Workspace;
@@ -97,8 +97,9 @@ fn refresh(renderer: &Renderer, project: &Project, cause: Cause, started: Instan
     let files = Some(inputs_hash(project));
     let same_files = files == last.files;
     let same_sources = || {
-        let sources = renderer.workspace.build(project, Arc::new(NoCache), |build| build.sources());
-        sources.is_ok_and(|sources| Some(sources.hash) == last.sources)
+        let cache = Arc::new(FolderCache::new(&renderer.workspace.output));
+        let sources = renderer.workspace.build(project, cache, |build| build.sources());
+        sources.is_ok_and(|sources| Some(sources.hash) == last.sources) && renderer.workspace.has_same_images()
     };
     if same_files && last.sources.is_some() && (cause == Cause::Files || same_sources()) {
         return;

@@ -1,7 +1,7 @@
 //! What the commands that read a local project share: its folder, the options, and the way to the network.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::runtime::Runtime;
@@ -13,9 +13,10 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::STACK_BYTES;
 use crate::base::output::Monitor;
+use crate::base::panics::lock;
 use crate::base::project::Project;
-use crate::fetch::saved::StandIn;
-use crate::fetch::{Cache, Fetcher, Session};
+use crate::fetch::saved::{LinkedImages, StandIn};
+use crate::fetch::{Cache, Fetcher, NoCache, Session};
 use crate::pipeline::{Build, Options, OutputKind, name_and_value};
 use crate::server::settings::Settings;
 
@@ -97,6 +98,8 @@ pub struct Workspace {
     network: Network,
     caches: Caches,
     pool: ThreadPool,
+    /// Those that its builds have used.
+    images: Mutex<LinkedImages>,
 }
 
 impl Workspace {
@@ -115,7 +118,7 @@ impl Workspace {
         let pool = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(super::no_threads)?;
         let network = Network::new(&settings)?;
         let caches = Caches::new(settings.cache.bytes);
-        Ok(Self { folder, output, is_full, options, settings, network, caches, pool })
+        Ok(Self { folder, output, is_full, options, settings, network, caches, pool, images: Mutex::default() })
     }
 
     pub fn read(&self) -> Result<Project, Diagnostic> {
@@ -129,7 +132,21 @@ impl Workspace {
         let session = self.network.session(cache, monitor.clone());
         let remote = StandIn::new(project, &session);
         let Self { options, caches, .. } = self;
-        self.pool.install(|| work(Build { project, options, limits, caches, remote: &remote, monitor: &monitor }))
+        let answer =
+            self.pool.install(|| work(Build { project, options, limits, caches, remote: &remote, monitor: &monitor }));
+        lock(&self.images).extend(session.linked_images());
+        answer
+    }
+
+    /// Whether Drive's checksums of the linked images are still the same. If not, the next render finds them anew.
+    pub fn has_same_images(&self) -> bool {
+        let mut images = lock(&self.images);
+        let now = self.network.session(Arc::new(NoCache), Arc::default()).recheck(&images);
+        let is_same = now.is_ok_and(|now| now == *images);
+        if !is_same {
+            images.clear();
+        }
+        is_same
     }
 
     /// Of the options that choose or change cards, and not only what is made of them.

@@ -65,6 +65,12 @@ pub fn is_allowed(url: &Url, allow_hosts: &[String]) -> bool {
     allow_hosts.iter().any(|allowed| spellings.iter().any(|spelling| allowed.eq_ignore_ascii_case(spelling)))
 }
 
+/// Whether the URL's host is a name below `domain`.
+pub fn is_below(url: &Url, domain: &str) -> bool {
+    let name = url.domain().filter(|_| !domain.is_empty() && matches!(url.scheme(), "http" | "https"));
+    name.is_some_and(|name| name.ends_with(&format!(".{}", domain.to_ascii_lowercase())))
+}
+
 /// Whether the host is written as an address that is not public. No resolver is asked about such a host.
 pub fn is_inner_literal(url: &Url) -> bool {
     match url.host() {

@@ -6,8 +6,10 @@
 //! off private networks unless the settings allow the host. `google` turns shared links into downloads and API calls.
 
 mod cache;
+mod freshness;
 mod google;
 mod guard;
+mod message;
 pub mod saved;
 mod session;
 mod settings;
@@ -37,7 +39,7 @@ pub struct Fetcher {
 impl Fetcher {
     pub fn new(fetch: &FetchSettings, google: &GoogleSettings, limits: &Limits) -> Self {
         Self {
-            transport: Arc::new(Transport::new(fetch.clone(), limits.fetch_bytes)),
+            transport: Arc::new(Transport::new(fetch.clone(), google.content_domain.clone(), limits.fetch_bytes)),
             google: Arc::new(google::Account::new(google.clone())),
         }
     }

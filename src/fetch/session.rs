@@ -5,12 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+use bytes::Bytes;
 use reqwest::StatusCode;
-use reqwest::header::{CACHE_CONTROL, DATE, ETAG, HeaderValue, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
+use reqwest::header::{CACHE_CONTROL, HeaderValue};
 use tokio::runtime::Handle;
 use url::{Origin, Url};
 
 use super::google::{self, GoogleLink};
+use super::saved::{Freshness, LastRead, Stem};
 use super::transport::{Reply, Request, shown};
 use super::{Cache, Cached, Fetcher, guard};
 use crate::base::content::{Content, Hash};
@@ -42,15 +44,23 @@ impl<K: Eq + std::hash::Hash, V: Clone> Memo<K, V> {
 /// A file, or `None` for one that is really absent.
 pub(super) type Fetched = Result<Option<Content>, Diagnostic>;
 
+/// What a file is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Purpose {
+    Image,
+    Data,
+}
+
 /// The network as one run sees it.
 pub struct Session {
     pub(super) fetcher: Fetcher,
     pub(super) google: google::RunMemos,
     pub(super) follows_an_edit: bool,
-    cache: Arc<dyn Cache>,
+    pub(super) last_read: Arc<LastRead>,
+    pub(super) cache: Arc<dyn Cache>,
     monitor: Arc<Monitor>,
     runtime: Handle,
-    files: Memo<Link, Fetched>,
+    files: Memo<(Link, Purpose), Fetched>,
     /// Servers that have used up their retries. The run has failed, so its other files there fail at once.
     down: Mutex<HashMap<Origin, Diagnostic>>,
     warnings: Mutex<Vec<Diagnostic>>,
@@ -62,6 +72,7 @@ impl Session {
             fetcher,
             google: Default::default(),
             follows_an_edit: false,
+            last_read: cache.last_read(),
             cache,
             monitor,
             runtime: Handle::current(),
@@ -98,7 +109,7 @@ impl Session {
         if let Some(fault) = lock(&self.down).get(&origin) {
             return Err(fault.clone());
         }
-        self.wait(self.fetcher.transport.get(request)).inspect_err(|fault| {
+        self.wait(self.fetcher.transport.send(request)).inspect_err(|fault| {
             if fault.code == Code::FetchFailed {
                 lock(&self.down).entry(origin).or_insert_with(|| fault.clone());
             }
@@ -109,32 +120,24 @@ impl Session {
         self.cache.get(key).map_err(cache_failed)
     }
 
-    pub(super) fn keep(&self, key: &Hash, validator: &str, reply: Reply) -> Fetched {
-        self.cache.keep(key, validator, reply.body).map(Some).map_err(cache_failed)
+    pub(super) fn keep(&self, key: &Hash, validator: &str, bytes: Bytes) -> Fetched {
+        self.cache.keep(key, validator, bytes).map(Some).map_err(cache_failed)
     }
 
-    /// Fetches a file unless the cached copy is current. `judge` sees any other answer, and says if it is the file.
-    pub(super) fn revalidate(
-        &self,
-        mut request: Request,
-        judge: impl FnOnce(&Reply, &Url) -> Result<bool, Diagnostic>,
-    ) -> Fetched {
-        let key = Hash::of(request.url.as_str().as_bytes());
-        let cached = self.cached(&key)?.filter(|cached| !cached.validator.is_empty());
-        if let Some(Cached { validator, .. }) = &cached {
-            // An entity tag ends in a quote, and a date does not.
-            let condition = if validator.ends_with('"') { IF_NONE_MATCH } else { IF_MODIFIED_SINCE };
-            request.headers.extend(HeaderValue::from_str(validator).ok().map(|value| (condition, value)));
-        }
-        let reply = self.get(&request)?;
-        match cached {
-            Some(cached) if reply.status == StatusCode::NOT_MODIFIED => Ok(Some(cached.content)),
-            _ if judge(&reply, &request.url)? => self.keep(&key, &validator(&reply), reply),
-            _ => Ok(None),
+    /// Cells, constants and components are always asked for, as an old copy would make wrong cards.
+    pub(super) fn freshness(&self, purpose: Purpose) -> Freshness {
+        match purpose {
+            Purpose::Image => self.last_read.freshness,
+            Purpose::Data => Freshness::Revalidated,
         }
     }
 
-    fn fetch(&self, link: &Link) -> Fetched {
+    fn fetch_once(&self, link: &Link, purpose: Purpose) -> Fetched {
+        self.files.get((link.clone(), purpose), || self.fetch(link, purpose))
+    }
+
+    fn fetch(&self, link: &Link, purpose: Purpose) -> Fetched {
+        let freshness = self.freshness(purpose);
         let plain = |reply: &Reply, url: &Url| match reply.status {
             StatusCode::OK => Ok(true),
             _ if reply.is_absent() => Ok(false),
@@ -143,11 +146,11 @@ impl Session {
         self.note_resource_key(link.text());
         match link {
             Link::Url(url) => match GoogleLink::parse(url) {
-                Some(GoogleLink::File(id) | GoogleLink::Id(id)) => self.drive_file(&id),
-                _ => self.revalidate(Request::new(guard::parse_url(url)?), plain),
+                Some(GoogleLink::File(id) | GoogleLink::Id(id)) => self.drive_file(&id, purpose),
+                _ => self.revalidate(Request::new(guard::parse_url(url)?), freshness, plain),
             },
-            Link::Drive(source) => self.drive_file(&google::file_id(source)?),
-            Link::Icon(icon) => self.revalidate(self.icon_request(icon)?, plain),
+            Link::Drive(source) => self.drive_file(&google::file_id(source)?, purpose),
+            Link::Icon(icon) => self.revalidate(self.icon_request(icon)?, freshness, plain),
         }
     }
 
@@ -185,25 +188,20 @@ impl Session {
 impl Remote for Session {
     fn sheet(&self, source: &str, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
         self.note_resource_key(source);
-        match GoogleLink::parse(source) {
+        self.last_read.answer(&Stem::of_sheet(source, tab), source, || match GoogleLink::parse(source) {
             Some(link) => self.google_sheet(link, tab),
             None => self.web_sheet(guard::parse_url(source)?, tab),
-        }
+        })
+    }
+
+    fn file(&self, link: &Link) -> Result<Content, Diagnostic> {
+        let fetch = || self.fetch_once(link, Purpose::Data)?.ok_or_else(|| link.absent());
+        self.last_read.answer(&Stem::of_file(link), link.text(), fetch)
     }
 
     fn files(&self, links: &[Link]) -> Vec<Fetched> {
-        let once = |link: &Link| self.files.get(link.clone(), || self.fetch(link));
-        let distinct = Vec::from_iter(BTreeSet::from_iter(links));
-        if distinct.len() > 1 {
-            // These threads mostly wait, so they are not taken from the pool that renders.
-            let next = AtomicUsize::new(0);
-            let queue = || std::iter::from_fn(|| distinct.get(next.fetch_add(1, Relaxed)));
-            std::thread::scope(|scope| {
-                for _ in 0..distinct.len().min(SIDE_BY_SIDE) {
-                    scope.spawn(|| queue().for_each(|link| drop(once(link))));
-                }
-            });
-        }
+        let once = |link: &Link| self.fetch_once(link, Purpose::Image);
+        side_by_side(&Vec::from_iter(BTreeSet::from_iter(links)), |link| drop(once(link)));
         links.iter().map(once).collect()
     }
 
@@ -220,12 +218,20 @@ impl Remote for Session {
     }
 }
 
-/// The answer's `ETag`, else its `Last-Modified`, unless the file could still change within that same second.
-fn validator(reply: &Reply) -> String {
-    let modified = reply.header(LAST_MODIFIED).filter(|&modified| Some(modified) != reply.header(DATE));
-    reply.header(ETAG).filter(|tag| tag.ends_with('"')).or(modified).unwrap_or_default().to_owned()
+/// For work that mostly waits, so its threads are not taken from the pool that renders.
+pub(super) fn side_by_side<T: Sync>(items: &[T], work: impl Fn(&T) + Sync) {
+    if let [only] = items {
+        return work(only);
+    }
+    let next = AtomicUsize::new(0);
+    let queue = || std::iter::from_fn(|| items.get(next.fetch_add(1, Relaxed)));
+    std::thread::scope(|scope| {
+        for _ in 0..items.len().min(SIDE_BY_SIDE) {
+            scope.spawn(|| queue().for_each(&work));
+        }
+    });
 }
 
-fn cache_failed(error: std::io::Error) -> Diagnostic {
+pub(super) fn cache_failed(error: std::io::Error) -> Diagnostic {
     Diagnostic::new(Code::OutputFailed, format!("A fetched file could not be kept: {error}."))
 }

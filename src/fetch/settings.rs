@@ -32,6 +32,8 @@ pub struct GoogleSettings {
     pub sheets_url: Url,
     pub drive_url: Url,
     pub download_url: Url,
+    /// Where those hosts redirect a download to. A host below it is then trusted as they are.
+    pub content_domain: String,
 }
 
 impl fmt::Debug for GoogleSettings {

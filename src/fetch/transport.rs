@@ -5,18 +5,18 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use bytes::Bytes;
-use jiff::Timestamp;
-use jiff::fmt::rfc2822::DateTimeParser;
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, IF_MODIFIED_SINCE, LOCATION, RETRY_AFTER};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, IF_MODIFIED_SINCE, LOCATION};
 use reqwest::{Client, ClientBuilder, StatusCode};
-use url::{Position, Url};
+use url::Url;
 
 use super::FetchSettings;
 use super::guard::{self, PublicResolver, ResolveError};
+pub use super::message::{Reply, Request, failed, shown};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits::within;
 
 const MOST_REDIRECTS: usize = 10;
+const FORM: &str = "application/x-www-form-urlencoded";
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// Google counts requests by the minute. With these further tries, the default pauses add up to one.
 const EXTRA_THROTTLED_RETRIES: u32 = 3;
@@ -37,80 +37,6 @@ fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)
 /// What went wrong at the bottom, such as "Connection refused". The layers above it only say that a request failed.
 pub fn root_cause(error: &reqwest::Error) -> String {
     causes(error).last().unwrap_or(error).to_string()
-}
-
-/// A GET.
-pub struct Request {
-    pub url: Url,
-    /// The URL was made from a base in the settings, so its origin passes the guard.
-    pub trusted: bool,
-    pub headers: HeaderMap,
-    /// Goes only to the origin of `url`.
-    pub bearer: Option<String>,
-}
-
-impl Request {
-    /// To a URL that a user gave.
-    pub fn new(url: Url) -> Self {
-        Self { url, trusted: false, headers: HeaderMap::new(), bearer: None }
-    }
-
-    /// To a path under a base from the settings. Each segment is escaped, so that none can lead out of it.
-    pub fn under(base: &Url, segments: &[&str]) -> Self {
-        let mut url = base.clone();
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().extend(segments);
-        }
-        // A path may hold these as they are, but Google reads a plus as a space, and a colon as the start of a verb.
-        url.set_path(&url.path().replace('+', "%2B").replace(':', "%3A"));
-        Self { trusted: true, ..Self::new(url) }
-    }
-
-    pub fn query(mut self, name: &str, value: &str) -> Self {
-        self.url.query_pairs_mut().append_pair(name, value);
-        self
-    }
-}
-
-pub struct Reply {
-    pub status: StatusCode,
-    pub headers: HeaderMap,
-    pub body: Bytes,
-}
-
-impl Reply {
-    pub fn header(&self, name: HeaderName) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok()
-    }
-
-    /// Whether this is a page for people, such as a sign-in form, rather than a file.
-    pub fn is_web_page(&self) -> bool {
-        self.header(CONTENT_TYPE).is_some_and(|kind| kind.to_ascii_lowercase().starts_with("text/html"))
-    }
-
-    pub fn is_absent(&self) -> bool {
-        matches!(self.status, StatusCode::NOT_FOUND | StatusCode::GONE)
-    }
-
-    /// `Retry-After`, which is a number of seconds or a date.
-    pub fn retry_after(&self) -> Option<Duration> {
-        let asked = self.header(RETRY_AFTER)?;
-        asked.parse().map(Duration::from_secs).ok().or_else(|| {
-            let date = DateTimeParser::new().parse_timestamp(asked).ok()?;
-            Timestamp::now().duration_until(date).try_into().ok()
-        })
-    }
-
-    /// Drive throttles with a 403 whose reason is `rateLimitExceeded` or `userRateLimitExceeded`.
-    fn is_throttled(&self) -> bool {
-        let names_a_rate_limit = || String::from_utf8_lossy(&self.body).to_lowercase().contains("ratelimitexceeded");
-        self.status == StatusCode::TOO_MANY_REQUESTS || (self.status == StatusCode::FORBIDDEN && names_a_rate_limit())
-    }
-
-    /// The error for a status that the caller has no better words for.
-    pub fn unexpected(&self, url: &Url) -> Diagnostic {
-        failed(url, &format!("the answer was {}", self.status))
-    }
 }
 
 /// Why a try failed, and whether another may do better.
@@ -145,24 +71,25 @@ impl Failure {
 
 #[derive(Clone, Copy)]
 pub enum Route {
-    /// To wherever the name leads.
+    /// To wherever the name leads, through the proxy that the environment names for it.
     Trusted,
     Guarded,
 }
 
 pub struct Transport {
     pub settings: FetchSettings,
+    content_domain: String,
     most_bytes: u64,
     /// By [`Route`]. They share no connection.
     clients: [OnceLock<Result<Client, Diagnostic>>; 2],
 }
 
 impl Transport {
-    pub fn new(settings: FetchSettings, most_bytes: u64) -> Self {
-        Self { settings, most_bytes, clients: Default::default() }
+    pub fn new(settings: FetchSettings, content_domain: String, most_bytes: u64) -> Self {
+        Self { settings, content_domain, most_bytes, clients: Default::default() }
     }
 
-    pub fn timeout(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         Duration::from_secs(self.settings.timeout_seconds)
     }
 
@@ -181,10 +108,13 @@ impl Transport {
 
     fn client(&self, route: Route) -> Result<&Client, Diagnostic> {
         let build = || {
-            // A proxy would look names up itself, out of the guard's sight, so none is used.
-            let builder = client_builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+            let builder = client_builder().redirect(reqwest::redirect::Policy::none());
             let builder = builder.connect_timeout(self.timeout()).read_timeout(self.timeout());
-            let builder = if let Route::Guarded = route { builder.dns_resolver(PublicResolver) } else { builder };
+            let builder = match route {
+                Route::Trusted => builder,
+                // A proxy would look the name up itself, out of the guard's sight.
+                Route::Guarded => builder.no_proxy().dns_resolver(PublicResolver),
+            };
             builder.build().map_err(|error| {
                 let cause = root_cause(&error);
                 Diagnostic::new(Code::FetchFailed, format!("The HTTP client could not start: {cause}."))
@@ -198,11 +128,11 @@ impl Transport {
         let request = self.client(self.route(url)?)?.post(url.clone()).headers(headers).body(body);
         let response = request.timeout(self.timeout()).send().await;
         let response = response.map_err(|error| Failure::of(error, url).into_diagnostic())?;
-        Ok(Reply { status: response.status(), headers: response.headers().clone(), body: Bytes::new() })
+        Ok(Reply { status: response.status(), headers: response.headers().clone(), ..Reply::default() })
     }
 
     /// The first answer that is neither a redirect, throttling nor a 5xx.
-    pub async fn get(&self, request: &Request) -> Result<Reply, Diagnostic> {
+    pub async fn send(&self, request: &Request) -> Result<Reply, Diagnostic> {
         let mut backoff = Duration::from_millis(self.settings.retry_milliseconds);
         let mut retries = 0;
         loop {
@@ -214,6 +144,7 @@ impl Transport {
                     if reply.is_throttled() {
                         allowed = allowed.saturating_add(EXTRA_THROTTLED_RETRIES);
                         failed(&request.url, "the server says that it gets too many requests")
+                            .hint("Wait a few minutes. If it is Google, nothing is wrong with how the file is shared.")
                     } else {
                         reply.unexpected(&request.url)
                     }
@@ -235,10 +166,17 @@ impl Transport {
     async fn follow(&self, request: &Request) -> Result<Reply, Failure> {
         let mut url = request.url.clone();
         let mut headers = request.headers.clone();
-        for _ in 0..=MOST_REDIRECTS {
+        let mut is_trusted = request.trusted;
+        for hop in 0..=MOST_REDIRECTS {
             let same_origin = url.origin() == request.url.origin();
-            let route = if request.trusted && same_origin { Route::Trusted } else { self.route(&url)? };
-            let mut builder = self.client(route)?.get(url.clone()).headers(headers.clone());
+            // Only a trusted host can pass its trust on.
+            is_trusted =
+                if same_origin { request.trusted } else { is_trusted && guard::is_below(&url, &self.content_domain) };
+            let client = self.client(if is_trusted { Route::Trusted } else { self.route(&url)? })?;
+            let mut builder = match request.form.clone().filter(|_| hop == 0) {
+                Some(form) => client.post(url.clone()).header(CONTENT_TYPE, FORM).body(form),
+                None => client.get(url.clone()).headers(headers.clone()),
+            };
             if let Some(token) = request.bearer.as_ref().filter(|_| same_origin) {
                 builder = builder.bearer_auth(token);
             }
@@ -246,18 +184,14 @@ impl Transport {
             let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             match location.and_then(|location| url.join(&String::from_utf8_lossy(location.as_bytes())).ok()) {
                 Some(next) if is_google_sign_in(&next) => {
-                    return Ok(Reply {
-                        status: StatusCode::UNAUTHORIZED,
-                        headers: HeaderMap::new(),
-                        body: Bytes::new(),
-                    });
+                    return Ok(Reply { status: StatusCode::UNAUTHORIZED, ..Reply::default() });
                 }
                 Some(next) => {
                     // The address may now lead to another file, which is no less different for being older.
                     headers.remove(IF_MODIFIED_SINCE);
                     url = next;
                 }
-                None => return self.read(response, &url).await,
+                None => return Ok(Reply { was_redirected: hop > 0, ..self.read(response, &url).await? }),
             }
         }
         Err(failed(&request.url, &format!("it redirects more than {MOST_REDIRECTS} times")).into())
@@ -271,20 +205,11 @@ impl Transport {
             bounded((body.len() + chunk.len()) as u64)?;
             body.extend_from_slice(&chunk);
         }
-        Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body: body.into() })
+        let headers = std::mem::take(response.headers_mut());
+        Ok(Reply { status: response.status(), headers, body: body.into(), was_redirected: false })
     }
 }
 
 fn is_google_sign_in(url: &Url) -> bool {
     url.host_str() == Some("accounts.google.com") || url.path() == "/ServiceLogin"
-}
-
-/// A URL for a message: without the password and the query, which may hold secrets.
-pub fn shown(url: &Url) -> String {
-    format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath])
-}
-
-pub fn failed(url: &Url, cause: &str) -> Diagnostic {
-    let hint = "Check that the address opens in a private browser window, with no proxy, or try again later.";
-    Diagnostic::new(Code::FetchFailed, format!("{} could not be fetched: {cause}.", shown(url))).hint(hint)
 }

@@ -1,27 +1,16 @@
 //! Who Deckpress is to Google: nobody, the holder of an API key, or a service account.
 
 use std::sync::OnceLock;
-use std::time::Duration;
 
-use gcp_auth::{CustomServiceAccount, TokenProvider};
-use serde::Deserialize;
-
+use super::token::ServiceAccount;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::fetch::GoogleSettings;
-use crate::fetch::transport::Request;
-
-/// It covers the Sheets API too.
-const SCOPE: &str = "https://www.googleapis.com/auth/drive.readonly";
+use crate::fetch::transport::{Request, Transport};
 
 pub struct Account {
     pub settings: GoogleSettings,
     /// Set once the key file has been read, so that a missing file can be mended without a restart.
     service: OnceLock<ServiceAccount>,
-}
-
-struct ServiceAccount {
-    email: String,
-    tokens: CustomServiceAccount,
 }
 
 impl Account {
@@ -38,10 +27,6 @@ impl Account {
     }
 
     fn service(&self) -> Result<&ServiceAccount, Diagnostic> {
-        #[derive(Deserialize)]
-        struct KeyFile {
-            client_email: String,
-        }
         if let Some(service) = self.service.get() {
             return Ok(service);
         }
@@ -54,24 +39,16 @@ impl Account {
         };
         let json = std::fs::read_to_string(&self.settings.service_account);
         let json = json.map_err(|error| unusable(&error.to_string()))?;
-        let KeyFile { client_email } = serde_json::from_str(&json).map_err(|_| unusable("it is not a JSON key"))?;
-        let tokens = CustomServiceAccount::from_json(&json).map_err(|error| unusable(&error.to_string()))?;
-        Ok(self.service.get_or_init(|| ServiceAccount { email: client_email, tokens }))
+        let service = ServiceAccount::from_json(&json).map_err(|cause| unusable(&cause))?;
+        Ok(self.service.get_or_init(|| service))
     }
 
     /// Adds the credentials to a request for one of the configured Google hosts.
-    pub async fn authorize(&self, request: Request, timeout: Duration) -> Result<Request, Diagnostic> {
+    pub async fn authorize(&self, request: Request, transport: &Transport) -> Result<Request, Diagnostic> {
         if !self.is_service_account() {
             return Ok(request.query("key", &self.settings.api_key));
         }
-        let service = self.service()?;
-        let no_token = |cause: String| {
-            Diagnostic::new(Code::GoogleCredentials, format!("Google gave {} no access token: {cause}.", service.email))
-                .hint("Check that its key has not been deleted, that the clock is right, and that Google is reachable.")
-        };
-        let token = tokio::time::timeout(timeout, service.tokens.token(&[SCOPE])).await;
-        let token = token.map_err(|_| no_token("it timed out".into()))?.map_err(|error| no_token(error.to_string()))?;
-        Ok(Request { bearer: Some(token.as_str().to_owned()), ..request })
+        Ok(Request { bearer: Some(self.service()?.token(transport).await?), ..request })
     }
 
     /// What the owner of a sheet, file or folder does to let us read it.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use reqwest::StatusCode;
 use reqwest::header::HeaderName;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::link::{folder_id, resource_key};
 use super::needs_sign_in;
@@ -12,7 +12,9 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::panics::lock;
 use crate::base::remote::{DriveFile, Link};
-use crate::fetch::session::{Fetched, Session};
+use crate::fetch::Cached;
+use crate::fetch::saved::{Freshness, Json, Stem};
+use crate::fetch::session::{Fetched, Purpose, Session};
 use crate::fetch::transport::Request;
 
 const LISTED_FIELDS: &str = "nextPageToken,files(id,name,mimeType,md5Checksum,resourceKey,\
@@ -26,7 +28,7 @@ struct Page {
     next_page_token: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ListedFile {
     id: String,
@@ -38,7 +40,7 @@ struct ListedFile {
     shortcut_details: Option<Shortcut>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Shortcut {
     target_id: String,
@@ -59,16 +61,16 @@ impl Session {
         request
     }
 
-    pub(in crate::fetch) fn drive_file(&self, id: &str) -> Fetched {
+    pub(in crate::fetch) fn drive_file(&self, id: &str, purpose: Purpose) -> Fetched {
         if self.account().has_credentials() {
-            return self.api_file(id);
+            return self.api_file(id, purpose);
         }
         let request = Request::under(&self.account().settings.download_url, &["download"]);
         // Without `confirm`, a large file gives a page about virus scanning.
         let request = request.query("id", id).query("export", "download").query("confirm", "t");
         let key = lock(&self.google.resource_keys).get(id).cloned();
         let request = key.iter().fold(request, |request, key| request.query("resourcekey", key));
-        self.revalidate(request, |reply, url| match reply.status {
+        self.revalidate(request, self.freshness(purpose), |reply, url| match reply.status {
             _ if needs_sign_in(reply) => Err(self.out_of_reach("file", id)),
             StatusCode::OK => Ok(true),
             _ if reply.is_absent() => Ok(false),
@@ -76,15 +78,26 @@ impl Session {
         })
     }
 
-    fn api_file(&self, id: &str) -> Fetched {
+    fn api_file(&self, id: &str, purpose: Purpose) -> Fetched {
         let key = Hash::of_parts(["drive", id]);
-        let checksum = lock(&self.google.checksums).get(id).cloned();
-        if let Some(cached) = self.cached(&key)?.filter(|cached| Some(&cached.validator) == checksum.as_ref()) {
+        let cached = self.cached(&key)?;
+        let listed = lock(&self.google.checksums).get(id).cloned();
+        let needs_no_asking = self.freshness(purpose) == Freshness::LastRead;
+        let checksum = match (&listed, &cached) {
+            (Some(listed), _) => listed.clone(),
+            (None, Some(cached)) if needs_no_asking => cached.validator.clone(),
+            (None, _) => self.checksum(id)?,
+        };
+        if listed.is_none() && purpose == Purpose::Image {
+            self.note_linked_image(id, &checksum);
+        }
+        let is_current = |cached: &Cached| cached.validator == checksum && (needs_no_asking || !checksum.is_empty());
+        if let Some(cached) = cached.filter(is_current) {
             return Ok(Some(cached.content));
         }
         let (reply, url) = self.call_api(self.file_request(id).query("alt", "media"))?;
         match reply.status {
-            StatusCode::OK => self.keep(&key, &checksum.unwrap_or_default(), reply),
+            StatusCode::OK => self.keep(&key, &checksum, reply.body),
             // Drive answers the same for a private file as for none, and a private one must not become a placeholder.
             StatusCode::NOT_FOUND => Err(self.out_of_reach("file", id)),
             _ => Err(self.api_failed(&reply, &url)),
@@ -101,7 +114,7 @@ impl Session {
         Hash::of_parts(lock(&self.google.listed).iter().flatten())
     }
 
-    fn list(&self, folder: &str) -> Result<Vec<DriveFile>, Diagnostic> {
+    fn entries(&self, folder: &str) -> Result<Vec<ListedFile>, Diagnostic> {
         if !self.account().has_credentials() {
             return Err(Diagnostic::new(Code::GoogleCredentials, "Google lists a Drive folder only with credentials.")
                 .hint("Set google.api_key or google.service_account, or put each image's own link in the sheet."));
@@ -114,6 +127,14 @@ impl Session {
         }
         if entries.is_empty() {
             self.ensure_shared(folder)?;
+        }
+        Ok(entries)
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<DriveFile>, Diagnostic> {
+        let Json(entries) =
+            self.last_read.answer(&Stem::of_folder(folder), folder, || self.entries(folder).map(Json))?;
+        if entries.is_empty() {
             let empty = Diagnostic::new(Code::FolderEmpty, format!("The Drive folder {folder} is empty."));
             self.warn(empty.hint("Put the images in the folder itself, or take it out of DriveFolders."));
         }
@@ -147,7 +168,7 @@ impl Session {
         }
     }
 
-    fn file_request(&self, id: &str) -> Request {
+    pub(super) fn file_request(&self, id: &str) -> Request {
         let request = Request::under(&self.account().settings.drive_url, &["drive", "v3", "files", id]);
         self.with_resource_key(request.query("supportsAllDrives", "true"), id)
     }
@@ -167,7 +188,7 @@ impl Session {
         }
     }
 
-    fn out_of_reach(&self, kind: &str, id: &str) -> Diagnostic {
+    pub(super) fn out_of_reach(&self, kind: &str, id: &str) -> Diagnostic {
         let message = format!("The Drive {kind} {id} is not shared with Deckpress, or does not exist.");
         Diagnostic::new(Code::FileNotShared, message).hint(self.account().how_to_share())
     }

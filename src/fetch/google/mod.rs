@@ -2,9 +2,11 @@
 //! addresses that a browser uses.
 
 mod account;
+mod checksums;
 mod drive;
 mod link;
 mod sheets;
+mod token;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
@@ -20,6 +22,7 @@ pub use self::link::{GoogleLink, file_id};
 use super::session::{Memo, Session};
 use super::transport::{Reply, Request, failed};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::panics::lock;
 use crate::base::remote::DriveFile;
 
 /// `None` if the id is not that of a Google Sheet. It may be that of an uploaded file.
@@ -35,6 +38,10 @@ pub struct RunMemos {
     listed: Mutex<BTreeSet<[String; 4]>>,
     /// By file id, from those folders.
     checksums: Mutex<HashMap<String, String>>,
+    /// By file id, of files in none of them.
+    asked_checksums: Memo<String, Result<String, Diagnostic>>,
+    /// Why the service account got no token. The run has failed, so it does not ask again for each file.
+    sign_in_fault: Mutex<Option<Diagnostic>>,
     /// By id, from those folders and from pasted links.
     resource_keys: Mutex<HashMap<String, String>>,
 }
@@ -62,9 +69,18 @@ impl Session {
         &self.fetcher.google
     }
 
+    fn authorized(&self, request: Request) -> Result<Request, Diagnostic> {
+        let mut fault = lock(&self.google.sign_in_fault);
+        if let Some(fault) = &*fault {
+            return Err(fault.clone());
+        }
+        let authorized = self.wait(self.account().authorize(request, &self.fetcher.transport));
+        authorized.inspect_err(|failure| *fault = Some(failure.clone()))
+    }
+
     /// Calls an API with the credentials. A fault in them is an error here; any other answer is the caller's to judge.
     fn call_api(&self, request: Request) -> Result<(Reply, Url), Diagnostic> {
-        let request = self.wait(self.account().authorize(request, self.fetcher.transport.timeout()))?;
+        let request = self.authorized(request)?;
         let reply = self.get(&request)?;
         if reply.status.is_client_error() {
             let Refusal { message, .. } = Refusal::of(&reply);

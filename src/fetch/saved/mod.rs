@@ -3,17 +3,27 @@
 //! A [`Recorder`] makes them during a render, and a [`StandIn`] answers from them, so an old version or a downloaded
 //! project has its own rows. Each copy is two files: the rows, which a spreadsheet program opens, and a note of how they
 //! arrived. Constants and components that come by link are copied too. Images are not.
+//!
+//! [`LastRead`] has copies of the same form, but only the newest, whether or not they made a render. The studio works
+//! from those.
 
+mod last_read;
 mod recorder;
 mod stand_in;
 
+use std::io;
+
 use bytes::Bytes;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use self::last_read::{Attempt, Freshness, KnownLink, LastRead, LinkedImage, LinkedImages};
 pub use self::recorder::Recorder;
 pub use self::stand_in::StandIn;
-use crate::base::content::Hash;
-use crate::base::remote::{Link, Tab};
+use crate::base::content::{Content, Hash};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::project;
+use crate::base::remote::{Link, RemoteSheet, Tab};
 
 const FOLDER: &str = "linked-sheets";
 const NOTE_SUFFIX: &str = ".link.json";
@@ -31,7 +41,7 @@ pub fn is_rows(path: &str) -> bool {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Note {
+pub(super) struct Note {
     /// What stands for it in diagnostics.
     name: String,
     /// Of the file with the rows.
@@ -51,32 +61,112 @@ enum Form {
     TabCalled(String),
 }
 
-/// The path that a copy's files start with.
-struct Stem(String);
+impl Note {
+    fn of(name: &str, form: Form, bytes: Bytes) -> (Self, Bytes) {
+        (Self { name: name.into(), extension: extension_of(&bytes).into(), form }, bytes)
+    }
+}
 
-impl Stem {
-    fn of_sheet(source: &str, tab: Option<&Tab>) -> Self {
-        match tab {
-            None => Self::of(["sheet", source, ""]),
-            Some(Tab::Position(position)) => Self::of(["tab at", source, &position.to_string()]),
-            Some(Tab::Title(title)) => Self::of(["tab called", source, title]),
+/// An answer that can be kept, and given again.
+pub(super) trait Copied: Sized {
+    fn to_copy(&self, link: &str) -> Result<(Note, Bytes), Diagnostic>;
+
+    fn from_copy(note: Note, bytes: Bytes) -> io::Result<Self>;
+}
+
+impl Copied for RemoteSheet {
+    fn to_copy(&self, _: &str) -> Result<(Note, Bytes), Diagnostic> {
+        match self {
+            Self::Cells { name, tab, rows } => {
+                let bytes = to_csv(rows).map_err(|error| not_copied(name, &error))?;
+                Ok(Note::of(name, Form::Cells(tab.clone()), bytes))
+            }
+            Self::File { name, bytes, tab } => {
+                let form = match tab {
+                    None => Form::File,
+                    Some(Tab::Position(position)) => Form::TabAt(*position),
+                    Some(Tab::Title(title)) => Form::TabCalled(title.clone()),
+                };
+                Ok(Note::of(name, form, bytes.clone()))
+            }
         }
     }
 
-    fn of_file(link: &Link) -> Self {
-        Self::of(["file", link.text(), ""])
+    fn from_copy(Note { name, form, .. }: Note, bytes: Bytes) -> io::Result<Self> {
+        let tab = match form {
+            Form::Cells(tab) => return Ok(Self::Cells { name, tab, rows: from_csv(&bytes)? }),
+            Form::File => None,
+            Form::TabAt(position) => Some(Tab::Position(position)),
+            Form::TabCalled(title) => Some(Tab::Title(title)),
+        };
+        Ok(Self::File { name, bytes, tab })
+    }
+}
+
+impl Copied for Content {
+    fn to_copy(&self, link: &str) -> Result<(Note, Bytes), Diagnostic> {
+        Ok(Note::of(link, Form::File, project::read(self, link)?))
     }
 
-    fn of(request: [&str; 3]) -> Self {
-        Self(format!("{FOLDER}/{:.12}", Hash::of_parts(request)))
+    fn from_copy(_: Note, bytes: Bytes) -> io::Result<Self> {
+        Ok(Self::in_memory(bytes))
+    }
+}
+
+/// An answer that is no file, such as a folder's listing.
+pub(super) struct Json<T>(pub T);
+
+impl<T: Serialize + DeserializeOwned> Copied for Json<T> {
+    fn to_copy(&self, link: &str) -> Result<(Note, Bytes), Diagnostic> {
+        let bytes = serde_json::to_vec(&self.0).map_err(|error| not_copied(link, &error))?;
+        Ok(Note::of(link, Form::File, bytes.into()))
+    }
+
+    fn from_copy(_: Note, bytes: Bytes) -> io::Result<Self> {
+        Ok(Self(serde_json::from_slice(&bytes)?))
+    }
+}
+
+/// What names the copy of one link.
+pub(super) struct Stem {
+    /// The path that its files start with.
+    path: String,
+    /// For [`LastRead`]. Its first word is the kind of link.
+    key: String,
+}
+
+impl Stem {
+    pub fn of_sheet(source: &str, tab: Option<&Tab>) -> Self {
+        match tab {
+            None => Self::of("sheet", ["sheet", source, ""]),
+            Some(Tab::Position(position)) => Self::of("sheet", ["tab at", source, &position.to_string()]),
+            Some(Tab::Title(title)) => Self::of("sheet", ["tab called", source, title]),
+        }
+    }
+
+    pub fn of_file(link: &Link) -> Self {
+        Self::of("file", ["file", link.text(), ""])
+    }
+
+    pub fn of_folder(id: &str) -> Self {
+        Self::of("folder", ["folder", id, ""])
+    }
+
+    pub fn of_images() -> Self {
+        Self::of("images", ["images", "", ""])
+    }
+
+    fn of(kind: &str, request: [&str; 3]) -> Self {
+        let hash = Hash::of_parts(request);
+        Self { path: format!("{FOLDER}/{hash:.12}"), key: format!("{kind} {hash}") }
     }
 
     fn note(&self) -> String {
-        format!("{}{NOTE_SUFFIX}", self.0)
+        format!("{}{NOTE_SUFFIX}", self.path)
     }
 
     fn rows(&self, note: &Note) -> String {
-        format!("{}.{}", self.0, note.extension)
+        format!("{}.{}", self.path, note.extension)
     }
 }
 
@@ -95,6 +185,22 @@ fn to_csv(rows: &[Vec<String>]) -> csv::Result<Bytes> {
 fn from_csv(bytes: &[u8]) -> csv::Result<Vec<Vec<String>>> {
     let reader = csv::ReaderBuilder::new().flexible(true).has_headers(false).from_reader(bytes);
     reader.into_records().map(|record| Ok(record?.iter().map(str::to_owned).collect())).collect()
+}
+
+/// Only for those who open the copy. Deckpress tells the kind from the bytes.
+fn extension_of(bytes: &[u8]) -> &'static str {
+    /// An ODS file has this after the 30 bytes of its first header.
+    const ODS: &[u8] = b"mimetypeapplication/vnd.oasis";
+    match bytes {
+        [b'P', b'K', 3, 4, ..] if bytes.get(30..).is_some_and(|rest| rest.starts_with(ODS)) => "ods",
+        [b'P', b'K', 3, 4, ..] => "xlsx",
+        _ if bytes.trim_ascii_end().ends_with(b"}") && bytes.trim_ascii_start().starts_with(b"{") => "json",
+        _ => "csv",
+    }
+}
+
+fn not_copied(name: &str, error: &dyn std::error::Error) -> Diagnostic {
+    Diagnostic::new(Code::OutputFailed, format!("No copy of {name} could be kept: {error}."))
 }
 
 #[cfg(test)]

@@ -2,9 +2,7 @@
 
 use std::sync::Mutex;
 
-use bytes::Bytes;
-
-use super::{Form, MARKER, Note, Stem, from_csv};
+use super::{Copied, MARKER, Note, Stem};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::json;
@@ -31,12 +29,7 @@ impl<'a> StandIn<'a> {
         Self { covers_failures, ..self }
     }
 
-    fn answer<T>(
-        &self,
-        stem: &Stem,
-        fetch: impl FnOnce() -> Result<T, Diagnostic>,
-        from_copy: impl FnOnce(Note, Bytes) -> csv::Result<T>,
-    ) -> Result<T, Diagnostic> {
+    fn answer<T: Copied>(&self, stem: &Stem, fetch: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
         let note_path = stem.note();
         if self.project.get(&note_path).is_none() {
             return fetch();
@@ -54,26 +47,17 @@ impl<'a> StandIn<'a> {
         let path = stem.rows(&note);
         let message = format!("{} was not read: its copy {path} was, which lacks any later edits.", note.name);
         lock(&self.warnings).push(Diagnostic::new(Code::SheetStale, message).hint(hint));
-        from_copy(note, self.project.read(&path)?).map_err(|error| damaged(&path, &error))
+        T::from_copy(note, self.project.read(&path)?).map_err(|error| damaged(&path, &error))
     }
 }
 
 impl Remote for StandIn<'_> {
     fn sheet(&self, source: &str, tab: Option<&Tab>) -> Result<RemoteSheet, Diagnostic> {
-        let from_copy = |Note { name, form, .. }, bytes: Bytes| {
-            let tab = match form {
-                Form::Cells(tab) => return Ok(RemoteSheet::Cells { name, tab, rows: from_csv(&bytes)? }),
-                Form::File => None,
-                Form::TabAt(position) => Some(Tab::Position(position)),
-                Form::TabCalled(title) => Some(Tab::Title(title)),
-            };
-            Ok(RemoteSheet::File { name, bytes, tab })
-        };
-        self.answer(&Stem::of_sheet(source, tab), || self.remote.sheet(source, tab), from_copy)
+        self.answer(&Stem::of_sheet(source, tab), || self.remote.sheet(source, tab))
     }
 
     fn file(&self, link: &Link) -> Result<Content, Diagnostic> {
-        self.answer(&Stem::of_file(link), || self.remote.file(link), |_, bytes| Ok(Content::in_memory(bytes)))
+        self.answer(&Stem::of_file(link), || self.remote.file(link))
     }
 
     fn files(&self, links: &[Link]) -> Vec<Result<Option<Content>, Diagnostic>> {

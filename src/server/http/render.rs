@@ -19,6 +19,7 @@ use super::upload::{Changes, Upload};
 use super::{App, Problem, Result};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
+use crate::fetch::saved::Freshness;
 use crate::pipeline::{Options, Pick, PlacedElement, Side};
 use crate::server::jobs::Submission;
 use crate::server::store::{Condition, Files, Job, Request};
@@ -164,15 +165,21 @@ impl FromQuery for PreviewOptions {
 struct StoredPreviewOptions {
     preview: PreviewOptions,
     version: Option<String>,
+    freshness: Freshness,
 }
 
 impl FromQuery for StoredPreviewOptions {
     fn described() -> Vec<Described> {
-        [PreviewOptions::described(), AtVersion::described()].concat()
+        let own = vec![("fresh", Kind::Flag, "Asks the project's links again. Without it, they are as last read.")];
+        [PreviewOptions::described(), AtVersion::described(), own].concat()
     }
 
     fn read(query: &Pairs, limits: &Limits) -> Result<Self, Diagnostic> {
-        Ok(Self { preview: PreviewOptions::read(query, limits)?, version: AtVersion::read(query, limits)?.0 })
+        Ok(Self {
+            preview: PreviewOptions::read(query, limits)?,
+            version: AtVersion::read(query, limits)?.0,
+            freshness: if query.flag("fresh")? { Freshness::Current } else { Freshness::LastRead },
+        })
     }
 }
 
@@ -219,6 +226,7 @@ async fn preview_project(
         Some(version) => app.jobs.project_at(&name, version).await?.with(&unsaved),
         None => app.jobs.project_with(&name, &unsaved).await?,
     };
+    let files = app.jobs.linked(&name, files, options.freshness).await?;
     preview(&app, &files, options.preview).await
 }
 
@@ -275,7 +283,9 @@ async fn check_project(
     Params(options): Params<Options>,
     Changes(unsaved): Changes,
 ) -> Result<Json<Verdict>> {
-    check(&app, Some(&name), &app.jobs.project_with(&name, &unsaved).await?, &options).await
+    let files = app.jobs.project_with(&name, &unsaved).await?;
+    let files = app.jobs.linked(&name, files, Freshness::Current).await?;
+    check(&app, Some(&name), &files, &options).await
 }
 
 async fn check(app: &App, project: Option<&str>, files: &Files, options: &Options) -> Result<Json<Verdict>> {

@@ -3,6 +3,7 @@
 use super::{Jobs, Result};
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::fetch::saved::Freshness;
 use crate::server::store::{Condition, Files, Version, VersionId};
 
 const LONGEST_LABEL: usize = 200;
@@ -24,7 +25,8 @@ impl Jobs {
     /// A version's files. Its linked sheets are among them, so a run reads the rows of that time.
     pub async fn project_at(&self, name: &str, version: &str) -> Result<Files> {
         self.project_summary(name).await?;
-        Ok(self.0.store.lease().version_files(name, version.parse()?, true).await?)
+        let files = self.0.store.lease().version_files(name, version.parse()?, true).await?;
+        self.linked(name, files, Freshness::LastRead).await
     }
 
     /// The id of the version before this one. The first has none.

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::signature::{self, Key, Message, TOLERANCE_SECONDS};
 use super::{Error, Jobs, Result};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::server::store::{self, Condition};
+use crate::server::store::{self, Cause, Condition};
 
 const APPS_SCRIPT: &str = include_str!("apps_script.js");
 
@@ -63,12 +63,12 @@ impl Jobs {
             let reason = format!("The call's time is more than {TOLERANCE_SECONDS} seconds from the server's.");
             return refuse(&reason, "Send seconds since 1970, and check both clocks.");
         }
-        self.sources_changed(&project, Some(message.id)).await
+        self.sources_changed(&project, Cause::Hook, Some(message.id)).await
     }
 
-    pub(super) async fn sources_changed(&self, project: &str, call: Option<&str>) -> Result<String> {
+    pub(super) async fn sources_changed(&self, project: &str, cause: Cause, call: Option<&str>) -> Result<String> {
         self.0.store.ensure_room(0)?;
-        let job = self.0.store.sources_changed(project, call, self.0.settings.limits.queued_jobs).await?;
+        let job = self.0.store.sources_changed(project, cause, call, self.0.settings.limits.queued_jobs).await?;
         self.0.work.notify_one();
         job.map_err(|refusal| self.refused(refusal, project))
     }

@@ -12,6 +12,7 @@ mod control;
 mod error;
 mod history;
 mod hooks;
+mod links;
 mod past;
 mod polling;
 mod pools;

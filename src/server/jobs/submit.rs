@@ -7,6 +7,7 @@ use super::{Error, Jobs, Result, logged, unknown_job, unknown_project};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::exceeded;
 use crate::base::panics::lock;
+use crate::fetch::saved::Freshness;
 use crate::pipeline::name_and_age;
 use crate::server::store::{self, Admission, Files, NewJob, Request, Status};
 
@@ -34,7 +35,14 @@ impl Jobs {
     async fn check_submission(&self, submission: &Submission) -> Result<()> {
         self.0.store.ensure_room(0)?;
         self.check_request(submission.project.as_deref(), &submission.request).await?;
-        let templates = self.ask(&submission.files, &submission.request.options, |build| build.templates()).await??;
+        let Submission { files, project, request, idempotency_key } = submission;
+        let is_passing = request.is_passing(project.as_deref(), idempotency_key.as_deref());
+        let freshness = if is_passing { Freshness::LastRead } else { Freshness::Current };
+        let files = match project {
+            Some(project) => &self.linked(project, files.clone(), freshness).await?,
+            None => files,
+        };
+        let templates = self.ask(files, &request.options, |build| build.templates()).await??;
         if templates.decks.is_empty() {
             let fault = Diagnostic::new(Code::NoDeck, "The project has no deck to render.");
             return Err(fault

@@ -12,7 +12,7 @@ use crate::base::output::Monitor;
 use crate::base::panics::lock;
 use crate::fetch::saved::Recorder;
 use crate::pipeline::{Build, Past};
-use crate::server::store::{self, Cause, Claim, Ending, Files, Outputs, Progress, Reading, Sheets, Success};
+use crate::server::store::{self, Cause, Claim, Ending, Files, Outputs, Progress, Reach, Reading, Sheets, Success};
 
 /// How long to wait before asking a failing store again.
 const RETRY: Duration = Duration::from_secs(1);
@@ -97,6 +97,7 @@ impl Jobs {
     async fn render(&self, claim: &Claim, monitor: Arc<Monitor>) -> Result<(Success, Diagnostics)> {
         self.0.store.ensure_room(0)?;
         let Start { files, past, outputs, may_fall_back } = self.start_of(claim).await?;
+        let inputs = files.clone();
         let lease = files.lease.clone();
         let is_stored = claim.project.is_some();
         let options = claim.request.options.clone();
@@ -124,7 +125,13 @@ impl Jobs {
             catalogs::prepare(build.caches, success.catalog, outcome.catalog);
             Ok((success, outcome.warnings))
         });
-        let rendered = rendered.await?;
+        let rendered = rendered.await;
+        let reach = if let Ok(Ok(_)) = rendered { Reach::AllLinks } else { Reach::SomeLinks };
+        if reach == Reach::AllLinks && claim.request.is_full() {
+            inputs.last_read().poll_its_images()?;
+        }
+        logged("keeping what the links gave", inputs.settle_links(reach).await);
+        let rendered = rendered?;
         if rendered.is_err() {
             // The pipeline knows only that it could not write. If the store has failed, that says why, and what to do.
             written.flush().await?;
@@ -148,7 +155,10 @@ impl Jobs {
     }
 
     async fn start_in(&self, project: Option<&str>, claim: &Claim) -> Result<Start> {
-        let files = self.inputs(project, claim).await?;
+        let mut files = self.inputs(project, claim).await?;
+        if let Some(project) = project {
+            files = self.linked_for_job(project, files, claim).await?;
+        }
         let (mut past, publisher) = self.past(project).await?;
         if let Some(name) = &claim.request.changed_since {
             past.printed = Some(self.printed_pieces(project, name).await?);

@@ -25,6 +25,7 @@ const GARBAGE: &str = "
     EXCEPT SELECT uids FROM versions
     EXCEPT SELECT hash FROM published
     EXCEPT SELECT hash FROM fetched
+    EXCEPT SELECT hash FROM last_read
     EXCEPT SELECT uids FROM projects
     EXCEPT SELECT pieces FROM jobs
     EXCEPT SELECT catalog FROM jobs";

@@ -1,7 +1,7 @@
 //! The store as the cache of fetched files.
 
 use std::io;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
 use sqlx::FromRow;
@@ -10,6 +10,7 @@ use sqlx::types::Json;
 use super::{Blob, Lease, Result, now};
 use crate::base::content::{Content, Hash};
 use crate::base::panics::lock;
+use crate::fetch::saved::LastRead;
 use crate::fetch::{Cache, Cached};
 
 /// An entry that is used again this soon keeps its date, so that a series of previews writes nothing.
@@ -36,6 +37,7 @@ impl FetchCache {
 
     /// Records all that the run fetched or used, in one commit. An entry expires when no run has used it for a while.
     pub async fn save(&self) -> Result<()> {
+        self.lease.save_links().await?;
         let used = std::mem::take(&mut *lock(&self.used));
         if used.is_empty() {
             return Ok(());
@@ -75,5 +77,18 @@ impl Cache for FetchCache {
         let content = self.lease.put_input(bytes)?;
         self.note(key, validator, &content);
         Ok(content)
+    }
+
+    fn renew(&self, key: &Hash, validator: &str, content: &Content) -> io::Result<()> {
+        self.note(key, validator, content);
+        Ok(())
+    }
+
+    fn last_read(&self) -> Arc<LastRead> {
+        self.lease.last_read()
+    }
+
+    fn hold(&self, bytes: Bytes) -> io::Result<Content> {
+        self.lease.put_input(bytes)
     }
 }

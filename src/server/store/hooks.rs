@@ -54,11 +54,12 @@ impl Store {
         Ok(query.bind(project).bind(most).fetch_all(self.readers()).await?)
     }
 
-    /// Notes that a project's sources have changed, as the webhook call `call` or else polling says. Gives the job
+    /// Notes that a project's sources have changed, or may have. `call` is the id of a webhook's call. Gives the job
     /// that will show it.
     pub(crate) async fn sources_changed(
         &self,
         project: &str,
+        cause: Cause,
         call: Option<&str>,
         most_queued: u64,
     ) -> Result<Result<String, Admission>> {
@@ -67,8 +68,13 @@ impl Store {
         if let Some(job) = earlier.bind(project).bind(call).fetch_optional(&mut *tx).await? {
             return Ok(Ok(job));
         }
-        let cause = if call.is_some() { Cause::Hook } else { Cause::Poll };
         let job = join_or_queue(&mut tx, project, cause, most_queued).await?;
+        if let Ok(job) = &job
+            && cause == Cause::Refresh
+        {
+            // The waiting job that it has joined must ask all that a refresh does.
+            sqlx::query("UPDATE jobs SET cause = ? WHERE id = ?").bind(cause).bind(job).execute(&mut *tx).await?;
+        }
         if let Ok(job) = &job
             && let Some(call) = call
         {

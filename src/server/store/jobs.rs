@@ -38,6 +38,7 @@ pub enum Cause {
     Request,
     Hook,
     Poll,
+    Refresh,
 }
 
 /// What a job was asked to do.

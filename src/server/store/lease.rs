@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use tokio::sync::RwLock;
 
+use super::last_read::Links;
 use super::{Error, Result, Store};
 use crate::base::content::Hash;
 use crate::base::panics::lock;
@@ -92,12 +93,14 @@ impl Drop for LeasedBlobs {
 pub struct Lease {
     pub(super) store: Store,
     pub(super) blobs: Arc<LeasedBlobs>,
+    /// The copies that it holds of what a project's links last gave.
+    pub(super) links: Option<Arc<Links>>,
 }
 
 impl Store {
     pub fn lease(&self) -> Lease {
         let blobs = LeasedBlobs { pins: self.0.pins.clone(), hashes: Mutex::default(), failure: OnceLock::new() };
-        Lease { store: self.clone(), blobs: Arc::new(blobs) }
+        Lease { store: self.clone(), blobs: Arc::new(blobs), links: None }
     }
 }
 

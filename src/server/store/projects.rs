@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::{Condition, Download, Files, Lease, Result, Store, Time, Transaction, new_id};
 use crate::base::content::Hash;
+use crate::base::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
 pub struct ProjectSummary {
@@ -23,6 +24,11 @@ pub struct ProjectSummary {
     pub webhook: bool,
     /// How often its sources are read again.
     pub poll_seconds: Option<u64>,
+    /// When its linked sheets and Drive folders were last read. Of several times, the earliest.
+    pub read_at: Option<Time>,
+    /// Why one of them could not be read when it was last asked for.
+    #[sqlx(json(nullable))]
+    pub read_fault: Option<Diagnostic>,
 }
 
 /// What a project's next render starts from.
@@ -49,7 +55,10 @@ impl Store {
                     job AS latest, webhook_secret NOT NULL AS webhook,
                     (SELECT id FROM jobs WHERE project = name AND accepted ORDER BY seq DESC LIMIT 1) AS last_job,
                     (SELECT id FROM jobs WHERE project = name AND accepted AND is_full ORDER BY seq DESC LIMIT 1)
-                        AS last_full_job
+                        AS last_full_job,
+                    (SELECT min(read_at) FROM last_read WHERE project_id = projects.id AND is_used) AS read_at,
+                    (SELECT fault FROM last_read WHERE project_id = projects.id AND is_used AND fault NOT NULL
+                     ORDER BY link DESC LIMIT 1) AS read_fault
              FROM projects JOIN latest_jobs ON project = name
              WHERE (?1 IS NULL OR name = ?1) AND name NOT GLOB '~*' ORDER BY name",
         );

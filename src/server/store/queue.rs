@@ -23,12 +23,11 @@ pub struct NewJob<'a> {
     pub idempotency_key: Option<&'a str>,
 }
 
-impl NewJob<'_> {
+impl Request {
     /// Whether it is the render with which an open studio keeps up with the files. Its key says so.
-    fn is_passing(&self) -> bool {
-        let Some((project, key)) = self.project.zip(self.idempotency_key) else { return false };
-        let Request { snapshot, callback, .. } = self.request;
-        let asks_for_more = !self.request.is_full() || snapshot.is_some() || callback.is_some();
+    pub(crate) fn is_passing(&self, project: Option<&str>, idempotency_key: Option<&str>) -> bool {
+        let Some((project, key)) = project.zip(idempotency_key) else { return false };
+        let asks_for_more = !self.is_full() || self.snapshot.is_some() || self.callback.is_some();
         key.starts_with(&format!("studio {project} ")) && !asks_for_more
     }
 }
@@ -111,7 +110,7 @@ impl Store {
         .bind(now())
         .bind(job.request.callback.as_ref().map(|_| CallbackStatus::Pending))
         .bind(Json(Stats::default()))
-        .bind(job.is_passing())
+        .bind(job.request.is_passing(job.project, job.idempotency_key))
         .execute(&mut *tx)
         .await?;
         tx.commit().await?;

@@ -12,18 +12,20 @@ use serde::Serialize;
 use super::Result;
 use crate::server::http::App;
 use crate::server::http::extract::Path;
-use crate::server::store::{Job, ProjectSummary, Status};
+use crate::server::store::{Job, LinkState, ProjectSummary, Status};
 
-/// A look costs two indexed reads.
+/// A look costs three indexed reads.
 const INTERVAL: Duration = Duration::from_millis(120);
 
 #[derive(Serialize)]
 struct ProjectState {
     #[serde(flatten)]
     project: ProjectSummary,
+    #[serde(flatten)]
+    links: LinkState,
     /// Its newest full render.
     render: Option<Job>,
-    /// Whether files have changed since that was asked for.
+    /// Whether files, or the cells last read, have changed since that was asked for.
     stale: bool,
 }
 
@@ -52,6 +54,8 @@ async fn look(app: &App, name: &str) -> Result<ProjectState> {
             project.latest = Some(id);
         }
     }
-    let stale = render.as_ref().is_none_or(|job| job.created_at.0 < project.updated_at.0);
-    Ok(ProjectState { project, render, stale })
+    let links = app.store.link_state(name).await?;
+    let missed_cells = |job: &Job| job.started_at.zip(links.reread_at).is_some_and(|(start, read)| start.0 <= read.0);
+    let stale = render.as_ref().is_none_or(|job| job.created_at.0 < project.updated_at.0 || missed_cells(job));
+    Ok(ProjectState { project, links, render, stale })
 }

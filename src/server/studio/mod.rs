@@ -14,6 +14,7 @@ mod inspect;
 mod merge;
 mod overview;
 mod pages;
+mod refresh;
 mod rows;
 mod splice;
 mod start;
@@ -40,6 +41,7 @@ pub fn router() -> OpenApiRouter<App> {
         .route("/projects/{name}/start", post(start::start_project))
         .route("/projects/{name}/overview", get(overview::show_overview))
         .route("/projects/{name}/events", get(events::follow_project))
+        .route("/projects/{name}/refresh", post(refresh::refresh_project))
         .route("/projects/{name}/outline", get(inspect::show_outline))
         .route("/projects/{name}/usage", get(inspect::show_usage))
         .route("/projects/{name}/first-sheet", get(inspect::show_first_sheet))

@@ -11,6 +11,7 @@ use super::compare::sheets::is_turned;
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::data::sheet::{self, Row, parse_address};
+use crate::fetch::saved::Freshness;
 use crate::pipeline::{Build, OpenSheet, Options};
 use crate::server::http::App;
 use crate::server::http::extract::{Json, Path, Query};
@@ -35,6 +36,9 @@ pub struct RowQuery {
     cell: Option<String>,
     /// 100 by default, and at most 1000.
     limit: Option<usize>,
+    /// Asks a linked sheet again. Without it, its cells are those last read.
+    #[serde(default)]
+    fresh: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -73,7 +77,8 @@ pub async fn list_rows(
     Query(query): Query<RowQuery>,
 ) -> Result<Json<RowPage>> {
     let options = Options { decks: query.deck.iter().cloned().collect(), ..Options::default() };
-    let files = app.jobs.project(&name).await?;
+    let freshness = if query.fresh { Freshness::Current } else { Freshness::LastRead };
+    let files = app.jobs.linked(&name, app.jobs.project(&name).await?, freshness).await?;
     let rows = app.jobs.ask(&files, &options, move |build| {
         let open = build.sheet(query.file.as_deref(), query.tab.as_deref())?;
         Ok::<_, Diagnostics>(page(build, open, &query)?)
