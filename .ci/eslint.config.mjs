@@ -11,7 +11,7 @@ export default [
     files: ["src/server/jobs/apps_script.js"],
     languageOptions: {
       sourceType: "script",
-      globals: { ScriptApp: "readonly", SpreadsheetApp: "readonly", UrlFetchApp: "readonly", Utilities: "readonly" },
+      globals: { PropertiesService: "readonly", ScriptApp: "readonly", SpreadsheetApp: "readonly", UrlFetchApp: "readonly", Utilities: "readonly" },
     },
     rules: { "no-unused-vars": ["error", { vars: "local" }] },
   },

@@ -5,11 +5,6 @@ use crate::fetch::saved::Freshness;
 use crate::server::store::{Cause, Claim, Files, Scope};
 
 impl Jobs {
-    /// A project's files as they are now, with its links as they were last read.
-    pub async fn project_as_read(&self, name: &str) -> Result<Files> {
-        self.linked(name, self.project(name).await?, Freshness::LastRead).await
-    }
-
     /// For a call that is answered at once. `files` may be unsaved, or those of an earlier version.
     pub async fn linked(&self, name: &str, files: Files, freshness: Freshness) -> Result<Files> {
         Ok(files.with_links(name, freshness, Scope::Part).await?)

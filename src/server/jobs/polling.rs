@@ -89,7 +89,7 @@ impl Jobs {
     async fn poll(&self, project: &Polled, state: &mut PollState, is_due: bool) -> Result<()> {
         let name = &project.name;
         if project.is_stale {
-            let files = self.project_as_read(name).await?;
+            let files = self.project(name).await?;
             let seconds = self.ask(&files, &Options::default(), |build| build.templates()).await??.poll_seconds;
             self.0.store.set_poll_seconds(name, project.revision, seconds).await?;
             if seconds.is_none() {

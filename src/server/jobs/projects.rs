@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::{Error, Jobs, Result, unknown_project};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::fetch::saved::Freshness;
 use crate::pipeline::Options;
 use crate::play;
 use crate::server::store::{Condition, Files, HookCall, JobFile, ProjectSummary, Snapshot};
@@ -57,13 +58,13 @@ impl Jobs {
         self.0.store.projects(Some(name)).await?.pop().ok_or_else(|| unknown_project(name))
     }
 
-    /// A project's files as they are now.
+    /// A project's files as they are now, with its links as they were last read.
     pub async fn project(&self, name: &str) -> Result<Files> {
         let files = self.0.store.lease().project_files(name).await?;
         if files.project.files().next().is_none() {
             self.project_summary(name).await?;
         }
-        Ok(files)
+        self.linked(name, files, Freshness::LastRead).await
     }
 
     /// A project's files, with `changes` in place of those that they share a path with.

@@ -40,7 +40,7 @@ pub async fn show_overview(State(app): State<App>, Path(name): Path<String>) -> 
         at_top("svg").filter(|path| is_deck(stem(path))).map(|path| deck(stem(path), path)).collect();
     if !drawings.is_empty() {
         // A drawing that a template names belongs to that template.
-        let files = app.jobs.project_as_read(&name).await?;
+        let files = app.jobs.project(&name).await?;
         let known = app.jobs.ask(&files, &Options::default(), |build| build.templates().ok()).await?;
         let is_own = |drawing: &DeckFile| known.as_ref().is_none_or(|known| known.decks.contains(&drawing.name));
         decks.extend(drawings.into_iter().filter(is_own));

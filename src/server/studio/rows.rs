@@ -77,8 +77,10 @@ pub async fn list_rows(
     Query(query): Query<RowQuery>,
 ) -> Result<Json<RowPage>> {
     let options = Options { decks: query.deck.iter().cloned().collect(), ..Options::default() };
-    let freshness = if query.fresh { Freshness::Current } else { Freshness::LastRead };
-    let files = app.jobs.linked(&name, app.jobs.project(&name).await?, freshness).await?;
+    let mut files = app.jobs.project(&name).await?;
+    if query.fresh {
+        files = app.jobs.linked(&name, files, Freshness::Current).await?;
+    }
     let rows = app.jobs.ask(&files, &options, move |build| {
         let open = build.sheet(query.file.as_deref(), query.tab.as_deref())?;
         Ok::<_, Diagnostics>(page(build, open, &query)?)

@@ -121,7 +121,7 @@ pub async fn draw_thumbnail(
     let pick = Pick { item: Some(item), side, guides: false };
     let files = match &version {
         Some(version) => app.jobs.project_at(&name, version).await?,
-        None => app.jobs.project_as_read(&name).await?,
+        None => app.jobs.project(&name).await?,
     };
     let preview = app.jobs.preview(&files, &options, pick).await?;
     Ok(app

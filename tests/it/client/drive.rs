@@ -162,3 +162,52 @@ fn a_template_takes_its_rows_constants_component_and_art_from_drive() {
     let card = image::load_from_memory(&desk.read("out/a/Orc.png")).unwrap().to_rgb8();
     assert_eq!([card.get_pixel(30, 20).0, card.get_pixel(30, 70).0], [[0, 0, 255], [0, 255, 0]]);
 }
+
+#[test]
+fn the_page_about_automated_queries_is_throttling() {
+    let google = folder_of(&["a"]);
+    for settings in [google.settings(), google.settings_with_key()] {
+        google.state().faults = [Fault::AutomatedQueries; 6].into();
+        assert_eq!(session(&settings).file(&Link::Drive(id("a"))).unwrap().read().unwrap(), "a");
+        google.state().faults = [Fault::AutomatedQueries; 8].into();
+        let fault = session(&settings).file(&Link::Drive(id("a"))).unwrap_err();
+        assert_has(&fault.to_string(), &["FETCH_FAILED", "too many requests"]);
+    }
+}
+
+#[test]
+fn a_linked_file_is_downloaded_again_only_when_its_checksum_has_changed() {
+    let (google, cache) = (folder_of(&["image", "rows"]), Arc::new(MemoryCache::default()));
+    let run = || {
+        let session = session_with(&google.settings_with_key(), cache.clone(), Arc::default());
+        let image = session.files(&[Link::Drive(id("image"))]).remove(0).unwrap().unwrap().read().unwrap();
+        session.sheet(&format!("https://drive.google.com/file/d/{}/view", id("rows")), None).unwrap();
+        (image, google.site.take_requests().iter().filter(|request| request.contains("alt=media")).count())
+    };
+    assert_eq!([run(), run()], [("image".into(), 2), ("image".into(), 0)]);
+    google.put(&id("image"), "image.png", None, file("new"));
+    assert_eq!(run(), ("new".into(), 1));
+}
+
+#[test]
+fn watching_polls_a_linked_image_by_its_checksum() {
+    let google = Google::start();
+    let draw = |color: &str| {
+        let art = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0H1V1H0" fill="{color}"/></svg>"#
+        );
+        google.put(&id("art"), "art.svg", None, file(&art));
+    };
+    draw("red");
+    let image = serde_json::json!({"Type": "Image", "Fit": "Fill", "Source": format!("https://drive.google.com/file/d/{}/view", id("art"))});
+    let template = serde_json::json!({"PollSeconds": 10, "OutputDPI": 20, "Children": [image]});
+    let mut desk = Desk::with(&[("a.deck.json", &template.to_string())]);
+    desk.environment = google.environment();
+    desk.environment.push(("DECKPRESS_GOOGLE__API_KEY".into(), API_KEY.into()));
+    let watch = desk.start("render --watch");
+    watch.line_with("Wrote");
+    draw("blue");
+    watch.line_with("Wrote");
+    let card = image::load_from_memory(&desk.read("out/a/image1.png")).unwrap().to_rgb8();
+    assert_eq!(card.get_pixel(20, 20).0, [0, 0, 255]);
+}

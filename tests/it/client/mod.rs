@@ -1,12 +1,15 @@
 //! The network client, the command line and the starter. Every server here is one that the test starts on loopback.
 
+mod caching;
 mod commands;
 mod drive;
 mod guard;
 mod harness;
+mod last_read;
 mod manual;
 mod mock;
 mod outputs;
+mod proxy;
 mod pulling;
 mod rebuilding;
 mod saved;

@@ -20,13 +20,29 @@ const trigger = (handler, type) => ({ type, getHandlerFunction: () => handler })
 let triggers = [trigger("other", "someone else's")];
 let loseNextAnswer = false;
 const statuses = [];
+const properties = new Map();
+/** The script's clock, which is put forward by the time that it spends. */
+let now = Date.now();
+/** While the server is down, how long a call takes to fail. */
+let failsAfter = null;
 
 const script = vm.createContext({
+  Date: { now: () => now },
+  PropertiesService: {
+    getScriptProperties: () => ({
+      getProperty: (name) => properties.get(name) ?? null,
+      setProperty: (name, value) => properties.set(name, value),
+      deleteProperty: (name) => properties.delete(name),
+    }),
+  },
   SpreadsheetApp: { getActive: () => spreadsheet },
   ScriptApp: {
     getProjectTriggers: () => [...triggers],
     deleteTrigger: (old) => (triggers = triggers.filter((other) => other !== old)),
     newTrigger: (handler) => ({
+      timeBased: () => ({
+        after: (pause) => ({ create: () => triggers.push({ ...trigger(handler, "CLOCK"), due: now + pause }) }),
+      }),
       forSpreadsheet: (watched) => {
         assert.strictEqual(watched, spreadsheet);
         return { onChange: () => ({ create: () => triggers.push(trigger(handler, "ON_CHANGE")) }) };
@@ -35,7 +51,7 @@ const script = vm.createContext({
   },
   Utilities: {
     getUuid: () => crypto.randomUUID(),
-    sleep: () => {},
+    sleep: (pause) => (now += pause),
     newBlob: (text) => ({ getBytes: () => toBytes(Buffer.from(text, "utf8")) }),
     base64Decode: (text) => toBytes(Buffer.from(text, "base64")),
     base64Encode: (bytes) => toBuffer(bytes).toString("base64"),
@@ -44,6 +60,10 @@ const script = vm.createContext({
   },
   UrlFetchApp: {
     fetch: (url, { method, contentType, headers, payload, muteHttpExceptions }) => {
+      if (failsAfter !== null) {
+        now += failsAfter;
+        throw new Error("Address unavailable");
+      }
       const body = [...toBuffer(payload)];
       const request = { url, method, headers: { ...headers, "content-type": contentType }, body };
       const [status, text] = JSON.parse(execFileSync(process.execPath, ["-e", FETCH, JSON.stringify(request)]));
@@ -62,4 +82,34 @@ script.install();
 script.install();
 loseNextAnswer = true;
 script[triggers.at(-1).getHandlerFunction()]({ changeType: "INSERT_ROW", source: spreadsheet });
-console.log(JSON.stringify({ triggers: triggers.map(({ type }) => type), statuses }));
+const installed = { triggers: triggers.map(({ type }) => type), statuses: statuses.splice(0) };
+
+/** A day with the server down and an edit every 20 seconds. Gives the minutes that the script ran. */
+function dayOfEdits(failureMs) {
+  const DAY = 24 * 60 * 60_000;
+  const end = Date.now();
+  let spent = 0;
+  const run = (handler, at) => {
+    now = at;
+    try {
+      script[handler]({ changeType: "EDIT" });
+    } catch (error) {
+      assert.strictEqual(error.message, "Address unavailable");
+    }
+    spent += now - at;
+  };
+  const timers = () => triggers.filter(({ type }) => type === "CLOCK");
+  failsAfter = failureMs;
+  for (let at = end - DAY; at < end; at = Math.max(now, at + 20_000)) {
+    const timer = timers().find(({ due }) => due <= at);
+    run(timer ? timer.getHandlerFunction() : "notifyDeckpress", at);
+    assert.strictEqual(timers().length, 1);
+  }
+  // The server is back, and nobody edits again.
+  failsAfter = null;
+  run(timers()[0].getHandlerFunction(), Date.now());
+  assert.deepStrictEqual([statuses.splice(0), timers()], [[202], []]);
+  return spent / 60_000;
+}
+
+console.log(JSON.stringify({ ...installed, minutes: [50, 2000, 60_000].map(dayOfEdits) }));

@@ -116,7 +116,7 @@ async fn a_call_does_not_join_a_job_that_an_older_version_would_follow() {
 
 #[test_with::executable(node)]
 #[tokio::test(flavor = "multi_thread")]
-async fn the_apps_script_installs_one_change_trigger_and_its_calls_are_accepted() {
+async fn the_apps_script_installs_one_change_trigger_and_its_calls_arrive_and_an_outage_leaves_it_most_of_its_quota() {
     let mut node = tool("node");
     let app = TestApp::with(|settings| settings.server.api_key = "key".into()).await;
     app.put_project("p", game(SHEET)).await;
@@ -127,10 +127,12 @@ async fn the_apps_script_installs_one_change_trigger_and_its_calls_are_accepted(
         .arg(text(&webhook, "apps_script"));
     let ran = tokio::task::block_in_place(|| node.output().unwrap());
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
-    let report: Value = serde_json::from_slice(&ran.stdout).unwrap();
+    let mut report: Value = serde_json::from_slice(&ran.stdout).unwrap();
+    let minutes: [f64; 3] = serde_json::from_value(report.as_object_mut().unwrap().remove("minutes").unwrap()).unwrap();
+    assert!(minutes.iter().all(|&spent| spent > 0.0 && spent < 90.0 / 2.0), "{minutes:?}");
     assert_eq!(report, json!({"triggers": ["someone else's", "ON_CHANGE"], "statuses": [202, 202, 202, 202]}));
     let calls = app.get("/projects/p").bearer("key").await.json()["hook_calls"].take();
-    assert_eq!(each(&calls, "id").len(), 3, "the call whose answer was lost counts once");
+    assert_eq!(each(&calls, "id").len(), 3 + 3, "the call whose answer was lost counts once, and each outage one");
 }
 
 #[tokio::test]

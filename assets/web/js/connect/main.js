@@ -3,7 +3,8 @@
 import { call, get } from "../lib/api.js";
 import { fill, h, latest, part } from "../lib/dom.js";
 import { follow } from "../lib/live.js";
-import { base, load, noDeck, open, render } from "../lib/project.js";
+import { base, ended, load, noDeck, open } from "../lib/project.js";
+import { refreshLinks } from "../lib/reading.js";
 import { writeSetting } from "../lib/settings.js";
 import { button, copyFrom, dialog, field, icon, panel, select, toast } from "../lib/ui.js";
 import { ago, count, spaced } from "../lib/words.js";
@@ -33,7 +34,7 @@ function pollingPanel({ poll_seconds: seconds }) {
     async (value) => (await writeSetting("/PollSeconds", Number(value) || undefined), toast("Saved.")),
   );
   const now = button("Read it now", async () =>
-    toast(`Read and rendered ${count((await render()).stats.items, "card")}.`),
+    toast(`Read and rendered ${count((await ended(await refreshLinks())).stats.items, "card")}.`),
   );
   const about = h(
     "p",

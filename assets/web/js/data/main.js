@@ -142,9 +142,8 @@ async function start(project) {
   remember({ cell: "" });
   guardLeaving(grid.hasUnsaved);
   follow((state) => {
-    const now = sheet?.source ? `${state.updated_at} ${state.latest}` : state.updated_at;
-    if (now !== revision) {
-      revision = now;
+    if (state.inputs !== revision) {
+      revision = state.inputs;
       if (sheet && selected) card.show(sheet, selected, revision);
       reload();
     }

@@ -58,11 +58,10 @@ async function start(project) {
     await Promise.all([load().then(({ files }) => draft.catchUp(files)), subject.loadOutline()]);
     await Promise.all([editor.refresh(), editor.loadRow()]);
   });
-  // A sheet that is kept elsewhere changes with a new render, and all else with the files.
-  let seen = [project.updated_at, project.latest];
-  follow(({ updated_at: updated, latest: job }) => {
-    if (updated !== seen[0] || (job !== seen[1] && subject.sheet?.source)) catchUp();
-    seen = [updated, job];
+  let seen = project.updated_at;
+  follow((state) => {
+    if (state.inputs !== seen) catchUp();
+    seen = state.inputs;
   });
 }
 

@@ -15,9 +15,10 @@ import { trashPanel } from "./trash.js";
 const FAN_PX = 170;
 
 /** @param {Summary} project */
-function tile({ name, latest, last_full_job: job, updated_at: updated }) {
+function tile({ name, latest, last_full_job: job, updated_at: updated, read_at: readAt, read_fault: fault }) {
   const fan = h("div", "fan");
   const about = h("p", "note", `Changed ${ago(updated)}`);
+  const reading = h("p", "note", readAt && `Links last read ${ago(readAt)}. `, fault?.message);
   const pill = h("span");
   if (latest) {
     get(`/jobs/${latest}/cards`, { limit: 3 }).then((/** @type {CardPage} */ page) => {
@@ -42,6 +43,7 @@ function tile({ name, latest, last_full_job: job, updated_at: updated }) {
     };
     const [kind, text] = last ? looks[last.status] : ["", "Not rendered"];
     const warnings = last?.status === "succeeded" ? last.diagnostics.length : 0;
+    if (fault && kind !== "busy") return fill(pill, h("span", "pill bad", "Link not read"));
     fill(
       pill,
       h(
@@ -52,7 +54,7 @@ function tile({ name, latest, last_full_job: job, updated_at: updated }) {
     );
   });
   const link = h("a", { href: `/studio/${name}/gallery` }, name);
-  return h("li", "tile", fan, h("div", "about", h("h2", {}, link), pill, about, projectActions(name, show)));
+  return h("li", "tile", fan, h("div", "about", h("h2", {}, link), pill, about, (readAt || fault) && reading, projectActions(name, show)));
 }
 
 const start = starter();

@@ -80,9 +80,10 @@ export const writeFile = (path, body, hash) =>
 export const editText = (file, text, edits = []) => call("POST", "/edits", { json: { file, text, edits } });
 
 /** Renders, and waits for the job. It fails unless the job succeeds. @param {Query} [options] @returns {Promise<Job>} */
-export async function render(options) {
-  /** @type {Job} */
-  let job = await call("POST", `${base}/render`, { query: { ...options, wait: 10 } });
+export const render = async (options) => ended(await call("POST", `${base}/render`, { query: { ...options, wait: 10 } }));
+
+/** Waits for a job, and fails unless it succeeds. @param {Job} job */
+export async function ended(job) {
   while (job.status === "queued" || job.status === "running") job = await get(`/jobs/${job.id}`, { wait: 10 });
   if (job.status === "succeeded") return job;
   if (job.diagnostics.length) throw new Problem(422, job.diagnostics);

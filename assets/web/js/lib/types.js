@@ -41,6 +41,8 @@
  * @property {string | null} last_full_job
  * @property {boolean} webhook
  * @property {number | null} poll_seconds
+ * @property {string | null} read_at
+ * @property {Diagnostic | null} read_fault
  */
 
 /** @typedef {{id: string, name: string, deleted_at: string}} Trashed */

@@ -53,12 +53,12 @@ async function start(project) {
     h("div", "stack controls", options, reprint.element),
     h("div", "elsewhere", exportPanels()),
   );
-  let { updated_at: updated, latest: job } = project;
+  let { updated_at: inputs, latest: job } = project;
   follow((state) => {
-    if (state.updated_at !== updated || state.latest !== job) drawSheet();
+    if (state.inputs !== inputs || state.latest !== job) drawSheet();
     if (state.latest !== job) reprint.refresh();
-    ({ updated_at: updated, latest: job } = state);
-  });
+    ({ inputs, latest: job } = state);
+  }, reprint.showState);
 }
 
 await open(start);

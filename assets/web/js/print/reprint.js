@@ -4,18 +4,43 @@ import { call, get } from "../lib/api.js";
 import { fill, h, latest } from "../lib/dom.js";
 import { downloadPdfs, forgetDownload, lastDownloaded } from "../lib/printing.js";
 import { base, load, name, render, viewUrl } from "../lib/project.js";
+import { isReadRecently } from "../lib/reading.js";
 import { settingsWritten } from "../lib/settings.js";
 import { button, icon, panel, toast } from "../lib/ui.js";
 import { ago, count } from "../lib/words.js";
 
+/** @import { State } from "../lib/live.js" */
 /** @import { CardPage, Job } from "../lib/types.js" */
 
 const SNAPSHOT = "printed";
+
+/** What can be said of a printed deck that equals the cards of `job`. @param {State | null} state @param {string | null} job */
+function verdictOn(state, job) {
+  if (!state) return "Whether your printed deck is up to date is not known until the server answers.";
+  if (state.busy || state.latest !== job) return "Comparing your printed deck with the newest cards…";
+  if (state.read_fault) return "Your printed deck may be out of date: what is linked could not be read.";
+  if (!state.current) return "Your printed deck may be out of date: the newest cards could not be made.";
+  if (state.read_at && !isReadRecently(state))
+    return `Your printed deck matches what was read ${ago(state.read_at)}. Press Refresh to see if that has changed.`;
+  return "Your printed deck is up to date.";
+}
 
 export function reprintPanel() {
   const body = h("div", "stack");
   /** @type {Job | null} */
   let changesJob = null;
+  const verdict = h("b");
+  /** @type {State | null} */
+  let known = null;
+  /** The render that the panel compares with. @type {string | null} */
+  let compared = null;
+
+  /** @param {State | null} state */
+  function showState(state) {
+    known = state;
+    const text = verdictOn(state, compared);
+    if (verdict.textContent !== text) fill(verdict, text);
+  }
 
   /** The cards on the table are those of the last PDF, even if the sheet has moved on since. */
   async function markPrinted() {
@@ -55,9 +80,11 @@ export function reprintPanel() {
     const { to_print: toPrint, to_discard: toDiscard } = await get(`/jobs/${project.latest}/cards`, {
       since: snapshot.job,
     });
+    compared = project.latest;
+    showState(known);
     const printed = `The deck that you printed was made ${ago(snapshot.created_at)}.`;
     if (!toPrint && !toDiscard)
-      return fill(body, h("p", {}, h("b", {}, "Your printed deck is up to date.")), h("p", "note", printed));
+      return fill(body, h("p", {}, verdict), h("p", "note", printed));
     const discard = changesJob?.files?.find(({ path }) => path === "discard.csv");
     fill(
       body,
@@ -81,5 +108,5 @@ export function reprintPanel() {
       ),
     );
   });
-  return { element: panel("Reprint", body), refresh };
+  return { element: panel("Reprint", body), refresh, showState };
 }

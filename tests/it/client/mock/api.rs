@@ -107,8 +107,10 @@ impl State {
     }
 
     pub(super) fn metadata(&self, id: &str, call: &Call) -> Option<Response> {
-        call.only(&["key", "fields", "supportsAllDrives"]).filter(|()| call.get("fields") == Some("id"))?;
-        Some(answer(self.in_drive(id, call).map(|_| json!({"id": id}))))
+        call.only(&["key", "fields", "supportsAllDrives"])?;
+        let field = call.get("fields").filter(|field| matches!(*field, "id" | "md5Checksum"))?;
+        let asked_for = |all: Value| all.get(field).map_or(json!({}), |value| json!({field: value}));
+        Some(answer(self.in_drive(id, call).map(|entry| asked_for(self.describe_file(id, entry)))))
     }
 
     pub(super) fn media(&self, id: &str, call: &Call) -> Option<Response> {

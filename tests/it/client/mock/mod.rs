@@ -6,11 +6,12 @@ mod workbook;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use axum::Json;
 use axum::extract::Request;
 use axum::http::{Method, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use deckpress::Settings;
 use percent_encoding::percent_decode_str;
 use serde_json::json;
@@ -21,6 +22,8 @@ use super::harness::{self, Site};
 pub const API_KEY: &str = "test-api-key-4711";
 pub const EMAIL: &str = "cards@test-project.iam.gserviceaccount.com";
 pub const SHEET: &str = "1Sheet_0123456789-abcdefghij";
+/// The Sheets API's read requests for one user. The quota is refilled each minute, and until then the answer is 429.
+pub const READS_A_MINUTE: usize = 60;
 
 /// Who may read a sheet, file or folder. The last three differ in how a stranger is turned away.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,6 +69,8 @@ pub struct Entry {
 pub enum Fault {
     TooManyRequests,
     DriveRateLimit,
+    /// The web page with which Google turns a busy client away.
+    AutomatedQueries,
     Unavailable,
 }
 
@@ -75,6 +80,8 @@ pub struct State {
     /// Each takes the place of one answer.
     pub faults: VecDeque<Fault>,
     pub is_down: bool,
+    /// When this minute of the quota began, and the reads since.
+    minute: Option<(Instant, usize)>,
     /// The JSON Web Tokens that were traded for access tokens.
     pub assertions: Vec<String>,
     /// Exports that wait on the content host, by path.
@@ -213,6 +220,18 @@ impl Drop for Google {
 }
 
 impl State {
+    /// As when a minute has passed.
+    pub fn refill_quota(&mut self) {
+        self.minute = None;
+    }
+
+    fn take_read(&mut self) -> bool {
+        let minute = self.minute.filter(|(start, _)| start.elapsed() < Duration::from_secs(60));
+        let (start, reads) = minute.unwrap_or((Instant::now(), 0));
+        self.minute = Some((start, reads + 1));
+        reads < READS_A_MINUTE
+    }
+
     fn or_unexpected(&mut self, request: &Request, answer: Option<Response>) -> Response {
         answer.unwrap_or_else(|| {
             self.unexpected.push(format!("{} {}", request.method(), request.uri()));
@@ -226,10 +245,16 @@ impl State {
         if request.method() != Method::GET {
             return (request.method() == Method::POST && path == ["token"]).then(|| self.token(body)).flatten();
         }
-        if let Some(fault) = self.faults.pop_front().or(self.is_down.then_some(Fault::Unavailable)) {
+        let over_quota = (path[0] == "sheets" && !self.take_read()).then_some(Fault::TooManyRequests);
+        if let Some(fault) = self.faults.pop_front().or(self.is_down.then_some(Fault::Unavailable)).or(over_quota) {
             return Some(match fault {
                 Fault::TooManyRequests => refusal(429, "RESOURCE_EXHAUSTED", "Quota exceeded.", "rateLimitExceeded"),
                 Fault::DriveRateLimit => refusal(403, "PERMISSION_DENIED", "Slow down.", "userRateLimitExceeded"),
+                Fault::AutomatedQueries => {
+                    let page = "<title>Sorry...</title><p>We're sorry... but your computer or network may be sending \
+                        automated queries.</p>";
+                    (StatusCode::FORBIDDEN, Html(page)).into_response()
+                }
                 Fault::Unavailable => refusal(503, "UNAVAILABLE", "The service is unavailable.", "backendError"),
             });
         }
