@@ -25,10 +25,16 @@ const DEVICES = {
 const browser = await launch();
 after(() => browser.close());
 
-/** Stands for Google, or any site: it answers every request with the text that `sheet` then has, as CSV. */
+const READS_A_MINUTE = 60;
+
+/** Stands for Google, or any site: within Google's quota, it answers with `status` and the text of `sheet`, as CSV. */
 async function sheetHost() {
-  const host = { sheet: "" };
-  const server = createServer((_, response) => response.setHeader("Content-Type", "text/csv").end(host.sheet));
+  const host = { sheet: "", status: 200, reads: [] };
+  const server = createServer((_, response) => {
+    host.reads.push(Date.now());
+    const isOverQuota = host.reads.filter((at) => at > Date.now() - 60_000).length > READS_A_MINUTE;
+    response.writeHead(isOverQuota ? 429 : host.status, { "Content-Type": "text/csv" }).end(host.sheet);
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return Object.assign(host, {
     address: `127.0.0.1:${server.address().port}`,
@@ -42,7 +48,8 @@ async function serve(folder, host, key) {
   const flags = ["--listen", "127.0.0.1:0", "--data", join(folder, "data"), "--config", join(folder, "settings.toml")];
   const process = spawn(BINARY, ["serve", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
   const [line] = await once(createInterface(process.stdout), "line");
-  return { url: line.split(" ").at(-1), process };
+  const exited = once(process, "exit");
+  return { url: line.split(" ").at(-1), stop: () => (process.kill(), exited) };
 }
 
 /** What a test works with. */
@@ -50,8 +57,8 @@ class Studio {
   errors = [];
   contexts = [];
 
-  constructor(url, device, key, host) {
-    Object.assign(this, { url, device, key, host });
+  constructor({ url, stop }, device, key, host) {
+    Object.assign(this, { url, stop, device, key, host });
   }
 
   async fetch(method, path, body, headers = {}) {
@@ -102,7 +109,7 @@ export function journey(name, body, { key, refusals = [] } = {}) {
       const folder = mkdtempSync(join(tmpdir(), "deckpress-"));
       const host = await sheetHost();
       const server = await serve(folder, host, key);
-      const studio = new Studio(server.url, device, key, host);
+      const studio = new Studio(server, device, key, host);
       try {
         await body(studio);
         const isExpected = (error) => refusals.some((status) => error.includes(`responded with a status of ${status}`));
@@ -116,8 +123,7 @@ export function journey(name, body, { key, refusals = [] } = {}) {
       } finally {
         await Promise.all(studio.contexts.map((one) => one.close()));
         host.close();
-        server.process.kill();
-        await once(server.process, "exit");
+        await server.stop();
         rmSync(folder, { recursive: true });
       }
     });

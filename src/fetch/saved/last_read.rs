@@ -70,14 +70,13 @@ impl LastRead {
         Self { freshness, known: Some(known), ..Self::default() }
     }
 
-    /// Makes the images that this run has used the ones that are polled.
+    /// Makes the images that this run has used the ones that are polled. It blocks.
     pub fn poll_its_images(&self) -> Result<(), Diagnostic> {
-        let images = Json(lock(&self.images).clone());
-        let stem = Stem::of_images();
-        if self.freshness == Freshness::LastRead && self.polled_images() == images.0 {
-            self.note(&stem, Attempt::Recalled);
-        } else if !images.0.is_empty() {
-            self.note(&stem, Self::copy(&images, &stem.key)?);
+        let images = lock(&self.images).clone();
+        if !images.is_empty() {
+            let is_recalled = self.freshness == Freshness::LastRead && self.polled_images() == images;
+            let attempt = if is_recalled { Attempt::Recalled } else { Self::copy(&Json(images), "images")? };
+            self.note(&Stem::of_images(), attempt);
         }
         Ok(())
     }

@@ -98,6 +98,7 @@ impl Jobs {
         self.0.store.ensure_room(0)?;
         let Start { files, past, outputs, may_fall_back } = self.start_of(claim).await?;
         let inputs = files.clone();
+        let last_read = claim.request.is_full().then(|| files.last_read());
         let lease = files.lease.clone();
         let is_stored = claim.project.is_some();
         let options = claim.request.options.clone();
@@ -109,6 +110,9 @@ impl Jobs {
             let recorder = Recorder::new(build.remote);
             let remote = if is_stored { &recorder } else { build.remote };
             let outcome = Build { remote, ..build }.render(&past, &outputs)?;
+            if let Some(last_read) = last_read {
+                last_read.poll_its_images()?;
+            }
             let mut sheets = Sheets::new();
             for (path, bytes) in recorder.into_files() {
                 sheets.insert(path, lease.put(bytes)?);
@@ -127,9 +131,6 @@ impl Jobs {
         });
         let rendered = rendered.await;
         let reach = if let Ok(Ok(_)) = rendered { Reach::AllLinks } else { Reach::SomeLinks };
-        if reach == Reach::AllLinks && claim.request.is_full() {
-            inputs.last_read().poll_its_images()?;
-        }
         logged("keeping what the links gave", inputs.settle_links(reach).await);
         let rendered = rendered?;
         if rendered.is_err() {

@@ -54,7 +54,12 @@ function tile({ name, latest, last_full_job: job, updated_at: updated, read_at: 
     );
   });
   const link = h("a", { href: `/studio/${name}/gallery` }, name);
-  return h("li", "tile", fan, h("div", "about", h("h2", {}, link), pill, about, (readAt || fault) && reading, projectActions(name, show)));
+  return h(
+    "li",
+    "tile",
+    fan,
+    h("div", "about", h("h2", {}, link), pill, about, (readAt || fault) && reading, projectActions(name, show)),
+  );
 }
 
 const start = starter();

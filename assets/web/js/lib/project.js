@@ -80,7 +80,8 @@ export const writeFile = (path, body, hash) =>
 export const editText = (file, text, edits = []) => call("POST", "/edits", { json: { file, text, edits } });
 
 /** Renders, and waits for the job. It fails unless the job succeeds. @param {Query} [options] @returns {Promise<Job>} */
-export const render = async (options) => ended(await call("POST", `${base}/render`, { query: { ...options, wait: 10 } }));
+export const render = async (options) =>
+  ended(await call("POST", `${base}/render`, { query: { ...options, wait: 10 } }));
 
 /** Waits for a job, and fails unless it succeeds. @param {Job} job */
 export async function ended(job) {

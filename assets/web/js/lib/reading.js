@@ -45,8 +45,7 @@ export function showReading(state) {
   bar.classList.toggle("bad", Boolean(fault));
   const why = fault ? [fault.message, fault.hint].filter(Boolean).join(" ") : "";
   // A screen reader would say it again at every change.
-  if (reason.dataset.why !== why)
-    fill(reason, fault && [h("b", {}, `${subjectOf(state)} could not be read. `), why]);
+  if (reason.dataset.why !== why) fill(reason, fault && [h("b", {}, `${subjectOf(state)} could not be read. `), why]);
   reason.dataset.why = why;
   const read = state.has_linked_sheet ? "Sheet last read" : "Linked files last read";
   fill(time, at && `${read} ${ago(at)}.`, at && fault && " The cards lack any later edits.");

@@ -83,8 +83,7 @@ export function reprintPanel() {
     compared = project.latest;
     showState(known);
     const printed = `The deck that you printed was made ${ago(snapshot.created_at)}.`;
-    if (!toPrint && !toDiscard)
-      return fill(body, h("p", {}, verdict), h("p", "note", printed));
+    if (!toPrint && !toDiscard) return fill(body, h("p", {}, verdict), h("p", "note", printed));
     const discard = changesJob?.files?.find(({ path }) => path === "discard.csv");
     fill(
       body,
