@@ -65,7 +65,7 @@ async fn cards(app: &TestApp, project: &str) -> Vec<(String, String, Vec<u8>)> {
     let latest = format!("/projects/{project}/latest");
     let mut cards = Vec::new();
     for item in app.get(&format!("{latest}/items.json")).await.json()["items"].as_array().unwrap() {
-        let picture = app.get(&format!("{latest}/cards/{}.png", text(item, "name"))).await;
+        let picture = app.get(&format!("{latest}/{}", text(item, "front"))).await;
         assert_eq!(picture.status, 200);
         cards.push((text(item, "name").into(), text(item, "uid").into(), picture.body.into()));
     }
