@@ -1,7 +1,8 @@
 //! Finding art that stops at the cut, in a design that has bleed for it to run into.
 
-use kurbo::{Affine, BezPath, ParamCurve, ParamCurveArclen, Point, Rect, Shape as _, Vec2};
+use kurbo::{Affine, BezPath, ParamCurveArclen, Point, Rect, Shape as _, Vec2};
 
+use super::rim;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::paint::scene::{Effect, Node, PictureSource, Scene, ShapeStyle};
 
@@ -46,11 +47,7 @@ fn probes(cut: &BezPath) -> impl Iterator<Item = (Point, Vec2)> {
     let turn = cut.area().signum();
     cut.segments().flat_map(move |segment| {
         let count = (segment.arclen(0.1) / PROBE_SPACING_MM).round().min(200.0);
-        (0..count as u32).map(move |step| {
-            let along = (f64::from(step) + 0.5) / count;
-            let ahead = (segment.eval(along + 1e-3) - segment.eval(along)).normalize();
-            (segment.eval(along), Vec2::new(ahead.y, -ahead.x) * turn)
-        })
+        rim::probes(segment, count as usize, turn)
     })
 }
 

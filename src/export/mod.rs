@@ -8,6 +8,7 @@ mod bleed;
 mod empty_bleed;
 mod pdf;
 mod print;
+mod rim;
 mod tabletop;
 mod vendor;
 
@@ -49,6 +50,8 @@ pub struct Deck<'a> {
     pub settings: &'a ExportSettings,
     pub places: &'a KeyPlaces,
     pub size: SizeMm,
+    /// How far the design reaches beyond the trim.
+    pub bleed_mm: f64,
     pub dpi: f64,
     pub pieces: Vec<Piece<'a>>,
     /// Where page directives put the pieces. A dataset with several comes to the PDF as several decks of one name.
@@ -102,7 +105,7 @@ impl<'a> Face<'a> {
 }
 
 /// Raised whenever the same faces and settings would give other bytes, so that no older file is reused.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// The key under which a later build can reuse a file of this `kind` that is made of these `parts`.
 fn reuse_key(kind: &str, parts: impl IntoIterator<Item = Hash>) -> Hash {

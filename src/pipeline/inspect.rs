@@ -103,7 +103,7 @@ impl Build<'_> {
         let edition = LayoutRun::new(build, Purpose::Outputs).edition(edition, &mut faults);
         let edition = edition.filter(|_| !faults.has_errors()).ok_or(faults)?;
         let outputs = Outputs::new(build, &edition, None);
-        export::first_sheet(&outputs.decks(OutputKind::Pdf)?, self.limits, self.monitor)
+        export::first_sheet(&outputs.decks(OutputKind::Pdf)?, self.limits, &self.painter())
     }
 }
 

@@ -164,6 +164,7 @@ impl DeckOutputs<'_> {
             settings: &template.export,
             places: &template.places,
             size,
+            bleed_mm: template.bleed_mm,
             dpi: prepared.design.layout.dpi,
             pieces,
             section,

@@ -95,6 +95,7 @@ impl Build<'_> {
             settings: &deck.export,
             places: &deck.places,
             size: deck.nominal_size(),
+            bleed_mm: deck.bleed_mm,
             dpi: self.dpi(deck),
             pieces: Vec::new(),
             section: None,

@@ -125,31 +125,42 @@ journey("the sheet is edited and extended by keyboard alone", async (studio) => 
   await eventually(async () => assert.equal(await studio.file("cards.csv"), `${SHEET.replace("Watches.", "Hi")}Bee\n`));
 });
 
-journey("files are uploaded, replaced and removed, and the unused and missing are named", async (studio) => {
-  const template = TEMPLATE.replace("// The band.", '{ "Type": "Image", "Source": "{{Art}}", "Y": 20, "Height": 30 },');
-  await studio.store({
-    "cards.deck.json": template,
-    "cards.csv": SHEET,
-    "pics/fox.svg": square("red"),
-    "owl.svg": square("red"),
-    "old.svg": square("red"),
-  });
-  const page = await studio.open("/studio/game/files");
-  await page.getByText('There is no image "eel".').waitFor();
-  await page.getByLabel("Only unused").check();
-  assert.deepEqual(await page.locator(".art a").allTextContents(), ["old.svg"]);
-  await audit(page);
-  await button(page, "Remove old.svg").click();
-  await button(page, "Remove").click();
+journey(
+  "files are uploaded, replaced and removed, and the unused and missing are named",
+  async (studio) => {
+    const template = TEMPLATE.replace(
+      "// The band.",
+      '{ "Type": "Image", "Source": "{{Art}}", "Y": 20, "Height": 30 },',
+    );
+    await studio.store({
+      "cards.deck.json": template,
+      "cards.csv": SHEET,
+      "pics/fox.svg": square("red"),
+      "owl.svg": square("red"),
+      "old.svg": square("red"),
+    });
+    const page = await studio.open("/studio/game/files");
+    await page.getByText('There is no image "eel".').waitFor();
+    await page.getByLabel("Only unused").check();
+    assert.deepEqual(await page.locator(".art a").allTextContents(), ["old.svg"]);
+    await audit(page);
+    await button(page, "Remove old.svg").click();
+    await button(page, "Remove").click();
 
-  await chooseFiles(page, "Upload files", { "eel.svg": square("blue"), "eel.psd": "layers", "FOX.svg": square("green") });
-  await button(page.getByRole("dialog"), "Replace").click();
-  await page.getByText("Uploaded 2 files. Left out, as no card can use them: eel.psd.").waitFor();
-  await page.getByText("Missing").waitFor({ state: "detached" });
-  const paths = (await studio.call("GET", "/projects/game")).files.map(({ path }) => path);
-  assert.deepEqual(paths, ["art/eel.svg", "cards.csv", "cards.deck.json", "owl.svg", "pics/fox.svg"]);
-  assert.equal(await studio.file("pics/fox.svg"), square("green"));
-}, { refusals: [422] });
+    await chooseFiles(page, "Upload files", {
+      "eel.svg": square("blue"),
+      "eel.psd": "layers",
+      "FOX.svg": square("green"),
+    });
+    await button(page.getByRole("dialog"), "Replace").click();
+    await page.getByText("Uploaded 2 files. Left out, as no card can use them: eel.psd.").waitFor();
+    await page.getByText("Missing").waitFor({ state: "detached" });
+    const paths = (await studio.call("GET", "/projects/game")).files.map(({ path }) => path);
+    assert.deepEqual(paths, ["art/eel.svg", "cards.csv", "cards.deck.json", "owl.svg", "pics/fox.svg"]);
+    assert.equal(await studio.file("pics/fox.svg"), square("green"));
+  },
+  { refusals: [422] },
+);
 
 journey("print settings and polling are saved in the template, and the sheet's picture follows", async (studio) => {
   await studio.store(GAME);

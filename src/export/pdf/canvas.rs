@@ -179,7 +179,7 @@ impl<'a> Canvas<'a> {
         let ids = self.shared.gradients.get(gradient);
         self.apart(|canvas| {
             canvas.clip(path, rule);
-            canvas.transform(gradients::placement(gradient));
+            canvas.transform(gradients::placement(gradient, path.control_box()));
             match ids.mask {
                 Some(mask) => {
                     canvas.uses.masks.insert(mask);

@@ -70,13 +70,26 @@ impl Gradients {
     }
 }
 
-/// From the unit shading's space to the shape's.
-pub fn placement(gradient: &Gradient) -> Affine {
+fn unstretched(gradient: &Gradient) -> Affine {
     let (origin, axis) = match gradient.geometry {
         GradientGeometry::Linear { start, end } => (start, end - start),
         GradientGeometry::Radial { center, radius, .. } => (center, Vec2::new(radius, 0.0)),
     };
     gradient.transform * Affine::new([axis.x, axis.y, -axis.y, axis.x, origin.x, origin.y])
+}
+
+/// From the unit shading's space to the shape's, stretched where the mask would not reach all of `shape`. The gradient is then still far
+/// shorter than a printer's dot.
+pub fn placement(gradient: &Gradient, shape: Rect) -> Affine {
+    let placement = unstretched(gradient);
+    let needed = placement.inverse().transform_rect_bbox(shape);
+    let stretch = |start: f64, end: f64| (start.abs().max(end.abs()) / (0.9 * EVERYWHERE.x1)).max(1.0);
+    let along = stretch(needed.x0, needed.x1);
+    let across = stretch(needed.y0, needed.y1);
+    match gradient.geometry {
+        GradientGeometry::Linear { .. } => placement.pre_scale_non_uniform(along, across),
+        GradientGeometry::Radial { .. } => placement.pre_scale(along.max(across)),
+    }
 }
 
 impl Ramp {

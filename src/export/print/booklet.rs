@@ -13,11 +13,12 @@ use super::{Layout, calibration};
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::{Limits, within};
-use crate::base::output::{Monitor, Side, write_failed};
+use crate::base::output::{Side, write_failed};
 use crate::base::project::file_name;
 use crate::design::template::export_settings::Backs;
 use crate::export::pdf::{Document, Duplex, Page};
 use crate::export::{Piece, Run, reuse_key};
+use crate::paint::raster::Painter;
 
 /// Raised when only PDFs would have other bytes. Raising the exports' own version renames every tabletop image.
 const PDF_VERSION: u32 = 2;
@@ -108,7 +109,7 @@ impl<'a> Booklet<'a> {
         }
         let output = run.sink.create(path, Some(key)).map_err(write_failed)?;
         let mut document = Document::new(output, run.painter, run.monitor);
-        let faces = self.faces.store(&mut document, run.monitor)?;
+        let faces = self.faces.store(&mut document, run.painter)?;
         let sheets = self.sheets();
         let pages = sheets.len() * self.sides.in_order().len();
         let fullest = self.sections.iter().map(|section| section.grid.capacity()).max().unwrap_or(1);
@@ -121,10 +122,10 @@ impl<'a> Booklet<'a> {
     }
 
     /// The pages of the first sheet, with every face inline, and the number of sheets.
-    pub fn first_sheet(&self, file: &str, monitor: &Monitor) -> Result<(Vec<Page>, usize), Diagnostic> {
+    pub fn first_sheet(&self, file: &str, painter: &Painter) -> Result<(Vec<Page>, usize), Diagnostic> {
         let sheets = self.sheets();
         let pages = 0..sheets.len().min(1) * self.sides.in_order().len();
-        Ok((self.pages(pages, &sheets, file, &self.faces.unstored(monitor))?, sheets.len()))
+        Ok((self.pages(pages, &sheets, file, &self.faces.unstored(painter))?, sheets.len()))
     }
 
     fn pages(

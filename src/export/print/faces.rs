@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
-use kurbo::{Affine, BezPath, Shape as _};
+use kurbo::{BezPath, Shape as _};
 use rayon::prelude::*;
 
 use super::ink_saver::save_ink;
 use super::setup::Setup;
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::output::Monitor;
 use crate::design::template::export_settings::Marks;
 use crate::export::pdf::{Artwork, ArtworkId, Document, Shown, hide_unseen};
-use crate::export::{Deck, Face, bleed};
+use crate::export::{Deck, Face, bleed, rim};
+use crate::paint::raster::Painter;
 use crate::paint::scene::{Color, Node, Paint, Scene, Shape, ShapeStyle, blends};
 
 /// About this many scenes are in memory at once.
@@ -46,7 +46,7 @@ pub struct Edge {
 pub struct Stored<'a> {
     faces: &'a Faces<'a>,
     repeated: HashMap<usize, (ArtworkId, Edge)>,
-    monitor: &'a Monitor,
+    painter: &'a Painter,
 }
 
 impl<'a> Faces<'a> {
@@ -69,19 +69,19 @@ impl<'a> Faces<'a> {
     }
 
     /// For a look at a page, with no document.
-    pub fn unstored(&'a self, monitor: &'a Monitor) -> Stored<'a> {
-        Stored { faces: self, repeated: HashMap::new(), monitor }
+    pub fn unstored(&'a self, painter: &'a Painter) -> Stored<'a> {
+        Stored { faces: self, repeated: HashMap::new(), painter }
     }
 
-    pub fn store(&'a self, document: &mut Document, monitor: &'a Monitor) -> Result<Stored<'a>, Diagnostic> {
+    pub fn store(&'a self, document: &mut Document, painter: &'a Painter) -> Result<Stored<'a>, Diagnostic> {
         let positions: Vec<usize> = (0..self.0.len()).filter(|&position| self.0[position].uses > 1).collect();
         let mut repeated = HashMap::new();
         for batch in positions.chunks(BATCH) {
-            let made: Vec<_> = batch.par_iter().map(|&position| self.0[position].make(monitor)).collect();
+            let made: Vec<_> = batch.par_iter().map(|&position| self.0[position].make(painter)).collect();
             let (artworks, edges): (Vec<_>, Vec<_>) = made.into_iter().collect::<Result<_, _>>()?;
             repeated.extend(batch.iter().copied().zip(document.store(&artworks)?.into_iter().zip(edges)));
         }
-        Ok(Stored { faces: self, repeated, monitor })
+        Ok(Stored { faces: self, repeated, painter })
     }
 }
 
@@ -89,17 +89,20 @@ impl Stored<'_> {
     pub fn show(&self, position: usize) -> Result<(Shown, Edge), Diagnostic> {
         match self.repeated.get(&position) {
             Some((id, edge)) => Ok((Shown::Stored(*id), edge.clone())),
-            None => self.faces.0[position].make(self.monitor).map(|(art, edge)| (Shown::Inline(art), edge)),
+            None => self.faces.0[position].make(self.painter).map(|(art, edge)| (Shown::Inline(art), edge)),
         }
     }
 }
 
 impl Wanted<'_> {
-    fn make(&self, monitor: &Monitor) -> Result<(Artwork, Edge), Diagnostic> {
-        monitor.proceed()?;
+    fn make(&self, painter: &Painter) -> Result<(Artwork, Edge), Diagnostic> {
+        painter.monitor.proceed()?;
         let mut scene = self.face.scene()?;
         if self.saves_ink {
             scene = save_ink(&scene).into();
+        }
+        if let Some(continued) = rim::continued(&scene, self.bleed, painter)? {
+            scene = continued.into();
         }
         let trim = scene.size.rect();
         let area = trim.inflate(self.bleed, self.bleed);
@@ -114,13 +117,10 @@ impl Wanted<'_> {
             Color::WHITE => extended(art),
             _ => under.into_iter().chain(extended(art)).collect(),
         };
-        if let Some(outline) = &scene.outline {
-            let bounds = outline.bounding_box();
-            let growth = |side: f64| 1.0 + 2.0 * self.bleed / side;
-            let grown = Affine::translate(bounds.center().to_vec2())
-                * Affine::scale_non_uniform(growth(bounds.width()), growth(bounds.height()))
-                * Affine::translate(-bounds.center().to_vec2());
-            nodes = vec![Node::clipped(grown * outline, nodes)];
+        // A card is cut square before its corners are rounded, so its bleed is square too.
+        let shapes_ink = |outline: &&BezPath| self.bleed == 0.0 || !rim::is_rounded_rectangle(outline);
+        if let Some(outline) = scene.outline.as_ref().filter(shapes_ink) {
+            nodes = vec![Node::clipped(rim::grown(outline, self.bleed), nodes)];
         }
         hide_unseen(&mut nodes, area);
         let outline = self.is_outlined.then(|| scene.outline.clone().unwrap_or_else(|| trim.to_path(0.0)));

@@ -6,9 +6,9 @@ use super::booklet::{Booklet, Sides};
 use super::{all_steps, has_reverse, lay_out};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::limits::Limits;
-use crate::base::output::Monitor;
 use crate::export::Deck;
 use crate::export::pdf::{Page, Placement, Shown};
+use crate::paint::raster::Painter;
 use crate::paint::scene::{Color, Node, Scene};
 
 pub struct FirstSheet {
@@ -19,13 +19,13 @@ pub struct FirstSheet {
 }
 
 /// Makes the scenes of that sheet's faces only. None if there are no pieces.
-pub fn first_sheet(decks: &[Deck], limits: &Limits, monitor: &Monitor) -> Result<Option<FirstSheet>, Diagnostics> {
+pub fn first_sheet(decks: &[Deck], limits: &Limits, painter: &Painter) -> Result<Option<FirstSheet>, Diagnostics> {
     let mut found = Diagnostics::default();
     let (paper_setup, layouts) = lay_out(decks, None, &mut found);
     found.into_result(())?;
     let steps = all_steps(&layouts);
     let sides = if has_reverse(&steps, paper_setup) { Sides::Both } else { Sides::Fronts };
-    let (pages, sheets) = Booklet::new(&steps, paper_setup, sides, limits)?.first_sheet("print.pdf", monitor)?;
+    let (pages, sheets) = Booklet::new(&steps, paper_setup, sides, limits)?.first_sheet("print.pdf", painter)?;
     Ok((sheets > 0).then(|| FirstSheet { sides: pages.into_iter().map(scene).collect(), sheets }))
 }
 

@@ -67,7 +67,8 @@ pub fn page_capacity(
     paper: Option<&str>,
 ) -> Result<u32, Diagnostic> {
     let section = Some(Section { pages, ..Section::default() });
-    let deck = Deck { name: "", settings, places: &KeyPlaces::default(), size, dpi: 0.0, pieces: Vec::new(), section };
+    let places = &KeyPlaces::default();
+    let deck = Deck { name: "", settings, places, size, bleed_mm: 0.0, dpi: 0.0, pieces: Vec::new(), section };
     // Faults in the `Pdf` keys are reported when the PDF is checked, where their place is known.
     let unplaced = &mut Diagnostics::default();
     let paper_setup = PaperSetup::of(std::slice::from_ref(&deck), paper, unplaced);

@@ -145,9 +145,10 @@ impl Setup {
         let spacing = [across, down].map(|gap| length("Spacing", gap, GAP_MM).or(Some(0.0)));
         let offset = typed.back_offset.as_ref().map_or([None; 2], |offset| offset.each_ref().map(Some));
         let [right, lower] = offset.map(|part| length("BackOffset", part, OFFSET_MM).unwrap_or(0.0));
-        let bleed = length("Bleed", typed.bleed.as_ref(), BLEED_MM).unwrap_or(0.0);
-        // A page of one face is for a print shop, which wants nothing around it unless it says so.
+        // A page of one face is for a print shop, which wants its bleed, and nothing else around it unless it says so.
         let on_paper = paper.is_some();
+        let bleed = length("Bleed", typed.bleed.as_ref(), BLEED_MM);
+        let bleed = bleed.unwrap_or(if on_paper { 0.0 } else { deck.bleed_mm });
         let marks = match pages.marks {
             Some(true) => Marks::Crop,
             asked => typed.marks.unwrap_or(if on_paper && asked.is_none() { Marks::Crop } else { Marks::None }),

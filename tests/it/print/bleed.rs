@@ -1,10 +1,11 @@
 //! Art beyond the trim, in a PDF.
 
 use deckpress::OutputKind;
+use kurbo::{Point, Vec2};
 use serde_json::{Value, json};
 
-use super::cards::{Game, back, deck, front, two_sided};
-use super::reader::{BLACK, WHITE, area, assert_near, is_close};
+use super::cards::{Game, back, deck, front, two_sided, with};
+use super::reader::{BLACK, Rgb, WHITE, area, assert_near, is_close};
 
 #[test_with::executable(qpdf, pdftoppm)]
 #[test]
@@ -70,6 +71,72 @@ fn what_blends_with_the_background_still_does_so_when_it_is_mirrored() {
     let pdf = game.file("project.json", root.to_string()).pdf();
     let (page, product) = (pdf.page(1), [63, 73, 54]);
     assert!([2.0, 14.0].iter().all(|&x| is_close(page.at((x, 24.0)), product, 2)));
+}
+
+const RED: Rgb = [255, 0, 0];
+const BLUE: Rgb = [0, 0, 255];
+
+/// A 30 mm piece on a page of its own, so that its middle is at (18, 18).
+fn with_3_mm_of_bleed(root: Value) -> Game {
+    Game::of(with(json!({"SizeMM": [30, 30], "Background": "#c84", "Pdf": {"Paper": "Card", "Bleed": 3}}), root))
+}
+
+fn from_the_middle(degrees: u32, mm: f64) -> Point {
+    Point::new(18.0, 18.0) + Vec2::from_angle(f64::from(degrees).to_radians()) * mm
+}
+
+#[test_with::executable(qpdf, pdftoppm)]
+#[test]
+fn a_border_fills_all_of_the_bleed_whatever_the_shape() {
+    for shape in
+        [json!({}), json!({"CornerRadius": 4}), json!({"Shape": "Circle"}), json!({"Shape": "Circle", "BleedMM": 1})]
+    {
+        let root = with(json!({"Border": "1 black", "Children": []}), shape.clone());
+        let page = with_3_mm_of_bleed(root).pdf().page_at(1, 8.0);
+        assert!([0, 90, 180, 270].iter().all(|&side| page.at(from_the_middle(side, 17.6)) == BLACK), "{shape}");
+        assert_eq!(page.at(from_the_middle(0, 13.5)), [204, 136, 68], "{shape}");
+    }
+}
+
+#[test_with::executable(qpdf, pdftoppm)]
+#[test]
+fn a_token_s_edge_goes_on_outwards_in_the_colour_that_it_has_there() {
+    let ring = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-15 -15 30 30">
+        <path d="M0 -15a15 15 0 0 1 0 30z" fill="red"/><path d="M0 -15a15 15 0 0 0 0 30z" fill="blue"/>
+        <circle r="14" fill="lime"/></svg>"#;
+    let root = json!({"Shape": "Circle", "Children": [{"Type": "Image", "Source": "ring.svg"}]});
+    let page = with_3_mm_of_bleed(root).file("ring.svg", ring).pdf().page_at(1, 8.0);
+    for degrees in (0..360).step_by(3).filter(|degrees| degrees % 180 != 90) {
+        let expected = if (90..270).contains(&degrees) { BLUE } else { RED };
+        for mm in [14.5, 15.0, 15.5, 16.5, 17.7] {
+            assert!(is_close(page.at(from_the_middle(degrees, mm)), expected, 2), "{degrees}°, {mm} mm");
+        }
+    }
+}
+
+#[test_with::executable(qpdf, pdftoppm)]
+#[test]
+fn art_with_round_transparent_corners_leaves_no_star_in_a_pdf_or_an_upload() {
+    // Its corners are a little rounder than the card's.
+    let art = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63 88">
+        <rect width="63" height="88" rx="3.2" fill="blue"/></svg>"#;
+    let children = json!([{"Type": "Image", "Source": "art.svg"}]);
+    let root = json!({"CornerRadius": 3, "Children": children, "Pdf": {"Paper": "Card", "Bleed": 3}});
+    let game = Game::of(root).file("art.svg", art);
+    let page = game.pdf().page_at(1, 8.0);
+    assert!(page.colors_in(area(0.2, 0.2, 68.6, 93.6)).all(|pixel| is_close(pixel, BLUE, 40)));
+    let made = game.make(OutputKind::Mpc);
+    let upload = made.image("mpc/cards/fronts/001-image1.png").into_rgb8();
+    assert!(upload.pixels().all(|pixel| is_close(pixel.0, BLUE, 40)));
+}
+
+#[test_with::executable(qpdf, pdftoppm)]
+#[test]
+fn a_page_of_one_face_has_the_design_s_bleed_unless_it_is_told_otherwise() {
+    for (pdf, bleed) in [(json!({"Paper": "Card"}), 3.0), (json!({"Paper": "Card", "Bleed": 0}), 0.0)] {
+        let page = Game::of(deck(1, json!({"BleedMM": 3, "Pdf": pdf}))).pdf().page(1);
+        assert_near(page.find(front(0)), area(0.0, 0.0, 63.0 + 2.0 * bleed, 88.0 + 2.0 * bleed), 0.5);
+    }
 }
 
 fn warns(root: Value) -> bool {

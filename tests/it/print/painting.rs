@@ -164,3 +164,15 @@ fn an_icon_on_every_card_is_stored_once() {
     // Beside the layers, which are groups, the only form is the icon.
     assert_eq!(pdf.objects("/Subtype", "/Form").iter().filter(|form| form["/Group"].is_null()).count(), 1);
 }
+
+#[test_with::executable(qpdf, pdftoppm)]
+#[test]
+fn a_very_short_fade_still_fills_its_whole_shape() {
+    let stops = r#"<stop stop-color="red"/><stop offset="1" stop-color="blue" stop-opacity=".5"/>"#;
+    for (kind, geometry) in [("linear", r#"x1="20" x2="20.001""#), ("radial", r#"cx="9" cy="9" r=".001""#)] {
+        assert_matches_png(&svg(&format!(
+            r#"<{kind}Gradient id="g" gradientUnits="userSpaceOnUse" {geometry}>{stops}</{kind}Gradient>
+            <rect width="40" height="36" fill="url(#g)"/>"#
+        )));
+    }
+}

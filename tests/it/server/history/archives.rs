@@ -31,7 +31,9 @@ async fn a_downloaded_version_gives_the_same_cards_and_uids_by_every_way_in() {
     desk.ok("render .");
     let uids: Vec<&str> = expected.iter().map(|(_, uid, _)| &**uid).collect();
     assert_eq!(each(&desk.json("out/items.json")["items"], "uid"), uids);
-    assert!(expected.iter().all(|(name, _, picture)| desk.read(&format!("out/cards/{name}.png")) == *picture));
+    for (front, (.., picture)) in each(&desk.json("out/items.json")["items"], "front").iter().zip(&expected) {
+        assert!(desk.read(&format!("out/{front}")) == *picture, "{front}");
+    }
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use deckpress::Hash;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use reqwest::Method;
@@ -16,8 +17,12 @@ use crate::support::Call;
 
 const STEPS: usize = 60;
 const PATHS: [&str; 4] = ["a.txt", "b.txt", "art/c.txt", "art/d.txt"];
-/// No step touches it, so the project is never empty or all in one folder.
-const ANCHOR: &str = "rules.txt";
+/// No step removes it, so the project is never empty or all in one folder.
+const SHEET: &str = "cards.csv";
+
+fn lines(sheet: &[u8]) -> Vec<String> {
+    str::from_utf8(sheet).unwrap().split_inclusive('\n').map(String::from).collect()
+}
 
 struct Game {
     server: Process,
@@ -59,7 +64,11 @@ impl Game {
         let bytes = random.random_range(0..5).to_string().into_bytes();
         let earlier = random.random_range(0..self.states.len());
         let restore = format!("/versions/{}/restore", self.version_ids().await[earlier]);
-        let call = match random.random_range(0..7) {
+        // Whoever read the sheet in an earlier state may still write a cell that nobody has changed since.
+        let seen = &self.states[earlier][SHEET];
+        let row = random.random_range(1..4);
+        let mut rows = lines(&state[SHEET]);
+        let call = match random.random_range(0..10) {
             0 if state.remove(path).is_some() => self.call(Method::DELETE, &format!("/files/{path}")),
             1 => {
                 state = self.states[earlier].clone();
@@ -70,7 +79,7 @@ impl Game {
                 self.call(Method::POST, &format!("{restore}?path={path}"))
             }
             3 => {
-                state.retain(|kept, _| kept == ANCHOR);
+                state.retain(|kept, _| kept == SHEET);
                 state.insert(path.into(), bytes);
                 self.call(Method::PUT, "").zip(&state)
             }
@@ -78,6 +87,14 @@ impl Game {
                 state.insert(path.into(), bytes.clone());
                 state.remove(other);
                 self.call(Method::PATCH, &format!("?remove={other}")).form([("file", path, bytes)])
+            }
+            5..8 if lines(seen)[row] == rows[row] => {
+                let cost = random.random_range(0..100).to_string();
+                rows[row] = format!("{},{cost}\n", rows[row].split_once(',').unwrap().0);
+                state.insert(SHEET.into(), rows.concat().into());
+                let edit =
+                    json!({"file": SHEET, "hash": Hash::of(seen), "cell": format!("B{}", row + 1), "text": cost});
+                self.call(Method::POST, "/cells").json(&edit)
             }
             _ => {
                 state.insert(path.into(), bytes.clone());
@@ -89,13 +106,13 @@ impl Game {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn every_acknowledged_state_is_in_the_history_after_random_writes_deletions_restores_and_kills() {
+async fn every_acknowledged_state_is_in_the_history_after_random_writes_deletions_restores_merges_and_kills() {
     let upstream = Upstream::start().await;
     for seed in [1, 2] {
         let mut random = StdRng::seed_from_u64(seed);
         let data = TempDir::new().unwrap();
         let start = || Process::start(&data, &upstream, &[]);
-        let first = Folder::from([(ANCHOR.into(), b"rules".into())]);
+        let first = Folder::from([(SHEET.into(), b"Name,Cost\nImp,0\nOrc,0\nElf,0\n".into())]);
         let mut game = Game { server: start(), name: "game".into(), states: vec![first] };
         assert_eq!(game.call(Method::PUT, "").zip(game.present()).await.status, 201);
 
