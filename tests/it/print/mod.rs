@@ -3,7 +3,9 @@
 mod backs;
 mod bleed;
 mod cards;
+mod colors;
 mod directives;
+mod formats;
 mod images;
 mod ink_saver;
 mod manual;
