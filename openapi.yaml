@@ -2633,6 +2633,12 @@ paths:
         required: false
         schema:
           type: string
+      - name: fresh
+        in: query
+        description: Asks the project's links again. Without it, they are as last read.
+        required: false
+        schema:
+          type: boolean
       requestBody:
         description: Unsaved files, which stand in for the stored ones in this request
         content:
@@ -2932,6 +2938,12 @@ paths:
         schema:
           type: integer
           minimum: 0
+      - name: fresh
+        in: query
+        description: Asks a linked sheet again. Without it, its cells are those last read.
+        required: false
+        schema:
+          type: boolean
       responses:
         '200':
           description: A page of rows
@@ -3960,6 +3972,7 @@ components:
       - request
       - hook
       - poll
+      - refresh
     CellChange:
       type: object
       required:
@@ -5477,6 +5490,16 @@ components:
           format: int64
           description: How often its sources are read again.
           minimum: 0
+        read_at:
+          oneOf:
+          - $ref: '#/components/schemas/Time'
+            description: When its linked sheets and Drive folders were last read. Of several times, the earliest.
+          - type: 'null'
+        read_fault:
+          oneOf:
+          - $ref: '#/components/schemas/Diagnostic'
+            description: Why one of them could not be read when it was last asked for.
+          - type: 'null'
     ProjectView:
       allOf:
       - $ref: '#/components/schemas/ProjectSummary'
