@@ -5506,6 +5506,7 @@ components:
       - type: object
         required:
         - files
+        - left_out
         - hash
         - snapshots
         - hook_calls
@@ -5514,6 +5515,11 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/ProjectFile'
+          left_out:
+            type: array
+            items:
+              type: string
+            description: The paths of art that was sent but not kept, such as `art/orc.psd`.
           hash:
             type: string
             description: Of all its files, for the `If-Match` of a write.

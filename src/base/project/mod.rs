@@ -35,6 +35,12 @@ impl Project {
         self.files.insert(path, content);
     }
 
+    /// Removes a file, or the name of one that was left out.
+    pub(crate) fn remove(&mut self, path: &str) {
+        self.files.remove(path);
+        self.files.remove(&format!("{LEFT_OUT}{path}"));
+    }
+
     /// `nothing` is an empty content, kept wherever the project's files are.
     pub(crate) fn note_left_out(&mut self, path: &str, nothing: Content) {
         self.files.insert(format!("{LEFT_OUT}{path}"), nothing);

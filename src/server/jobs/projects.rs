@@ -19,6 +19,8 @@ pub struct ProjectView {
     #[serde(flatten)]
     pub summary: ProjectSummary,
     pub files: Vec<ProjectFile>,
+    /// The paths of art that was sent but not kept, such as `art/orc.psd`.
+    pub left_out: Vec<String>,
     /// Of all its files, for the `If-Match` of a write.
     #[schema(value_type = String)]
     pub hash: Hash,
@@ -78,6 +80,7 @@ impl Jobs {
         Ok(ProjectView {
             summary: self.project_summary(name).await?,
             files: files.files().map(|(path, file)| ProjectFile::new(name, path, file.hash, file.size)).collect(),
+            left_out: files.left_out().map(str::to_owned).collect(),
             hash: files.hash(),
             snapshots: self.0.store.snapshots(name).await?,
             hook_calls: self.0.store.hook_calls(name, HOOK_CALLS_SHOWN).await?,
@@ -109,8 +112,9 @@ impl Jobs {
             let hash = present.project.hash();
             condition.require(name, Some(hash))?;
             let mut files = present.with(changes);
-            let kept = files.project.files().filter(|(path, _)| !remove.iter().any(|removed| removed == path));
-            files.project = kept.map(|(path, content)| (path.to_owned(), content.clone())).collect();
+            for path in remove {
+                files.project.remove(path);
+            }
             let poll_seconds = self.inspect(&files).await?;
             let saved = self.0.store.save_project(name, &files, poll_seconds, &Condition::exactly(hash)).await;
             match saved.map_err(Error::from) {

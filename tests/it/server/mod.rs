@@ -13,6 +13,7 @@ mod hooks;
 mod items;
 mod jobs;
 mod leaks;
+mod names;
 mod panics;
 mod projects;
 mod releases;
