@@ -4,15 +4,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use bytes::Bytes;
+use jiff::Timestamp;
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
-use super::local::{Folder, Shared, can_hold};
+use super::local::{Folder, Meeting, Shared, can_hold};
 use crate::base::content::Hash;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::data::items::{UIDS_FILE, slug};
 use crate::fetch::{client_builder, root_cause};
 use crate::server::jobs::check_name;
@@ -45,6 +46,7 @@ fn project_name(folder: &Path) -> String {
 pub struct Stored {
     name: String,
     created_at: String,
+    updated_at: Timestamp,
     pub files: Vec<StoredFile>,
     #[serde(default)]
     pub left_out: Vec<String>,
@@ -58,15 +60,32 @@ pub struct StoredFile {
     pub bytes: u64,
 }
 
+/// The same under every address of the server and after a rename, and another for a later project of that name.
+fn identity(created_at: &str) -> Hash {
+    Hash::of(created_at.as_bytes())
+}
+
 impl Stored {
-    /// The same under every address of the server and after a rename, and another for a later project of that name.
-    pub fn identity(&self) -> Hash {
-        Hash::of(self.created_at.as_bytes())
+    /// Notes in the folder that the two now have these `files` in common.
+    pub fn share(&self, folder: &Folder, files: &Shared) {
+        folder.keep_shared(
+            identity(&self.created_at),
+            &Meeting { name: self.name.clone(), updated_at: self.updated_at },
+            files,
+        );
+    }
+
+    /// Whether it is older than when the folder last met it, as after a backup was restored.
+    pub fn has_gone_back(&self, folder: &Folder) -> bool {
+        folder.last_meeting(identity(&self.created_at)).is_some_and(|meeting| self.updated_at < meeting.updated_at)
     }
 
     /// What it had in common with the folder when they last met. Version 0.1.0 noted that under its name as well.
     pub fn shared_with(&self, folder: &Folder) -> Shared {
-        let identities = [self.identity(), Hash::of_parts([&self.name, &self.created_at])];
+        if self.has_gone_back(folder) {
+            return Shared::new();
+        }
+        let identities = [identity(&self.created_at), Hash::of_parts([&self.name, &self.created_at])];
         identities.into_iter().find_map(|identity| folder.shared(identity)).unwrap_or_default()
     }
 
@@ -74,6 +93,25 @@ impl Stored {
     pub fn plain_files(&self) -> impl Iterator<Item = &StoredFile> {
         self.files.iter().filter(|file| file.path != UIDS_FILE && can_hold(&file.path))
     }
+}
+
+/// For a stored project that [has gone back](Stored::has_gone_back).
+pub fn gone_back(code: Code) -> Diagnostic {
+    let message = "The server's project is older than at this folder's last push or pull, as after restoring a backup.";
+    Diagnostic::new(code, message).hint(
+        "Give it this folder's files with `deckpress push --force`, or go back with it with `deckpress pull --force`.",
+    )
+}
+
+#[derive(Deserialize)]
+struct Listing {
+    projects: Vec<Listed>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    name: String,
+    created_at: String,
 }
 
 #[derive(Deserialize)]
@@ -126,6 +164,16 @@ impl Client {
             return Ok(None);
         }
         self.read_json(self.accepted(response).await?).await.map(Some)
+    }
+
+    /// For a project that the server lacks. Fails if that is only because it has been renamed.
+    pub async fn refuse_renamed(&self, folder: &Folder) -> Result<(), Diagnostics> {
+        let Listing { projects } = self.call_for_json(self.request(Method::GET, &["projects"])).await?;
+        let old_name = |project: &Listed| Some(folder.last_meeting(identity(&project.created_at))?.name);
+        let renamed = projects.iter().find(|project| old_name(project).as_ref() == Some(&self.name));
+        let Some(Listed { name, .. }) = renamed else { return Ok(()) };
+        let message = format!("The project {} has been renamed to {}.", quoted(&self.name), quoted(name));
+        Err(Diagnostic::new(Code::ProjectUnknown, message).hint(format!("Add --name {name}.")).into())
     }
 
     /// The project's `ids.json`, with all that its renders have added. Empty if it has no uids.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use reqwest::Method;
 
-use super::client::{Client, ServerFlags, Stored, StoredFile};
+use super::client::{Client, ServerFlags, Stored, StoredFile, gone_back};
 use super::local::{Folder, Incoming, Shared, can_hold, check_path, unwritable};
 use super::render::render_folder;
 use super::report::Report;
@@ -79,12 +79,15 @@ impl<'a> Plan<'a> {
 }
 
 async fn pull(client: &Client, path: &Path, settings: &Settings, force: bool) -> Result<(), Diagnostics> {
-    let stored = find(client, settings).await?;
+    let stored = find(client, path, settings).await?;
     let stored_uids = client.uids().await?;
     fs::create_dir_all(path).map_err(|error| unwritable(path, error))?;
     let folder = Folder::open(path)?;
 
     // Decide everything before the folder is touched.
+    if stored.has_gone_back(&folder) && !force {
+        return Err(gone_back(Code::PullConflict).into());
+    }
     let incoming = Incoming::open(&folder, settings)?;
     let shared = stored.shared_with(&folder);
     let remote: Shared = stored.plain_files().map(|file| (file.path.clone(), file.hash)).collect();
@@ -107,13 +110,14 @@ async fn pull(client: &Client, path: &Path, settings: &Settings, force: bool) ->
             say(format_args!("Your version of {} is now {}", quoted(path), kept.display()));
         }
     }
+    incoming.keep_copies(&plan.taken)?;
     let removed: Vec<_> = plan.taken.iter().filter(|path| !remote.contains_key(**path)).collect();
     removed.iter().try_for_each(|path| incoming.remove(path))?;
     drafts.iter().try_for_each(|(path, draft)| incoming.place(path, draft))?;
     Report::default().print(folder.keep_uids(&uids).err().as_slice());
     let mut now_shared = remote.clone();
     now_shared.insert(UIDS_FILE.to_owned(), Hash::of(&stored_uids));
-    folder.keep_shared(stored.identity(), &now_shared);
+    stored.share(&folder, &now_shared);
 
     let left: Vec<&str> = stored.files.iter().map(|file| &*file.path).filter(|path| !can_hold(path)).collect();
     if !left.is_empty() {
@@ -127,11 +131,15 @@ async fn pull(client: &Client, path: &Path, settings: &Settings, force: bool) ->
 }
 
 /// The project, if all that it lists is fit to be written.
-async fn find(client: &Client, settings: &Settings) -> Result<Stored, Diagnostics> {
-    let stored = client.find().await?.ok_or_else(|| {
-        Diagnostic::new(Code::ProjectUnknown, format!("{} has no project {}.", client.url(&[]), quoted(&client.name)))
-            .hint("Give its name with --name, and check the address in --server.")
-    })?;
+async fn find(client: &Client, path: &Path, settings: &Settings) -> Result<Stored, Diagnostics> {
+    let Some(stored) = client.find().await? else {
+        if path.exists() {
+            client.refuse_renamed(&Folder::open(path)?).await?;
+        }
+        let message = format!("{} has no project {}.", client.url(&[]), quoted(&client.name));
+        let hint = "Give its name with --name, and check the address in --server.";
+        return Err(Diagnostic::new(Code::ProjectUnknown, message).hint(hint).into());
+    };
     stored.files.iter().try_for_each(|file| check_path(&file.path))?;
     let bytes = stored.plain_files().map(|file| file.bytes).fold(0, u64::saturating_add);
     within(bytes, "unzipped_bytes", settings.limits.unzipped_bytes, "bytes in the project's files")?;
@@ -142,7 +150,7 @@ fn conflict(paths: &[&str]) -> Diagnostic {
     let message = format!("Nothing was pulled, as this folder and the server have both changed {}.", listing(paths));
     Diagnostic::new(Code::PullConflict, message).hint(
         "Take the server's with `deckpress pull --force`, which moves yours to .deckpress/edited, \
-         or keep yours with `deckpress push --force`.",
+         or keep yours with `deckpress push --force`, which gives up all the server's changes.",
     )
 }
 

@@ -8,7 +8,7 @@ use reqwest::multipart::{Form, Part};
 use reqwest::{Body, Method};
 use serde::Deserialize;
 
-use super::client::{Client, ServerFlags, Stored, StoredFile, is_about_uids};
+use super::client::{Client, ServerFlags, Stored, StoredFile, gone_back, is_about_uids};
 use super::local::{Folder, Shared, can_hold, is_template};
 use super::render::summary;
 use super::report::Report;
@@ -84,8 +84,11 @@ impl Pusher<'_> {
         let shared = found.as_ref().map(|found| found.shared_with(self.folder)).unwrap_or_default();
         let plain_files = || project.files().filter(|(path, _)| *path != UIDS_FILE);
         let local: Shared = plain_files().map(|(path, content)| (path.to_owned(), content.hash)).collect();
-        if let Some(found) = found.as_ref().filter(|_| !self.force) {
-            protect(found, &shared, &local)?;
+        match &found {
+            _ if self.force => {}
+            Some(found) if found.has_gone_back(self.folder) => return Err(gone_back(Code::PushConflict).into()),
+            Some(found) => protect(found, &shared, &local)?,
+            None => self.client.refuse_renamed(self.folder).await?,
         }
 
         // Work out what differs.
@@ -160,7 +163,7 @@ impl Pusher<'_> {
     fn remember(&self, stored: &Stored, mut shared: Shared, uids: &[u8]) {
         self.report.print(self.folder.keep_uids(uids).err().as_slice());
         shared.insert(UIDS_FILE.to_owned(), Hash::of(uids));
-        self.folder.keep_shared(stored.identity(), &shared);
+        stored.share(self.folder, &shared);
     }
 
     async fn render(&self, stored: &Stored) -> Result<(), Diagnostics> {

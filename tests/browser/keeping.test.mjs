@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { summary, tell } from "../../assets/web/js/history/changes.js";
 import { BAND, GAME, SHEET, TEMPLATE, front, openText, saved, square } from "./game.mjs";
-import { audit, button, chooseFiles, eventually, journey, labelled, showsColor } from "./support.mjs";
+import { audit, button, chooseFiles, downloadedText, eventually, journey, labelled, showsColor } from "./support.mjs";
 
 const put = (studio, path, text) => studio.fetch("PUT", `/projects/game/files/${path}`, text);
 const versionWith = (page, text) => page.locator("details").filter({ has: page.locator("summary", { hasText: text }) });
@@ -184,4 +184,59 @@ journey(
     assert.equal(new URL(page.url()).pathname, "/studio/beasts/editor");
   },
   { refusals: [404] },
+);
+
+journey(
+  "an open editor writes nothing to another project that has taken its name",
+  async (studio) => {
+    await studio.store(GAME);
+    const [page, text] = await openText(studio);
+    await page.getByText("Up to date").waitFor();
+    const mine = TEMPLATE.replace("animals", "beasts");
+    await text.fill(mine);
+    await studio.fetch("DELETE", "/projects/game");
+    await studio.store(GAME);
+    await page.getByText("Nothing here can be saved.").waitFor();
+    await button(page, "Save").click();
+    await page.getByText("Nothing was saved.").first().waitFor();
+
+    await button(page, "Restore it as game-2").click();
+    await page.getByText("game has been renamed to game-2.").waitFor();
+    await button(page, "Save").click();
+    await saved(page);
+    assert.equal(await (await studio.fetch("GET", "/projects/game-2/files/cards.deck.json")).text(), mine);
+    assert.equal(await studio.file("cards.deck.json"), TEMPLATE);
+  },
+  { refusals: [404] },
+);
+
+journey("what was printed is the last download, also after an edit and a rename", async (studio) => {
+  await studio.store(GAME);
+  const page = await studio.open("/studio/game/print");
+  await downloadedText(page, "Download PDF");
+  await page.goto(studio.url);
+  await studio.fetch("PUT", "/projects/game/files/cards.csv", SHEET.replace("red", "green"));
+  await studio.call("POST", "/projects/game/rename", { name: "beasts" });
+  await page.goto(`${studio.url}/studio/beasts/print`);
+  await button(page, "I printed this").click();
+  await page.getByText(/cards? to print/).waitFor();
+});
+
+journey(
+  "a cell that could not be saved is marked until it is",
+  async (studio) => {
+    await studio.store(GAME);
+    const page = await studio.open("/studio/game/data");
+    const cell = page.locator('[data-cell="C2"]');
+    await page.route("**/cells", (route) => route.fulfill({ status: 502 }), { times: 1 });
+    await cell.click();
+    await cell.getByRole("textbox").fill("green");
+    await page.keyboard.press("Enter");
+    await cell.getByText("Not saved").waitFor();
+    await audit(page);
+    await cell.getByRole("textbox").press("Enter");
+    await cell.getByText("Not saved").waitFor({ state: "detached" });
+    assert.match(await studio.file("cards.csv"), /green/);
+  },
+  { refusals: [502] },
 );

@@ -6,6 +6,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use bytes::Bytes;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{Folder, STATE_FOLDER, if_present, replace_file, unreadable, unwritable};
 use crate::base::content::Hash;
@@ -16,6 +18,13 @@ use crate::pipeline::{Past, SnapshotUpdate, name_and_age};
 
 /// The files that a folder and a stored project have in common, by path.
 pub type Shared = BTreeMap<String, Hash>;
+
+/// A stored project as it was at a folder's last push or pull.
+#[derive(Serialize, Deserialize)]
+pub struct Meeting {
+    pub name: String,
+    pub updated_at: Timestamp,
+}
 
 /// Of every file but the one that a render itself writes.
 pub fn inputs_hash(project: &Project) -> Hash {
@@ -105,8 +114,17 @@ impl Folder {
         serde_json::from_slice(&fs::read(self.shared_note(stored)).ok()?).ok()
     }
 
+    fn meeting_note(&self, stored: Hash) -> PathBuf {
+        self.shared_note(stored).with_extension("met.json")
+    }
+
+    pub fn last_meeting(&self, stored: Hash) -> Option<Meeting> {
+        serde_json::from_slice(&fs::read(self.meeting_note(stored)).ok()?).ok()
+    }
+
     /// A folder that cannot be written can still be pushed. Its next push then needs `--force`.
-    pub fn keep_shared(&self, stored: Hash, files: &Shared) {
+    pub fn keep_shared(&self, stored: Hash, meeting: &Meeting, files: &Shared) {
+        replace_file(&self.meeting_note(stored), serde_json::json!(meeting).to_string().as_bytes()).ok();
         replace_file(&self.shared_note(stored), serde_json::json!(files).to_string().as_bytes()).ok();
     }
 }

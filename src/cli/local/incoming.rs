@@ -1,6 +1,6 @@
 //! Files from a server on their way into a project's folder. They are written aside, and then move into place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -72,6 +72,23 @@ impl<'a> Incoming<'a> {
     pub fn set_aside(&self, path: &str) -> Result<Option<PathBuf>, Diagnostic> {
         let found = self.unchanged(path)?;
         found.map(|(file, hash)| set_aside(&self.folder.shown, &file, &hash)).transpose()
+    }
+
+    /// Copies the files that are about to be replaced or removed, in place of the copies of the pull before. A server
+    /// that has lost its history may not have them.
+    pub fn keep_copies(&self, paths: &BTreeSet<&str>) -> Result<(), Diagnostic> {
+        let going: Vec<&str> = paths.iter().copied().filter(|path| self.file(path).is_file()).collect();
+        if going.is_empty() {
+            return Ok(());
+        }
+        let top = self.folder.root.join(STATE_FOLDER).join("before-pull");
+        if_present(fs::remove_dir_all(&top)).map_err(|error| unwritable(&top, error))?;
+        for path in going {
+            let copy = top.join(path);
+            let folder = fs::create_dir_all(copy.parent().unwrap_or(&top));
+            folder.and_then(|()| fs::copy(self.file(path), &copy)).map_err(|error| unwritable(&copy, error))?;
+        }
+        Ok(())
     }
 
     pub fn remove(&self, path: &str) -> Result<(), Diagnostic> {

@@ -17,7 +17,7 @@ use bytes::Bytes;
 
 pub use self::cache::FolderCache;
 pub use self::folder::Folder;
-pub use self::history::{Shared, inputs_hash};
+pub use self::history::{Meeting, Shared, inputs_hash};
 pub use self::incoming::{Incoming, can_hold, check_path};
 pub use self::manifest::Basis;
 pub use self::sink::FolderSink;

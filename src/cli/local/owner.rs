@@ -5,9 +5,12 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, is_template};
+use super::Folder;
 use crate::base::content::Hash;
 use crate::base::project::Project;
+use crate::data::items::UIDS_FILE;
+
+const FILES_NOTED: usize = 16;
 
 /// Both folders can be moved, so a project is known in three ways.
 #[derive(Clone, Serialize, Deserialize)]
@@ -16,8 +19,8 @@ pub struct Owner {
     way: String,
     /// Of the project's whole path, which stays when only the outputs are moved. A hash, as outputs are handed round.
     place: Hash,
-    /// Of its templates, for when only the project is moved.
-    templates: Vec<Hash>,
+    /// Of some of its files, for when only the project is moved. Not all of them are edited between two renders.
+    files: Vec<Hash>,
 }
 
 impl Owner {
@@ -27,17 +30,22 @@ impl Owner {
         let shared = output.components().zip(folder.root.components()).take_while(|(one, other)| one == other).count();
         let up = output.components().skip(shared).map(|_| Component::ParentDir);
         let way: PathBuf = up.chain(folder.root.components().skip(shared)).collect();
+        let sources = project.files().filter(|(path, _)| *path != UIDS_FILE);
+        let mut files: Vec<Hash> = sources.map(|(_, file)| file.hash).collect();
+        // The lowest hashes, so that the choice changes little when files come and go.
+        files.sort_by_key(|hash| hash.0);
+        files.truncate(FILES_NOTED);
         Ok(Self {
             way: way.iter().map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/"),
             place: Hash::of(folder.root.as_os_str().as_encoded_bytes()),
-            templates: project.files().filter(|(path, _)| is_template(path)).map(|(_, file)| file.hash).collect(),
+            files,
         })
     }
 
     /// Whether this is the project that wrote to `output` as `earlier`. A copy is not, while the original is there.
     pub fn is(&self, earlier: &Self, output: &Path) -> bool {
-        let shares_a_template = self.templates.iter().any(|template| earlier.templates.contains(template));
-        self.way == earlier.way || self.place == earlier.place || (shares_a_template && earlier.find(output).is_none())
+        let shares_a_file = self.files.iter().any(|file| earlier.files.contains(file));
+        self.way == earlier.way || self.place == earlier.place || (shares_a_file && earlier.find(output).is_none())
     }
 
     /// The folder in which the project was, if that is still there.

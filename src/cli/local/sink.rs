@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bytes::Bytes;
 
+use super::folder::OUTPUT_FOLDER;
 use super::manifest::{Basis, Manifest, Record, Stamp};
 use super::owner::Owner;
 use super::{Folder, STATE_FOLDER, file_content, if_present, move_file, remove_file, set_aside, unwritable};
@@ -17,6 +18,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::output::{OutputFile, Sink};
 use crate::base::panics::lock;
 use crate::base::project::{Project, extension};
+use crate::design::template::is_deck;
 use crate::pipeline::is_discard_list;
 
 pub struct FolderSink {
@@ -49,6 +51,7 @@ impl FolderSink {
     /// For the outputs of `project`, which was read from `home`.
     pub fn open(folder: &Path, home: &Folder, project: &Project) -> Result<Self, Diagnostic> {
         let failed = |error| unwritable(folder, error);
+        refuse_sources(folder, home)?;
         let made_folder = !folder.exists();
         let state = folder.join(STATE_FOLDER);
         fs::create_dir_all(&state).map_err(failed)?;
@@ -184,6 +187,23 @@ impl FolderSink {
         self.add(Record { path, key, hash, stamp: Stamp::of(&draft)? }, Some(draft));
         Ok(())
     }
+}
+
+/// Refuses a folder that has no outputs yet, and is another game's or holds this one's art.
+fn refuse_sources(folder: &Path, home: &Folder) -> Result<(), Diagnostic> {
+    let Ok(place) = folder.canonicalize() else { return Ok(()) };
+    if place == home.root || place == home.root.join(OUTPUT_FOLDER) || Manifest::path(folder).exists() {
+        return Ok(());
+    }
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let is_picture = |name: &String| mime_guess::from_path(name).first().is_some_and(|kind| kind.type_() == "image");
+    let what = match place.starts_with(&home.root) {
+        true if names.iter().any(is_picture) => "holds pictures of this project, which a render into it would not see",
+        false if names.iter().any(|name| is_deck(name)) => "is the folder of another project",
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::new(Code::OutputForeign, format!("{} {what}.", folder.display())).hint("Choose another with -o."))
 }
 
 /// A render would replace or remove those outputs. A folder from which they have all been deleted is free again.

@@ -17,9 +17,11 @@ pub enum Refusal {
 impl Refusal {
     pub fn diagnostic(&self) -> Diagnostic {
         let (code, message, hint) = match self {
-            Self::ProjectUnknown(name) => {
-                (Code::ProjectUnknown, format!("There is no project {}.", quoted(name)), "GET /projects lists them.")
-            }
+            Self::ProjectUnknown(name) => (
+                Code::ProjectUnknown,
+                format!("There is no project {}.", quoted(name)),
+                "It may have been renamed, or be in the trash.",
+            ),
             Self::ProjectExists(name) => {
                 (Code::ProjectExists, format!("There is a project {} already.", quoted(name)), "Give another name.")
             }
@@ -36,7 +38,7 @@ impl Refusal {
             Self::TrashUnknown(id) => (
                 Code::TrashUnknown,
                 format!("The trash holds no project {}.", quoted(id)),
-                "It may have expired or been restored. GET /trash lists what is there.",
+                "It may have expired or been restored.",
             ),
             Self::Changed(name) => (
                 Code::FileChanged,

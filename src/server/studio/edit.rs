@@ -94,11 +94,27 @@ fn apply(text: &str, edit: &Edit) -> Option<String> {
             };
             let mut both = [find(pointer)?, find(with)?];
             both.sort_by_key(|range| range.start);
-            let [one, other] = both.map(|range| range.start..range.end);
+            let [one, other] = both.map(|range| with_comments_above(text, range.start)..range.end);
             let between = text.get(one.end..other.start)?;
             Some([&text[..one.start], &text[other.clone()], between, &text[one], &text[other.end..]].concat())
         }
     }
+}
+
+/// Where the lines of comment begin that stand right above the value at `start`, as they belong to it.
+fn with_comments_above(text: &str, start: usize) -> usize {
+    let mut lines = text[..start].rsplit('\n');
+    let indent = lines.next().unwrap_or_default();
+    if !indent.trim().is_empty() {
+        return start;
+    }
+    let mut line_start = start - indent.len();
+    let mut first = start;
+    for comment in lines.take_while(|line| line.trim_start().starts_with("//")) {
+        line_start -= comment.len() + 1;
+        first = line_start + comment.len() - comment.trim_start().len();
+    }
+    first
 }
 
 /// On one line, spaced as people write it.

@@ -1,6 +1,7 @@
 //! A folder and a stored project side by side: `pull`, `push`, and the uids that they share.
 
 use std::collections::BTreeMap;
+use std::fs;
 
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
@@ -249,7 +250,7 @@ fn files_that_changed_on_both_sides_stop_a_pull_and_force_loses_none() {
 fn listing(paths: &[&str], body: &'static str) -> Site {
     let files: Vec<Value> =
         paths.iter().map(|path| json!({"path": path, "hash": Hash::of(b"x"), "bytes": 1})).collect();
-    let project = json!({"name": "game", "created_at": "now", "hash": Hash::of(b""), "files": files});
+    let project = json!({"name": "game", "created_at": "now", "updated_at": "2025-01-01T00:00:00Z", "hash": Hash::of(b""), "files": files});
     Site::new(move |request| match request.uri().path() {
         "/projects/game" => project.to_string().into_response(),
         "/projects/game/uids" => StatusCode::NO_CONTENT.into_response(),
@@ -287,4 +288,43 @@ fn a_file_that_is_not_the_one_listed_is_not_pulled() {
     let site = listing(&["a.txt"], "something else");
     assert_has(&desk.fails(&format!("pull game --server {}", site.url(""))), &["PULL_FAILED", "a.txt"]);
     assert!(!desk.path("game/a.txt").exists());
+}
+
+#[test]
+fn a_server_that_was_restored_from_a_backup_takes_no_newer_work_from_the_folder() {
+    let mut pair = Pair::new("Imp,a,1");
+    fs::create_dir(pair.desk.path("restored")).unwrap();
+    pair.desk.ok("backup restored/deckpress.db");
+    pair.edit_here("Imp,a,1\nNarwhal,b,1");
+    pair.desk.write("game/notes.txt", "new");
+    pair.ok("push game");
+    (pair._server, pair.url) = pair.desk.serve("--data restored");
+
+    assert_has(&pair.fails("pull game"), &["PULL_CONFLICT", "backup"]);
+    assert_has(&pair.fails("push game"), &["PUSH_CONFLICT", "backup"]);
+    pair.ok("push game --force");
+    assert_has(&pair.stored("cards.csv"), &["Narwhal"]);
+    assert_has(&pair.ok("pull game"), &["Received 0 files"]);
+    assert_eq!(pair.desk.text("game/notes.txt"), "new");
+}
+
+#[test]
+fn a_pull_keeps_a_copy_of_what_it_replaces() {
+    let pair = Pair::new("Imp,a,1");
+    let before = pair.desk.text("game/cards.csv");
+    pair.store("cards.csv", "Name\nOrc");
+    pair.ok("pull game");
+    pair.ok("pull game");
+    assert_eq!(pair.desk.text("game/.deckpress/before-pull/cards.csv"), before);
+}
+
+#[test]
+fn a_renamed_project_is_neither_pushed_anew_nor_said_to_be_missing() {
+    let pair = Pair::new("Imp,a,1");
+    pair.call(Method::POST, "rename", r#"{"name": "sequel"}"#);
+    for command in ["push game", "pull game"] {
+        assert_has(&pair.fails(command), &["renamed", "--name sequel"]);
+    }
+    assert_has(&pair.desk.ok(&format!("push game --name sequel --server {}", pair.url)), &["Sent 0 files"]);
+    pair.desk.ok(&format!("push game --name fork --server {}", pair.url));
 }

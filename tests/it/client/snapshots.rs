@@ -146,6 +146,27 @@ fn outputs_stay_their_projects_when_either_is_moved_or_both_are_copied() {
 }
 
 #[test]
+fn a_project_that_was_edited_and_then_moved_still_owns_its_outputs() {
+    let desk = game("Imp,a,1");
+    desk.ok("render game -o apart");
+    desk.write("game/cards.deck.json", super::harness::template(r#""SheetFile": "cards.csv","#));
+    fs::rename(desk.path("game"), desk.path("moved")).unwrap();
+    desk.ok("render moved -o apart");
+}
+
+#[test]
+fn a_folder_of_the_projects_art_or_of_another_game_takes_no_outputs() {
+    let desk = game("Imp,a,1");
+    desk.write("game/art/imp.svg", "<svg/>");
+    copy(&desk, "game", "sequel");
+    for folder in ["game/art", "sequel"] {
+        let before = desk.list(folder);
+        assert_has(&desk.fails(&format!("render game -o {folder}")), &["OUTPUT_FOREIGN", folder]);
+        assert_eq!(desk.list(folder), before);
+    }
+}
+
+#[test]
 fn a_list_of_outputs_that_names_no_project_is_taken_over() {
     let desk = game("Imp,a,1");
     desk.ok("render game -o shared");

@@ -33,6 +33,11 @@ async fn an_edit_keeps_comments_order_and_the_style_around_it() {
         ("{ \"X\": 1, \"Y\": 2, \"Z\": 3 }", remove("/Y"), "{ \"X\": 1, \"Z\": 3 }"),
         ("{\"X\": 1}", remove("/Pdf/Paper"), "{\"X\": 1}"),
         ("[1, /* a */ [2]]", json!({"op": "swap", "pointer": "/1", "with": "/0"}), "[[2], /* a */ 1]"),
+        (
+            "[\n  1,\n  // b\n  // é\n  2\n]",
+            json!({"op": "swap", "pointer": "/1", "with": "/0"}),
+            "[\n  // b\n  // é\n  2,\n  1\n]",
+        ),
     ];
     let app = TestApp::start().await;
     for (before, change, after) in cases {

@@ -1,6 +1,6 @@
 // A page of a sheet as a grid. The arrow keys move in it, and a stored CSV's cells are edited in place.
 
-import { googleUrl, isTurned, lettersOf, numberOf } from "../lib/cells.js";
+import { googleUrl, isTurned, lettersOf, marking, numberOf } from "../lib/cells.js";
 import { fill, h } from "../lib/dom.js";
 
 /** @import { Cell, Diagnostic, RowPage } from "../lib/types.js" */
@@ -52,7 +52,9 @@ export function sheetGrid(on) {
       isClosing = true;
       // If it cannot be saved, the text stays in its box.
       const isEdited = keep && area.value !== before;
-      const text = isEdited ? await on.write(address, area.value).finally(() => (isClosing = false)) : before;
+      const text = isEdited
+        ? await marking(area, on.write(address, area.value)).finally(() => (isClosing = false))
+        : before;
       if (text === null) return area.focus();
       isClosing = true;
       const hadFocus = document.activeElement === area;

@@ -1,6 +1,6 @@
 // The row of the card on the stage.
 
-import { editElsewhere, googleUrl, isTurned, lettersOf, numberOf, saveCell } from "../lib/cells.js";
+import { editElsewhere, googleUrl, isTurned, lettersOf, marking, numberOf, saveCell, unmark } from "../lib/cells.js";
 import { fill, h } from "../lib/dom.js";
 import { viewUrl } from "../lib/project.js";
 
@@ -47,7 +47,7 @@ export function rowPanel(reload) {
       const save = async () => {
         if (!isEdited(area) || document.querySelector("dialog")) return;
         const typed = area.value;
-        const saved = await saveCell(source.sheet, address, typed);
+        const saved = await marking(area, saveCell(source.sheet, address, typed));
         if (saved.text === null) return area.focus();
         if (area.value === typed) area.value = saved.text;
         area.defaultValue = source.sheet.rows[0][at].text = saved.text;
@@ -57,6 +57,7 @@ export function rowPanel(reload) {
       area.addEventListener("keydown", (event) => {
         if (event.key !== "Escape" || event.isComposing) return;
         area.value = area.defaultValue;
+        unmark(area);
         reload();
       });
       const google = googleUrl(sheet, address);

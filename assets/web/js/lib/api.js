@@ -36,8 +36,18 @@ export function url(path, query = {}) {
 /** A file's path as part of an address. @param {string} path */
 export const escapePath = (path) => path.split("/").map(encodeURIComponent).join("/");
 
+/** The address at which another project has taken this page's place. @type {string | null} */
+let taken = null;
+
+/** Keeps the page from writing to the project at `base`, or with null lets it again. @param {string | null} base */
+export const setTaken = (base) => (taken = base);
+
 /** @param {string} method @param {string} path @param {Options} [options] */
 export async function send(method, path, { query, json, body, headers, signal } = {}) {
+  if (method !== "GET" && taken && `${path}/`.startsWith(`${taken}/`)) {
+    const message = "This project has been deleted, and another has its name.";
+    throw new Problem(409, [{ severity: "error", code: "PROJECT_UNKNOWN", message, hint: "Nothing was saved." }]);
+  }
   /** @param {string} message @returns {Diagnostic[]} */
   const unreachable = (message) => [
     { severity: "error", code: "UNREACHABLE", message, hint: "Check that it is running, then try again." },

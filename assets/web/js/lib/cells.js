@@ -108,3 +108,26 @@ export function saveCell(sheet, cell, text) {
   };
   return (writing = writing.then(save, save));
 }
+
+/**
+ * Marks a cell's box for as long as its text could not be saved.
+ * @template T @param {HTMLTextAreaElement} area @param {Promise<T>} saving @returns {Promise<T>}
+ */
+export async function marking(area, saving) {
+  try {
+    const saved = await saving;
+    unmark(area);
+    return saved;
+  } catch (error) {
+    unmark(area);
+    area.ariaInvalid = "true";
+    area.after(h("span", "unsaved", "Not saved"));
+    throw error;
+  }
+}
+
+/** @param {HTMLTextAreaElement} area */
+export function unmark(area) {
+  area.ariaInvalid = null;
+  area.parentElement?.querySelector(".unsaved")?.remove();
+}

@@ -6,11 +6,21 @@ import { button, download, icon } from "./ui.js";
 
 /** @import { Job } from "./types.js" */
 
-const KEY = `deckpress downloaded ${name}`;
+/** Each holds a job's id, which stays the same when its project is renamed. */
+const notes = () => Object.entries(localStorage).filter(([key]) => key.startsWith("deckpress downloaded "));
 
-export const lastDownloaded = () => localStorage.getItem(KEY);
-export const noteDownload = (/** @type {Job} */ job) => localStorage.setItem(KEY, job.id);
-export const forgetDownload = () => localStorage.removeItem(KEY);
+export const noteDownload = (/** @type {Job} */ job) => localStorage.setItem(`deckpress downloaded ${job.id}`, job.id);
+
+/** @param {Job[]} jobs A project's, newest first. */
+export function lastDownloaded(jobs) {
+  const noted = new Set(notes().map(([, id]) => id));
+  return jobs.find(({ id }) => noted.has(id));
+}
+
+/** @param {Job[]} jobs */
+export function forgetDownloads(jobs) {
+  for (const [key, id] of notes()) if (jobs.some((job) => job.id === id)) localStorage.removeItem(key);
+}
 
 /** The whole deck's PDF, and with separate backs theirs. Each edition has its own. @param {Job} job */
 const pdfsOf = (job) => (job.files ?? []).filter(({ path }) => /(^|\/)print(-backs)?\.pdf$/.test(path));

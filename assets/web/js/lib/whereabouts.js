@@ -1,8 +1,8 @@
 // What has become of the project of an open page, and telling the user so.
 
-import { call, get } from "./api.js";
+import { call, get, setTaken } from "./api.js";
 import { fill, h, part } from "./dom.js";
-import { followRename, name } from "./project.js";
+import { base, followRename, name } from "./project.js";
 import { button } from "./ui.js";
 
 /** @import { Summary, Trashed } from "./types.js" */
@@ -21,6 +21,7 @@ export const isGone = () => notice.isConnected && notice.dataset.kind === "bad";
 
 /** The project answers again. */
 export function foundAgain() {
+  setTaken(null);
   if (!isGone()) return;
   notice.remove();
   delete notice.dataset.text;
@@ -47,13 +48,25 @@ export async function locate(createdAt) {
   const trash = (await get("/trash")).projects;
   const trashed = trash.find((project) => project.name === name);
   const isTaken = projects.some((project) => project.name === name);
-  if (isTaken) say("bad", `${name} has been deleted, and another project has its name.`, homeLink());
-  else if (!trashed) say("bad", `${name} has been deleted for good.`, homeLink());
+  setTaken(isTaken ? base : null);
+  if (isTaken) {
+    const action = trashed ? restoreBeside(trashed, projects) : homeLink();
+    say("bad", `${name} has been deleted, and another project has its name. Nothing here can be saved.`, action);
+  } else if (!trashed) say("bad", `${name} has been deleted for good.`, homeLink());
   else {
     const restore = button("Restore it", () => call("POST", `/trash/${trashed.id}/restore`), "small");
     say("bad", `${name} has been moved to the trash. Nothing can be saved until it is restored.`, restore);
   }
   return "deleted";
+}
+
+/** Restores a project under a name that none of `projects` has. @param {Trashed} trashed @param {Summary[]} projects */
+function restoreBeside(trashed, projects) {
+  let number = 2;
+  const numbered = () => `${trashed.name.slice(0, 60)}-${number}`;
+  while (projects.some((project) => project.name === numbered())) number++;
+  const json = { name: numbered() };
+  return button(`Restore it as ${json.name}`, () => call("POST", `/trash/${trashed.id}/restore`, { json }), "small");
 }
 
 const homeLink = () => h("a", { class: "button small", href: "/" }, "All projects");

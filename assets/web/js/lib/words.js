@@ -19,7 +19,7 @@ export function ago(time) {
 }
 
 /** @param {string} time */
-export const moment = (time) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+export const moment = (time) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" });
 
 /** `Font size` for `FontSize`, `font_size` or `FONT_SIZE`. @param {string} key */
 export function spaced(key) {

@@ -2,7 +2,7 @@
 
 import { call, get } from "../lib/api.js";
 import { fill, h, latest } from "../lib/dom.js";
-import { downloadPdfs, forgetDownload, lastDownloaded } from "../lib/printing.js";
+import { downloadPdfs, forgetDownloads, lastDownloaded } from "../lib/printing.js";
 import { base, load, name, render, viewUrl } from "../lib/project.js";
 import { isReadRecently } from "../lib/reading.js";
 import { settingsWritten } from "../lib/settings.js";
@@ -46,10 +46,10 @@ export function reprintPanel() {
   async function markPrinted() {
     /** @type {Job[]} */
     const jobs = (await get(`${base}/jobs`, { status: "succeeded", limit: 1000 })).jobs;
-    const downloaded = jobs.find(({ id }) => id === lastDownloaded());
+    const downloaded = lastDownloaded(jobs);
     const job = downloaded?.id ?? (await render()).id;
     await call("PUT", `${base}/snapshots/${SNAPSHOT}`, { json: { job } });
-    forgetDownload();
+    forgetDownloads(jobs);
     changesJob = null;
     toast(
       downloaded
