@@ -18,7 +18,7 @@ const FAN_PX = 170;
 function tile({ name, latest, last_full_job: job, updated_at: updated, read_at: readAt, read_fault: fault }) {
   const fan = h("div", "fan");
   const about = h("p", "note", `Changed ${ago(updated)}`);
-  const reading = h("p", "note", readAt && `Links last read ${ago(readAt)}. `, fault?.message);
+  const reading = h("p", "note links", readAt && `Links last read ${ago(readAt)}. `, fault?.message);
   const pill = h("span");
   if (latest) {
     get(`/jobs/${latest}/cards`, { limit: 3 }).then((/** @type {CardPage} */ page) => {
