@@ -57,7 +57,7 @@ journey("the gallery searches and filters, and holds only the cards in sight", a
 
 journey("an element that its parent placed stays where it is dropped, and resizes from any anchor", async (studio) => {
   const children = [
-    { Type: "Rectangle", Height: 10, FillColor: "red" },
+    { Type: "Rectangle", RelativeWeight: 1, Margin: [0, 0, 50], FillColor: "red" },
     { Type: "Rectangle", Anchor: "BottomRight", X: "10%", Y: 4, Width: 10, Height: 10, FillColor: "blue" },
   ];
   await studio.store({
@@ -74,6 +74,7 @@ journey("an element that its parent placed stays where it is dropped, and resize
   await hasValue(labelled(page, "X"), "3");
   await hasValue(labelled(page, "Y"), "20");
   await showsColor(stagedCard(page), [14 / 60, 31 / 80], "red");
+  await hasValue(labelled(page, "Relative weight"), "");
 
   // The blue square lies from 36 to 46 across and from 56 to 66 down.
   await page.mouse.click(...(await onCard(page, 41, 61)));

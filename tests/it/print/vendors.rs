@@ -110,7 +110,7 @@ fn a_size_that_the_vendor_lacks_lists_those_it_has() {
 }
 
 #[test]
-fn a_missing_image_or_font_or_overflowing_text_fails_the_order_at_its_cell() {
+fn a_wrong_card_fails_the_order_at_its_cell() {
     let faults = [
         ("IMAGE_MISSING", json!({"Type": "Image", "Source": "{{Value}}"}), "nowhere.png"),
         ("FONT_MISSING", json!({"Type": "Text", "Margin": 9, "Source": "x", "Font": "{{Value}}"}), "No Such Font"),
@@ -118,6 +118,12 @@ fn a_missing_image_or_font_or_overflowing_text_fails_the_order_at_its_cell() {
             "TEXT_OVERFLOW",
             json!({"Type": "Text", "X": 9, "Y": 9, "Width": 5, "Height": 3, "Source": "{{Value}}"}),
             "far too many words to fit in there",
+        ),
+        ("MARKUP_UNRESOLVED", json!({"Type": "Text", "Margin": 9, "Source": "{{Value}}"}), "<b>open"),
+        (
+            "TEXT_HIDDEN",
+            json!({"Type": "Text", "Margin": 9, "Source": "{{Value}}", "Children": [{"Background": "red"}]}),
+            "Covered",
         ),
     ];
     for (code, element, value) in faults {

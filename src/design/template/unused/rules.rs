@@ -121,7 +121,8 @@ rules! {
 /// Whether a group's children leave no room along `axis` for its alignment to share out.
 fn is_filled(group: &Site<'_>, axis: Axis) -> bool {
     let Some(mode) = group.mode() else { return false };
-    if group.as_parent().mode != Some(mode) || (mode, axis) == (Mode::Grid, Axis::Y) {
+    let has_rows_of_own_height = mode == Mode::Grid || !group.lacks(props::CHILD_GROUP_HEIGHT);
+    if group.as_parent().mode != Some(mode) || (axis == Axis::Y && has_rows_of_own_height) {
         return false;
     }
     let has_children = group.children().next().is_some();

@@ -100,6 +100,7 @@ fn a_property_that_has_an_effect_on_some_card_or_in_some_place_is_not_reported()
         json!({"Mode": "Column", "Align": "Center", "Children": [{"Type": "Image", "Source": "fire", "Height": 9}]}),
         json!({"Mode": "Row", "Children": [{"Type": "Text", "Source": "{{A}}", "Align": "Center"}]}),
         json!({"Mode": "Column", "Padding": 2, "Children": []}),
+        json!({"Children": [{"Type": "List", "Count": 2, "VAlign": "Middle", "ChildGroupHeight": 7, "Children": [{}]}]}),
     ] {
         assert_eq!(unused(&template), [""; 0], "{template}");
     }
