@@ -11,7 +11,8 @@ use crate::support::folder;
 const PAGE: &str = include_str!("../../docs/codes.md");
 
 /// Beside Deckpress's own, which start with `DECKPRESS_`.
-const ENVIRONMENT_VARIABLES: [&str; 3] = ["HTTPS_PROXY", "SSL_CERT_FILE", "UPDATE_OPENAPI"];
+const ENVIRONMENT_VARIABLES: [&str; 6] =
+    ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "UPDATE_OPENAPI"];
 /// What stands for a value of the reader's own in an example.
 const PLACEHOLDERS: [&str; 2] = ["ROLL_ID", "SHEET_LINK"];
 
