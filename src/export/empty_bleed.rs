@@ -12,8 +12,8 @@ const PROBE_SPACING_MM: f64 = 2.0;
 /// Art that only touches the cut, as a small circle does, is met by fewer probes than this.
 const LEAST_PROBES: usize = 3;
 
-/// `BLEED_EMPTY`, if the scene has bleed and its art stops at the trim. The caller adds the place.
-pub fn empty_bleed(scene: &Scene) -> Option<Diagnostic> {
+/// `BLEED_EMPTY` and the art's box, if the scene has bleed and that art stops at the trim. The caller adds the place.
+pub fn empty_bleed(scene: &Scene) -> Option<(Diagnostic, Rect)> {
     if scene.bleed_mm <= 0.0 {
         return None;
     }
@@ -32,14 +32,14 @@ pub fn empty_bleed(scene: &Scene) -> Option<Diagnostic> {
             stops[index].push(outward);
         }
     }
-    let outwards = stops.into_iter().find(|outwards| outwards.len() >= LEAST_PROBES)?;
+    let (outwards, patch) = stops.into_iter().zip(&patches).find(|(outwards, _)| outwards.len() >= LEAST_PROBES)?;
     let sides = [("top", 0.0, -1.0), ("right", 1.0, 0.0), ("bottom", 0.0, 1.0), ("left", -1.0, 0.0)];
     let met = sides.into_iter().filter(|&(_, x, y)| outwards.iter().any(|way| way.dot(Vec2::new(x, y)) > 0.7));
     let met: Vec<&str> = met.map(|(name, ..)| name).collect();
     let message =
         format!("Art stops at the cut ({}), though the design has {} mm of bleed.", met.join(", "), scene.bleed_mm);
     let hint = "Give the element \"Bleed\": true, or make it reach past the edge. Else a cut that drifts leaves a rim.";
-    Some(Diagnostic::new(Code::BleedEmpty, message).hint(hint))
+    Some((Diagnostic::new(Code::BleedEmpty, message).hint(hint), patch.bounds))
 }
 
 /// Points along a closed path, each with the direction that leads out of it.

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use kurbo::Rect;
 use rayon::prelude::*;
 
 use super::prepare::PreparedDeck;
 use crate::base::content::Hash;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer};
+use crate::base::output::Side;
 use crate::data::items::Item;
-use crate::design::layout::{Face, FitSizes, Trace};
+use crate::design::layout::{BoxMm, Face, FitSizes, PlacedElement, Trace};
 use crate::design::template::properties as props;
 use crate::export;
 use crate::paint::scene::{Node, PictureSource, Scene};
@@ -77,10 +79,11 @@ impl PreparedDeck<'_> {
     ) -> Result<Vec<ItemFaces>, Diagnostic> {
         let template = self.template();
         let has_volatile = template.has_property(props::VOLATILE.name);
-        let record = |item: &Item, Face { scene, diagnostics, .. }: Face, found: &mut Vec<Diagnostic>| {
+        let record = |item: &Item, side: Side, Face { scene, diagnostics, .. }: Face, found: &mut Vec<Diagnostic>| {
             found.extend(diagnostics);
-            if let Some(empty) = export::empty_bleed(&scene) {
-                found.push(empty.at(&template.pointer_of("BleedMM")).of_item(&item.id));
+            if let Some((empty, art)) = export::empty_bleed(&scene) {
+                let element = self.element_at(art, item, side, fit_sizes);
+                found.push(empty.at(&element.unwrap_or_else(|| template.pointer_of("BleedMM"))).of_item(&item.id));
             }
             let hash = scene.hash();
             let lasting_hash = if has_volatile { scene.lasting_hash() } else { hash };
@@ -88,8 +91,8 @@ impl PreparedDeck<'_> {
         };
         let record_both = |item: &Item, front: Face, back: Option<Face>| {
             let mut found = Vec::new();
-            let front = record(item, front, &mut found);
-            let back = back.map(|back| record(item, back, &mut found));
+            let front = record(item, Side::Front, front, &mut found);
+            let back = back.map(|back| record(item, Side::Back, back, &mut found));
             // One face past a limit is enough to refuse the run, and the next would take as long to find out.
             if let Some(limit) = found.iter().find(|fault| fault.code == Code::LimitExceeded) {
                 return Err(limit.clone());
@@ -104,6 +107,18 @@ impl PreparedDeck<'_> {
             }
         }
         Ok(all)
+    }
+
+    /// The element whose box is most like `area`, and of equal ones the uppermost that is not a text.
+    fn element_at(&self, area: Rect, item: &Item, side: Side, fit_sizes: &FitSizes) -> Option<Pointer> {
+        let elements = self.face(item, side, fit_sizes, Trace::Elements)?.elements;
+        let distance = |element: &PlacedElement| {
+            let BoxMm { x, y, width, height } = element.box_mm;
+            (x - area.x0).abs() + (y - area.y0).abs() + (x + width - area.x1).abs() + (y + height - area.y1).abs()
+        };
+        let rank = |element: &PlacedElement| (distance(element).round() as u64, element.font_size.is_some());
+        let nearest = elements.into_iter().rev().min_by_key(rank)?;
+        Some(Pointer { file: nearest.file.into(), path: nearest.pointer.into() })
     }
 
     /// What `see` makes of each item's front and back, once all the art that they link to has arrived.

@@ -30,7 +30,7 @@ use std::collections::HashMap;
 use self::block::{Block, BlockContent};
 pub(super) use self::collisions::TextLines;
 pub(super) use self::images::{low_resolution, placeholder};
-pub use self::placed::PlacedElement;
+pub use self::placed::{BoxMm, PlacedElement};
 pub use self::resolver::References;
 use self::resolver::Resolver;
 pub use self::scope::Filled;

@@ -250,7 +250,7 @@ fn files_that_changed_on_both_sides_stop_a_pull_and_force_loses_none() {
 fn listing(paths: &[&str], body: &'static str) -> Site {
     let files: Vec<Value> =
         paths.iter().map(|path| json!({"path": path, "hash": Hash::of(b"x"), "bytes": 1})).collect();
-    let project = json!({"name": "game", "created_at": "now", "updated_at": "2025-01-01T00:00:00Z", "hash": Hash::of(b""), "files": files});
+    let project = json!({"name": "game", "created_at": "now", "updated_at": "2025-01-01T00:00:00Z", "updated_at": "2025-01-01T00:00:00Z", "hash": Hash::of(b""), "files": files});
     Site::new(move |request| match request.uri().path() {
         "/projects/game" => project.to_string().into_response(),
         "/projects/game/uids" => StatusCode::NO_CONTENT.into_response(),

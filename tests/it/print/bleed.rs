@@ -157,3 +157,11 @@ fn art_that_stops_at_the_trim_of_a_design_with_bleed_is_reported() {
     let pip = json!([{"Type": "Circle", "X": 0, "Y": 20, "Width": 6, "Height": 6, "FillColor": "red"}]);
     assert!(!warns(json!({"BleedMM": 3, "Children": pip})));
 }
+
+#[test]
+fn the_warning_points_at_the_element_that_stops_short() {
+    let band = |y| json!({"Type": "Rectangle", "X": 0, "Y": y, "Width": 63, "Height": 12, "FillColor": "red"});
+    let children = json!([with(band(0), json!({"Bleed": true})), with(band(40), json!({"Bleed": false}))]);
+    let made = Game::of(deck(1, json!({"BleedMM": 3, "Children": children}))).make(OutputKind::Pdf);
+    assert_eq!(made.warnings[0].place.pointer.as_deref(), Some("/Children/1"));
+}
