@@ -1,0 +1,328 @@
+//! A walk through all of a drawing that shows, which finds what cannot be drawn and what usvg would misread.
+
+mod text;
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use roxmltree::{Node, NodeId};
+
+use super::cascade::{Cascade, Scope};
+use super::elements::{self, Role};
+use super::properties::Reach;
+use super::rewrite::{self, Clones};
+use super::{Unsupported, Usage, css, values};
+use crate::base::diagnostic::quoted;
+use crate::paint::fonts::Fonts;
+
+/// Of one drawing. Whoever has mended these will hear of the rest.
+const MOST_REPORTED: usize = 20;
+const EXPORT: &str = "Do without it, or export the drawing as a PNG.";
+const EMBED: &str = "Put what it links to into the drawing itself.";
+
+pub struct Found {
+    pub unsupported: Vec<Unsupported>,
+    pub is_plain: bool,
+    pub clones: Clones,
+    pub takes_color: bool,
+}
+
+pub struct Audit<'a, 'c> {
+    cascade: &'c Cascade<'a>,
+    usage: Usage<'c>,
+    fonts: &'c Fonts,
+    found: Found,
+    /// Definitions that have been named, and those of them that are still to be walked.
+    named: HashSet<NodeId>,
+    waiting: Vec<Node<'a, 'a>>,
+    /// Of the elements around definitions.
+    scopes: HashMap<NodeId, Rc<Scope<'a>>>,
+    reported: HashSet<(NodeId, String)>,
+    /// Some element has a value that cannot be drawn, so each shape must be checked for it.
+    has_refused: bool,
+    /// The walk is in a clip, where paint does not count.
+    is_in_clip: bool,
+}
+
+impl<'a, 'c> Audit<'a, 'c> {
+    pub fn run(cascade: &'c Cascade<'a>, usage: Usage<'c>, fonts: &'c Fonts) -> Found {
+        let is_plain = !cascade.sheet.is_misread;
+        let mut audit = Self {
+            cascade,
+            usage,
+            fonts,
+            found: Found { unsupported: Vec::new(), is_plain, clones: Clones::Linked, takes_color: false },
+            named: HashSet::new(),
+            waiting: Vec::new(),
+            scopes: HashMap::new(),
+            reported: HashSet::new(),
+            has_refused: false,
+            is_in_clip: false,
+        };
+        audit.sheets();
+        let object = usage.object.and_then(|id| cascade.with_id(id).first().copied());
+        audit.waiting.push(object.unwrap_or(cascade.xml.root_element()));
+        while let Some(top) = audit.waiting.pop() {
+            audit.is_in_clip = top.has_tag_name("clipPath");
+            let around = top.parent_element().and_then(|outer| audit.scope_of(outer));
+            audit.element(top, around);
+        }
+        audit.found
+    }
+
+    fn sheets(&mut self) {
+        const HINT: &str = "Export the drawing with its styles as attributes.";
+        let xml = self.cascade.xml;
+        for what in &self.cascade.sheet.unread {
+            let sheet = xml.descendants().find(|node| node.has_tag_name("style"));
+            self.report(sheet.unwrap_or(xml.root_element()), what.clone(), HINT);
+            if self.found.unsupported.len() == MOST_REPORTED {
+                break;
+            }
+        }
+        if xml.root().children().filter_map(|node| node.pi()).any(|pi| pi.target == "xml-stylesheet") {
+            self.report(xml.root_element(), "a style sheet in another file".to_owned(), HINT);
+        }
+    }
+
+    fn report(&mut self, node: Node<'_, '_>, what: String, hint: &'static str) {
+        if self.found.unsupported.len() < MOST_REPORTED && self.reported.insert((node.id(), what.clone())) {
+            self.found.unsupported.push(Unsupported::at(node, what, hint));
+        }
+    }
+
+    fn enter(&mut self, node: Node<'a, 'a>, parent: Option<Rc<Scope<'a>>>) -> Option<Rc<Scope<'a>>> {
+        let scope = self.cascade.scope(node, parent)?;
+        self.found.is_plain &= scope.is_plain;
+        self.has_refused |= scope.sets.iter().any(|set| set.refused.is_some());
+        let is_fixed = rewrite::has_fixed_stroke(&scope);
+        self.found.is_plain &= !is_fixed;
+        if (is_fixed || scope.uses_variables) && scope.outwards().any(|outer| outer.node.has_tag_name("use")) {
+            self.found.clones = Clones::Copied;
+        }
+        Some(scope)
+    }
+
+    /// Where the element is written.
+    fn scope_of(&mut self, node: Node<'a, 'a>) -> Option<Rc<Scope<'a>>> {
+        if let Some(known) = self.scopes.get(&node.id()) {
+            return Some(known.clone());
+        }
+        let parent = node.parent_element().and_then(|outer| self.scope_of(outer));
+        let scope = self.enter(node, parent)?;
+        self.scopes.insert(node.id(), scope.clone());
+        Some(scope)
+    }
+
+    fn element(&mut self, node: Node<'a, 'a>, parent: Option<Rc<Scope<'a>>>) {
+        let role = elements::role(node);
+        if role == Role::Idle {
+            return;
+        }
+        let Some(scope) = self.enter(node, parent) else { return };
+        let is_clear = !self.is_in_clip && is_zero(scope.own("opacity"));
+        let is_hidden = scope.own("display") == Some("none") && !matches!(role, Role::Definition | Role::Part);
+        let is_replaced = node.attribute("id").is_some_and(|id| self.usage.boxes.iter().any(|one| one == id));
+        if is_hidden || is_clear || is_replaced {
+            return;
+        }
+        self.effects(&scope);
+        match role {
+            Role::Shape => self.painted(&scope, None),
+            Role::Image => self.image(&scope),
+            Role::Text => self.text(&scope),
+            Role::Clone => self.clone(&scope),
+            Role::Part => self.part(&scope),
+            Role::Definition => self.follow_href(node),
+            Role::Switch => return self.switch(&scope),
+            Role::Unknown => return self.unknown(&scope),
+            Role::Group | Role::Idle => {
+                // A link inside a text is a span.
+                if node.has_tag_name("a") {
+                    self.letters(&scope);
+                }
+            }
+        }
+        for child in node.children().filter(|child| elements::role(*child) != Role::Definition) {
+            self.element(child, Some(scope.clone()));
+        }
+    }
+
+    fn unknown(&mut self, scope: &Scope<'a>) {
+        let node = scope.node;
+        let tag = node.tag_name().name();
+        let is_empty = match tag {
+            "flowRoot" => elements::words(node).next().is_none(),
+            "foreignObject" => {
+                let has_no_room = ["width", "height"].iter().any(|side| is_zero(node.attribute(*side)));
+                let is_blank = elements::words(node).next().is_none() && !node.children().any(|one| one.is_element());
+                is_blank || (has_no_room && scope.own("overflow") != Some("visible"))
+            }
+            _ => false,
+        };
+        if !is_empty && is_visible(scope) {
+            let (what, hint) = elements::described(tag);
+            self.report(node, what, hint);
+        }
+    }
+
+    /// A browser shows a piece of a web page where usvg shows what follows it, which is the same only if it is an image.
+    fn switch(&mut self, scope: &Rc<Scope<'a>>) {
+        let is_offered = |child: &Node<'_, '_>| {
+            let needs_extension = child.attribute("requiredExtensions").is_some_and(|name| !name.contains("xhtml"));
+            let is_english = |languages: &str| languages.split(',').any(|one| one.trim().starts_with("en"));
+            let has_fallback = || match child.tag_name().name() {
+                "foreignObject" => child.next_sibling_element().is_some_and(|next| next.has_tag_name("image")),
+                _ => elements::role(*child) == Role::Unknown && child.next_sibling_element().is_some(),
+            };
+            !matches!(elements::role(*child), Role::Idle | Role::Definition)
+                && !needs_extension
+                && child.attribute("systemLanguage").is_none_or(is_english)
+                && !has_fallback()
+        };
+        for child in scope.node.children().filter(is_offered) {
+            self.found.is_plain &= !child.has_attribute("requiredFeatures");
+            self.element(child, Some(scope.clone()));
+            if elements::role(child) != Role::Unknown {
+                break;
+            }
+        }
+    }
+
+    fn clone(&mut self, scope: &Rc<Scope<'a>>) {
+        match (self.cascade.original(scope), elements::href(scope.node)) {
+            (Some(original), _) => self.element(original, Some(scope.clone())),
+            (None, Some(href)) if !href.is_empty() && !href.starts_with('#') => {
+                self.report(scope.node, format!("a clone of {} in another file", quoted(href)), EMBED);
+            }
+            _ => {}
+        }
+    }
+
+    fn image(&mut self, scope: &Scope<'a>) {
+        if !is_visible(scope) {
+            return;
+        }
+        self.refusals(scope, |reach| matches!(reach, Reach::Whole | Reach::Shapes), None);
+        if let Some(href) = elements::href(scope.node).filter(|href| self.usage.is_nested && !href.starts_with("data:"))
+        {
+            self.report(scope.node, format!("a link to {} from inside another drawing", quoted(href)), EMBED);
+        }
+    }
+
+    fn part(&mut self, scope: &Scope<'a>) {
+        let node = scope.node;
+        self.refusals(scope, |reach| reach == Reach::Parts, None);
+        self.note_color(scope, scope.own("stop-color").or(scope.own("flood-color")));
+        self.follow_href(node);
+        for input in ["in", "in2"].into_iter().filter_map(|name| node.attribute(name)) {
+            let is_result = || node.prev_siblings().any(|earlier| earlier.attribute("result") == Some(input));
+            if matches!(input, "BackgroundImage" | "BackgroundAlpha" | "FillPaint" | "StrokePaint") && !is_result() {
+                self.report(node, format!("a filter that reads {input}"), "Use a blend mode in its place.");
+            }
+        }
+    }
+
+    /// A shape, or the `letters` of a text.
+    fn painted(&mut self, scope: &Scope<'a>, letters: Option<&str>) {
+        if !is_visible(scope) {
+            return;
+        }
+        if self.is_in_clip {
+            return self.refusals(scope, |reach| matches!(reach, Reach::Whole | Reach::Letters), letters);
+        }
+        let fill = scope.inherited("fill");
+        let stroke = scope.inherited("stroke");
+        for paint in [fill, stroke] {
+            self.note_color(scope, paint);
+            let Some(server) = paint.and_then(values::link).and_then(|id| self.follow(id)) else { continue };
+            let tag = server.tag_name().name();
+            if matches!(elements::role(server), Role::Idle | Role::Unknown) {
+                let (what, hint) = elements::described(tag);
+                self.report(scope.node, what, hint);
+            }
+        }
+        for name in ["marker-start", "marker-mid", "marker-end"] {
+            let marker = scope.inherited(name).and_then(values::link).and_then(|id| self.follow(id));
+            let is_scaled = marker.is_some_and(|marker| marker.attribute("markerUnits") != Some("userSpaceOnUse"));
+            if is_scaled && rewrite::has_fixed_stroke(scope) {
+                self.report(scope.node, "a marker on a line of fixed width".to_owned(), "Give the line a plain width.");
+            }
+        }
+        let is_refused = |name| scope.outwards().find_map(|outer| outer.set(name)).is_some_and(|set| set.refused.is_some());
+        let counts = |reach| match reach {
+            Reach::Fills => fill != Some("none") || is_refused("fill"),
+            Reach::Strokes => stroke.is_some_and(|paint| paint != "none") || is_refused("stroke"),
+            Reach::Parts => false,
+            Reach::Whole | Reach::Shapes | Reach::Letters => true,
+        };
+        self.refusals(scope, counts, letters);
+    }
+
+    fn note_color(&mut self, scope: &Scope<'a>, paint: Option<&str>) {
+        self.found.takes_color |= paint == Some("currentColor") && scope.inherited("color").is_none();
+    }
+
+    /// Reports the values that cannot be drawn and that act on this element, each at the element that has it.
+    fn refusals(&mut self, scope: &Scope<'a>, counts: impl Fn(Reach) -> bool, letters: Option<&str>) {
+        if !self.has_refused || self.found.unsupported.len() == MOST_REPORTED {
+            return;
+        }
+        for outer in scope.outwards() {
+            self.cascade.spend(outer.sets.len() / 8);
+            for set in &outer.sets {
+                let Some(value) = set.refused.as_ref().filter(|_| counts(set.reach)) else { continue };
+                let is_nearest = || scope.outwards().find(|one| one.set(set.name).is_some()).map(|one| one.depth);
+                let acts = match (set.reach, set.name) {
+                    (_, "transform-box") => outer.own("transform").is_some() || outer.node.has_attribute("transform"),
+                    (Reach::Whole, _) => true,
+                    (Reach::Letters, name) if !letters.is_some_and(|words| self.shows_in(scope, name, words)) => false,
+                    _ => is_nearest() == Some(outer.depth),
+                };
+                if acts {
+                    self.report(outer.node, format!("the style {}", quoted(&format!("{}: {value}", set.name))), EXPORT);
+                }
+            }
+        }
+    }
+
+    fn effects(&mut self, scope: &Scope<'a>) {
+        for name in ["clip-path", "mask", "filter"] {
+            let Some(value) = scope.own(name) else { continue };
+            self.found.is_plain &= !rewrite::is_dangling(self.cascade, name, value);
+            for id in css::words(value).filter_map(values::link) {
+                self.follow(id);
+            }
+        }
+    }
+
+    fn follow_href(&mut self, node: Node<'a, 'a>) {
+        match elements::href(node).map(|href| href.split_once('#').unwrap_or((href, ""))) {
+            Some(("", id)) => _ = self.follow(id),
+            Some((file, _)) if !node.has_tag_name("feImage") => {
+                self.report(node, format!("a link to {}", quoted(file)), EMBED);
+            }
+            _ => {}
+        }
+    }
+
+    /// The element with this id, which will be walked once.
+    fn follow(&mut self, id: &str) -> Option<Node<'a, 'a>> {
+        let all = self.cascade.with_id(id);
+        let first = *all.first()?;
+        if self.named.insert(first.id()) && elements::role(first) != Role::Unknown {
+            let text = |node: &Node<'_, '_>| self.cascade.xml.input_text().get(node.range());
+            self.found.is_plain &= all.last().is_none_or(|last| *last == first || text(last) == text(&first));
+            self.waiting.push(first);
+        }
+        Some(first)
+    }
+}
+
+fn is_visible(scope: &Scope<'_>) -> bool {
+    scope.inherited("visibility").is_none_or(|visibility| visibility == "visible")
+}
+
+fn is_zero(value: Option<&str>) -> bool {
+    value.and_then(css::quantity).is_some_and(|(number, _)| number == 0.0)
+}
