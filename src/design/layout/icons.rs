@@ -8,11 +8,13 @@ use super::paint::Setting;
 use super::scope::Scope;
 use crate::base::diagnostic::nearest;
 use crate::base::units::MM_PER_PT;
+use crate::design::assets::Art;
 use crate::design::template::element::Element;
 use crate::design::template::properties as props;
 use crate::design::text::markup::Icons;
 use crate::design::text::{Icon, SpanStyle};
-use crate::paint::scene::{Color, Node, Origin};
+use crate::paint::scene::{Node, Origin};
+use crate::paint::svg::Colors;
 
 /// The icons of one text.
 pub struct FaceIcons<'t, 'a> {
@@ -39,8 +41,9 @@ impl Icons for FaceIcons<'_, '_> {
         }
         let pass = &mut *self.pass;
         let em_mm = style.size_pt * MM_PER_PT;
+        let current = Some(style.color);
         let Some(entry) = pass.layout.template().icon(name) else {
-            return pass.icon(name, self.origin, &[], self.scope, em_mm);
+            return pass.icon(name, self.origin, Colors { recolor: &[], current }, self.scope, em_mm);
         };
 
         // An entry of `Icons` may give another source, and a size, a tint and a shift.
@@ -49,7 +52,7 @@ impl Icons for FaceIcons<'_, '_> {
         let recolor = pass.recolor(&scope);
         let (source, origin) = source.as_ref().map_or((name, self.origin), |(source, origin)| (source, origin));
         let height_em = pass.get(&scope, props::SCALE).map_or(1.0, |scale| scale.0);
-        let mut icon = pass.icon(source, origin, &recolor, &scope, em_mm * height_em)?;
+        let mut icon = pass.icon(source, origin, Colors { recolor: &recolor, current }, &scope, em_mm * height_em)?;
         if let Some(tint) = pass.get(&scope, props::TINT_COLOR) {
             icon.nodes = icon.nodes.into_iter().map(|node| node.tinted(tint, 1.0)).collect();
         }
@@ -59,18 +62,28 @@ impl Icons for FaceIcons<'_, '_> {
 }
 
 impl Pass<'_> {
+    /// As [`Self::art`]. A drawing is read again for the colour of its text only if it paints with that.
+    pub fn art_in_text(&mut self, source: &str, origin: &Origin, colors: Colors<'_>) -> Option<Art> {
+        let art = self.art(source, origin, colors.recolor)?;
+        // Letters that have only an outline would make the icon vanish.
+        if !art.takes_color || colors.current.is_none_or(|color| color.a == 0) {
+            return Some(art);
+        }
+        self.layout.assets.colored_art(source, origin, colors).ok().or(Some(art))
+    }
+
     /// A component or an image, `side_mm` high unless the component has a size of its own.
     fn icon(
         &mut self,
         source: &str,
         origin: &Origin,
-        recolor: &[(Color, Color)],
+        colors: Colors<'_>,
         scope: &Scope<'_>,
         side_mm: f64,
     ) -> Option<Icon> {
         let (nodes, frame) = if self.layout.template().component(source).is_some() {
             self.component_icon(source, origin, scope, side_mm)?
-        } else if let Some(art) = self.art(source, origin, recolor) {
+        } else if let Some(art) = self.art_in_text(source, origin, colors) {
             // In mm, because a tint or a PDF makes pixels by the size that a picture has in its own space.
             let frame = Rect::new(0.0, 0.0, side_mm * art.frame.aspect_ratio_width(), side_mm);
             (vec![art.placed(frame, frame)], frame)

@@ -2,7 +2,7 @@
 
 use kurbo::{Rect, Shape as _};
 
-use super::excerpt::{Excerpt, id_of};
+use super::excerpt::{Excerpt, element_of, id_of};
 use super::holes::{Hole, Part};
 use super::plan::{CardPlan, size_of};
 use super::style::Overrides;
@@ -10,13 +10,15 @@ use super::{ElementId, ROOT, SvgTemplate};
 use crate::base::diagnostic::{Code, Diagnostic, Pointer, Severity, listing, quoted};
 use crate::base::units::{LONGEST_MM, SizeMm};
 use crate::data::items::Dataset;
-use crate::design::assets::{Art, Assets, Look};
-use crate::paint::svg::Document;
+use crate::design::assets::{Art, Assets};
+use crate::paint::scene::Color;
+use crate::paint::svg::{Colors, Document, Source, Unsupported, Usage, strokes};
 
 /// A card's group with a hole for each filling.
 pub struct Cut {
     pub parts: Vec<Part>,
     pub warnings: Vec<Diagnostic>,
+    pub has_fixed_strokes: bool,
     /// Of the text that it was made from.
     pub bytes: usize,
 }
@@ -76,7 +78,41 @@ impl SvgTemplate {
                 }
             }
         }
-        Ok(Cut { parts, warnings, bytes: document.text_bytes })
+        let unfilled = plan.fillings.iter().filter(|filling| filling.columns.is_empty());
+        warnings.extend(unfilled.filter_map(|filling| self.lost_styles(filling.element)));
+        Ok(Cut { has_fixed_strokes: has_fixed_strokes(&parts), parts, warnings, bytes: document.text_bytes })
+    }
+
+    /// Flowed text that no column names is all drawn as its first letter is.
+    fn lost_styles(&self, text: ElementId) -> Option<Diagnostic> {
+        const LOOK: [&str; 5] = ["fill", "font-family", "font-size", "font-style", "font-weight"];
+        let look = |span| LOOK.map(|name| self.outwards(span).find_map(|outer| self[outer].property(name)));
+        let is_hidden = self.outwards(text).any(|outer| self[outer].property("display") == Some("none"));
+        let mut spans = (text..self[text].end).filter(|&span| !self[span].own_text().trim().is_empty());
+        let first = look(spans.next().filter(|_| !is_hidden)?);
+        spans.any(|span| look(span) != first).then(|| {
+            self.unsupported(Unsupported {
+                what: "flowed text in several styles".to_owned(),
+                hint: "In Inkscape, use Text > Convert to Text.",
+                tag: self[text].tag.clone(),
+                id: Some(id_of(self, text)),
+                line: None,
+            })
+        })
+    }
+
+    /// The warning for a part of an excerpt, with the place that the part has in the drawing.
+    fn unsupported(&self, part: Unsupported) -> Diagnostic {
+        let Some(element) = part.id.as_deref().and_then(|id| element_of(self, id)) else {
+            return Unsupported { line: None, ..part }.warning(&self.path).in_file(&self.path);
+        };
+        let id = self[element].id().map(str::to_owned);
+        let line = self[element].line;
+        let warning = Unsupported { id, line: Some(line), ..part }.warning(&self.path);
+        match self[element].id() {
+            Some(_) => warning.at(&self.pointer(element)),
+            None => warning.in_file(&self.path).at_line(line as usize, 1),
+        }
     }
 
     fn not_drawn(&self, element: ElementId) -> Diagnostic {
@@ -89,10 +125,10 @@ impl SvgTemplate {
     }
 
     /// An element of the drawing as art. Nothing if it draws nothing.
-    pub(super) fn object(&self, element: ElementId, assets: &Assets<'_>) -> Result<Option<Art>, Diagnostic> {
-        let document = self.read_excerpt(Excerpt::of(self, element, &Overrides::new()), assets)?;
+    pub(super) fn object(&self, element: ElementId, current: Option<Color>, assets: &Assets<'_>) -> Result<Option<Art>, Diagnostic> {
+        let document = self.read_excerpt(Excerpt { current, ..Excerpt::of(self, element, &Overrides::new()) }, assets)?;
         match document.object(&id_of(self, element)) {
-            Ok((drawing, frame)) => Ok(Some(Art { look: Look::Drawing(drawing), frame, warnings: document.warnings })),
+            Ok((drawing, frame)) => Ok(Some(Art::of_drawing(drawing, frame, &document, document.warnings.clone()))),
             Err(absent) if !absent.is_error() => Ok(None),
             Err(fault) => Err(fault),
         }
@@ -104,8 +140,25 @@ impl SvgTemplate {
 
     pub(super) fn read_excerpt(&self, excerpt: Excerpt<'_>, assets: &Assets<'_>) -> Result<Document, Diagnostic> {
         let links = |href: &str| assets.svg_link(href, &self.path);
-        Document::parse(&self.path, &excerpt.svg(), &assets.fonts, &links, &assets.painter)
+        let ids = |elements: &[ElementId]| elements.iter().map(|&element| id_of(self, element)).collect::<Vec<_>>();
+        let source = Source {
+            name: &self.path,
+            text: &excerpt.svg(),
+            colors: Colors { current: excerpt.current, ..Colors::default() },
+            usage: Usage { texts: &ids(excerpt.texts), boxes: &ids(excerpt.boxes), ..Usage::default() },
+        };
+        let mut document = Document::parse(source, &assets.fonts, &links, &assets.painter)?;
+        document.warnings.extend(document.unsupported.drain(..).map(|part| self.unsupported(part)));
+        Ok(document)
     }
+}
+
+fn has_fixed_strokes(parts: &[Part]) -> bool {
+    parts.iter().any(|part| match part {
+        Part::Fixed(node) => strokes::has_fixed(std::slice::from_ref(node)),
+        Part::Around(_, inner) | Part::Through(_, inner) => has_fixed_strokes(inner),
+        Part::Hole(hole) => strokes::has_fixed(&hole.original),
+    })
 }
 
 fn visit_holes(parts: &[Part], see: &mut impl FnMut(&Hole)) {

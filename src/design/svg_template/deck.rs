@@ -15,6 +15,7 @@ use crate::base::output::Side;
 use crate::base::units::SizeMm;
 use crate::data::items::{Deck, Item};
 use crate::design::assets::{Art, Assets};
+use crate::paint::scene::Color;
 
 /// How much of the parsed cards one run keeps, when cells style each card differently.
 const CUTS_BYTES: u64 = 128 << 20;
@@ -24,7 +25,7 @@ pub struct SvgDeck {
     plans: HashMap<PlanKey, CardPlan>,
     /// By plan, and by the styles that cells have set.
     cuts: Cache<(PlanKey, Overrides), Arc<Cut>>,
-    objects: Cache<ElementId, Option<Art>>,
+    objects: Cache<(ElementId, Option<Color>), Option<Art>>,
 }
 
 impl SvgDeck {
@@ -69,8 +70,8 @@ impl SvgDeck {
     }
 
     /// As [`SvgTemplate::object`], but read only once.
-    pub(super) fn object(&self, element: ElementId, assets: &Assets<'_>) -> Result<Option<Art>, Diagnostic> {
-        let read = || self.template.object(element, assets);
-        self.objects.try_get_with(element, read).map_err(Arc::unwrap_or_clone)
+    pub(super) fn object(&self, element: ElementId, current: Option<Color>, assets: &Assets<'_>) -> Result<Option<Art>, Diagnostic> {
+        let read = || self.template.object(element, current, assets);
+        self.objects.try_get_with((element, current), read).map_err(Arc::unwrap_or_clone)
     }
 }

@@ -10,7 +10,7 @@ use super::style::{Override, Overrides, declarations, length};
 use super::tree::{Child, urls};
 use super::{ElementId, ROOT, SvgTemplate};
 use crate::data::pnpink::style_properties::GEOMETRY;
-use crate::paint::scene::Effect;
+use crate::paint::scene::{Color, Effect};
 
 /// The id that an element has in an excerpt, whether or not it has one in the drawing.
 pub fn id_of(template: &SvgTemplate, element: ElementId) -> String {
@@ -33,11 +33,13 @@ pub struct Excerpt<'a> {
     pub boxes: &'a [ElementId],
     /// Makes `top` a group with its own effects, around nothing but this box.
     pub stand_in: Option<Rect>,
+    /// That of the text in which `top` is an icon.
+    pub current: Option<Color>,
 }
 
 impl<'a> Excerpt<'a> {
     pub fn of(template: &'a SvgTemplate, top: ElementId, overrides: &'a Overrides) -> Self {
-        Self { template, top, overrides, texts: &[], boxes: &[], stand_in: None }
+        Self { template, top, overrides, texts: &[], boxes: &[], stand_in: None, current: None }
     }
 
     pub fn svg(&self) -> String {

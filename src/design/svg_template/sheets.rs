@@ -6,8 +6,8 @@ use super::style::Override;
 use super::{ElementId, ROOT, SvgTemplate};
 
 /// What is read from the drawing here, and not from usvg.
-const PROPERTIES: [&str; 7] =
-    ["shape-inside", "shape-subtract", "shape-padding", "inline-size", "line-height", "text-align", "text-transform"];
+const PROPERTIES: [&str; 8] =
+    ["shape-inside", "shape-subtract", "shape-padding", "inline-size", "line-height", "text-align", "text-transform", "direction"];
 
 /// Each rule is tried on each element, so a drawing gets no more tries than this.
 const MOST_TRIES: usize = 2_000_000;

@@ -41,6 +41,8 @@ pub struct Element {
     is_layer: bool,
     /// Those up to here are inside it.
     pub end: ElementId,
+    /// In the file, from 1.
+    pub line: u32,
 }
 
 #[derive(Debug)]
@@ -129,7 +131,8 @@ impl SvgTemplate {
         }
         let mut template =
             Self { text_bytes: text.len(), path: path.to_owned(), elements: Vec::new(), by_id: HashMap::new() };
-        template.add(xml.root_element(), None);
+        let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        template.add(xml.root_element(), None, &breaks);
         for Override { element, property, value } in sheets::declared(&template) {
             let own = &mut template.elements[element].from_sheets;
             own.retain(|(earlier, _)| *earlier != property);
@@ -143,7 +146,8 @@ impl SvgTemplate {
         Ok(template)
     }
 
-    fn add(&mut self, node: roxmltree::Node<'_, '_>, parent: Option<ElementId>) -> ElementId {
+    /// `breaks` are the places at which the file's lines end.
+    fn add(&mut self, node: roxmltree::Node<'_, '_>, parent: Option<ElementId>, breaks: &[usize]) -> ElementId {
         let index = self.elements.len();
         let kept = node.attributes().filter_map(|attribute| match (attribute.namespace(), attribute.name()) {
             (None, name) | (Some(XLINK), name @ "href") => Some((name.to_owned(), attribute.value().to_owned())),
@@ -161,6 +165,7 @@ impl SvgTemplate {
             parent,
             label: node.attribute((INKSCAPE, "label")).map(str::to_owned),
             is_layer: node.attribute((INKSCAPE, "groupmode")) == Some("layer"),
+            line: breaks.partition_point(|&end| end < node.range().start) as u32 + 1,
             ..Element::default()
         });
         if let Some(id) = node.attribute("id") {
@@ -170,8 +175,10 @@ impl SvgTemplate {
             let content = match child.text() {
                 Some(text) if child.is_text() => Child::Text(text.to_owned()),
                 _ if child.is_element() && matches!(child.tag_name().namespace(), None | Some(SVG)) => {
-                    Child::Element(self.add(child, Some(index)))
+                    Child::Element(self.add(child, Some(index), breaks))
                 }
+                // That it holds a piece of a web page is all that counts, as that is reported.
+                _ if child.is_element() && node.has_tag_name("foreignObject") => Child::Text("html".to_owned()),
                 _ => continue,
             };
             self.elements[index].content.push(content);

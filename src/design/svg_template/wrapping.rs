@@ -3,7 +3,8 @@
 use kurbo::{Affine, Rect};
 
 use super::style::{Overrides, length};
-use super::{ElementId, SvgTemplate, tree};
+use super::tree::{self, Element};
+use super::{ElementId, SvgTemplate};
 use crate::base::diagnostic::Diagnostic;
 use crate::data::pnpink::unsupported;
 use crate::design::text::Align;
@@ -18,6 +19,30 @@ pub struct Wrapping {
     pub line_height: Option<f64>,
     pub align: Option<Align>,
     pub change_case: Option<fn(&str) -> String>,
+    pub runs_leftwards: bool,
+    /// Only a text that does not wrap has one.
+    pub length: Option<TextLength>,
+}
+
+/// How wide a text must be, whatever it says.
+#[derive(Clone, Copy, Debug)]
+pub struct TextLength {
+    pub units: f64,
+    pub adjust: Adjust,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Adjust {
+    Spacing,
+    SpacingAndGlyphs,
+}
+
+impl TextLength {
+    fn of(span: &Element, font_size: f64) -> Option<Self> {
+        let units = length(span.attribute("textLength")?, font_size).filter(|units| *units > 0.0)?;
+        let stretches = span.attribute("lengthAdjust") == Some("spacingAndGlyphs");
+        Some(Self { units, adjust: if stretches { Adjust::SpacingAndGlyphs } else { Adjust::Spacing } })
+    }
 }
 
 impl Wrapping {
@@ -48,12 +73,16 @@ impl Wrapping {
         // Inkscape sets the outer line height to 0 and the real one on the spans, or the other way round.
         let line_height =
             all("line-height").map(|value| value.parse().ok().or_else(|| Some(length(value, font_size)? / font_size)));
+        let inline_size = in_units("inline-size").filter(|width| *width > 0.0);
+        let length = template.outwards(innermost).find_map(|span| TextLength::of(&template[span], font_size));
         Ok(Self {
+            runs_leftwards: all("direction").next() == Some("rtl"),
+            length: length.filter(|_| shape.is_none() && inline_size.is_none()),
             inside: shape
                 .map(|shape| rectangle(template, shape, overrides))
                 .transpose()?
                 .map(|inside| inside.inflate(-padding, -padding)),
-            inline_size: in_units("inline-size").filter(|width| *width > 0.0),
+            inline_size,
             line_height: line_height.into_iter().find(|multiple| *multiple != Some(0.0)).flatten(),
             align: all("text-align").next().map(|align| match align {
                 "center" => Align::Center,

@@ -5,16 +5,20 @@ use std::sync::Arc;
 use fontique::{Attributes, FontStyle, FontWeight, FontWidth};
 use kurbo::{Affine, BezPath, Cap, Join, Point, Rect, Shape as _, Stroke};
 use resvg::tiny_skia::{self, PathSegment};
-use resvg::usvg;
+use resvg::usvg::{self, ImageKind, ImageRendering};
 
+use super::{cropped, strokes};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::Diagnostic;
 use crate::paint::raster;
 pub use crate::paint::raster::affine;
 use crate::paint::scene::{
     Color, FillRule, Gradient, GradientGeometry, Group, Image, Mix, Node, Paint, Picture, PictureSource, Shape,
-    ShapeStyle,
+    ShapeStyle, blends,
 };
+
+/// An image with more pixels to a side shows no squares on a card, and is better scaled smoothly.
+const LARGEST_BLOCKY_PX: f32 = 512.0;
 
 pub struct Converter {
     file: Arc<str>,
@@ -31,15 +35,11 @@ impl Converter {
     /// The tree, cut to its page where it reaches beyond.
     pub fn page(&mut self, tree: &usvg::Tree) -> Result<Vec<Node>, Diagnostic> {
         let page = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
-        let mut nodes = self.children(tree.root())?;
-        // As in a browser, what an image blends is only its own parts.
-        if crate::paint::scene::blends(&nodes) {
-            nodes = vec![Node::Group(Group { isolated: true, ..Group::of(nodes) })];
-        }
+        let nodes = self.children(tree.root())?;
         let slack = page.size().max_side() / 1000.0;
         let reach = tree.root().layer_bounding_box().map(|bounds| rect(bounds.to_rect()));
         let inside = reach.is_none_or(|reach| page.inflate(slack, slack).contains_rect(reach));
-        Ok(if inside { nodes } else { vec![Node::clipped(page.to_path(0.0), nodes)] })
+        Ok(if inside && !strokes::has_fixed(&nodes) { nodes } else { vec![cropped(page.to_path(0.0), nodes)] })
     }
 
     /// One node, where it lies on the page.
@@ -64,6 +64,9 @@ impl Converter {
                 Some(shapes) => out.extend(shapes),
                 None => out.extend(path.stroke_bounding_box().map(|bounds| self.picture(node.clone(), rect(bounds)))),
             },
+            usvg::Node::Image(image) if image.is_visible() && is_blocky(image) => {
+                out.push(self.picture(node.clone(), area_of(image)));
+            }
             usvg::Node::Image(image) if image.is_visible() => out.extend(self.image(image)?),
             usvg::Node::Path(_) | usvg::Node::Image(_) => {}
         }
@@ -89,15 +92,66 @@ impl Converter {
     }
 
     fn image(&mut self, image: &usvg::Image) -> Result<Vec<Node>, Diagnostic> {
-        use usvg::ImageKind::{GIF, JPEG, PNG, SVG, WEBP};
-        let bytes = match image.kind() {
-            SVG(tree) => return self.page(tree),
-            JPEG(bytes) | PNG(bytes) | GIF(bytes) | WEBP(bytes) => bytes,
-        };
-        let bitmap = raster::inspect(&format!("inside {}", self.file), &Content::in_memory(Vec::clone(bytes)), bytes)?;
-        let area = Rect::new(0.0, 0.0, image.size().width().into(), image.size().height().into());
+        if let ImageKind::SVG(tree) = image.kind() {
+            // As in a browser, a drawing inside another blends only with its own parts.
+            let nodes = self.page(tree)?;
+            return Ok(if blends(&nodes) { vec![Node::Group(Group { isolated: true, ..Group::of(nodes) })] } else { nodes });
+        }
+        let bytes = file_of(image.kind()).unwrap_or_default();
+        let bitmap = raster::inspect(&format!("inside {}", self.file), &Content::in_memory(bytes.to_vec()), bytes)?;
+        let area = area_of(image);
         Ok(vec![Node::Image(Image { picture: Picture::bitmap(bitmap), rect: area, visible: area })])
     }
+}
+
+/// Calls `see` with each node that a [`Converter`] leaves to resvg, and with all that those hold.
+pub fn visit_left_to_resvg(group: &usvg::Group, see: &mut dyn FnMut(&usvg::Node)) {
+    for node in group.children() {
+        match node {
+            usvg::Node::Group(inner) if shell(inner).1 => visit_left_to_resvg(inner, see),
+            usvg::Node::Text(text) => visit_left_to_resvg(text.flattened(), see),
+            usvg::Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => visit_left_to_resvg(tree.root(), see),
+            usvg::Node::Image(image) if !is_blocky(image) => {}
+            usvg::Node::Path(path) if has_only_plain_paints(path) => {}
+            _ => visit_all(node, see),
+        }
+    }
+}
+
+fn visit_all(node: &usvg::Node, see: &mut dyn FnMut(&usvg::Node)) {
+    see(node);
+    if let usvg::Node::Group(group) = node {
+        group.children().iter().for_each(|child| visit_all(child, see));
+    }
+    node.subroots(|root| root.children().iter().for_each(|child| visit_all(child, see)));
+}
+
+/// The file of a bitmap.
+pub fn file_of(kind: &ImageKind) -> Option<&[u8]> {
+    match kind {
+        ImageKind::SVG(_) => None,
+        ImageKind::JPEG(bytes) | ImageKind::PNG(bytes) | ImageKind::GIF(bytes) | ImageKind::WEBP(bytes) => Some(bytes),
+    }
+}
+
+fn area_of(image: &usvg::Image) -> Rect {
+    Rect::new(0.0, 0.0, image.size().width().into(), image.size().height().into())
+}
+
+/// Whether it is a bitmap whose pixels show as squares.
+fn is_blocky(image: &usvg::Image) -> bool {
+    match image.rendering_mode() {
+        _ if file_of(image.kind()).is_none() => false,
+        ImageRendering::Pixelated | ImageRendering::CrispEdges => true,
+        // Inkscape writes this for pixel art, and for photos too.
+        ImageRendering::OptimizeSpeed => image.size().width().min(image.size().height()) <= LARGEST_BLOCKY_PX,
+        _ => false,
+    }
+}
+
+fn has_only_plain_paints(path: &usvg::Path) -> bool {
+    let paints = path.fill().map(usvg::Fill::paint).into_iter().chain(path.stroke().map(usvg::Stroke::paint));
+    paints.map(|one| paint(one, 1.0)).all(|plain| plain.is_some())
 }
 
 /// The group with no nodes in it, and whether that has all of its effects.

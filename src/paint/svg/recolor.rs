@@ -19,24 +19,41 @@ static PROPERTY: LazyLock<Regex> = LazyLock::new(|| {
         .expect("valid")
 });
 
-/// `svg` with each first colour of `map` replaced by the second.
-pub fn recolor(svg: &str, map: &[(Color, Color)]) -> String {
-    let swapped = |from: Color| map.iter().find(|(old, _)| *old == from).map(|(_, new)| hex(*new));
-    let mut svg = PROPERTY
-        .replace_all(svg, |found: &Captures<'_>| {
-            let new = found.get(2).and_then(|value| Color::parse(value.as_str().trim())).and_then(swapped);
-            new.map_or_else(|| found[0].to_owned(), |new| format!("{}{new}", &found[1]))
-        })
-        .into_owned();
-    // What names no colour is black, by inheriting from the top element.
-    if let (Some(black), Some(top)) = (swapped(Color::BLACK), svg.find("<svg")) {
-        let tag = svg[top..].split('>').next().unwrap_or_default().to_owned();
-        let has = |name: &str| tag.split_whitespace().any(|attribute| attribute.split('=').next() == Some(name));
-        for name in ["fill", "color"].into_iter().filter(|name| !has(name)) {
-            svg.insert_str(top + "<svg".len(), &format!(" {name}=\"{black}\""));
+/// The colours that a drawing is given from outside.
+#[derive(Clone, Copy, Default)]
+pub struct Colors<'a> {
+    /// Each first colour is replaced by the second.
+    pub recolor: &'a [(Color, Color)],
+    /// That of the text around an icon, for its `currentColor`.
+    pub current: Option<Color>,
+}
+
+impl Colors<'_> {
+    /// Nothing if there are none.
+    pub(super) fn applied_to(&self, svg: &str) -> Option<String> {
+        if self.recolor.is_empty() && self.current.is_none() {
+            return None;
         }
+        let swapped = |from: Color| self.recolor.iter().find(|(old, _)| *old == from).map(|(_, new)| *new);
+        let mut svg = PROPERTY
+            .replace_all(svg, |found: &Captures<'_>| {
+                let new = found.get(2).and_then(|value| Color::parse(value.as_str().trim())).and_then(swapped);
+                new.map_or_else(|| found[0].to_owned(), |new| format!("{}{}", &found[1], hex(new)))
+            })
+            .into_owned();
+        // What names no colour is black, by inheriting from the top element.
+        let black = swapped(Color::BLACK);
+        if let Some(top) = svg.find("<svg") {
+            let tag = svg[top..].split('>').next().unwrap_or_default().to_owned();
+            let has = |name: &str| tag.split_whitespace().any(|attribute| attribute.split('=').next() == Some(name));
+            for (name, color) in [("fill", black), ("color", black.or(self.current))] {
+                if let Some(color) = color.filter(|_| !has(name)) {
+                    svg.insert_str(top + "<svg".len(), &format!(" {name}=\"{}\"", hex(color)));
+                }
+            }
+        }
+        Some(svg)
     }
-    svg
 }
 
 /// The warning for a map that misses a drawing's colours. Many drawings may share a map, so a colour that one lacks is
@@ -66,6 +83,6 @@ pub fn idle_recolor(name: &str, plain: &Drawing, map: &[(Color, Color)], is_only
     Some(warning.hint(format!("Its colours are {}.", listing(&own.iter().map(spelt).collect::<Vec<_>>()))))
 }
 
-fn hex(Color { r, g, b, a }: Color) -> String {
+pub(super) fn hex(Color { r, g, b, a }: Color) -> String {
     format!("#{r:02x}{g:02x}{b:02x}{a:02x}")
 }

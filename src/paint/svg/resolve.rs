@@ -9,7 +9,8 @@ use kurbo::Rect;
 use resvg::usvg::{self, FontFamily, FontKey, ImageHrefResolver, ImageKind, Options, Resolvers};
 
 use super::expansion::Expansion;
-use super::guard::too_large;
+use super::guard::{too_large, with_xml};
+use super::reading::{self, Usage};
 use super::{Links, convert, glyphs};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -37,6 +38,8 @@ pub struct Found {
     pub fonts: Vec<Arc<Font>>,
     pub links: Vec<Linked>,
     pub faults: Vec<Diagnostic>,
+    /// The files inside it that usvg was given in another form, so that the same text no longer means the same.
+    pub redone: Vec<Hash>,
     /// Of the drawing with all that it has drawn in so far. A file is read again each time that it is shown.
     pub expansion: Expansion,
     /// It has grown too large, or is no longer wanted, so nothing more is read.
@@ -51,6 +54,8 @@ pub struct Resolver<'a> {
     fonts: &'a Fonts,
     links: &'a Links<'a>,
     painter: &'a Painter,
+    /// The bitmaps that are to be turned into sRGB at once.
+    to_convert: &'a HashSet<Hash>,
     found: Mutex<Found>,
 }
 
@@ -61,8 +66,9 @@ impl<'a> Resolver<'a> {
         fonts: &'a Fonts,
         links: &'a Links<'a>,
         painter: &'a Painter,
+        to_convert: &'a HashSet<Hash>,
     ) -> Self {
-        Self { name, fonts, links, painter, found: Mutex::new(Found { expansion, ..Found::default() }) }
+        Self { name, fonts, links, painter, to_convert, found: Mutex::new(Found { expansion, ..Found::default() }) }
     }
 
     pub fn resolvers(&self) -> Resolvers<'_> {
@@ -115,16 +121,17 @@ impl<'a> Resolver<'a> {
 
     fn image(&self, name: &str, data: Arc<Vec<u8>>, options: &Options, resolvers: &Resolvers<'_>) -> Option<ImageKind> {
         let report = |fault| self.found().faults.push(fault);
-        let is_repeat = !self.found().shown.insert(Hash::of(&data));
+        let hash = Hash::of(&data);
+        let is_repeat = !self.found().shown.insert(hash);
         self.add(Expansion::copy_of(if is_repeat { COPIES_OF_IMAGE * data.len() as f64 } else { 0.0 }))?;
         if !super::is_svg(&data) {
-            return self.bitmap(name, data).map_err(report).ok();
+            return self.bitmap(name, data, hash).map_err(report).ok();
         }
         if self.found().depth == DEEPEST {
             report(too_large(self.name, &format!("it has drawings over {DEEPEST} deep inside each other")));
             return None;
         }
-        let mut expansion = super::guard(name, &String::from_utf8_lossy(&data))
+        let (rewritten, mut expansion) = self.read(name, &String::from_utf8_lossy(&data))
             .map_err(|fault| {
                 self.found().is_stopped = true;
                 report(fault);
@@ -133,16 +140,31 @@ impl<'a> Resolver<'a> {
         expansion.copied_bytes = expansion.bytes;
         self.add(expansion)?;
         self.found().depth += 1;
-        let tree = usvg::Tree::from_data_nested(&data, options, resolvers);
+        self.found().redone.extend(rewritten.is_some().then_some(hash));
+        let text = rewritten.as_ref().map_or(&data[..], String::as_bytes);
+        let tree = usvg::Tree::from_data_nested(text, options, resolvers);
         self.found().depth -= 1;
         tree.map(ImageKind::SVG).map_err(|error| report(super::invalid(name, &error.to_string()))).ok()
     }
 
-    fn bitmap(&self, name: &str, data: Arc<Vec<u8>>) -> Result<ImageKind, Diagnostic> {
+    /// A drawing inside this one: its text if usvg needs another, and what it grows to.
+    fn read(&self, name: &str, text: &str) -> Result<(Option<String>, Expansion), Diagnostic> {
+        let usage = Usage { is_nested: true, ..Usage::default() };
+        let (reading, expansion) =
+            with_xml(name, text, |xml, expansion| Ok((reading::read(name, xml, usage, self.fonts)?, expansion)))?;
+        let called = format!("The drawing {name}");
+        self.found().faults.extend(reading.unsupported.iter().map(|part| part.warning(&called)));
+        let expansion = reading.rewritten.as_ref().map_or(Ok(expansion), |text| super::guard(name, text))?;
+        Ok((reading.rewritten, expansion))
+    }
+
+    fn bitmap(&self, name: &str, data: Arc<Vec<u8>>, hash: Hash) -> Result<ImageKind, Diagnostic> {
         let bitmap = raster::inspect(name, &Content::in_memory(Vec::clone(&data)), &data)?;
         self.painter.allow(bitmap.size)?;
-        if bitmap.orientation != Orientation::NoTransforms {
-            // usvg knows nothing of EXIF, and would fit the picture by its sides as they are stored.
+        let is_converted = self.to_convert.contains(&hash);
+        self.found().redone.extend(is_converted.then_some(hash));
+        // usvg knows nothing of EXIF, and would fit the picture by its sides as they are stored.
+        if is_converted || bitmap.orientation != Orientation::NoTransforms {
             let upright =
                 self.painter.picture(&Picture::bitmap(bitmap.clone()), Rect::new(0.0, 0.0, 1.0, 1.0), bitmap.size)?;
             let png = upright.png(96.0);

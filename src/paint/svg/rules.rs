@@ -11,11 +11,13 @@ use super::outline::{Property, Value};
 /// A rule is copied for each selector in its list.
 const MOST_DECLARATIONS: usize = 2_000_000;
 /// Matching recurses once for each part of a selector.
-const LONGEST_SELECTOR: usize = 2000;
+pub const LONGEST_SELECTOR: usize = 2000;
 /// A selector such as `a g g g g g g` tries every choice of ancestors.
-const MOST_STEPS: u64 = 50_000_000;
+pub const MOST_STEPS: u64 = 50_000_000;
 /// A rule with less in it adds little to an element's weight.
 const LIGHT_RULE_BYTES: usize = 256;
+/// What only the top element is taken to have, as the selectors know no `:root`.
+pub const ROOT_ATTRIBUTE: &str = "deckpress-root";
 
 pub struct Rules<'a> {
     /// Those that can add to an element's cost. The rest only give colours and the like, and take one step each.
@@ -76,9 +78,9 @@ fn is_costly(rule: &Rule<'_>) -> bool {
 
 /// An element that has no relatives once the steps are used up, which ends any search.
 #[derive(Clone, Copy)]
-struct Counted<'a> {
-    node: Node<'a, 'a>,
-    steps: &'a Cell<u64>,
+pub struct Counted<'a> {
+    pub node: Node<'a, 'a>,
+    pub steps: &'a Cell<u64>,
 }
 
 impl<'a> Counted<'a> {
@@ -103,6 +105,7 @@ impl simplecss::Element for Counted<'_> {
 
     fn attribute_matches(&self, name: &str, operator: AttributeOperator<'_>) -> bool {
         self.node.attribute(name).is_some_and(|value| operator.matches(value))
+            || (name == ROOT_ATTRIBUTE && self.node.parent_element().is_none())
     }
 
     fn pseudo_class_matches(&self, class: PseudoClass<'_>) -> bool {

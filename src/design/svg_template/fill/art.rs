@@ -10,8 +10,8 @@ use crate::data::pnpink::objects::{self, Array, What};
 use crate::data::pnpink::unsupported;
 use crate::design::assets::{Art, Look};
 use crate::design::layout::{low_resolution, placeholder};
-use crate::paint::scene::{Node, Origin};
-use crate::paint::svg::MM_PER_PX;
+use crate::paint::scene::{Color, Node, Origin};
+use crate::paint::svg::{Colors, MM_PER_PX, cropped};
 
 /// An object at its own size.
 pub struct Loaded {
@@ -46,7 +46,7 @@ impl Filler<'_> {
                 (What::Default, None) => continue,
                 (what, _) => what,
             };
-            if let Some(loaded) = self.load(what, &cell.origin)? {
+            if let Some(loaded) = self.load(what, None, &cell.origin)? {
                 nodes.push(self.fitted(loaded, fit, target, &cell.origin));
             }
         }
@@ -80,15 +80,20 @@ impl Filler<'_> {
         }
     }
 
-    /// Nothing if there is nothing to draw.
-    pub(super) fn load(&mut self, what: &What<'_>, origin: &Origin) -> Result<Option<Loaded>, Diagnostic> {
+    /// Nothing if there is nothing to draw. An icon has the `current` colour of its text.
+    pub(super) fn load(&mut self, what: &What<'_>, current: Option<Color>, origin: &Origin) -> Result<Option<Loaded>, Diagnostic> {
         self.pass.count_blocks(1)?;
         let template = self.template;
         let (source, art) = match what {
             What::Default => return Ok(None),
             What::Array(array) => return self.array(array, origin),
             What::Named(name) if let Some(element) = template.by_id(name) => {
-                let Some(art) = self.deck.object(element, &self.pass.layout.assets)? else { return Ok(None) };
+                let assets = &self.pass.layout.assets;
+                let art = match self.deck.object(element, None, assets)? {
+                    Some(art) if art.takes_color => self.deck.object(element, current, assets)?,
+                    plain => plain,
+                };
+                let Some(art) = art else { return Ok(None) };
                 self.pass.report_without_item(&art.warnings);
                 (name, Some(art))
             }
@@ -100,7 +105,7 @@ impl Filler<'_> {
                 self.pass.report(origin.locate(warning.hint(format!("Did you mean \"{near}\"?"))));
                 (name, None)
             }
-            What::Named(source) | What::Source(source) => (source, self.pass.art(source, origin, &[])),
+            What::Named(source) | What::Source(source) => (source, self.pass.art_in_text(source, origin, Colors { current, ..Colors::default() })),
         };
         let source = (*source).to_owned();
         let Some(art) = art else {
@@ -119,7 +124,7 @@ impl Filler<'_> {
                 self.pass.count_blocks(1)?;
                 // A gap takes a slot, and so does an object that draws nothing.
                 let slot = match object {
-                    Some(object) => self.load(&object.what, origin)?.map(|loaded| (loaded, object.fit)),
+                    Some(object) => self.load(&object.what, None, origin)?.map(|loaded| (loaded, object.fit)),
                     None => None,
                 };
                 slots.push(slot);
@@ -163,5 +168,5 @@ fn cut_to(mut node: Node, path: BezPath) -> Node {
         image.visible = image.visible.intersect(group.transform.inverse().transform_rect_bbox(bounds));
         return node;
     }
-    Node::clipped(path, vec![node])
+    cropped(path, vec![node])
 }

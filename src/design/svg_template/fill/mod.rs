@@ -6,6 +6,7 @@
 
 mod art;
 mod effects;
+mod length;
 mod text;
 
 use kurbo::{Affine, Rect, Shape as _};
@@ -19,6 +20,7 @@ use crate::base::output::Side;
 use crate::data::pnpink::unsupported;
 use crate::design::layout::{Face, FaceRequest, Layout, Pass, PlacedElement};
 use crate::paint::scene::{Group, Node, Origin};
+use crate::paint::svg::strokes;
 
 /// Fills the holes of one face.
 struct Filler<'a> {
@@ -88,7 +90,8 @@ impl Filler<'_> {
         self.overrides = self.read_styles()?;
         let cut = self.deck.cut(self.plan, &self.overrides, &self.pass.layout.assets)?;
         self.pass.report_without_item(&cut.warnings);
-        Ok(vec![Node::transformed(self.to_face, self.parts(&cut.parts))])
+        let card = Node::transformed(self.to_face, self.parts(&cut.parts));
+        Ok(vec![if cut.has_fixed_strokes { strokes::settled(card, Affine::IDENTITY) } else { card }])
     }
 
     /// Of two cells for one property, the later wins unless it is blank.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Shape as _, Size, Stroke};
 
+use super::length::Stretched;
 use super::{Cell, Filler, Placed};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::units::{LONGEST_MM, MM_PER_PT};
@@ -17,6 +18,7 @@ use crate::design::svg_template::wrapping::Wrapping;
 use crate::design::text::{Align, BlockStyle, Icon, Shaped, Span, SpanStyle};
 use crate::paint::fonts::DEFAULT_FONT;
 use crate::paint::scene::{Color, Node, Paint};
+use crate::paint::svg::strokes;
 
 /// Stands for the element's own fill where that is a gradient, so that spans with a colour of their own can be told
 /// apart. It has to be a colour: that is all of a fill that shaping carries, and a span's `opacity` acts on it.
@@ -47,7 +49,13 @@ impl Filler<'_> {
             let area = wrapping.inside.unwrap_or(Rect::from_origin_size(look.at, Size::ZERO));
             return Ok(Placed { area: hole.to_page.transform_rect_bbox(area), size_pt: None });
         }
-        let mut shaped = self.shape(cell, look, wrapping, &base, pt_per_unit)?;
+        // In a text that runs leftwards, the start is on the right.
+        let anchor = if wrapping.runs_leftwards { 1.0 - look.anchor } else { look.anchor };
+        let shape = |spacing_mm: f64| {
+            let letter_spacing_pt = base.letter_spacing_pt + spacing_mm / MM_PER_PT;
+            self.shape(cell, anchor, wrapping, &SpanStyle { letter_spacing_pt, ..base.clone() }, pt_per_unit)
+        };
+        let Stretched { mut shaped, trailing_mm, stretch } = Stretched::new(wrapping.length, mm_per_unit, shape)?;
 
         // It shrinks to fit its box, or its width if it has only that.
         let inside = wrapping.inside.map(|inside| to_mm.transform_rect_bbox(inside));
@@ -66,13 +74,15 @@ impl Filler<'_> {
         let frame = inside.unwrap_or_else(|| {
             let taken = shaped.measure(Some(room.width), fit.size_pt);
             let width = given_width.unwrap_or(taken.width);
-            let corner = to_mm * look.at - (width * look.anchor, shaped.first_baseline_mm() * scale);
+            let corner = to_mm * look.at - ((width - trailing_mm) * anchor, shaped.first_baseline_mm() * scale);
             Rect::from_origin_size(corner, (width, taken.height))
         });
 
         let origin = Arc::new(cell.origin.clone());
         let drawn = shaped.draw(frame, fit.size_pt, Some(origin.clone()));
-        let from_mm = to_mm.inverse();
+        let start = look.at.to_vec2();
+        let stretch = Affine::translate(start) * Affine::scale_non_uniform(stretch, 1.0) * Affine::translate(-start);
+        let from_mm = if wrapping.length.is_some() { stretch * to_mm.inverse() } else { to_mm.inverse() };
         if !fit.overflows {
             let transform = to_face * from_mm;
             self.pass.note_lines(TextLines { source: cell.text.clone(), origin, lines: drawn.lines, transform });
@@ -84,7 +94,7 @@ impl Filler<'_> {
     fn shape(
         &mut self,
         cell: &Cell,
-        look: &TextLook,
+        anchor: f64,
         wrapping: Wrapping,
         base: &SpanStyle,
         pt_per_unit: f64,
@@ -103,8 +113,8 @@ impl Filler<'_> {
 
         let align = match wrapping.align {
             Some(align) if wrapping.inside.is_some() => align,
-            _ if look.anchor == 0.0 => Align::Left,
-            _ if look.anchor == 0.5 => Align::Center,
+            _ if anchor == 0.0 => Align::Left,
+            _ if anchor == 0.5 => Align::Center,
             _ => Align::Right,
         };
         let style = BlockStyle {
@@ -138,7 +148,7 @@ impl Filler<'_> {
             return Ok(None);
         }
         let object = objects::object(typed, 0, self.pass.layout.limits())?;
-        let Some(loaded) = self.load(&object.what, &cell.origin)? else {
+        let Some(loaded) = self.load(&object.what, Some(style.color), &cell.origin)? else {
             return Ok(None);
         };
 
@@ -195,7 +205,7 @@ fn painted(nodes: Vec<Node>, look: &TextLook, to_mm: Affine, scale: f64) -> Vec<
         match (&mut node, &look.fill) {
             (Node::Text(run), fill) => {
                 if let Some((paint, stroke)) = &look.stroke {
-                    let factor = to_mm.as_coeffs()[0] * scale;
+                    let factor = if strokes::is_fixed(stroke.width) { 1.0 } else { to_mm.as_coeffs()[0] * scale };
                     let dashes = stroke.dash_pattern.iter().map(|dash| dash * factor);
                     let stroke = Stroke { width: stroke.width * factor, ..stroke.clone() }
                         .with_dashes(stroke.dash_offset * factor, dashes);

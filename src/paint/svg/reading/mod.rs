@@ -49,7 +49,7 @@ impl Unsupported {
         let id = self.id.as_ref().map(|id| format!(" {}", quoted(id))).unwrap_or_default();
         let line = self.line.map(|line| format!(" on line {line}")).unwrap_or_default();
         let message = format!("{file} has {}, which cannot be drawn: <{}>{id}{line}.", self.what, self.tag);
-        Diagnostic::new(Code::ArtUnsupported, message).hint(self.hint).in_file(file)
+        Diagnostic::new(Code::ArtUnsupported, message).hint(self.hint)
     }
 }
 

@@ -5,7 +5,9 @@ mod effects;
 mod faults;
 mod pages;
 mod sheet;
+mod styles;
 mod text;
+mod unsupported;
 
 use super::*;
 
