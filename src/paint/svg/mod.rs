@@ -1,29 +1,34 @@
-//! SVG to scene nodes. usvg parses; what a scene cannot express stays a usvg node for resvg to paint.
+//! SVG to scene nodes. After a `reading` of its styles, usvg parses it. What a scene cannot express stays a usvg node
+//! for resvg to paint.
 
 mod arcs;
+mod blending;
 pub mod convert;
 mod expansion;
 mod glyphs;
 mod guard;
 mod outline;
+mod parse;
+mod reading;
 mod recolor;
 mod resolve;
 mod rules;
+pub mod strokes;
 
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
 use resvg::usvg;
 
+pub use self::blending::{cropped, pervious};
 pub use self::guard::{guard, invalid};
-pub use self::recolor::{idle_recolor, recolor};
+pub use self::parse::Source;
+pub use self::reading::{Unsupported, Usage};
+pub use self::recolor::{Colors, idle_recolor};
 pub use self::resolve::Linked;
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::base::panics;
 use crate::base::units::MM_PER_INCH;
-use crate::paint::fonts::Fonts;
-use crate::paint::raster::{self, Painter};
 use crate::paint::scene::Drawing;
 
 /// An SVG's own unit is the CSS pixel.
@@ -43,6 +48,11 @@ pub struct Document {
     pub links: Vec<Linked>,
     /// Missing fonts and images.
     pub warnings: Vec<Diagnostic>,
+    pub unsupported: Vec<Unsupported>,
+    /// It paints with a `currentColor` that it does not set.
+    pub takes_color: bool,
+    /// Kept if a part is unsupported, to tell later whether one of its objects is.
+    faulty_text: Option<String>,
 }
 
 /// Finds the file that an SVG links to.
@@ -54,55 +64,6 @@ pub fn is_svg(bytes: &[u8]) -> bool {
 }
 
 impl Document {
-    pub fn parse(
-        name: &str,
-        text: &str,
-        fonts: &Fonts,
-        links: &Links<'_>,
-        painter: &Painter,
-    ) -> Result<Self, Diagnostic> {
-        let expansion = guard(name, text).map_err(|fault| fault.in_file(name))?;
-        painter.keep(name, expansion.copied_bytes as u64)?;
-        let memory = painter.take(expansion.bytes as u64).map_err(|fault| fault.caused_by(name))?;
-        painter.monitor.proceed()?;
-        let resolver = resolve::Resolver::new(name, expansion, fonts, links, painter);
-        let options =
-            usvg::Options { font_family: crate::paint::fonts::DEFAULT_FONT.into(), ..usvg::Options::default() };
-        let parse = || usvg::Tree::from_str(text, &options, &resolver.resolvers()).map_err(|error| error.to_string());
-        let tree = panics::caught(parse).flatten().map_err(|cause| invalid(name, &cause))?;
-        let found = resolver.finish();
-        let (errors, mut warnings): (Vec<_>, Vec<_>) =
-            found.faults.into_iter().map(|fault| fault.in_file(name)).partition(Diagnostic::is_error);
-        if let Some(error) = errors.into_iter().next() {
-            return Err(error);
-        }
-        // The drawings inside it are known only now.
-        drop(memory);
-        painter.keep(name, found.expansion.copied_bytes as u64)?;
-        raster::allow_drawing(name, &tree)?;
-        let mut flowed = text.split("<flowPara").skip(1).filter_map(|rest| rest.split_once('>'));
-        if flowed.any(|(_, words)| !words.trim_start().starts_with('<')) {
-            let warning = Diagnostic::new(Code::TextIgnored, format!("The flowed text of {name} is not drawn."));
-            warnings.push(warning.hint("In Inkscape, use Text > Convert to Text.").in_file(name));
-        }
-        let used = found
-            .fonts
-            .iter()
-            .map(|font| font.hash)
-            .chain(found.links.iter().map(|link| link.found.unwrap_or(Hash([0; 32]))));
-        let hash = Hash::of_parts([Hash::of(text.as_bytes())].into_iter().chain(used));
-        let copied_bytes = found.expansion.copied_bytes as u64;
-        Ok(Self {
-            name: name.to_owned(),
-            tree,
-            hash,
-            text_bytes: text.len(),
-            copied_bytes,
-            links: found.links,
-            warnings,
-        })
-    }
-
     /// The whole page in mm, and its box.
     pub fn page(&self) -> Result<(Arc<Drawing>, Rect), Diagnostic> {
         let page = Rect::new(0.0, 0.0, self.tree.size().width().into(), self.tree.size().height().into());
