@@ -13,7 +13,7 @@ use crate::base::project;
 use crate::paint::fonts::Fonts;
 use crate::paint::raster::{self, Painter};
 use crate::paint::scene::{Bitmap, Color, Drawing, Effect, Group, Image, Node, Origin, Picture};
-use crate::paint::svg::{self, Document, Links};
+use crate::paint::svg::{self, Colors, Document, Links, Source, Usage, strokes};
 
 /// What was learnt from an image file, so that a second render need not read it again.
 struct Header(Bitmap);
@@ -46,6 +46,9 @@ pub struct Art {
     /// Its box: in pixels for a bitmap, in mm for a drawing.
     pub frame: Rect,
     pub warnings: Vec<Diagnostic>,
+    /// As an icon, it has the colour of its text.
+    pub takes_color: bool,
+    has_fixed_strokes: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +58,11 @@ pub enum Look {
 }
 
 impl Art {
+    pub fn of_drawing(drawing: Arc<Drawing>, frame: Rect, document: &Document, warnings: Vec<Diagnostic>) -> Self {
+        let has_fixed_strokes = strokes::has_fixed(&drawing.nodes);
+        Self { look: Look::Drawing(drawing), frame, warnings, takes_color: document.takes_color, has_fixed_strokes }
+    }
+
     /// The art stretched over `rect`, of which `visible` shows.
     pub fn placed(&self, rect: Rect, visible: Rect) -> Node {
         let visible = visible.intersect(rect);
@@ -65,8 +73,9 @@ impl Art {
                     * Affine::scale_non_uniform(rect.width() / self.frame.width(), rect.height() / self.frame.height())
                     * Affine::translate(-self.frame.origin().to_vec2());
                 let node = Node::transformed(transform, vec![Node::Drawing(drawing.clone())]);
+                let node = if self.has_fixed_strokes { strokes::settled(node, Affine::IDENTITY) } else { node };
                 if visible.area() < rect.area() * (1.0 - ROUNDING_SHARE) {
-                    Node::clipped(visible.to_path(0.0), vec![node])
+                    svg::cropped(visible.to_path(0.0), vec![node])
                 } else {
                     node
                 }
@@ -102,7 +111,7 @@ pub struct File<'a> {
     pub content: &'a Content,
     /// The id of the one object of an SVG that is wanted.
     pub object: Option<&'a str>,
-    pub recolor: &'a [(Color, Color)],
+    pub colors: Colors<'a>,
     /// What the deck's drawings have grown by so far.
     pub copied_bytes: &'a AtomicU64,
 }
@@ -110,10 +119,11 @@ pub struct File<'a> {
 impl File<'_> {
     pub fn load(&self, fonts: &Fonts, links: &Links<'_>, painter: &Painter) -> Result<Art, Diagnostic> {
         let mut art = self.read(fonts, links, painter)?;
-        if !self.recolor.is_empty()
-            && let Look::Drawing(plain) = (File { recolor: &[], ..*self }).read(fonts, links, painter)?.look
+        if !self.colors.recolor.is_empty()
+            && let Look::Drawing(plain) =
+                (File { colors: Colors::default(), ..*self }).read(fonts, links, painter)?.look
         {
-            art.warnings.extend(svg::idle_recolor(self.name, &plain, self.recolor, self.origin.cell.is_none()));
+            art.warnings.extend(svg::idle_recolor(self.name, &plain, self.colors.recolor, self.origin.cell.is_none()));
         }
         Ok(art)
     }
@@ -122,7 +132,8 @@ impl File<'_> {
         if let Some(header) = painter.caches.get::<Header>(self.content.hash) {
             return self.bitmap(header.0.clone(), painter);
         }
-        let colors = self.recolor.iter().flat_map(|(from, to)| [from, to]).flat_map(|c| [c.r, c.g, c.b, c.a]);
+        let colors = self.colors.recolor.iter().flat_map(|(from, to)| [from, to]).chain(&self.colors.current);
+        let colors = colors.flat_map(|c| [c.r, c.g, c.b, c.a]);
         let key = [self.content.hash.as_ref(), fonts.hash.as_ref(), self.name.as_bytes(), &colors.collect::<Vec<u8>>()]
             .map(<[u8]>::to_vec);
         let key = Hash::of_parts(key);
@@ -130,21 +141,24 @@ impl File<'_> {
             |link: &svg::Linked| links(&link.href).is_ok_and(|now| now.map(|file| file.hash) == link.found);
         let known = painter.caches.get::<Document>(key);
         if let Some(document) = known.filter(|document| document.links.iter().all(is_current)) {
-            return self.drawing(&document, painter);
+            return self.drawing(&document, fonts, painter);
         }
         let bytes = project::read(self.content, self.name)?;
         if !svg::is_svg(&bytes) {
-            let header = raster::inspect(self.name, self.content, &bytes)?;
-            // Without its content, which may hold the bytes or a store.
-            painter
-                .caches
-                .keep(self.content.hash, Header(Bitmap { content: Content::in_memory(""), ..header.clone() }));
-            return self.bitmap(header, painter);
+            let (header, warning) = Bitmap::inspect(self.name, self.content, &bytes)?;
+            if warning.is_none() {
+                // Without its content, which may hold the bytes or a store.
+                let facts = Header(Bitmap { content: Content::in_memory(""), ..header.clone() });
+                painter.caches.keep(self.content.hash, facts);
+            }
+            let mut art = self.bitmap(header, painter)?;
+            art.warnings.extend(warning);
+            return Ok(art);
         }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let text = if self.recolor.is_empty() { text } else { svg::recolor(&text, self.recolor).into() };
-        let document = Document::parse(self.name, &text, fonts, links, painter)?;
-        self.drawing(&painter.caches.keep(key, document), painter)
+        let source = Source { name: self.name, text: &text, colors: self.colors, usage: Usage::default() };
+        let document = Document::parse(source, fonts, links, painter)?;
+        self.drawing(&painter.caches.keep(key, document), fonts, painter)
     }
 
     fn bitmap(&self, header: Bitmap, painter: &Painter) -> Result<Art, Diagnostic> {
@@ -160,20 +174,26 @@ impl File<'_> {
         let picture =
             Picture::bitmap(Bitmap { name: self.name.to_owned(), origin, content: self.content.clone(), ..header });
         let frame = Rect::new(0.0, 0.0, size.width.into(), size.height.into());
-        let ignored = (!self.recolor.is_empty()).then(|| {
+        let ignored = (!self.colors.recolor.is_empty()).then(|| {
             Diagnostic::new(Code::RecolorIgnored, format!("{} is not an SVG, so Recolor cannot change it.", self.name))
                 .hint("Use TintColor for a bitmap.")
         });
-        Ok(Art { look: Look::Bitmap(picture), frame, warnings: ignored.into_iter().collect() })
+        Ok(Art {
+            look: Look::Bitmap(picture),
+            frame,
+            warnings: ignored.into_iter().collect(),
+            takes_color: false,
+            has_fixed_strokes: false,
+        })
     }
 
-    fn drawing(&self, document: &Document, painter: &Painter) -> Result<Art, Diagnostic> {
+    fn drawing(&self, document: &Document, fonts: &Fonts, painter: &Painter) -> Result<Art, Diagnostic> {
         if self.object.is_none() && document.copied_bytes > NOTABLE_GROWTH_BYTES {
             let total = self.copied_bytes.fetch_add(document.copied_bytes, Relaxed) + document.copied_bytes;
             within(total, "memory_bytes", painter.memory_bytes, "bytes of clones and markers in the deck's drawings")
                 .map_err(|fault| fault.caused_by(self.name))?;
         }
         let (drawing, frame) = self.object.map_or_else(|| document.page(), |id| document.object(id))?;
-        Ok(Art { look: Look::Drawing(drawing), frame, warnings: document.warnings.clone() })
+        Ok(Art::of_drawing(drawing, frame, document, document.warnings_of(self.object, fonts)?))
     }
 }

@@ -17,11 +17,12 @@ use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, nearest, quoted};
 use crate::base::limits::Limits;
 use crate::base::panics::lock;
-use crate::base::project::{self, Project};
+use crate::base::project::{self, ImageKind, Project, unsupported_image};
 use crate::base::remote::{self, Link, Remote};
 use crate::paint::fonts::Fonts;
 use crate::paint::raster::Painter;
 use crate::paint::scene::{Color, Origin};
+use crate::paint::svg::Colors;
 
 /// Why there is no art to draw.
 #[derive(Clone, Debug)]
@@ -39,7 +40,7 @@ impl From<Diagnostic> for Miss {
 }
 
 /// A source, the file in which it is written, and a colour map.
-type Request = (String, Arc<str>, Vec<(Color, Color)>);
+type Request = (String, Arc<str>, Vec<(Color, Color)>, Option<Color>);
 
 pub struct Assets<'a> {
     pub fonts: Arc<Fonts>,
@@ -82,11 +83,15 @@ impl<'a> Assets<'a> {
 
     /// The art that `source` names at `origin`.
     pub fn art(&self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
-        let request = (source.to_owned(), origin.pointer.file.clone(), recolor.to_vec());
+        self.colored_art(source, origin, Colors { recolor, current: None })
+    }
+
+    pub fn colored_art(&self, source: &str, origin: &Origin, colors: Colors<'_>) -> Result<Art, Miss> {
+        let request = (source.to_owned(), origin.pointer.file.clone(), colors.recolor.to_vec(), colors.current);
         if let Some(known) = self.loaded.read().unwrap_or_else(PoisonError::into_inner).get(&request) {
             return Ok(known.clone()?);
         }
-        let loaded = match self.load(source, origin, recolor) {
+        let loaded = match self.load(source, origin, colors) {
             Ok(art) => Ok(art),
             Err(Miss::Fault(fault)) => Err(fault),
             Err(Miss::Pending) => return Err(Miss::Pending),
@@ -125,18 +130,23 @@ impl<'a> Assets<'a> {
         Err(Miss::Pending)
     }
 
-    fn load(&self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
+    fn load(&self, source: &str, origin: &Origin, colors: Colors<'_>) -> Result<Art, Miss> {
         let (name, object) = split_object(source);
         let (path, content) = match self.entry(name, &origin.pointer.file)? {
             Some(ImageFile::File(path)) => (path.clone(), self.file(&path)),
+            // What a card calls `orc` must be named in full, if it cannot be drawn.
+            Some(ImageFile::Remote(file, link)) if ImageKind::of(&file) == Some(ImageKind::Unsupported) => {
+                (file, self.linked(&link)?)
+            }
             Some(ImageFile::Remote(_, link)) => (name.to_owned(), self.linked(&link)?),
+            Some(ImageFile::LeftOut(path)) => (path, None),
             None => (name.to_owned(), None),
         };
-        let content = content.ok_or_else(|| self.missing(name))?;
+        let content = content.ok_or_else(|| left_out(&path).unwrap_or_else(|| self.missing(name)))?;
         self.limits.allow_file(&path, content.size)?;
         let links = |href: &str| self.svg_link(href, &path);
         let file =
-            art::File { name: &path, origin, content: &content, object, recolor, copied_bytes: &self.copied_bytes };
+            art::File { name: &path, origin, content: &content, object, colors, copied_bytes: &self.copied_bytes };
         Ok(file.load(&self.fonts, &links, &self.painter)?)
     }
 
@@ -146,7 +156,10 @@ impl<'a> Assets<'a> {
             return self.remote.files(&[Link::Url(href.to_owned())]).pop().unwrap_or(Ok(None));
         }
         let path = percent_encoding::percent_decode_str(href.trim_start_matches("file://")).decode_utf8_lossy();
-        Ok(self.project.find(&path, from)?.and_then(|path| self.file(path)))
+        match self.project.find(&path, from)? {
+            Some(path) => Ok(self.file(path)),
+            None => left_out(&path).map_or(Ok(None), Err),
+        }
     }
 
     /// The paths of the project's files that have been asked for.
@@ -173,10 +186,10 @@ impl<'a> Assets<'a> {
         {
             return Err(outside.clone());
         }
-        let paths = [beside, written].into_iter().flatten();
-        match paths.clone().find(|path| self.project.get(path).is_some()) {
-            Some(exact) => Ok(Some(ImageFile::File(exact))),
-            None => paths.map(|path| self.index.find(&path)).find_map(Result::transpose).transpose(),
+        let paths: Vec<String> = [beside, written].into_iter().flatten().collect();
+        match paths.iter().find(|path| self.project.get(path).is_some()) {
+            Some(exact) => Ok(Some(ImageFile::File(exact.clone()))),
+            None => self.index.find(&paths),
         }
     }
 
@@ -188,6 +201,11 @@ impl<'a> Assets<'a> {
         };
         Diagnostic::new(Code::ImageMissing, format!("There is no image {}.", quoted(name))).hint(hint)
     }
+}
+
+/// The warning for art of a kind that no project holds.
+fn left_out(path: &str) -> Option<Diagnostic> {
+    unsupported_image(path, &project::extension(path)).filter(|_| project::is_left_out(path))
 }
 
 /// `icons.svg#coin` is the object `coin` of `icons.svg`.

@@ -8,7 +8,7 @@ use super::paint::Setting;
 use super::scope::Scope;
 use crate::base::diagnostic::nearest;
 use crate::base::units::MM_PER_PT;
-use crate::design::assets::Art;
+use crate::design::assets::{Art, Miss};
 use crate::design::template::element::Element;
 use crate::design::template::properties as props;
 use crate::design::text::markup::Icons;
@@ -69,7 +69,12 @@ impl Pass<'_> {
         if !art.takes_color || colors.current.is_none_or(|color| color.a == 0) {
             return Some(art);
         }
-        self.layout.assets.colored_art(source, origin, colors).ok().or(Some(art))
+        match self.layout.assets.colored_art(source, origin, colors) {
+            Ok(colored) => return Some(colored),
+            Err(Miss::Fault(fault)) => self.report(origin.locate(fault)),
+            Err(Miss::Pending) => self.pending = true,
+        }
+        None
     }
 
     /// A component or an image, `side_mm` high unless the component has a size of its own.

@@ -11,6 +11,7 @@ use crate::paint::scene::{Group, Node, Paint};
 
 /// An element this near to an edge of the card touches it.
 const TOUCH_MM: f64 = 0.01;
+use crate::paint::svg;
 
 /// A list is scaled no further than this, as a text shrinks to no less than half its size.
 const SMALLEST_LIST: f64 = 0.5;
@@ -92,7 +93,9 @@ impl Pass<'_> {
             nodes.insert(0, shadow);
         }
         if opacity < 1.0 || volatile {
-            nodes = vec![Node::Group(Group { opacity: opacity as f32, volatile, ..Group::of(nodes) })];
+            let group = Group { opacity: opacity as f32, volatile, ..Group::of(nodes) };
+            let is_image = matches!(block.content, BlockContent::Image(_));
+            nodes = vec![if is_image { svg::pervious(group) } else { Node::Group(group) }];
         }
         out.append(&mut nodes);
     }
@@ -147,9 +150,14 @@ impl Pass<'_> {
             self.report(warning.hint("Make them smaller or fewer.").at(&child.pointer).at_cell(parent.cells.first()));
         }
         let wants_room = child.placement.size.into_iter().flatten().all(|side| side.mm(1.0) > 0.0);
-        if wants_room && area.is_zero_area() && matches!(child.content, BlockContent::Image(_)) {
+        if wants_room
+            && area.is_zero_area()
+            && let BlockContent::Image(image) = &child.content
+        {
             let warning = Diagnostic::new(Code::ElementOffCard, "An image has no room left by those beside it.");
-            self.report(warning.hint("Make them smaller, or give it a size.").at(&child.pointer));
+            self.report(
+                warning.hint("Make them smaller, or give it a size.").at(&child.pointer).at_cell(&image.origin().cell),
+            );
         }
     }
 

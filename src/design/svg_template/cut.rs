@@ -125,8 +125,14 @@ impl SvgTemplate {
     }
 
     /// An element of the drawing as art. Nothing if it draws nothing.
-    pub(super) fn object(&self, element: ElementId, current: Option<Color>, assets: &Assets<'_>) -> Result<Option<Art>, Diagnostic> {
-        let document = self.read_excerpt(Excerpt { current, ..Excerpt::of(self, element, &Overrides::new()) }, assets)?;
+    pub(super) fn object(
+        &self,
+        element: ElementId,
+        current: Option<Color>,
+        assets: &Assets<'_>,
+    ) -> Result<Option<Art>, Diagnostic> {
+        let document =
+            self.read_excerpt(Excerpt { current, ..Excerpt::of(self, element, &Overrides::new()) }, assets)?;
         match document.object(&id_of(self, element)) {
             Ok((drawing, frame)) => Ok(Some(Art::of_drawing(drawing, frame, &document, document.warnings.clone()))),
             Err(absent) if !absent.is_error() => Ok(None),

@@ -70,7 +70,12 @@ impl SvgDeck {
     }
 
     /// As [`SvgTemplate::object`], but read only once.
-    pub(super) fn object(&self, element: ElementId, current: Option<Color>, assets: &Assets<'_>) -> Result<Option<Art>, Diagnostic> {
+    pub(super) fn object(
+        &self,
+        element: ElementId,
+        current: Option<Color>,
+        assets: &Assets<'_>,
+    ) -> Result<Option<Art>, Diagnostic> {
         let read = || self.template.object(element, current, assets);
         self.objects.try_get_with((element, current), read).map_err(Arc::unwrap_or_clone)
     }

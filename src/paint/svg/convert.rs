@@ -95,7 +95,11 @@ impl Converter {
         if let ImageKind::SVG(tree) = image.kind() {
             // As in a browser, a drawing inside another blends only with its own parts.
             let nodes = self.page(tree)?;
-            return Ok(if blends(&nodes) { vec![Node::Group(Group { isolated: true, ..Group::of(nodes) })] } else { nodes });
+            return Ok(if blends(&nodes) {
+                vec![Node::Group(Group { isolated: true, ..Group::of(nodes) })]
+            } else {
+                nodes
+            });
         }
         let bytes = file_of(image.kind()).unwrap_or_default();
         let bitmap = raster::inspect(&format!("inside {}", self.file), &Content::in_memory(bytes.to_vec()), bytes)?;
@@ -110,7 +114,9 @@ pub fn visit_left_to_resvg(group: &usvg::Group, see: &mut dyn FnMut(&usvg::Node)
         match node {
             usvg::Node::Group(inner) if shell(inner).1 => visit_left_to_resvg(inner, see),
             usvg::Node::Text(text) => visit_left_to_resvg(text.flattened(), see),
-            usvg::Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => visit_left_to_resvg(tree.root(), see),
+            usvg::Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => {
+                visit_left_to_resvg(tree.root(), see)
+            }
             usvg::Node::Image(image) if !is_blocky(image) => {}
             usvg::Node::Path(path) if has_only_plain_paints(path) => {}
             _ => visit_all(node, see),

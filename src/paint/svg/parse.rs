@@ -89,7 +89,8 @@ impl Parser<'_> {
         let text = xml.input_text();
         let fonts = found.fonts.iter().map(|font| font.hash);
         let files = found.links.iter().map(|link| link.found.unwrap_or(Hash([0; 32])));
-        let hash = Hash::of_parts([Hash::of(text.as_bytes())].into_iter().chain(fonts).chain(files).chain(found.redone));
+        let hash =
+            Hash::of_parts([Hash::of(text.as_bytes())].into_iter().chain(fonts).chain(files).chain(found.redone));
         Ok(Document {
             name: self.name.to_owned(),
             tree,
@@ -117,7 +118,8 @@ impl Parser<'_> {
         painter.monitor.proceed()?;
         let resolver = Resolver::new(name, expansion, fonts, links, painter, to_convert);
         let options = usvg::Options { font_family: DEFAULT_FONT.into(), ..usvg::Options::default() };
-        let parse = || usvg::Tree::from_xmltree(xml, &options, &resolver.resolvers()).map_err(|error| error.to_string());
+        let parse =
+            || usvg::Tree::from_xmltree(xml, &options, &resolver.resolvers()).map_err(|error| error.to_string());
         let tree = panics::caught(parse).flatten().map_err(|cause| invalid(name, &cause))?;
         let mut found = resolver.finish();
         found.faults = found.faults.into_iter().map(|fault| fault.in_file(name)).collect();

@@ -81,7 +81,12 @@ impl Filler<'_> {
     }
 
     /// Nothing if there is nothing to draw. An icon has the `current` colour of its text.
-    pub(super) fn load(&mut self, what: &What<'_>, current: Option<Color>, origin: &Origin) -> Result<Option<Loaded>, Diagnostic> {
+    pub(super) fn load(
+        &mut self,
+        what: &What<'_>,
+        current: Option<Color>,
+        origin: &Origin,
+    ) -> Result<Option<Loaded>, Diagnostic> {
         self.pass.count_blocks(1)?;
         let template = self.template;
         let (source, art) = match what {
@@ -105,7 +110,9 @@ impl Filler<'_> {
                 self.pass.report(origin.locate(warning.hint(format!("Did you mean \"{near}\"?"))));
                 (name, None)
             }
-            What::Named(source) | What::Source(source) => (source, self.pass.art_in_text(source, origin, Colors { current, ..Colors::default() })),
+            What::Named(source) | What::Source(source) => {
+                (source, self.pass.art_in_text(source, origin, Colors { current, ..Colors::default() }))
+            }
         };
         let source = (*source).to_owned();
         let Some(art) = art else {

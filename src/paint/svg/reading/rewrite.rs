@@ -159,7 +159,9 @@ impl<'a> Writer<'a, '_> {
                 "-inkscape-stroke" => {}
                 "stroke-width" if is_fixed => {}
                 _ if is_dangling(self.cascade, name, value) => {}
-                _ if name == "image-rendering" || properties::is_style_only(name) => style += &format!("{name}:{value};"),
+                _ if name == "image-rendering" || properties::is_style_only(name) => {
+                    style += &format!("{name}:{value};")
+                }
                 _ => self.attribute(name, value),
             }
         }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use roxmltree::{Document, Node};
 use simplecss::{Declaration, Selector, StyleSheet};
 
-use super::properties::{self, Grammar};
 use super::css;
+use super::properties::{self, Grammar};
 use crate::base::diagnostic::quoted;
 use crate::paint::svg::rules::{Counted, LONGEST_SELECTOR, ROOT_ATTRIBUTE, Rules};
 
@@ -105,7 +105,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn add_rule(&mut self, selectors: &'a str, body: &'a str) {
-        let declarations: Rc<[_]> = css::declarations(body).filter(|one| properties::named(one.name).is_some()).collect();
+        let declarations: Rc<[_]> =
+            css::declarations(body).filter(|one| properties::named(one.name).is_some()).collect();
         if declarations.is_empty() {
             return;
         }

@@ -21,7 +21,10 @@ fn with_art(template: Value, inside: &str) -> Project {
 
 /// A card of 20 mm that the drawing fills.
 pub fn as_art(inside: &str) -> Project {
-    with_art(json!({"SizeMM": [20, 20], "Pdf": {"Paper": "Card"}, "Children": [{"Type": "Image", "Source": "a"}]}), inside)
+    with_art(
+        json!({"SizeMM": [20, 20], "Pdf": {"Paper": "Card"}, "Children": [{"Type": "Image", "Source": "a"}]}),
+        inside,
+    )
 }
 
 pub fn as_template(inside: &str) -> Project {
@@ -113,7 +116,8 @@ fn a_drawing_inside_another_is_read_alike() {
 
 #[test]
 fn recolor_changes_a_colour_that_a_variable_gives() {
-    let template = json!({"SizeMM": [20, 20], "Children": [{"Type": "Image", "Source": "a", "Recolor": {"red": "blue"}}]});
+    let template =
+        json!({"SizeMM": [20, 20], "Children": [{"Type": "Image", "Source": "a", "Recolor": {"red": "blue"}}]});
     let image = shown(&with_art(template, &format!(r#"<path {SQUARE} fill="var(--c, red)"/>"#)));
     assert_eq!(color_at(&image, 10.0, 10.0), BLUE);
 }
@@ -141,7 +145,9 @@ fn ink_across(image: &RgbaImage, y_mm: f64) -> f64 {
 #[test]
 fn a_stroke_that_does_not_scale_has_its_own_width_on_the_card() {
     let hairline = "stroke-width:1px;vector-effect:non-scaling-stroke;-inkscape-stroke:hairline";
-    for (style, expected_mm) in [(hairline, 25.4 / 288.0), ("stroke-width:4;vector-effect:non-scaling-stroke", 25.4 / 24.0)] {
+    for (style, expected_mm) in
+        [(hairline, 25.4 / 288.0), ("stroke-width:4;vector-effect:non-scaling-stroke", 25.4 / 24.0)]
+    {
         let line = format!(r#"<path id="line" d="M1 0V4" style="stroke:#000;{style}"/>"#);
         let scaled = format!(r#"<g transform="scale(10 5)">{line}</g>"#);
         let cloned = format!(r##"<defs>{line}</defs><use href="#line" transform="scale(10 5)"/>"##);
@@ -174,9 +180,11 @@ fn in_pattern() -> Project {
 }
 
 fn assert_images_are_drawn(paint: fn(&Project) -> RgbaImage) {
-    for attribute in
-        [r#"style="image-rendering:pixelated""#, r#"image-rendering="crisp-edges""#, r#"image-rendering="optimizeSpeed""#]
-    {
+    for attribute in [
+        r#"style="image-rendering:pixelated""#,
+        r#"image-rendering="crisp-edges""#,
+        r#"image-rendering="optimizeSpeed""#,
+    ] {
         let image = paint(&pixel_art(attribute));
         assert_eq!([color_at(&image, 9.2, 10.0), color_at(&image, 10.6, 10.0)], [RED, BLUE], "{attribute}");
     }
@@ -212,7 +220,10 @@ fn a_text_is_as_wide_as_its_length() {
             );
             for csv in [format!("card_bbox,title\n1,{words}\n"), "card_bbox,_note\n1,x\n".to_owned()] {
                 let [left, _, right, _] = extent(&card(&text, &csv), |[_, g, ..]| g < 200);
-                assert!((10.0..=10.75).contains(&left) && (49.25..=50.0).contains(&right), "{text} {csv}: {left} {right}");
+                assert!(
+                    (10.0..=10.75).contains(&left) && (49.25..=50.0).contains(&right),
+                    "{text} {csv}: {left} {right}"
+                );
             }
         }
     }

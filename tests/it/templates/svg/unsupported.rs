@@ -3,7 +3,8 @@
 use super::styles::{as_art, as_template, page};
 use super::*;
 
-const MESH: &str = r#"<meshgradient id="m"><meshrow><meshpatch><stop path="l 9,0"/></meshpatch></meshrow></meshgradient>"#;
+const MESH: &str =
+    r#"<meshgradient id="m"><meshrow><meshpatch><stop path="l 9,0"/></meshpatch></meshrow></meshgradient>"#;
 const HTML: &str = r#"<div xmlns="http://www.w3.org/1999/xhtml" style="background:conic-gradient(red,blue)"/>"#;
 
 /// `BOX` is a size, and `MESH` and `HTML` are the constants.
@@ -17,7 +18,10 @@ fn what_cannot_be_drawn_is_named_with_its_id_and_line() {
         (r#"<defs>MESH</defs><rect id="it" BOX style="fill:url(#m)"/>"#, "a mesh gradient"),
         (r#"<hatch id="h"/><g stroke="url(#h)"><rect id="it" BOX/></g>"#, "a hatch"),
         (r#"<foreignObject id="it" BOX>HTML</foreignObject>"#, "a piece of a web page"),
-        (r#"<switch><foreignObject id="it" BOX>HTML</foreignObject><text>Lab…</text></switch>"#, "a piece of a web page"),
+        (
+            r#"<switch><foreignObject id="it" BOX>HTML</foreignObject><text>Lab…</text></switch>"#,
+            "a piece of a web page",
+        ),
         (r#"<mask id="k"><video id="it"/></mask><rect BOX mask="url(#k)"/>"#, "<video>"),
         (r#"<rect BOX><animate id="it" attributeName="x" to="9"/></rect>"#, "an animation"),
         (r#"<use id="it" href="other.svg#orc"/>"#, "other.svg#orc"),
@@ -29,7 +33,10 @@ fn what_cannot_be_drawn_is_named_with_its_id_and_line() {
         (r#"<style>.a{text-shadow:1px 1px red}</style><text id="it" class="a" y="9">Orc</text>"#, "text-shadow"),
         (r#"<text id="it" y="9" style="inline-size:9">Orc of war</text>"#, "inline-size"),
         (r#"<style id="it">rect:nth-child(2){fill:red}</style><rect BOX/>"#, "nth-child"),
-        (r#"<filter id="f"><feBlend id="it" in2="BackgroundImage"/></filter><rect BOX filter="url(#f)"/>"#, "BackgroundImage"),
+        (
+            r#"<filter id="f"><feBlend id="it" in2="BackgroundImage"/></filter><rect BOX filter="url(#f)"/>"#,
+            "BackgroundImage",
+        ),
     ] {
         for project in [as_art(&spelt(inside)), as_template(&spelt(inside))] {
             let warning = only(&project);
@@ -53,7 +60,9 @@ fn an_element_with_no_id_is_named_by_its_line() {
 #[test]
 fn flowed_text_is_reported_where_it_is_not_drawn_as_written() {
     let flowed = |words| {
-        spelt(&format!(r#"<flowRoot font-size="3"><flowRegion><rect BOX/></flowRegion><flowPara>{words}</flowPara></flowRoot>"#))
+        spelt(&format!(
+            r#"<flowRoot font-size="3"><flowRegion><rect BOX/></flowRegion><flowPara>{words}</flowPara></flowRoot>"#
+        ))
     };
     assert_eq!(codes(&check(&as_art(&flowed("<flowSpan>Orc</flowSpan>")))), ["ART_UNSUPPORTED"]);
     assert_eq!(codes(&check(&as_template(&flowed(r#"A <flowSpan fill="red">b</flowSpan>"#)))), ["ART_UNSUPPORTED"]);
@@ -98,7 +107,8 @@ fn only_the_object_that_is_used_counts() {
     assert!(using("a.svg#good").is_empty());
     assert_eq!(codes(&using("a.svg#bad")), ["ART_UNSUPPORTED"]);
 
-    let placeholder = spelt(r#"<defs>MESH<rect id="bad" BOX fill="url(#m)"/></defs><rect id="art" BOX fill="url(#m)"/>"#);
+    let placeholder =
+        spelt(r#"<defs>MESH<rect id="bad" BOX fill="url(#m)"/></defs><rect id="art" BOX fill="url(#m)"/>"#);
     assert!(check(&stencil(&placeholder, "card_bbox,art\n1,red\n")).is_empty());
     assert_eq!(codes(&check(&stencil(&placeholder, "card_bbox,art\n1,bad\n"))), ["ART_UNSUPPORTED"]);
 }

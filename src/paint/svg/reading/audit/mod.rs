@@ -249,7 +249,8 @@ impl<'a, 'c> Audit<'a, 'c> {
                 self.report(scope.node, "a marker on a line of fixed width".to_owned(), "Give the line a plain width.");
             }
         }
-        let is_refused = |name| scope.outwards().find_map(|outer| outer.set(name)).is_some_and(|set| set.refused.is_some());
+        let is_refused =
+            |name| scope.outwards().find_map(|outer| outer.set(name)).is_some_and(|set| set.refused.is_some());
         let counts = |reach| match reach {
             Reach::Fills => fill != Some("none") || is_refused("fill"),
             Reach::Strokes => stroke.is_some_and(|paint| paint != "none") || is_refused("stroke"),
