@@ -6,11 +6,12 @@ use std::fmt::Write;
 use kurbo::Rect;
 use quick_xml::escape::escape;
 
-use super::style::{Override, Overrides, declarations, length};
+use super::style::{Override, Overrides, declarations};
 use super::tree::{Child, urls};
 use super::{ElementId, ROOT, SvgTemplate};
 use crate::data::pnpink::style_properties::GEOMETRY;
 use crate::paint::scene::{Color, Effect};
+use crate::paint::svg::length;
 
 /// The id that an element has in an excerpt, whether or not it has one in the drawing.
 pub fn id_of(template: &SvgTemplate, element: ElementId) -> String {

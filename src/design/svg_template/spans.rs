@@ -2,13 +2,14 @@
 
 use quick_xml::events::attributes::Attributes;
 
-use super::style::{declarations, length};
+use super::style::declarations;
 use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::limits::within;
 use crate::data::pnpink::unsupported;
 use crate::design::template::values::{FontWeight, FromText, invalid};
 use crate::design::text::{Icon, Paragraph, SUBSCRIPT_EM, SUPERSCRIPT_EM, Span, SpanStyle};
 use crate::paint::scene::Color;
+use crate::paint::svg::length;
 
 /// No tag or icon is sought further than this, which keeps a long text linear.
 const LONGEST_BYTES: usize = 2048;

@@ -2,12 +2,13 @@
 
 use kurbo::{Affine, Rect};
 
-use super::style::{Overrides, length};
+use super::style::Overrides;
 use super::tree::{self, Element};
 use super::{ElementId, SvgTemplate};
 use crate::base::diagnostic::Diagnostic;
 use crate::data::pnpink::unsupported;
 use crate::design::text::Align;
+use crate::paint::svg::length;
 
 /// How a text wraps, in its own units.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use fontique::{Attributes, FontStyle, FontWeight, FontWidth};
 use kurbo::{Affine, BezPath, Cap, Join, Point, Rect, Shape as _, Stroke};
 use resvg::tiny_skia::{self, PathSegment};
-use resvg::usvg::{self, ImageKind, ImageRendering};
+use resvg::usvg::{self, ImageKind};
 
+use super::blocky::{is_blocky, is_pixel_art};
 use super::{cropped, strokes};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::Diagnostic;
@@ -16,9 +17,6 @@ use crate::paint::scene::{
     Color, FillRule, Gradient, GradientGeometry, Group, Image, Mix, Node, Paint, Picture, PictureSource, Shape,
     ShapeStyle, blends,
 };
-
-/// An image with more pixels to a side shows no squares on a card, and is better scaled smoothly.
-const LARGEST_BLOCKY_PX: f32 = 512.0;
 
 pub struct Converter {
     file: Arc<str>,
@@ -35,7 +33,8 @@ impl Converter {
     /// The tree, cut to its page where it reaches beyond.
     pub fn page(&mut self, tree: &usvg::Tree) -> Result<Vec<Node>, Diagnostic> {
         let page = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
-        let nodes = self.children(tree.root())?;
+        let root = tree.root();
+        let nodes = if is_pixel_art(root) { vec![self.group(root)?] } else { self.children(root)? };
         let slack = page.size().max_side() / 1000.0;
         let reach = tree.root().layer_bounding_box().map(|bounds| rect(bounds.to_rect()));
         let inside = reach.is_none_or(|reach| page.inflate(slack, slack).contains_rect(reach));
@@ -75,8 +74,10 @@ impl Converter {
 
     fn group(&mut self, group: &usvg::Group) -> Result<Node, Diagnostic> {
         let (transform, blend) = match shell(group) {
-            (whole, true) => return Ok(Node::Group(Group { nodes: self.children(group)?, ..whole })),
-            (partial, false) => (partial.transform, partial.blend),
+            (whole, true) if !is_pixel_art(group) => {
+                return Ok(Node::Group(Group { nodes: self.children(group)?, ..whole }));
+            }
+            (partial, _) => (partial.transform, partial.blend),
         };
         let area = group.layer_bounding_box().map(|bounds| transform.transform_rect_bbox(rect(bounds.to_rect())));
         let picture = area.map(|area| self.picture(usvg::Node::Group(Box::new(group.clone())), area));
@@ -106,58 +107,6 @@ impl Converter {
         let area = area_of(image);
         Ok(vec![Node::Image(Image { picture: Picture::bitmap(bitmap), rect: area, visible: area })])
     }
-}
-
-/// Calls `see` with each node that a [`Converter`] leaves to resvg, and with all that those hold.
-pub fn visit_left_to_resvg(group: &usvg::Group, see: &mut dyn FnMut(&usvg::Node)) {
-    for node in group.children() {
-        match node {
-            usvg::Node::Group(inner) if shell(inner).1 => visit_left_to_resvg(inner, see),
-            usvg::Node::Text(text) => visit_left_to_resvg(text.flattened(), see),
-            usvg::Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => {
-                visit_left_to_resvg(tree.root(), see)
-            }
-            usvg::Node::Image(image) if !is_blocky(image) => {}
-            usvg::Node::Path(path) if has_only_plain_paints(path) => {}
-            _ => visit_all(node, see),
-        }
-    }
-}
-
-fn visit_all(node: &usvg::Node, see: &mut dyn FnMut(&usvg::Node)) {
-    see(node);
-    if let usvg::Node::Group(group) = node {
-        group.children().iter().for_each(|child| visit_all(child, see));
-    }
-    node.subroots(|root| root.children().iter().for_each(|child| visit_all(child, see)));
-}
-
-/// The file of a bitmap.
-pub fn file_of(kind: &ImageKind) -> Option<&[u8]> {
-    match kind {
-        ImageKind::SVG(_) => None,
-        ImageKind::JPEG(bytes) | ImageKind::PNG(bytes) | ImageKind::GIF(bytes) | ImageKind::WEBP(bytes) => Some(bytes),
-    }
-}
-
-fn area_of(image: &usvg::Image) -> Rect {
-    Rect::new(0.0, 0.0, image.size().width().into(), image.size().height().into())
-}
-
-/// Whether it is a bitmap whose pixels show as squares.
-fn is_blocky(image: &usvg::Image) -> bool {
-    match image.rendering_mode() {
-        _ if file_of(image.kind()).is_none() => false,
-        ImageRendering::Pixelated | ImageRendering::CrispEdges => true,
-        // Inkscape writes this for pixel art, and for photos too.
-        ImageRendering::OptimizeSpeed => image.size().width().min(image.size().height()) <= LARGEST_BLOCKY_PX,
-        _ => false,
-    }
-}
-
-fn has_only_plain_paints(path: &usvg::Path) -> bool {
-    let paints = path.fill().map(usvg::Fill::paint).into_iter().chain(path.stroke().map(usvg::Stroke::paint));
-    paints.map(|one| paint(one, 1.0)).all(|plain| plain.is_some())
 }
 
 /// The group with no nodes in it, and whether that has all of its effects.
@@ -295,4 +244,16 @@ fn point(x: f32, y: f32) -> Point {
 
 pub fn rect(rect: usvg::Rect) -> Rect {
     Rect::from_points(point(rect.left(), rect.top()), point(rect.right(), rect.bottom()))
+}
+
+fn area_of(image: &usvg::Image) -> Rect {
+    Rect::new(0.0, 0.0, image.size().width().into(), image.size().height().into())
+}
+
+/// The file of a bitmap.
+pub fn file_of(kind: &ImageKind) -> Option<&[u8]> {
+    match kind {
+        ImageKind::SVG(_) => None,
+        ImageKind::JPEG(bytes) | ImageKind::PNG(bytes) | ImageKind::GIF(bytes) | ImageKind::WEBP(bytes) => Some(bytes),
+    }
 }

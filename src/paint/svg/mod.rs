@@ -3,6 +3,7 @@
 
 mod arcs;
 mod blending;
+mod blocky;
 pub mod convert;
 mod expansion;
 mod glyphs;
@@ -14,6 +15,7 @@ mod recolor;
 mod resolve;
 mod rules;
 pub mod strokes;
+mod units;
 
 use std::sync::Arc;
 
@@ -26,6 +28,7 @@ pub use self::parse::Source;
 pub use self::reading::{Unsupported, Usage};
 pub use self::recolor::{Colors, idle_recolor};
 pub use self::resolve::Linked;
+pub use self::units::length;
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::units::MM_PER_INCH;

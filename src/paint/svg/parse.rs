@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use resvg::usvg;
+use resvg::usvg::{self, ImageKind};
 
+use super::blocky::is_blocky;
 use super::expansion::Expansion;
 use super::guard::{invalid, with_xml};
 use super::reading::{self, Reading, Unsupported, Usage};
@@ -73,7 +74,7 @@ impl Parser<'_> {
         let mut seen = HashSet::new();
         let mut to_convert = HashSet::new();
         let mut unsupported = Vec::new();
-        convert::visit_left_to_resvg(tree.root(), &mut |node| match node {
+        visit_left_to_resvg(tree.root(), &mut |node| match node {
             usvg::Node::Image(image) => {
                 let bytes = convert::file_of(image.kind()).filter(|bytes| seen.insert(bytes.as_ptr()));
                 to_convert.extend(bytes.filter(|bytes| Bitmap::is_converted(bytes)).map(Hash::of));
@@ -137,10 +138,39 @@ impl Parser<'_> {
 /// A stroke gets its fixed width in the scene, which a part that resvg paints never reaches.
 fn lost_stroke(path: &usvg::Path) -> Option<Unsupported> {
     strokes::is_fixed(path.stroke()?.width().get().into()).then(|| Unsupported {
-        what: "a hairline or a line of fixed width under a filter, a mask or a pattern".to_owned(),
+        what: "a hairline or a line of fixed width on a shape with a pattern or a repeating gradient".to_owned(),
         hint: "Give the line a plain width.",
         tag: "path".to_owned(),
         id: Some(path.id().to_owned()).filter(|id| !id.is_empty()),
         line: None,
     })
+}
+
+/// Calls `see` with each node that is left to resvg, and with all that those hold.
+fn visit_left_to_resvg(group: &usvg::Group, see: &mut dyn FnMut(&usvg::Node)) {
+    for node in group.children() {
+        match node {
+            usvg::Node::Group(inner) if convert::shell(inner).1 => visit_left_to_resvg(inner, see),
+            usvg::Node::Text(text) => visit_left_to_resvg(text.flattened(), see),
+            usvg::Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => {
+                visit_left_to_resvg(tree.root(), see)
+            }
+            usvg::Node::Image(image) if !is_blocky(image) => {}
+            usvg::Node::Path(path) if has_only_plain_paints(path) => {}
+            _ => visit_all(node, see),
+        }
+    }
+}
+
+fn visit_all(node: &usvg::Node, see: &mut dyn FnMut(&usvg::Node)) {
+    see(node);
+    if let usvg::Node::Group(group) = node {
+        group.children().iter().for_each(|child| visit_all(child, see));
+    }
+    node.subroots(|root| root.children().iter().for_each(|child| visit_all(child, see)));
+}
+
+fn has_only_plain_paints(path: &usvg::Path) -> bool {
+    let paints = path.fill().map(usvg::Fill::paint).into_iter().chain(path.stroke().map(usvg::Stroke::paint));
+    paints.map(|one| convert::paint(one, 1.0)).all(|plain| plain.is_some())
 }

@@ -10,8 +10,8 @@ use crate::paint::scene::{Drawing, Group, Node, Paint, Shape, ShapeStyle, visit}
 
 /// A power of two, so that no digit of a width is lost.
 pub const FIXED: f64 = 1.0 / (1u128 << 80) as f64;
-/// The thinnest line that a press holds, and one pixel at 300 DPI.
-pub const HAIRLINE_PT: f64 = 0.25;
+/// A quarter of a point: the thinnest line that a press holds, and one pixel at 300 DPI.
+pub const HAIRLINE_PX: f64 = 1.0 / 3.0;
 
 pub fn is_fixed(width: f64) -> bool {
     width > 0.0 && width < FIXED * 1e6

@@ -78,7 +78,7 @@ fn layers_clips_and_blend_modes() {
 
 #[test_with::executable(qpdf, pdftoppm)]
 #[test]
-fn a_blend_stops_at_a_clip_an_isolated_group_or_the_edge_of_its_image() {
+fn a_blend_reaches_the_card_but_stops_at_a_clip_or_an_isolated_group() {
     const BLUE: &str = r##"<rect x="5" y="5" width="30" height="30" fill="#48c" style="mix-blend-mode:multiply"/>"##;
     let over_orange = |group: &str| {
         svg(&format!(
@@ -92,7 +92,7 @@ fn a_blend_stops_at_a_clip_an_isolated_group_or_the_edge_of_its_image() {
         (over_orange(""), product),
         (over_orange(r#"clip-path="url(#c)""#), blue),
         (over_orange(r#"style="isolation:isolate""#), blue),
-        (Game::of(on_orange).file("art.svg", drawing(BLUE)), blue),
+        (Game::of(on_orange).file("art.svg", drawing(BLUE)), product),
     ] {
         let pdf = game.pdf();
         let found = pdf.page(1).at((20.0, 20.0));

@@ -9,9 +9,10 @@ use super::Filler;
 use crate::base::diagnostic::Diagnostic;
 use crate::data::pnpink::unsupported;
 use crate::design::svg_template::excerpt::{Excerpt, element_of};
-use crate::design::svg_template::style::{Override, Overrides, length};
+use crate::design::svg_template::style::{Override, Overrides};
 use crate::design::svg_template::{ElementId, ROOT, SvgTemplate, urls};
 use crate::paint::scene::{self, Color, Effect, GlyphRun, Node, Picture};
+use crate::paint::svg::length;
 
 impl Filler<'_> {
     /// `nodes` as they look through the effects of the element with this id.

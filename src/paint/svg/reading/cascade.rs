@@ -10,13 +10,13 @@ use simplecss::{Declaration, DeclarationTokenizer};
 use svgtypes::FontShorthand;
 
 use super::properties::{self, Grammar, Property, Reach};
-use super::sheet::{self, Sheet};
+use super::sheet::Sheet;
 use super::{css, elements, values};
 use crate::paint::svg::expansion::TOO_MANY_STYLES;
 use crate::paint::svg::rules::MOST_STEPS;
 
 /// Of variables that are made of variables.
-const DEEPEST: usize = 16;
+const DEEPEST: usize = 64;
 /// So many bytes of a value take about as long as one step of a selector.
 pub const BYTES_PER_STEP: usize = 4;
 
@@ -95,7 +95,7 @@ impl<'a> Cascade<'a> {
         if let Some(style) = node.attribute("style") {
             let before = styles.len();
             styles.extend(css::declarations(style));
-            let is_drawn = |one: &Declaration<'_>| sheet::is_drawn(one.name);
+            let is_drawn = |one: &Declaration<'_>| properties::is_drawn(one.name);
             let own = styles[before..].iter().copied();
             scope.is_plain = own.clone().eq(DeclarationTokenizer::from(style))
                 || own.filter(is_drawn).eq(DeclarationTokenizer::from(style).filter(is_drawn));
@@ -105,9 +105,9 @@ impl<'a> Cascade<'a> {
 
         for attribute in node.attributes().filter(|attribute| attribute.namespace().is_none()) {
             let name = attribute.name();
-            let value = attribute.value().trim();
-            let is_number = || value.parse::<f64>().is_ok();
-            if !(properties::is_geometry(name) && is_number()) && properties::of_attribute(name).is_some() {
+            let value = attribute.value().trim_ascii();
+            let is_number = value.ends_with(|last: char| last.is_ascii_digit());
+            if name != "d" && !(is_number && properties::is_geometry(name)) && properties::is_attribute(name) {
                 // usvg takes the newer values of this one only from a style.
                 scope.is_plain &= name != "image-rendering" || value == "auto" || value.starts_with("optimize");
                 self.declare(&mut scope, name, value);

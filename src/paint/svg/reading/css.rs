@@ -10,6 +10,7 @@ pub fn find(text: &str, signs: &[u8]) -> Option<usize> {
     let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         match byte {
+            b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.' => {}
             b'\\' => at += 1,
             _ if quote.is_some() => quote = quote.filter(|&open| open != byte),
             _ if depth == 0 && signs.contains(&byte) => return Some(at),

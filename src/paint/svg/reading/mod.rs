@@ -10,6 +10,7 @@ mod cascade;
 mod colors;
 mod css;
 mod elements;
+mod fixed_stroke;
 mod properties;
 mod rewrite;
 mod sheet;

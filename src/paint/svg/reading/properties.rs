@@ -53,11 +53,36 @@ const SIZES: &str = "xx-small x-small small medium large x-large xx-large smalle
 const WIDTHS: &str = "normal narrower wider ultra-condensed extra-condensed condensed semi-condensed semi-expanded \
     expanded extra-expanded ultra-expanded";
 
+/// More of a web page's properties, and those of one program.
+#[rustfmt::skip]
+const IDLE_STARTS: [&str; 21] = [
+    "margin", "padding", "border", "flex", "grid", "align-", "justify-", "min-", "max-", "overflow-", "scroll",
+    "transition", "-inkscape-", "-moz-", "-ms-", "-o-", "-webkit-transition", "-webkit-tap-", "-webkit-user-",
+    "-webkit-font-", "-webkit-print-",
+];
+
 /// What leaves the picture as it is, in a property that is not known by name.
 const NEUTRAL: &str = "none normal auto 0 0px";
 
 /// Nothing for a property that cannot change a picture.
 pub fn named(name: &str) -> Option<Property> {
+    listed(name).or_else(|| {
+        let reach = match name {
+            _ if is_idle(name) => return None,
+            _ if is_about_letters(name) => Reach::Letters,
+            _ if name.starts_with("stroke-") => Reach::Strokes,
+            _ => Reach::Whole,
+        };
+        Some(Property { grammar: Grammar::Only(NEUTRAL), reach, initial: None })
+    })
+}
+
+/// Whether usvg takes a declaration with this name.
+pub fn is_drawn(name: &str) -> bool {
+    matches!(name, "font" | "marker") || listed(name).is_some_and(|one| !matches!(one.grammar, Grammar::Only(_)))
+}
+
+fn listed(name: &str) -> Option<Property> {
     use {Grammar::*, Reach::*};
     let (grammar, reach, initial) = match name {
         "fill" => (Paint, Fills, "black"),
@@ -124,11 +149,9 @@ pub fn named(name: &str) -> Option<Property> {
         "text-orientation" => (Only("mixed"), Letters, ""),
         "text-decoration-style" => (Only("solid"), Letters, ""),
         "font-variant-ligatures" => (Only("normal common-ligatures contextual"), Letters, ""),
-
-        _ if is_idle(name) => return None,
-        _ if is_about_letters(name) => (Only(NEUTRAL), Letters, ""),
-        _ if name.starts_with("stroke-") => (Only(NEUTRAL), Strokes, ""),
-        _ => (Only(NEUTRAL), Whole, ""),
+        "font-size-adjust" => (Only("none"), Letters, ""),
+        "clip" => (Only("auto"), Whole, ""),
+        _ => return None,
     };
     Some(Property { grammar, reach, initial: Some(initial).filter(|initial| !initial.is_empty()) })
 }
@@ -142,14 +165,14 @@ pub fn is_style_only(name: &str) -> bool {
     matches!(name, "mix-blend-mode" | "isolation" | "font-kerning" | "text-transform" | "white-space")
 }
 
-/// The property that an attribute sets. One that SVG does not have changes nothing anywhere.
-pub fn of_attribute(name: &str) -> Option<Property> {
-    // These are most of a drawing, and usvg reads them as a browser does.
-    if matches!(name, "d" | "id" | "class" | "style" | "transform") || is_style_only(name) {
-        return None;
+/// Whether an attribute sets a property. One that SVG does not have changes nothing anywhere.
+pub fn is_attribute(name: &str) -> bool {
+    match listed(name).map(|property| property.grammar) {
+        // usvg reads a transform there as a browser does.
+        None | Some(Grammar::Transform) => false,
+        Some(Grammar::Only(_)) => matches!(name, "clip" | "direction" | "unicode-bidi" | "font-size-adjust"),
+        Some(_) => !is_style_only(name),
     }
-    let is_presentation = || matches!(name, "clip" | "direction" | "unicode-bidi" | "font-size-adjust");
-    named(name).filter(|property| !matches!(property.grammar, Grammar::Only(_)) || is_presentation())
 }
 
 fn is_about_letters(name: &str) -> bool {
@@ -158,18 +181,22 @@ fn is_about_letters(name: &str) -> bool {
         .any(|start| name.starts_with(start))
 }
 
+#[rustfmt::skip]
 fn is_idle(name: &str) -> bool {
-    /// The place of a drawing on a web page, what it does there, and editors' notes.
-    const STARTS: &str = "-inkscape- margin padding border flex grid align- justify- min- max- transition overflow- \
-        -webkit-transition -moz- -ms- -o- -webkit-tap- -webkit-user- -webkit-font- -webkit-print- solid- scroll";
-    const NAMES: &str = "enable-background color-rendering color-profile color-scheme print-color-adjust \
-        forced-color-adjust buffered-rendering pointer-events cursor user-select touch-action will-change position \
-        top right bottom left inset float clear z-index box-sizing vertical-align aspect-ratio object-fit \
-        object-position contain gap zoom font-smooth font-synthesis text-size-adjust -webkit-text-size-adjust \
-        text-decoration-color text-decoration-skip-ink block-progression";
-    /// An editor has turned these into the place of each line.
-    const OF_LINES: &str = "line-height text-align text-align-last text-indent text-overflow text-wrap text-wrap-mode \
-        white-space-collapse word-wrap word-break shape-padding shape-margin shape-subtract";
-    let mut names = NAMES.split(' ').chain(OF_LINES.split(' '));
-    STARTS.split(' ').any(|start| name.starts_with(start)) || names.any(|idle| idle == name)
+    match name {
+        // Editors' notes, and hints that change nothing on paper.
+        "enable-background" | "color-rendering" | "color-profile" | "color-scheme" | "solid-color" | "solid-opacity"
+        | "print-color-adjust" | "forced-color-adjust" | "buffered-rendering" | "font-smooth" | "font-synthesis"
+        | "text-size-adjust" | "-webkit-text-size-adjust" | "text-decoration-color" | "text-decoration-skip-ink"
+        | "block-progression" => true,
+        // An editor has turned these into the place of each line.
+        "line-height" | "text-align" | "text-align-last" | "text-indent" | "text-overflow" | "text-wrap"
+        | "text-wrap-mode" | "white-space-collapse" | "word-wrap" | "word-break" | "shape-padding" | "shape-margin"
+        | "shape-subtract" => true,
+        // The place of a drawing on a web page, and what it does there.
+        "pointer-events" | "cursor" | "user-select" | "touch-action" | "will-change" | "position" | "top" | "right"
+        | "bottom" | "left" | "inset" | "float" | "clear" | "z-index" | "box-sizing" | "vertical-align"
+        | "aspect-ratio" | "object-fit" | "object-position" | "contain" | "gap" | "zoom" => true,
+        _ => IDLE_STARTS.iter().any(|start| name.starts_with(start)),
+    }
 }

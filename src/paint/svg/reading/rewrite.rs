@@ -9,8 +9,7 @@ use roxmltree::{NS_XML_URI, Node};
 
 use super::cascade::{BYTES_PER_STEP, Cascade, Scope};
 use super::elements::{self, Role};
-use super::{css, properties, values};
-use crate::paint::svg::strokes;
+use super::{css, fixed_stroke, properties, values};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Clones {
@@ -23,16 +22,6 @@ pub fn all(cascade: &Cascade<'_>, clones: Clones) -> String {
     let mut writer = Writer { cascade, clones, out: String::new(), copies: 0 };
     writer.element(cascade.xml.root_element(), None, Naming::Own);
     writer.out
-}
-
-/// Whether the element's stroke keeps its width however it is scaled.
-pub fn has_fixed_stroke(scope: &Scope<'_>) -> bool {
-    (scope.own("vector-effect") == Some("non-scaling-stroke") || is_hairline(scope))
-        && matches!(elements::role(scope.node), Role::Shape | Role::Text)
-}
-
-fn is_hairline(scope: &Scope<'_>) -> bool {
-    scope.own("-inkscape-stroke") == Some("hairline")
 }
 
 /// Whether an effect names nothing of its kind. A browser then draws the element without it, and usvg draws nothing.
@@ -128,7 +117,7 @@ impl<'a> Writer<'a, '_> {
         let node = scope.node;
         for attribute in node.attributes().filter(|attribute| attribute.namespace().is_none()) {
             let name = attribute.name();
-            let is_style = properties::of_attribute(name).is_some() && !properties::is_geometry(name);
+            let is_style = properties::is_attribute(name) && !properties::is_geometry(name);
             let is_done = matches!(name, "id" | "href" | "class" | "style" | "requiredFeatures");
             if !is_style && !is_done && scope.own(name).is_none() {
                 self.attribute(name, attribute.value());
@@ -152,7 +141,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn styles(&mut self, scope: &Scope<'a>) {
-        let is_fixed = has_fixed_stroke(scope);
+        let is_fixed = fixed_stroke::is_fixed(scope);
         let mut style = String::new();
         for (name, value) in scope.sets.iter().filter_map(|set| Some((set.name, set.value.as_deref()?))) {
             match name {
@@ -166,9 +155,7 @@ impl<'a> Writer<'a, '_> {
             }
         }
         if is_fixed {
-            let width = scope.inherited("stroke-width").and_then(css::quantity).unwrap_or((1.0, ""));
-            let (number, unit) = if is_hairline(scope) { (strokes::HAIRLINE_PT, "pt") } else { width };
-            self.attribute("stroke-width", &format!("{:e}{unit}", number * strokes::FIXED));
+            self.attribute("stroke-width", &format!("{:e}", fixed_stroke::width(self.cascade, scope)));
         }
         if !style.is_empty() {
             self.attribute("style", &style);

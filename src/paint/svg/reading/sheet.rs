@@ -8,7 +8,7 @@ use roxmltree::{Document, Node};
 use simplecss::{Declaration, Selector, StyleSheet};
 
 use super::css;
-use super::properties::{self, Grammar};
+use super::properties::{self, is_drawn};
 use crate::base::diagnostic::quoted;
 use crate::paint::svg::rules::{Counted, LONGEST_SELECTOR, ROOT_ATTRIBUTE, Rules};
 
@@ -37,12 +37,6 @@ pub struct Sheet<'a> {
     pub unread: Vec<String>,
     /// usvg would find other rules in it.
     pub is_misread: bool,
-}
-
-/// Whether usvg takes a declaration with this name.
-pub fn is_drawn(name: &str) -> bool {
-    let property = properties::named(name).filter(|_| !name.starts_with("--"));
-    matches!(name, "font" | "marker") || property.is_some_and(|property| !matches!(property.grammar, Grammar::Only(_)))
 }
 
 impl<'a> Sheet<'a> {

@@ -13,7 +13,9 @@ const REM_PX: f64 = 16.0;
 /// Nothing if it cannot be drawn.
 pub fn plain(grammar: Grammar, text: &str) -> Option<Cow<'_, str>> {
     let own = |is_known: bool| is_known.then_some(Cow::Borrowed(text));
-    let word = |words: &'static str| words.split(' ').find(|word| word.eq_ignore_ascii_case(text)).map(Cow::Borrowed);
+    let word = |words: &'static str| {
+        words.split_ascii_whitespace().find(|word| word.eq_ignore_ascii_case(text)).map(Cow::Borrowed)
+    };
     match grammar {
         Grammar::Any => own(true),
         Grammar::Color => colors::plain(text),
@@ -39,7 +41,8 @@ pub fn is_void(text: &str) -> bool {
 
 /// The id in a value that starts with `url(#…)`.
 pub fn link(text: &str) -> Option<&str> {
-    Some(FuncIRI::from_str(css::words(text).next().filter(|word| word.starts_with("url("))?).ok()?.0)
+    let end = css::find(text.strip_prefix("url(")?, b")")?;
+    Some(FuncIRI::from_str(&text[..="url(".len() + end]).ok()?.0)
 }
 
 fn length(text: &str) -> Option<Cow<'_, str>> {

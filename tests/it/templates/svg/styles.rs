@@ -151,7 +151,11 @@ fn a_stroke_that_does_not_scale_has_its_own_width_on_the_card() {
         let line = format!(r#"<path id="line" d="M1 0V4" style="stroke:#000;{style}"/>"#);
         let scaled = format!(r#"<g transform="scale(10 5)">{line}</g>"#);
         let cloned = format!(r##"<defs>{line}</defs><use href="#line" transform="scale(10 5)"/>"##);
-        for project in [as_art(&scaled), as_art(&cloned), as_template(&scaled)] {
+        let masked = format!(
+            r#"<mask id="k"><path {SQUARE} fill="white"/></mask>
+            <g mask="url(#k)"><path {SQUARE} fill="white"/><g transform="scale(5)">{line}</g></g>"#
+        );
+        for project in [as_art(&scaled), as_art(&cloned), as_template(&scaled), as_template(&masked)] {
             let found = ink_across(&shown(&project), 10.0);
             assert!((found - expected_mm).abs() < 0.02, "{style}: {found} mm");
         }
@@ -188,6 +192,10 @@ fn assert_images_are_drawn(paint: fn(&Project) -> RgbaImage) {
         let image = paint(&pixel_art(attribute));
         assert_eq!([color_at(&image, 9.2, 10.0), color_at(&image, 10.6, 10.0)], [RED, BLUE], "{attribute}");
     }
+    let tiles: String =
+        (0..7).map(|n| format!(r#"<rect x="{}" width="2.9" height="20"/>"#, f64::from(n) * 2.9)).collect();
+    let image = paint(&as_art(&format!(r#"<g fill="red" shape-rendering="crispEdges">{tiles}</g>"#)));
+    assert!((1..79).all(|x| image.get_pixel(x, 40).0 == RED), "there are seams");
     for (more, expected) in [
         (json!({}), [255, 0, 0]),
         (json!({"Fit": "Cover"}), [255, 0, 0]),

@@ -71,9 +71,9 @@ fn flowed_text_is_reported_where_it_is_not_drawn_as_written() {
 }
 
 #[test]
-fn a_hairline_under_a_mask_is_reported() {
-    let inside = r#"<mask id="k"><rect BOX fill="white"/></mask>
-        <g mask="url(#k)"><rect id="it" BOX stroke="red" vector-effect="non-scaling-stroke"/></g>"#;
+fn a_hairline_around_a_pattern_is_reported() {
+    let inside = r#"<pattern id="p" width="1" height="1"><rect BOX/></pattern>
+        <rect id="it" BOX fill="url(#p)" stroke="red" vector-effect="non-scaling-stroke"/>"#;
     assert!(only(&as_art(&spelt(inside))).message.contains("\"it\""));
 }
 

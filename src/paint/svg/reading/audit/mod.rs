@@ -11,7 +11,7 @@ use super::cascade::{Cascade, Scope};
 use super::elements::{self, Role};
 use super::properties::Reach;
 use super::rewrite::{self, Clones};
-use super::{Unsupported, Usage, css, values};
+use super::{Unsupported, Usage, css, fixed_stroke, values};
 use crate::base::diagnostic::quoted;
 use crate::paint::fonts::Fonts;
 
@@ -95,7 +95,7 @@ impl<'a, 'c> Audit<'a, 'c> {
         let scope = self.cascade.scope(node, parent)?;
         self.found.is_plain &= scope.is_plain;
         self.has_refused |= scope.sets.iter().any(|set| set.refused.is_some());
-        let is_fixed = rewrite::has_fixed_stroke(&scope);
+        let is_fixed = fixed_stroke::is_fixed(&scope);
         self.found.is_plain &= !is_fixed;
         if (is_fixed || scope.uses_variables) && scope.outwards().any(|outer| outer.node.has_tag_name("use")) {
             self.found.clones = Clones::Copied;
@@ -243,11 +243,7 @@ impl<'a, 'c> Audit<'a, 'c> {
             }
         }
         for name in ["marker-start", "marker-mid", "marker-end"] {
-            let marker = scope.inherited(name).and_then(values::link).and_then(|id| self.follow(id));
-            let is_scaled = marker.is_some_and(|marker| marker.attribute("markerUnits") != Some("userSpaceOnUse"));
-            if is_scaled && rewrite::has_fixed_stroke(scope) {
-                self.report(scope.node, "a marker on a line of fixed width".to_owned(), "Give the line a plain width.");
-            }
+            scope.inherited(name).and_then(values::link).and_then(|id| self.follow(id));
         }
         let is_refused =
             |name| scope.outwards().find_map(|outer| outer.set(name)).is_some_and(|set| set.refused.is_some());
@@ -273,6 +269,9 @@ impl<'a, 'c> Audit<'a, 'c> {
             self.cascade.spend(outer.sets.len() / 8);
             for set in &outer.sets {
                 let Some(value) = set.refused.as_ref().filter(|_| counts(set.reach)) else { continue };
+                if self.cascade.spend(1 + scope.depth + value.len()).is_none() {
+                    return;
+                }
                 let is_nearest = || scope.outwards().find(|one| one.set(set.name).is_some()).map(|one| one.depth);
                 let acts = match (set.reach, set.name) {
                     (_, "transform-box") => outer.own("transform").is_some() || outer.node.has_attribute("transform"),
