@@ -1,5 +1,6 @@
 //! A walk through all of a drawing that shows, which finds what cannot be drawn and what usvg would misread.
 
+mod paint;
 mod text;
 
 use std::collections::{HashMap, HashSet};
@@ -219,69 +220,6 @@ impl<'a, 'c> Audit<'a, 'c> {
             let is_result = || node.prev_siblings().any(|earlier| earlier.attribute("result") == Some(input));
             if matches!(input, "BackgroundImage" | "BackgroundAlpha" | "FillPaint" | "StrokePaint") && !is_result() {
                 self.report(node, format!("a filter that reads {input}"), "Use a blend mode in its place.");
-            }
-        }
-    }
-
-    /// A shape, or the `letters` of a text.
-    fn painted(&mut self, scope: &Scope<'a>, letters: Option<&str>) {
-        if !is_visible(scope) {
-            return;
-        }
-        if self.is_in_clip {
-            return self.refusals(scope, |reach| matches!(reach, Reach::Whole | Reach::Letters), letters);
-        }
-        let fill = scope.inherited("fill");
-        let stroke = scope.inherited("stroke");
-        for paint in [fill, stroke] {
-            self.note_color(scope, paint);
-            let Some(server) = paint.and_then(values::link).and_then(|id| self.follow(id)) else { continue };
-            let tag = server.tag_name().name();
-            if matches!(elements::role(server), Role::Idle | Role::Unknown) {
-                let (what, hint) = elements::described(tag);
-                self.report(scope.node, what, hint);
-            }
-        }
-        for name in ["marker-start", "marker-mid", "marker-end"] {
-            scope.inherited(name).and_then(values::link).and_then(|id| self.follow(id));
-        }
-        let is_refused =
-            |name| scope.outwards().find_map(|outer| outer.set(name)).is_some_and(|set| set.refused.is_some());
-        let counts = |reach| match reach {
-            Reach::Fills => fill != Some("none") || is_refused("fill"),
-            Reach::Strokes => stroke.is_some_and(|paint| paint != "none") || is_refused("stroke"),
-            Reach::Parts => false,
-            Reach::Whole | Reach::Shapes | Reach::Letters => true,
-        };
-        self.refusals(scope, counts, letters);
-    }
-
-    fn note_color(&mut self, scope: &Scope<'a>, paint: Option<&str>) {
-        self.found.takes_color |= paint == Some("currentColor") && scope.inherited("color").is_none();
-    }
-
-    /// Reports the values that cannot be drawn and that act on this element, each at the element that has it.
-    fn refusals(&mut self, scope: &Scope<'a>, counts: impl Fn(Reach) -> bool, letters: Option<&str>) {
-        if !self.has_refused || self.found.unsupported.len() == MOST_REPORTED {
-            return;
-        }
-        for outer in scope.outwards() {
-            self.cascade.spend(outer.sets.len() / 8);
-            for set in &outer.sets {
-                let Some(value) = set.refused.as_ref().filter(|_| counts(set.reach)) else { continue };
-                if self.cascade.spend(1 + scope.depth + value.len()).is_none() {
-                    return;
-                }
-                let is_nearest = || scope.outwards().find(|one| one.set(set.name).is_some()).map(|one| one.depth);
-                let acts = match (set.reach, set.name) {
-                    (_, "transform-box") => outer.own("transform").is_some() || outer.node.has_attribute("transform"),
-                    (Reach::Whole, _) => true,
-                    (Reach::Letters, name) if !letters.is_some_and(|words| self.shows_in(scope, name, words)) => false,
-                    _ => is_nearest() == Some(outer.depth),
-                };
-                if acts {
-                    self.report(outer.node, format!("the style {}", quoted(&format!("{}: {value}", set.name))), EXPORT);
-                }
             }
         }
     }
