@@ -80,7 +80,6 @@ codes! {
         RecolorIgnored = "RECOLOR_IGNORED",
         RowsHidden = "ROWS_HIDDEN",
         TextHidden = "TEXT_HIDDEN",
-        TextIgnored = "TEXT_IGNORED",
         TextOverflow = "TEXT_OVERFLOW",
         TextOverlap = "TEXT_OVERLAP",
         TranslationMissing = "TRANSLATION_MISSING",

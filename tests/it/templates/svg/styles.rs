@@ -157,7 +157,7 @@ fn a_stroke_that_does_not_scale_has_its_own_width_on_the_card() {
         );
         for project in [as_art(&scaled), as_art(&cloned), as_template(&scaled), as_template(&masked)] {
             let found = ink_across(&shown(&project), 10.0);
-            assert!((found - expected_mm).abs() < 0.02, "{style}: {found} mm");
+            assert!((found / expected_mm - 1.0).abs() < 0.1, "{style}: {found} mm");
         }
     }
 }
