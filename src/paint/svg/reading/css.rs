@@ -68,9 +68,10 @@ pub fn declarations(style: &str) -> impl Iterator<Item = Declaration<'_>> {
 pub fn blocks(mut sheet: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         let (head, rest) = sheet.split_at(find(sheet, b"{;")?);
-        let end = if rest.starts_with(';') { 0 } else { find(&rest[1..], b"}").unwrap_or(rest.len() - 1) };
-        sheet = if rest.starts_with(';') { &rest[1..] } else { rest.get(end + 2..).unwrap_or_default() };
-        Some((trimmed(head), &rest[1..=end]))
+        let (sign, rest) = rest.split_at(1);
+        let (body, after) = rest.split_at(if sign == ";" { 0 } else { find(rest, b"}").unwrap_or(rest.len()) });
+        sheet = after.strip_prefix('}').unwrap_or(after);
+        Some((trimmed(head), body))
     })
 }
 
