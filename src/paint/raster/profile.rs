@@ -30,7 +30,7 @@ pub enum Profile {
     Unsupported,
     Gray(Box<ColorProfile>),
     Rgb(Box<ColorProfile>),
-    Cmyk(Press),
+    Cmyk(Box<Press>),
 }
 
 impl Profile {
@@ -41,7 +41,9 @@ impl Profile {
         match (profile.color_space, model) {
             (DataColorSpace::Gray, Model::Gray) => Self::gray(profile),
             (DataColorSpace::Rgb, Model::Gray | Model::Rgb) => Self::rgb(profile),
-            (DataColorSpace::Cmyk, Model::Cmyk) => Press::new(&profile).map_or(Self::Unsupported, Self::Cmyk),
+            (DataColorSpace::Cmyk, Model::Cmyk) => {
+                Press::new(&profile).map(Box::new).map_or(Self::Unsupported, Self::Cmyk)
+            }
             _ => Self::Srgb,
         }
     }
