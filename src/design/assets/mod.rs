@@ -22,6 +22,7 @@ use crate::base::remote::{self, Link, Remote};
 use crate::paint::fonts::Fonts;
 use crate::paint::raster::Painter;
 use crate::paint::scene::{Color, Origin};
+use crate::paint::svg::Colors;
 
 /// Why there is no art to draw.
 #[derive(Clone, Debug)]
@@ -39,7 +40,7 @@ impl From<Diagnostic> for Miss {
 }
 
 /// A source, the file in which it is written, and a colour map.
-type Request = (String, Arc<str>, Vec<(Color, Color)>);
+type Request = (String, Arc<str>, Vec<(Color, Color)>, Option<Color>);
 
 pub struct Assets<'a> {
     pub fonts: Arc<Fonts>,
@@ -82,11 +83,15 @@ impl<'a> Assets<'a> {
 
     /// The art that `source` names at `origin`.
     pub fn art(&self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
-        let request = (source.to_owned(), origin.pointer.file.clone(), recolor.to_vec());
+        self.colored_art(source, origin, Colors { recolor, current: None })
+    }
+
+    pub fn colored_art(&self, source: &str, origin: &Origin, colors: Colors<'_>) -> Result<Art, Miss> {
+        let request = (source.to_owned(), origin.pointer.file.clone(), colors.recolor.to_vec(), colors.current);
         if let Some(known) = self.loaded.read().unwrap_or_else(PoisonError::into_inner).get(&request) {
             return Ok(known.clone()?);
         }
-        let loaded = match self.load(source, origin, recolor) {
+        let loaded = match self.load(source, origin, colors) {
             Ok(art) => Ok(art),
             Err(Miss::Fault(fault)) => Err(fault),
             Err(Miss::Pending) => return Err(Miss::Pending),
@@ -125,7 +130,7 @@ impl<'a> Assets<'a> {
         Err(Miss::Pending)
     }
 
-    fn load(&self, source: &str, origin: &Origin, recolor: &[(Color, Color)]) -> Result<Art, Miss> {
+    fn load(&self, source: &str, origin: &Origin, colors: Colors<'_>) -> Result<Art, Miss> {
         let (name, object) = split_object(source);
         let (path, content) = match self.entry(name, &origin.pointer.file)? {
             Some(ImageFile::File(path)) => (path.clone(), self.file(&path)),
@@ -141,7 +146,7 @@ impl<'a> Assets<'a> {
         self.limits.allow_file(&path, content.size)?;
         let links = |href: &str| self.svg_link(href, &path);
         let file =
-            art::File { name: &path, origin, content: &content, object, recolor, copied_bytes: &self.copied_bytes };
+            art::File { name: &path, origin, content: &content, object, colors, copied_bytes: &self.copied_bytes };
         Ok(file.load(&self.fonts, &links, &self.painter)?)
     }
 

@@ -11,6 +11,7 @@ use crate::paint::scene::{Group, Node, Paint};
 
 /// An element this near to an edge of the card touches it.
 const TOUCH_MM: f64 = 0.01;
+use crate::paint::svg;
 
 /// A list is scaled no further than this, as a text shrinks to no less than half its size.
 const SMALLEST_LIST: f64 = 0.5;
@@ -92,7 +93,9 @@ impl Pass<'_> {
             nodes.insert(0, shadow);
         }
         if opacity < 1.0 || volatile {
-            nodes = vec![Node::Group(Group { opacity: opacity as f32, volatile, ..Group::of(nodes) })];
+            let group = Group { opacity: opacity as f32, volatile, ..Group::of(nodes) };
+            let is_image = matches!(block.content, BlockContent::Image(_));
+            nodes = vec![if is_image { svg::pervious(group) } else { Node::Group(group) }];
         }
         out.append(&mut nodes);
     }

@@ -6,11 +6,12 @@ use std::fmt::Write;
 use kurbo::Rect;
 use quick_xml::escape::escape;
 
-use super::style::{Override, Overrides, declarations, length};
+use super::style::{Override, Overrides, declarations};
 use super::tree::{Child, urls};
 use super::{ElementId, ROOT, SvgTemplate};
 use crate::data::pnpink::style_properties::GEOMETRY;
-use crate::paint::scene::Effect;
+use crate::paint::scene::{Color, Effect};
+use crate::paint::svg::length;
 
 /// The id that an element has in an excerpt, whether or not it has one in the drawing.
 pub fn id_of(template: &SvgTemplate, element: ElementId) -> String {
@@ -33,11 +34,13 @@ pub struct Excerpt<'a> {
     pub boxes: &'a [ElementId],
     /// Makes `top` a group with its own effects, around nothing but this box.
     pub stand_in: Option<Rect>,
+    /// That of the text in which `top` is an icon.
+    pub current: Option<Color>,
 }
 
 impl<'a> Excerpt<'a> {
     pub fn of(template: &'a SvgTemplate, top: ElementId, overrides: &'a Overrides) -> Self {
-        Self { template, top, overrides, texts: &[], boxes: &[], stand_in: None }
+        Self { template, top, overrides, texts: &[], boxes: &[], stand_in: None, current: None }
     }
 
     pub fn svg(&self) -> String {

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use fontique::{Attributes, FontStyle, FontWeight, FontWidth};
 use kurbo::{Affine, BezPath, Cap, Join, Point, Rect, Shape as _, Stroke};
 use resvg::tiny_skia::{self, PathSegment};
-use resvg::usvg;
+use resvg::usvg::{self, ImageKind};
 
+use super::blocky::{is_blocky, is_pixel_art};
+use super::{cropped, strokes};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::Diagnostic;
 use crate::paint::raster;
 pub use crate::paint::raster::affine;
 use crate::paint::scene::{
     Color, FillRule, Gradient, GradientGeometry, Group, Image, Mix, Node, Paint, Picture, PictureSource, Shape,
-    ShapeStyle,
+    ShapeStyle, blends,
 };
 
 pub struct Converter {
@@ -31,15 +33,12 @@ impl Converter {
     /// The tree, cut to its page where it reaches beyond.
     pub fn page(&mut self, tree: &usvg::Tree) -> Result<Vec<Node>, Diagnostic> {
         let page = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
-        let mut nodes = self.children(tree.root())?;
-        // As in a browser, what an image blends is only its own parts.
-        if crate::paint::scene::blends(&nodes) {
-            nodes = vec![Node::Group(Group { isolated: true, ..Group::of(nodes) })];
-        }
+        let root = tree.root();
+        let nodes = if is_pixel_art(root) { vec![self.group(root)?] } else { self.children(root)? };
         let slack = page.size().max_side() / 1000.0;
         let reach = tree.root().layer_bounding_box().map(|bounds| rect(bounds.to_rect()));
         let inside = reach.is_none_or(|reach| page.inflate(slack, slack).contains_rect(reach));
-        Ok(if inside { nodes } else { vec![Node::clipped(page.to_path(0.0), nodes)] })
+        Ok(if inside && !strokes::has_fixed(&nodes) { nodes } else { vec![cropped(page.to_path(0.0), nodes)] })
     }
 
     /// One node, where it lies on the page.
@@ -64,6 +63,9 @@ impl Converter {
                 Some(shapes) => out.extend(shapes),
                 None => out.extend(path.stroke_bounding_box().map(|bounds| self.picture(node.clone(), rect(bounds)))),
             },
+            usvg::Node::Image(image) if image.is_visible() && is_blocky(image) => {
+                out.push(self.picture(node.clone(), area_of(image)));
+            }
             usvg::Node::Image(image) if image.is_visible() => out.extend(self.image(image)?),
             usvg::Node::Path(_) | usvg::Node::Image(_) => {}
         }
@@ -72,8 +74,10 @@ impl Converter {
 
     fn group(&mut self, group: &usvg::Group) -> Result<Node, Diagnostic> {
         let (transform, blend) = match shell(group) {
-            (whole, true) => return Ok(Node::Group(Group { nodes: self.children(group)?, ..whole })),
-            (partial, false) => (partial.transform, partial.blend),
+            (whole, true) if !is_pixel_art(group) => {
+                return Ok(Node::Group(Group { nodes: self.children(group)?, ..whole }));
+            }
+            (partial, _) => (partial.transform, partial.blend),
         };
         let area = group.layer_bounding_box().map(|bounds| transform.transform_rect_bbox(rect(bounds.to_rect())));
         let picture = area.map(|area| self.picture(usvg::Node::Group(Box::new(group.clone())), area));
@@ -89,13 +93,18 @@ impl Converter {
     }
 
     fn image(&mut self, image: &usvg::Image) -> Result<Vec<Node>, Diagnostic> {
-        use usvg::ImageKind::{GIF, JPEG, PNG, SVG, WEBP};
-        let bytes = match image.kind() {
-            SVG(tree) => return self.page(tree),
-            JPEG(bytes) | PNG(bytes) | GIF(bytes) | WEBP(bytes) => bytes,
-        };
-        let bitmap = raster::inspect(&format!("inside {}", self.file), &Content::in_memory(Vec::clone(bytes)), bytes)?;
-        let area = Rect::new(0.0, 0.0, image.size().width().into(), image.size().height().into());
+        if let ImageKind::SVG(tree) = image.kind() {
+            // As in a browser, a drawing inside another blends only with its own parts.
+            let nodes = self.page(tree)?;
+            return Ok(if blends(&nodes) {
+                vec![Node::Group(Group { isolated: true, ..Group::of(nodes) })]
+            } else {
+                nodes
+            });
+        }
+        let bytes = file_of(image.kind()).unwrap_or_default();
+        let bitmap = raster::inspect(&format!("inside {}", self.file), &Content::in_memory(bytes.to_vec()), bytes)?;
+        let area = area_of(image);
         Ok(vec![Node::Image(Image { picture: Picture::bitmap(bitmap), rect: area, visible: area })])
     }
 }
@@ -235,4 +244,16 @@ fn point(x: f32, y: f32) -> Point {
 
 pub fn rect(rect: usvg::Rect) -> Rect {
     Rect::from_points(point(rect.left(), rect.top()), point(rect.right(), rect.bottom()))
+}
+
+fn area_of(image: &usvg::Image) -> Rect {
+    Rect::new(0.0, 0.0, image.size().width().into(), image.size().height().into())
+}
+
+/// The file of a bitmap.
+pub fn file_of(kind: &ImageKind) -> Option<&[u8]> {
+    match kind {
+        ImageKind::SVG(_) => None,
+        ImageKind::JPEG(bytes) | ImageKind::PNG(bytes) | ImageKind::GIF(bytes) | ImageKind::WEBP(bytes) => Some(bytes),
+    }
 }

@@ -329,8 +329,9 @@ fn a_pattern_with_a_huge_tile_is_refused() {
 }
 
 #[test]
-fn a_drawing_blends_with_its_own_parts_and_not_with_the_card() {
-    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10"><path d="M0 0h5v10H0z" fill="yellow"/>
+fn an_isolated_drawing_blends_with_its_own_parts_and_not_with_the_card() {
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10" style="isolation:isolate">
+        <path d="M0 0h5v10H0z" fill="yellow"/>
         <path d="M0 0h10v10H0z" fill="magenta" style="mix-blend-mode:multiply"/></svg>"#;
     let template = json!({"SizeMM": [10, 10], "Background": "black", "Children": [{"Type": "Image", "Source": "a"}]});
     let image = decode(&preview_of(&deck(&template, &[("a.svg", svg.as_bytes())]), 1).png);
