@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::base::project::extension;
 use crate::base::remote::Tab;
 use crate::data::items;
-use crate::data::sheet::{Loader, Table};
+use crate::data::sheet::{Loader, Reading, Table};
 use crate::design::template::Template;
 
 pub struct OpenSheet {
@@ -16,8 +16,7 @@ pub struct OpenSheet {
     pub source: Option<String>,
     /// Its rows are written in a template.
     pub is_inline: bool,
-    /// The one that the template insists on.
-    pub separator: Option<char>,
+    pub reading: Reading,
 }
 
 impl Build<'_> {
@@ -34,16 +33,23 @@ impl Build<'_> {
             name.file == file && (tab.is_none() || tab == name.tab.as_deref())
         };
         let decks = editions.iter().flat_map(|edition| &edition.decks);
-        match decks.filter_map(|deck| self.sheet_of(deck, &loader).ok()).find(is_wanted) {
+        match decks.clone().filter_map(|deck| self.sheet_of(deck, &loader).ok()).find(is_wanted) {
             Some(open) => Ok(open),
-            None => Ok(self.sheet_of_no_deck(file, tab, &loader)?),
+            None => {
+                // A table or a lookup is in the encoding that its deck names.
+                let readings = decks.filter_map(|deck| deck.any_sheet().ok());
+                let any_sheet = readings.min_by_key(|reading| reading.encoding.is_none()).unwrap_or_default();
+                Ok(self.sheet_of_no_deck(file, tab, any_sheet, &loader)?)
+            }
         }
     }
 
     fn sheet_of(&self, template: &Template, loader: &Loader<'_>) -> Result<OpenSheet, Diagnostic> {
         let settings = &template.data;
         let used_columns = template.used_columns();
-        let sheet = items::sheet(&template.data_spec(&used_columns), loader, self.limits)?.ok_or_else(|| {
+        let spec = template.data_spec(&used_columns);
+        let reading = items::reading(&spec)?;
+        let sheet = items::sheet(&spec, loader, self.limits)?.ok_or_else(|| {
             Diagnostic::new(Code::NoSheet, format!("The deck {} has no sheet.", quoted(&template.name)))
                 .hint("Give its template a SheetFile.")
         })?;
@@ -52,21 +58,21 @@ impl Build<'_> {
             deck: Some(template.name.clone()),
             source: named.filter(|_| self.project.get(&sheet.name().file).is_none()).cloned(),
             is_inline: named.is_none(),
-            separator: settings.separator()?,
-            table: Table::new(sheet, &used_columns, settings.header_row)?,
+            table: Table::new(sheet, &reading.columns, settings.header_row)?,
+            reading,
         })
     }
 
-    fn sheet_of_no_deck(&self, file: &str, tab: Option<&str>, loader: &Loader<'_>) -> Result<OpenSheet, Diagnostic> {
+    fn sheet_of_no_deck(&self, file: &str, tab: Option<&str>, any_sheet: Reading, loader: &Loader<'_>) -> Result<OpenSheet, Diagnostic> {
         // Only what the project itself names is fetched.
         let mentions = |path| self.project.read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(file));
         let is_named = || self.project.files().any(|(path, _)| extension(path) == "json" && mentions(path));
         if self.project.get(file).is_none() && !is_named() {
             return Err(self.project.missing(file));
         }
-        let tab = tab.map(|tab| Tab::Title(tab.into()));
-        let table = Table::new(loader.load(file, "", tab.as_ref(), None)?, &[], None)?;
+        let reading = Reading { tab: tab.map(|tab| Tab::Title(tab.into())), ..any_sheet };
+        let table = Table::new(loader.load_as(file, "", &reading)?, &[], None)?;
         let source = self.project.get(&table.sheet().name().file).is_none().then(|| file.to_owned());
-        Ok(OpenSheet { table, deck: None, source, is_inline: false, separator: None })
+        Ok(OpenSheet { table, deck: None, source, is_inline: false, reading })
     }
 }

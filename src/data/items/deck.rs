@@ -17,12 +17,27 @@ pub struct DeckSpec<'a> {
     pub name: &'a str,
     pub settings: &'a Settings,
     pub places: &'a KeyPlaces,
-    /// The columns that the template reads, by which the header is found.
-    pub used_columns: &'a [String],
+    pub used_columns: &'a UsedColumns,
+    pub language: Option<&'a str>,
     /// The sheet of an SVG template has more syntax.
     pub has_svg_template: bool,
     /// The Root has a `Copies` key.
     pub has_copies: bool,
+}
+
+/// The columns that a template reads.
+#[derive(Debug, Default)]
+pub struct UsedColumns {
+    /// In every language that they may be read in. The header is found by them.
+    pub names: Vec<String>,
+    /// Those that it cannot do without, each with its translations.
+    pub needed: Vec<Vec<String>>,
+    /// Those that give an Image or an icon its source.
+    pub art: Vec<String>,
+    /// Those that a Text prints.
+    pub texts: Vec<String>,
+    /// A cell says which column is read, so any may be.
+    pub is_open: bool,
 }
 
 impl DeckSpec<'_> {

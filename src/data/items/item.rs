@@ -113,6 +113,11 @@ impl Item {
         self.lines.len()
     }
 
+    /// The `row_index` of one of the rows that it was made of, counted from 0.
+    pub fn index_of_row(&self, merged_row: Option<usize>) -> usize {
+        merged_row.and_then(|row| self.lines.get(row)).map_or(self.row_index, |line| line.row_index)
+    }
+
     /// A cell of its first row, if it has a row.
     pub fn cell(&self, column: usize) -> Option<CellRef> {
         Some(self.dataset.row(self.lines.first()?)?.cell(column))

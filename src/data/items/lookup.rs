@@ -2,6 +2,7 @@
 //! defaults and balance tables have made of `x`.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
@@ -9,10 +10,11 @@ use super::item::Item;
 use super::rows::{Column, Line, Role};
 use super::values::{FieldType, Locator, Step, fold, is_unset, tree};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, quoted};
+use crate::base::formatting::Formatting;
 use crate::base::json::scalar_text;
 use crate::base::limits::within;
 use crate::data::pnpink::Variable;
-use crate::data::sheet::DecimalStyle;
+use crate::data::sheet::{DecimalStyle, Picture};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lookup {
@@ -27,6 +29,23 @@ pub struct Value<'a> {
     pub text: Cow<'a, str>,
     pub cell: Option<CellRef>,
     pub decimals: DecimalStyle,
+    pub formatting: Formatting,
+    /// The one in or over its cell.
+    pub picture: Option<Arc<Picture>>,
+}
+
+/// A text while it is being filled in.
+#[derive(Default)]
+struct Written {
+    text: String,
+    formatting: Formatting,
+}
+
+impl Written {
+    fn push(&mut self, text: &str, formatting: &Formatting) {
+        self.formatting.append(self.text.len(), formatting);
+        self.text.push_str(text);
+    }
 }
 
 /// The state of one cell's filling in.
@@ -112,9 +131,11 @@ impl Item {
             if is_unset(&value.text) {
                 value.text = declared.field.default.as_ref().map(text_of).unwrap_or_default().into();
                 value.decimals = DecimalStyle::Point;
+                value.formatting = Formatting::default();
             } else if declared.field.kind == FieldType::Enum {
                 value.text =
                     declared.field.read(&value.text, value.decimals).map_or(value.text, |e| text_of(&e).into());
+                value.formatting = Formatting::default();
             }
         }
         Ok(value)
@@ -124,12 +145,12 @@ impl Item {
     fn result(&self, label: &str, property: Option<&Json>) -> Value<'_> {
         match (self.tuned.as_ref().and_then(|tuned| tuned.get(label)), property) {
             (Some(tuned), Some(_)) => {
-                Value { text: tuned.text.as_str().into(), cell: Some(tuned.cell.clone()), decimals: tuned.decimals }
+                Value { text: tuned.text.as_str().into(), cell: Some(tuned.cell.clone()), decimals: tuned.decimals, ..Value::default() }
             }
             _ => Value {
                 text: property.map(text_of).unwrap_or_default().into(),
-                cell: None,
                 decimals: DecimalStyle::Point,
+                ..Value::default()
             },
         }
     }
@@ -147,49 +168,58 @@ impl Item {
         let found = self.line_for(column, row).and_then(|line| Some((line, self.dataset.row(line)?)));
         let Some((line, cells)) = found else { return Ok(Value::default()) };
         let text = line.chosen(column).map_or_else(|| cells.checked(column), Ok)?;
-        let mut value = Value { text: text.into(), cell: Some(cells.cell(column)), decimals: self.dataset.decimals() };
+        let mut value = Value { text: text.into(), cell: Some(cells.cell(column)), decimals: self.dataset.decimals(),
+ formatting: cells.formatting(column).traced(cells.text(column), text), picture: cells.picture(column).cloned() };
         if text.contains("${") {
             if filling.open.contains(&column) {
                 let fault = Diagnostic::new(Code::ReferenceCycle, "This cell is filled in from itself.");
                 return Err(fault.hint("Remove one ${…} of the circle.").at_cell(&value.cell));
             }
             filling.open.push(column);
-            let mut filled = String::new();
+            let mut filled = Written::default();
             let lookup = Lookup { semantic_first: true, merged_row: row };
-            self.fill(text, &value.cell, lookup, filling, &mut filled).map_err(|fault| fault.at_cell(&value.cell))?;
-            value.text = filled.trim().to_owned().into();
+            self.fill(text, &value, lookup, filling, &mut filled).map_err(|fault| fault.at_cell(&value.cell))?;
+            value.formatting = filled.formatting.of_part(&filled.text, filled.text.trim());
+            value.text = filled.text.trim().to_owned().into();
             filling.open.pop();
         }
         Ok(value)
     }
 
+    /// `text` is a slice of the text of `whole`.
     fn fill(
         &self,
         text: &str,
-        cell: &Option<CellRef>,
+        whole: &Value,
         lookup: Lookup,
         filling: &mut Filling,
-        filled: &mut String,
+        filled: &mut Written,
     ) -> Result<(), Diagnostic> {
         let limits = &self.dataset.limits;
         within(filling.open.len() as u64, "nesting", limits.nesting, "levels of ${…} in a cell")?;
+        let own = |part: &str| whole.formatting.of_part(&whole.text, part);
         let mut rest = text;
         while let Some(variable) = Variable::first(rest) {
             filling.references += 1;
             within(filling.references, "face_elements", limits.face_elements, "${…} in a cell")?;
-            filled.push_str(variable.before);
-            match self.find(variable.name, lookup, filling)?.map(|value| (variable.pick(&value.text, filled), value)) {
-                Some((Some(picked), _)) => self.fill(picked, cell, lookup, filling, filled)?,
-                Some((None, value)) => filled.push_str(&value.text),
+            filled.push(variable.before, &own(variable.before));
+            match self.find(variable.name, lookup, filling)? {
+                Some(value) if let Some(picked) = variable.pick(&value.text, &mut filled.text) => {
+                    self.fill(picked, whole, lookup, filling, filled)?
+                }
+                Some(mut value) => {
+                    value.formatting.set(0..value.text.len(), own(variable.typed).at(0));
+                    filled.push(&value.text, &value.formatting);
+                }
                 None => {
-                    filled.push_str(variable.typed);
-                    filling.unknown.push((variable.name.to_owned(), cell.clone()));
+                    filled.push(variable.typed, &own(variable.typed));
+                    filling.unknown.push((variable.name.to_owned(), whole.cell.clone()));
                 }
             }
-            within(filled.len() as u64, "face_text_bytes", limits.face_text_bytes, "bytes of text in a cell")?;
+            within(filled.text.len() as u64, "face_text_bytes", limits.face_text_bytes, "bytes of text in a cell")?;
             rest = variable.after;
         }
-        filled.push_str(rest);
+        filled.push(rest, &own(rest));
         Ok(())
     }
 }

@@ -7,19 +7,25 @@ use serde_json::Value;
 
 use super::values::{Field, Prefab};
 use crate::base::remote::Tab;
-use crate::data::sheet::InlineRow;
+use crate::data::sheet::{InlineRow, Orientation};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct Settings {
     /// The sheet: a CSV, TSV, XLSX or ODS file of the project, a URL, or a Google Sheet's id or link.
     pub sheet_file: Option<String>,
-    /// The workbook's tab: its position from 0, or its title.
+    /// The workbook's tab: its position from 0, or its title. The first visible one that has the columns if not given.
     pub sheet_id: Option<SheetId>,
     /// In place of SheetFile: a file of the project, a URL, or a Google Drive file's id or link.
     pub csv_file: Option<String>,
     /// The character between the cells of a CSV. It is detected if not given.
     pub csv_separator: Option<String>,
+    /// The encoding of CSV files that are not Unicode, such as windows-1252 or macintosh. It is guessed if not given.
+    pub encoding: Option<String>,
+    /// Whether hidden and filtered rows make cards. If not given they do, with a warning that stops an order.
+    pub hidden_rows: Option<HiddenRows>,
+    /// With false, bold, italic and the like on a part of a cell are not drawn.
+    pub cell_formatting: Option<bool>,
     /// In place of SheetFile: one object for each row.
     pub rows: Option<Vec<InlineRow>>,
     /// The row that holds the headers, from 1. It is found if not given.
@@ -71,12 +77,11 @@ impl SheetId {
     }
 }
 
-/// Whether the headers are a row or a column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-pub enum Orientation {
-    #[default]
-    ObjectPerRow,
-    ObjectPerColumn,
+/// What becomes of the rows that a spreadsheet hides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+pub enum HiddenRows {
+    Print,
+    Skip,
 }
 
 /// In a PnPInk dataset column A is the count, and a row that starts with # is a comment.

@@ -12,7 +12,7 @@ const BLOCK: &str = "####";
 const REST_OF_ROW: &str = "###";
 const REST_OF_CELL: &str = "##";
 
-pub fn without_comments(sheet: &Sheet, limits: &Limits, faults: &mut Diagnostics) -> Result<Sheet, Diagnostic> {
+pub fn without_comments<'a>(sheet: &'a Sheet, limits: &Limits, faults: &mut Diagnostics) -> Result<Sheet, Diagnostic> {
     let (rows, disabled) = enabled_rows(sheet);
     let mut snippets = Snippets::new(limits);
     for &row in rows.iter().filter(|row| is_comment(**row) && !row.text(0).starts_with(REST_OF_CELL)) {
@@ -33,11 +33,11 @@ pub fn without_comments(sheet: &Sheet, limits: &Limits, faults: &mut Diagnostics
             cells.push((row, column, text));
         }
     }
-    let expand = |(row, column, text): (Row, usize, &str)| {
+    let expand = |(row, column, text): (Row<'a>, usize, &str)| {
         let at_cell = |fault: Diagnostic| fault.at_cell(&row.cell(column));
         let (text, warnings) = snippets.expand(text).map_err(at_cell)?;
         faults.extend(warnings.into_iter().map(at_cell));
-        Ok((row.number(), column, text))
+        Ok((row, column, text))
     };
     let is_enabled = |number: u32| disabled.partition_point(|&mark| mark < number) % 2 == 0;
     sheet.with_cells(cells.into_iter().map(expand), is_enabled, limits)

@@ -1,13 +1,13 @@
 //! CSV and TSV.
 
-use std::sync::LazyLock;
-
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::grid::{Builder, Sheet, with_plain_newlines};
+use super::builder::{Builder, with_plain_newlines};
+use super::encoding::{Decoded, decode};
+use super::grid::Sheet;
 use super::number::DecimalStyle;
+use super::reading::Reading;
+use super::separator;
 use super::source::Source;
 use super::workbook::unreadable;
 use crate::base::diagnostic::{Code, Diagnostic};
@@ -15,30 +15,21 @@ use crate::base::limits::Limits;
 use crate::base::output::Monitor;
 use crate::base::project::extension;
 
-pub const SEPARATORS: [u8; 4] = *b",;\t|";
-
-/// How much of the text the separator is told from.
-const SAMPLE_BYTES: usize = 16 * 1024;
-
-/// The sniffer works with rayon. A worker of ours that waited for it would take up other tasks meanwhile, and one that
-/// needs the sheet being read would wait for itself. So it has its own pool, which is entered from a plain thread.
-static SNIFFER: LazyLock<ThreadPool> =
-    LazyLock::new(|| ThreadPoolBuilder::new().num_threads(2).build().expect("threads can be started"));
-
 pub fn read(
     name: &str,
     bytes: &[u8],
-    separator: Option<char>,
+    reading: &Reading,
     limits: &Limits,
     monitor: &Monitor,
 ) -> Result<Sheet, Diagnostic> {
-    let (text, _, separator) = decode(name, bytes, separator)?;
+    let Text { text, encoding, is_guess, separator } = Text::of(name, bytes, reading)?;
     // A table that was copied from a chat ends with its code fence, which would be a card.
     let text = text.trim_end().strip_suffix("```").filter(|rest| rest.ends_with('\n')).unwrap_or(&text);
     let source = Source::new(text.as_bytes(), monitor);
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(source);
     let mut cells = Builder::new(name, None, limits);
+    cells.marks.guessed = is_guess.then_some(encoding);
     let mut record = csv::StringRecord::new();
     let mut start = 0;
     let mut row = 0;
@@ -64,7 +55,7 @@ pub fn read(
         (start, row) = (end, row + 1);
     }
     // Spreadsheets separate with semicolons where the comma is taken by decimals.
-    Ok(cells.finish(if separator == b';' { DecimalStyle::Comma } else { DecimalStyle::Unsettled }))
+    cells.finish(if separator == b';' { DecimalStyle::Comma } else { DecimalStyle::Unsettled })
 }
 
 /// The start of `line` that was read as `field`, and whether it opens with a quote that does not enclose it. The reader
@@ -83,39 +74,31 @@ fn first_field<'a>(line: &'a str, field: &str, separator: u8) -> (&'a str, bool)
     }
 }
 
-/// A file's text, its encoding and its separator. The text ends with a line break, so that a quote that is left open
-/// always takes one in.
-pub fn decode(
-    name: &str,
-    bytes: &[u8],
-    separator: Option<char>,
-) -> Result<(String, &'static Encoding, u8), Diagnostic> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    let text = with_plain_newlines(&text) + "\n";
-    if text.contains('\0') {
-        return Err(unreadable("it is neither a workbook nor text in a known encoding"));
-    }
-    let separator = match separator {
-        Some(given) => u8::try_from(given).ok().filter(u8::is_ascii).ok_or_else(|| {
-            Diagnostic::new(Code::ValueInvalid, format!("\"{given}\" cannot be a separator."))
-                .hint("Use an ASCII character, such as ; or |.")
-        })?,
-        None if extension(name) == "tsv" => b'\t',
-        None => sniff(&text),
-    };
-    Ok((text, encoding, separator))
+pub struct Text {
+    /// It ends with a line break, so that a quote that is left open always takes one in.
+    text: String,
+    pub encoding: &'static Encoding,
+    is_guess: bool,
+    pub separator: u8,
 }
 
-/// The sniffer also offers spaces and other characters of prose, and for ragged rows one that the text lacks.
-fn sniff(text: &str) -> u8 {
-    let sample = &text.as_bytes()[..text.floor_char_boundary(SAMPLE_BYTES)];
-    let sniff = || csv_nose::Sniffer::new().quote(csv_nose::Quote::Some(b'"')).sniff_bytes(sample);
-    let found = std::thread::scope(|scope| scope.spawn(|| SNIFFER.install(sniff)).join());
-    let found = found.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-    let is_plausible = |found: &u8| SEPARATORS.contains(found) && sample.contains(found);
-    found.ok().map(|found| found.dialect.delimiter).filter(is_plausible).unwrap_or(b',')
+impl Text {
+    pub fn of(name: &str, bytes: &[u8], reading: &Reading) -> Result<Self, Diagnostic> {
+        let Decoded { text, encoding, is_guess } = decode(bytes, reading)?;
+        let text = with_plain_newlines(&text) + "\n";
+        if text.contains('\0') {
+            return Err(unreadable("it is neither a workbook nor text in a known encoding"));
+        }
+        let separator = match reading.separator {
+            Some(given) => u8::try_from(given).ok().filter(u8::is_ascii).ok_or_else(|| {
+                Diagnostic::new(Code::ValueInvalid, format!("\"{given}\" cannot be a separator."))
+                    .hint("Use an ASCII character, such as ; or |.")
+            })?,
+            None if extension(name) == "tsv" => b'\t',
+            None => separator::find(&text, &reading.columns),
+        };
+        Ok(Self { text, encoding, is_guess, separator })
+    }
 }
 
 fn unclosed_quote() -> Diagnostic {

@@ -3,10 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::number::{DecimalEvidence, DecimalStyle};
+use super::marks::Marks;
+use super::number::DecimalStyle;
+use super::picture::Picture;
 use crate::base::content::Hash;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, SheetName, listing, quoted};
-use crate::base::limits::{Limits, within};
+use crate::base::formatting::Formatting;
+use crate::base::remote::TabTitle;
 
 /// Stands for a formula that was saved without its result.
 pub(super) const UNCALCULATED: &str = "#UNCALCULATED!";
@@ -16,30 +19,38 @@ pub(super) const UNSHOWN: &str = "#UNSHOWN!";
 #[derive(Debug)]
 pub struct Sheet {
     name: Arc<SheetName>,
-    text: String,
+    pub(super) text: String,
     /// In reading order.
-    cells: Vec<Cell>,
+    pub(super) cells: Vec<Cell>,
     /// The `cells` of each row that has any.
     rows: Vec<Range<usize>>,
     /// How many fields each line of a CSV has, blank ones too. Empty for other sheets.
-    fields: Vec<(u32, usize)>,
-    separator_rows: Vec<u32>,
-    /// The titles of all tabs of its workbook.
-    tabs: Vec<String>,
-    transposed: bool,
-    decimals: DecimalStyle,
+    pub(super) fields: Vec<(u32, usize)>,
+    pub(super) separator_rows: Vec<u32>,
+    pub(super) marks: Marks,
+    pub(super) tabs: TabList,
+    pub(super) transposed: bool,
+    pub(super) decimals: DecimalStyle,
     hash: Hash,
 }
 
 #[derive(Clone, Debug)]
-struct Cell {
-    row: u32,
-    column: u32,
-    text: Range<usize>,
+pub(super) struct Cell {
+    pub row: u32,
+    pub column: u32,
+    pub text: Range<usize>,
+}
+
+/// The tabs of a sheet's workbook.
+#[derive(Clone, Debug, Default)]
+pub(super) struct TabList {
+    pub all: Vec<TabTitle>,
+    /// Nobody has named the one that was read.
+    pub is_by_default: bool,
 }
 
 impl Sheet {
-    fn new(name: Arc<SheetName>, text: String, mut cells: Vec<Cell>, decimals: DecimalStyle) -> Self {
+    pub(super) fn new(name: Arc<SheetName>, text: String, mut cells: Vec<Cell>, marks: Marks, decimals: DecimalStyle) -> Self {
         // Of two cells at one address the later stays.
         cells.reverse();
         cells.sort_by_key(|cell| (cell.row, cell.column));
@@ -58,7 +69,7 @@ impl Sheet {
             }
             hasher.update(&record);
         }
-        let hash = hasher.finalize().into();
+        let hash = hasher.update(&marks.hash().0).finalize().into();
         Self {
             name,
             text,
@@ -66,25 +77,81 @@ impl Sheet {
             rows,
             fields: Vec::new(),
             separator_rows: Vec::new(),
-            tabs: Vec::new(),
+            marks,
+            tabs: TabList::default(),
             transposed: false,
             decimals,
             hash,
         }
     }
 
+    /// With what the lines of a CSV show.
+    pub(super) fn with_lines(self, fields: Vec<(u32, usize)>, separator_rows: Vec<u32>) -> Self {
+        // Such a row is a gap between the cards of an SVG template, so it is part of what the sheet says.
+        let gaps: Vec<u8> = separator_rows.iter().flat_map(|row| row.to_le_bytes()).collect();
+        Self { hash: Hash::of_parts([&self.hash.0[..], &gaps]), fields, separator_rows, ..self }
+    }
+
+    pub(super) fn with_tabs(self, tabs: TabList) -> Self {
+        Self { tabs, ..self }
+    }
+
+    /// The same tab of a workbook, with other content.
+    pub(super) fn remade(&self, text: String, cells: Vec<Cell>, marks: Marks) -> Self {
+        let remade = Self::new(self.name.clone(), text, cells, marks, self.decimals);
+        Self { transposed: self.transposed, tabs: self.tabs.clone(), ..remade }
+    }
+
     pub fn name(&self) -> &Arc<SheetName> {
         &self.name
     }
 
-    /// For a fault that would follow from reading the wrong tab, such as a cover: its hint also names the others.
+    /// The positions of the visible tabs that could be meant in place of this one.
+    pub(crate) fn other_tabs(&self) -> Vec<usize> {
+        let is_other = |tab: &TabTitle| !tab.is_hidden && Some(&tab.title) != self.name.tab.as_ref();
+        let tabs = self.tabs.all.iter().enumerate().filter(|_| self.tabs.is_by_default);
+        tabs.filter(|(_, tab)| is_other(tab)).map(|(position, _)| position).collect()
+    }
+
+    /// For a fault that would follow from reading the wrong tab, such as a cover: its hint also names the others. So it
+    /// does an encoding that was guessed.
     pub(crate) fn or_another_tab(&self, fault: Diagnostic) -> Diagnostic {
-        let Some(own) = self.name.tab.as_ref().filter(|_| self.tabs.len() > 1) else { return fault };
-        let others: Vec<&String> = self.tabs.iter().filter(|title| *title != own).collect();
+        let more = match (&self.name.tab, self.marks.guessed) {
+            (Some(own), _) if self.tabs.all.len() > 1 => {
+                let others: Vec<&String> = self.tabs.all.iter().map(|tab| &tab.title).filter(|title| *title != own).collect();
+                format!("This is the tab {}; SheetId chooses another: {}.", quoted(own), listing(&others))
+            }
+            (_, Some(guessed)) => format!("The file was taken for {}; Encoding names another.", guessed.name()),
+            _ => return fault,
+        };
         let before = fault.hint.clone().unwrap_or_default();
-        let own = quoted(own);
-        let others = listing(&others);
-        fault.hint(format!("{before} This is the tab {own}; SheetId chooses another: {others}.").trim_start())
+        fault.hint(format!("{before} {more}").trim_start())
+    }
+
+    /// Of headings and pictures that are no part of its table.
+    pub(crate) fn warnings(&self) -> &[Diagnostic] {
+        &self.marks.warnings
+    }
+
+    /// Whether it has nothing that [`Self::doubts`], [`Row::picture`] or [`Row::is_hidden`] would tell of.
+    pub(crate) fn is_plain(&self) -> bool {
+        let Marks { guessed, pictures, hidden_rows, lacks_pictures, .. } = &self.marks;
+        guessed.is_none() && pictures.is_empty() && hidden_rows.is_empty() && !lacks_pictures
+    }
+
+    /// Whether a blank cell may have a picture that was not handed over.
+    pub(crate) fn lacks_pictures(&self) -> bool {
+        self.marks.lacks_pictures
+    }
+
+    pub(crate) fn is_transposed(&self) -> bool {
+        self.transposed
+    }
+
+    /// The place in the file of what is here at this row and column.
+    pub(super) fn cell(&self, along: u32, across: u32) -> CellRef {
+        let (row, column) = if self.transposed { (across, along) } else { (along, across) };
+        CellRef { sheet: self.name.clone(), row, column }
     }
 
     /// How the file writes numbers, as far as it shows.
@@ -117,26 +184,7 @@ impl Sheet {
     pub(crate) fn transposed(&self) -> Self {
         let turn = |cell: &Cell| Cell { row: cell.column, column: cell.row, text: cell.text.clone() };
         let cells = self.cells.iter().map(turn).collect();
-        let turned = Self::new(self.name.clone(), self.text.clone(), cells, self.decimals);
-        Self { transposed: !self.transposed, tabs: self.tabs.clone(), ..turned }
-    }
-
-    /// The same sheet with other cells, each given by the number of its row, its column and its text.
-    pub(crate) fn with_cells(
-        &self,
-        cells: impl Iterator<Item = Result<(u32, usize, String), Diagnostic>>,
-        keeps_row: impl Fn(u32) -> bool,
-        limits: &Limits,
-    ) -> Result<Self, Diagnostic> {
-        let mut builder = Builder::new(&self.name.file, self.name.tab.as_deref(), limits);
-        for cell in cells {
-            let (row, column, text) = cell?;
-            builder.push(row, column as u32, &text)?;
-        }
-        builder.fields.clone_from(&self.fields);
-        builder.tabs.clone_from(&self.tabs);
-        builder.separator_rows = self.separator_rows.iter().copied().filter(|&row| keeps_row(row)).collect();
-        Ok(Self { transposed: self.transposed, decimals: self.decimals, ..builder.finish(self.decimals) })
+        Self { transposed: !self.transposed, ..self.remade(self.text.clone(), cells, self.marks.transposed()) }
     }
 
     /// The lines of a CSV, among these row numbers, that have separators and nothing else.
@@ -146,7 +194,8 @@ impl Sheet {
     }
 
     pub(super) fn bytes_held(&self) -> usize {
-        self.text.len() + size_of_val(&*self.cells) + size_of_val(&*self.rows) + size_of_val(&*self.fields)
+        let index = size_of_val(&*self.cells) + size_of_val(&*self.rows) + size_of_val(&*self.fields);
+        self.text.len() + index + self.marks.bytes_held()
     }
 }
 
@@ -200,10 +249,27 @@ impl<'a> Row<'a> {
     }
 
     pub fn cell(self, column: usize) -> CellRef {
-        let along = self.number();
-        let across = column as u32;
-        let (row, column) = if self.sheet.transposed { (across, along) } else { (along, across) };
-        CellRef { sheet: self.sheet.name.clone(), row, column }
+        self.sheet.cell(self.number(), column as u32)
+    }
+
+    /// Of [`Self::text`].
+    pub(crate) fn formatting(self, column: usize) -> &'a Formatting {
+        let all = &self.sheet.marks.formatting;
+        if all.is_empty() {
+            return Formatting::PLAIN;
+        }
+        let found = self.cells.binary_search_by_key(&column, |cell| cell.column as usize).ok();
+        found.and_then(|index| all.get(&self.cells[index].text.start)).unwrap_or(Formatting::PLAIN)
+    }
+
+    pub(crate) fn picture(self, column: usize) -> Option<&'a Arc<Picture>> {
+        self.sheet.marks.pictures.get(&(self.number(), column as u32))
+    }
+
+    /// By hand, by a filter or in a closed group.
+    pub(crate) fn is_hidden(self) -> bool {
+        let hidden = &self.sheet.marks.hidden_rows;
+        hidden[..hidden.partition_point(|rows| rows.start <= self.number())].last().is_some_and(|rows| rows.end > self.number())
     }
 
     /// How many fields its line has, in a CSV.
@@ -231,73 +297,4 @@ pub fn is_error_value(text: &str) -> bool {
     ];
     let is_libre_office_code = |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());
     (text.starts_with('#') && ERRORS.contains(&text)) || text.strip_prefix("Err:").is_some_and(is_libre_office_code)
-}
-
-/// Collects cells, in any order, within the limits.
-pub(super) struct Builder<'a> {
-    name: Arc<SheetName>,
-    limits: &'a Limits,
-    text: String,
-    cells: Vec<Cell>,
-    pub fields: Vec<(u32, usize)>,
-    pub separator_rows: Vec<u32>,
-    pub tabs: Vec<String>,
-    pub evidence: DecimalEvidence,
-}
-
-impl<'a> Builder<'a> {
-    pub fn new(file: &str, tab: Option<&str>, limits: &'a Limits) -> Self {
-        let name = Arc::new(SheetName { file: file.to_owned(), tab: tab.map(str::to_owned) });
-        Self {
-            name,
-            limits,
-            text: String::new(),
-            cells: Vec::new(),
-            fields: Vec::new(),
-            separator_rows: Vec::new(),
-            tabs: Vec::new(),
-            evidence: DecimalEvidence::default(),
-        }
-    }
-
-    pub fn cell(&self, row: u32, column: u32) -> CellRef {
-        CellRef { sheet: self.name.clone(), row, column }
-    }
-
-    /// Refuses `count` more cells of `bytes` each if they would pass a limit. A workbook stores a repeated text once,
-    /// so its text is held to the size of the largest CSV.
-    pub fn make_room(&self, count: u64, bytes: usize) -> Result<(), Diagnostic> {
-        within(count.saturating_add(self.cells.len() as u64), "cells", self.limits.cells, "cells in the sheet")?;
-        let total = count.saturating_mul(bytes as u64).saturating_add(self.text.len() as u64);
-        within(total, "upload_bytes", self.limits.upload_bytes, "bytes of text in the sheet")
-    }
-
-    pub fn push(&mut self, row: u32, column: u32, text: &str) -> Result<(), Diagnostic> {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
-        if !text.is_empty() {
-            self.make_room(1, text.len())?;
-            self.evidence.observe(text);
-            let start = self.text.len();
-            if text.contains('\r') {
-                self.text.push_str(&with_plain_newlines(text));
-            } else {
-                self.text.push_str(text);
-            }
-            self.cells.push(Cell { row, column, text: start..self.text.len() });
-        }
-        Ok(())
-    }
-
-    /// `otherwise` is the style of numbers when no cell shows it.
-    pub fn finish(self, otherwise: DecimalStyle) -> Sheet {
-        let sheet = Sheet::new(self.name, self.text, self.cells, self.evidence.style(otherwise));
-        // Such a row is a gap between the cards of an SVG template, so it is part of what the sheet says.
-        let gaps: Vec<u8> = self.separator_rows.iter().flat_map(|row| row.to_le_bytes()).collect();
-        let hash = Hash::of_parts([&sheet.hash.0[..], &gaps]);
-        Sheet { fields: self.fields, separator_rows: self.separator_rows, tabs: self.tabs, hash, ..sheet }
-    }
-}
-
-pub(super) fn with_plain_newlines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }

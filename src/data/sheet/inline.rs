@@ -1,13 +1,19 @@
 //! Sheets that arrive as cells and not as a file.
 
+use std::collections::HashMap;
+
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::grid::{Builder, Sheet};
+use super::builder::{Builder, hide};
+use super::formula::{Formula, shows_picture};
+use super::grid::{Sheet, TabList};
 use super::number::DecimalStyle;
 use crate::base::diagnostic::{Code, Diagnostic, Pointer};
+use crate::base::formatting::{Format, Formatting};
 use crate::base::json::scalar_text;
 use crate::base::limits::Limits;
+use crate::base::remote::CellMarks;
 
 /// One object of a template's `Rows`.
 pub type InlineRow = IndexMap<String, Value>;
@@ -38,7 +44,7 @@ pub fn from_rows(rows: &[InlineRow], pointer: &Pointer, limits: &Limits) -> Resu
             }
         }
     }
-    Ok(cells.finish(DecimalStyle::Unsettled))
+    cells.finish(DecimalStyle::Unsettled)
 }
 
 fn cell_text(value: &Value) -> Option<String> {
@@ -50,12 +56,50 @@ fn cell_text(value: &Value) -> Option<String> {
 }
 
 /// A tab as Google's API gives it. An empty `tab` is one whose title is not known.
-pub fn from_cells(name: &str, tab: &str, rows: &[Vec<String>], limits: &Limits) -> Result<Sheet, Diagnostic> {
-    let mut cells = Builder::new(name, Some(tab).filter(|tab| !tab.is_empty()), limits);
+pub fn from_cells(
+    name: &str,
+    tab: &str,
+    rows: &[Vec<String>],
+    marks: &CellMarks,
+    limits: &Limits,
+) -> Result<Sheet, Diagnostic> {
+    let cells = Builder::new(name, Some(tab).filter(|tab| !tab.is_empty()), limits);
+    fill(cells, rows, marks).map_err(|fault| fault.in_file(name))
+}
+
+fn fill(mut cells: Builder, rows: &[Vec<String>], marks: &CellMarks) -> Result<Sheet, Diagnostic> {
+    let runs: HashMap<_, _> = marks.formatted.iter().map(|cell| ((cell.row, cell.column), &cell.runs)).collect();
     for (row, texts) in (0..).zip(rows) {
         for (column, text) in (0..).zip(texts) {
-            cells.push(row, column, text).map_err(|fault| fault.in_file(name))?;
+            let formatting = runs.get(&(row, column)).map(|runs| formatting(text, runs)).unwrap_or_default();
+            cells.push_formatted((row, column), text, &formatting)?;
         }
     }
-    Ok(cells.finish(DecimalStyle::Unsettled))
+    for (row, column, formula) in marks.formulas.iter().filter(|(_, _, formula)| shows_picture(formula)) {
+        cells.push_formula((*row, *column), Formula::new(formula))?;
+    }
+    for (rows, columns) in &marks.merges {
+        cells.merge(rows.clone(), columns.clone())?;
+    }
+    for &row in &marks.hidden_rows {
+        hide(&mut cells.marks.hidden_rows, row..row.saturating_add(1));
+    }
+    for &column in &marks.hidden_columns {
+        hide(&mut cells.marks.hidden_columns, column..column.saturating_add(1));
+    }
+    cells.marks.lacks_pictures = marks.lacks_pictures;
+    cells.tabs = TabList { all: marks.tabs.clone(), is_by_default: marks.is_by_default };
+    cells.finish(DecimalStyle::Unsettled)
+}
+
+fn formatting(text: &str, runs: &[(usize, Format)]) -> Formatting {
+    let mut formatting = Formatting::default();
+    let mut units = 0;
+    for (at, letter) in text.char_indices() {
+        if let Some((_, format)) = runs[..runs.partition_point(|(start, _)| *start <= units)].last() {
+            formatting.set(at..at + letter.len_utf8(), *format);
+        }
+        units += letter.len_utf16();
+    }
+    formatting.partial(text)
 }

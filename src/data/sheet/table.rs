@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::delimited::SEPARATORS;
 use super::grid::{Row, Sheet};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Severity, quoted};
+
+pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// How far down a header is sought, in rows that are not blank.
 pub const HEADER_SEARCH_ROWS: usize = 20;
@@ -123,7 +124,8 @@ pub struct Table {
 }
 
 impl Table {
-    /// The header is `header_row`, counted from 1, else the earliest row that names most of `wanted`.
+    /// The header is `header_row`, counted from 1, else the earliest row that names most of `wanted`. The table's
+    /// [`Self::sheet`] has its merged cells filled in and its pictures placed.
     pub fn new(sheet: Arc<Sheet>, wanted: &[String], header_row: Option<u32>) -> Result<Self, Diagnostic> {
         let wanted: HashSet<String> = wanted.iter().map(|name| loose(name)).collect();
         let header = match header_row {
@@ -137,8 +139,11 @@ impl Table {
             }),
         };
         let header = header.map_err(|fault| fault.in_file(&sheet.name().file))?;
-        let headers = Headers::new(header, 0);
-        let header = header.position();
+        let number = header.number();
+        let is_wanted = |name: &str| count_named([name].into_iter(), &wanted) > 0;
+        let sheet = if sheet.is_settled() { sheet } else { Arc::new(sheet.under_header(number, &is_wanted)) };
+        let header = sheet.rows().take_while(|row| row.number() < number).count();
+        let headers = Headers::new(sheet.row(header), 0);
         if !wanted.iter().any(|name| headers.alike.contains_key(name))
             && let Some(fault) = unsplit_header(&sheet, &wanted)
         {
@@ -164,6 +169,11 @@ impl Table {
         self.headers.column(name)
     }
 
+    /// Whether a reference to `name` finds a column, or several.
+    pub(super) fn has_column(&self, name: &str) -> bool {
+        count_named(self.headers().iter().map(String::as_str), &HashSet::from([loose(name)])) > 0
+    }
+
     /// The rows below the header that are not blank.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
         (self.header + 1..self.sheet.rows().len()).map(|position| self.sheet.row(position))
@@ -175,15 +185,17 @@ impl Table {
     }
 }
 
+/// How many of `wanted`, which are [`loose`], are among `headers`.
+pub(super) fn count_named<'a>(headers: impl Iterator<Item = &'a str>, wanted: &HashSet<String>) -> usize {
+    // A reference may leave out the upper levels of `$Price.Gold`.
+    let last_level = |text: &'a str| text.rsplit('.').next().filter(|_| text.starts_with('$'));
+    let names = headers.flat_map(|text| [Some(text), last_level(text)]).flatten().map(loose);
+    names.filter(|name| wanted.contains(name)).collect::<HashSet<_>>().len()
+}
+
 fn best_header<'a>(sheet: &'a Sheet, wanted: &HashSet<String>) -> Option<Row<'a>> {
     let top = sheet.rows().take(HEADER_SEARCH_ROWS);
-    let named = |row: Row| {
-        // A reference may leave out the upper levels of `$Price.Gold`.
-        let last_level = |text: &'a str| text.rsplit('.').next().filter(|_| text.starts_with('$'));
-        let row = sheet.row(row.position());
-        let names = row.filled().flat_map(|(_, text)| [Some(text), last_level(text)]).flatten().map(loose);
-        names.filter(|name| wanted.contains(name)).collect::<HashSet<_>>().len()
-    };
+    let named = |row: Row| count_named(row.filled().map(|(_, text)| text), wanted);
     let most = top.clone().map(named).max()?;
     let mut widths: Vec<usize> = top.clone().map(|row| row.filled().len()).collect();
     widths.sort_unstable();

@@ -55,13 +55,15 @@ pub struct Column<'a> {
     /// The cells that are not blank.
     pub cells: Vec<&'a str>,
     pub has_blanks: bool,
+    /// In or over its cells.
+    pub has_pictures: bool,
     pub role: Option<Role>,
 }
 
 impl<'a> Column<'a> {
     pub fn new(header: &'a str, all: impl Iterator<Item = &'a str>) -> Self {
         let (cells, blanks): (Vec<_>, Vec<_>) = all.partition(|cell| !cell.is_empty());
-        Self { header, cells, has_blanks: !blanks.is_empty(), role: None }
+        Self { header, cells, has_blanks: !blanks.is_empty(), has_pictures: false, role: None }
     }
 
     pub fn key(&self) -> String {
@@ -101,7 +103,7 @@ impl<'a> Column<'a> {
 
     fn suits(&self, role: Role, images: &Images) -> bool {
         match role {
-            Role::Art => self.mostly(|cell| is_image(cell) || is_url(cell) || images.find(cell).is_some()),
+            Role::Art => self.has_pictures || self.mostly(|cell| is_image(cell) || is_url(cell) || images.find(cell).is_some()),
             Role::Name => !self.mostly(is_image),
             Role::Cost => self.usual_length() <= 3,
             Role::Kind | Role::SmallPrint => self.usual_length() <= 30,
@@ -115,6 +117,11 @@ impl<'a> Column<'a> {
 /// A header without its case, spaces and punctuation.
 fn key(header: &str) -> String {
     header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Headers that people often give, which tell a CSV's separator before there is a template.
+pub fn usual_headers() -> Vec<String> {
+    HEADERS.iter().flat_map(|(.., names)| names.split(' ')).map(str::to_owned).collect()
 }
 
 pub fn looks_like_cards(headers: &[String]) -> bool {
@@ -143,7 +150,7 @@ pub fn assign(columns: &mut [Column], images: &Images) {
             cast.give(role, most, |column| column.key() == name && column.suits(role, images));
         }
     }
-    cast.give(Role::Art, 1, |column| column.mostly(is_image));
+    cast.give(Role::Art, 1, |column| column.has_pictures || column.mostly(is_image));
     cast.give(Role::Name, 1, |column| {
         !column.is_numeric()
             && !column.is_serial()

@@ -19,7 +19,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits::Limits;
 use crate::base::project::{Project, stem};
 use crate::base::remote::Tab;
-use crate::data::sheet::{self, Loader, Sheet, Table};
+use crate::data::sheet::{self, Loader, Reading, Sheet, Table};
 use crate::design::template::DECK_SUFFIX;
 
 pub const SAMPLE_SHEET: &str = "cards.csv";
@@ -48,32 +48,40 @@ pub struct Draft {
 
 /// Templates for `source`, which is what a `SheetFile` may be. `images` are the paths of the pictures at hand.
 ///
-/// A workbook gets one for its first tab with rows, and one for each later tab that looks like more cards.
+/// A workbook gets one for its first visible tab with rows, unless that is a cover, and one for each later visible tab
+/// that looks like more cards.
 pub fn drafts(source: &str, loader: &Loader, images: &[String], limits: &Limits) -> Result<Vec<Draft>, Diagnostic> {
     let images = Images::new(images);
     let is_remote = loader.project().get(source).is_none();
-    let tabs = if is_remote { Vec::new() } else { sheet::tabs(source, &loader.project().read(source)?, limits)? };
+    let usual = Reading { columns: columns::usual_headers(), ..Reading::default() };
+    let first = loader.load_as(source, "", &usual)?;
     let mut tables = Vec::new();
-    if tabs.len() > 1 {
-        for title in &tabs {
-            let sheet = loader.load(source, "", Some(&Tab::Title(title.clone())), None);
-            let table = sheet.ok().and_then(|sheet| filled_table(sheet).ok());
-            let table = table.filter(|table| tables.is_empty() || columns::looks_like_cards(table.headers()));
-            tables.extend(table.map(|table| (Some(title.as_str()), table)));
-        }
+    for position in first.other_tabs() {
+        let other = loader.load(source, "", Some(&Tab::Position(position)), None);
+        tables.extend(other.ok().and_then(|sheet| filled_table(sheet).ok()));
     }
-    if tables.is_empty() {
-        tables.push((None, filled_table(loader.load(source, "", None, None)?)?));
+    let names_tab = !tables.is_empty() || (!is_remote && sheet::tabs(source, &loader.project().read(source)?, limits)?.len() > 1);
+    match filled_table(first) {
+        Ok(table) => tables.insert(0, table),
+        Err(fault) if tables.is_empty() => return Err(fault),
+        Err(_) => {}
     }
+    // A cover has one column. Any other first tab is taken to be meant.
+    let is_cards = |table: &Table| columns::looks_like_cards(table.headers());
+    let is_cover = tables[0].headers().len() == 1 && !is_cards(&tables[0]) && tables.iter().any(is_cards);
+    let kept = tables.iter().enumerate().filter(|&(at, table)| if at == 0 { !is_cover } else { is_cards(table) });
+    let title = |table: &Table| table.sheet().name().tab.clone().filter(|_| names_tab);
+    let tables: Vec<_> = kept.map(|(_, table)| (title(table), table)).collect();
     let mut drafts: Vec<Draft> = Vec::new();
     for (tab, table) in &tables {
+        let tab = tab.as_deref();
         let name = tab.filter(|_| tables.len() > 1).unwrap_or(if is_remote { "" } else { stem(source) });
         let name = Some(crate::data::items::slug(name)).filter(|slug| !slug.is_empty()).unwrap_or("cards".into());
         let mut path = format!("{name}{DECK_SUFFIX}");
         if drafts.iter().any(|draft| draft.path == path) {
             path = format!("{name}-{}{DECK_SUFFIX}", drafts.len() + 1);
         }
-        drafts.push(draft(path, SheetChoice { sheet: source, tab: *tab, is_remote }, table, &images));
+        drafts.push(draft(path, SheetChoice { sheet: source, tab, is_remote }, table, &images));
     }
     Ok(drafts)
 }
@@ -98,7 +106,10 @@ struct SheetChoice<'a> {
 fn draft(path: String, source: SheetChoice, table: &Table, images: &Images) -> Draft {
     let headers = table.headers().iter().enumerate().filter(|(_, header)| !header.is_empty());
     let mut columns: Vec<Column> =
-        headers.map(|(index, header)| Column::new(header, table.rows().map(|row| row.text(index)))).collect();
+        headers.map(|(index, header)| {
+        let has_pictures = table.rows().any(|row| row.picture(index).is_some_and(|picture| !picture.source.is_empty()));
+        Column { has_pictures, ..Column::new(header, table.rows().map(|row| row.text(index))) }
+    }).collect();
     columns::assign(&mut columns, images);
 
     let mut card = Card { columns: &columns, art: None };

@@ -1,17 +1,17 @@
 //! One tab of a Google Sheet.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use calamine::{Reader, Xlsx};
 use reqwest::StatusCode;
 use serde::Deserialize;
 
-use super::{GoogleLink, IfSheet, Refusal, needs_sign_in};
+use super::{GoogleLink, IfSheet, Refusal, grid, needs_sign_in};
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
+use crate::base::limits::Limits;
 use crate::base::project;
-use crate::base::remote::{Link, Remote, RemoteSheet, Tab};
+use crate::base::remote::{Link, Remote, RemoteSheet, Tab, TabTitle};
+use crate::data::sheet;
 use crate::fetch::session::Session;
 use crate::fetch::transport::{Reply, Request};
 
@@ -26,6 +26,8 @@ pub struct TabInfo {
     #[serde(default)]
     index: usize,
     title: String,
+    #[serde(default)]
+    hidden: bool,
 }
 
 impl Session {
@@ -78,7 +80,8 @@ impl Session {
         self.exported_sheet(id, gid, tab, export)?.ok_or_else(|| not_found(id))
     }
 
-    /// With no credentials, CSV gives one tab by its gid, and only the whole workbook gives one by position or title.
+    /// With no credentials, the sheet is read as a workbook, which has its merges, formats and pictures. That does not
+    /// write numbers as the sheet's region does. CSV does, but can be had only for the first tab, or for one by its gid.
     fn exported_sheet(
         &self,
         id: &str,
@@ -86,25 +89,27 @@ impl Session {
         tab: Option<&Tab>,
         export: impl Fn(&str) -> Request,
     ) -> IfSheet<RemoteSheet> {
+        let workbook = |request: Request| {
+            self.google.workbooks.get(request.url.clone(), || self.export_body(id, self.get(&request)?, &request))
+        };
         let in_workbook = match (tab, gid) {
             (Some(Tab::Title(title)), _) => Tab::Title(workbook_title(title)),
             (Some(position), _) => position.clone(),
             (None, _) => {
-                let request = gid.iter().fold(export("csv"), |request, gid| request.query("gid", &gid.to_string()));
+                let of_tab = |format| gid.iter().fold(export(format), |all, gid| all.query("gid", &gid.to_string()));
+                let request = of_tab("csv");
                 match (self.get(&request)?, gid) {
                     // No title has a colon, so the workbook's reader will refuse this one and list those that it has.
                     (reply, Some(gid)) if reply.status == StatusCode::BAD_REQUEST => Tab::Title(format!("gid: {gid}")),
                     (reply, _) => {
-                        let cells =
-                            |csv: Bytes| RemoteSheet::Cells { name: id.into(), tab: "".into(), rows: rows(&csv) };
-                        return Ok(self.export_body(id, reply, &request)?.map(cells));
+                        let Some(csv) = self.export_body(id, reply, &request)? else { return Ok(None) };
+                        let both = |bytes| RemoteSheet::Export { name: id.into(), bytes, shown: rows(&csv) };
+                        return Ok(workbook(of_tab("xlsx"))?.map(both));
                     }
                 }
             }
         };
-        let request = export("xlsx");
-        let download = || self.export_body(id, self.get(&request)?, &request);
-        let workbook = self.google.workbooks.get(request.url.clone(), download)?;
+        let workbook = workbook(export("xlsx"))?;
         if let (Some(workbook), Some(Tab::Title(title))) = (&workbook, tab) {
             ensure_distinct(title, workbook).map_err(|fault| fault.in_file(id))?;
         }
@@ -121,19 +126,16 @@ impl Session {
     }
 
     fn api_sheet(&self, id: &str, gid: Option<u64>, tab: Option<&Tab>) -> IfSheet<RemoteSheet> {
-        #[derive(Deserialize)]
-        struct Range {
-            #[serde(default)]
-            values: Vec<Vec<String>>,
-        }
         let Some(tabs) = self.google.tabs.get(id.to_owned(), || self.api_tabs(id))? else { return Ok(None) };
         let title = &pick(&tabs, gid, tab).map_err(|fault| fault.in_file(id))?.title;
         let range = format!("'{}'", title.replace('\'', "''"));
-        let request =
-            Request::under(&self.account().settings.sheets_url, &["v4", "spreadsheets", id, "values", &range]);
+        let request = Request::under(&self.account().settings.sheets_url, &["v4", "spreadsheets", id]);
+        let request = request.query("ranges", &range).query("includeGridData", "true").query("fields", grid::FIELDS);
         let (reply, url) = self.call_api(request)?;
-        let Range { values } = self.api_json(&reply, &url)?;
-        Ok(Some(RemoteSheet::Cells { name: id.to_owned(), tab: title.clone(), rows: values }))
+        let (rows, mut marks) = self.api_json::<grid::Spreadsheet>(&reply, &url)?.into_cells();
+        marks.tabs = titles(&tabs);
+        marks.is_by_default = gid.is_none() && tab.is_none();
+        Ok(Some(RemoteSheet::Cells { name: id.to_owned(), tab: title.clone(), rows, marks: Box::new(marks) }))
     }
 
     fn api_tabs(&self, id: &str) -> IfSheet<Arc<[TabInfo]>> {
@@ -174,6 +176,10 @@ fn not_found(id: &str) -> Diagnostic {
         .hint("Open the sheet, and copy the whole address from the browser's bar.")
 }
 
+fn titles(tabs: &[TabInfo]) -> Vec<TabTitle> {
+    tabs.iter().map(|tab| TabTitle { title: tab.title.clone(), is_hidden: tab.hidden }).collect()
+}
+
 fn pick<'a>(tabs: &'a [TabInfo], gid: Option<u64>, tab: Option<&Tab>) -> Result<&'a TabInfo, Diagnostic> {
     let (found, wanted) = match (tab, gid) {
         (Some(Tab::Title(title)), _) => {
@@ -182,7 +188,7 @@ fn pick<'a>(tabs: &'a [TabInfo], gid: Option<u64>, tab: Option<&Tab>) -> Result<
         }
         (Some(&Tab::Position(position)), _) => (tabs.get(position), format!("{position}, counting from 0")),
         (None, Some(gid)) => (tabs.iter().find(|tab| tab.sheet_id == gid), format!("with the link's gid {gid}")),
-        (None, None) => (tabs.first(), "at all".into()),
+        (None, None) => (tabs.get(TabTitle::first_visible(&titles(tabs))), "at all".into()),
     };
     found.ok_or_else(|| {
         let titles: Vec<&str> = tabs.iter().map(|tab| tab.title.as_str()).collect();
@@ -205,8 +211,8 @@ fn ensure_distinct(title: &str, workbook: &[u8]) -> Result<(), Diagnostic> {
     }
     let start = workbook_title(title).chars().take(KEPT_CHARS).collect::<String>().to_lowercase();
     // A workbook that cannot be read is reported when its cells are.
-    let titles = Xlsx::new(Cursor::new(workbook)).map(|workbook| workbook.sheet_names()).unwrap_or_default();
-    if titles.iter().filter(|known| known.to_lowercase().starts_with(&start)).count() < 2 {
+    let tabs = sheet::tabs("", workbook, &Limits::default()).unwrap_or_default();
+    if tabs.iter().filter(|known| known.title.to_lowercase().starts_with(&start)).count() < 2 {
         return Ok(());
     }
     let message = format!("Google's export cuts titles short, and several tabs begin as {} does.", quoted(title));

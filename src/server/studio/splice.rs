@@ -13,8 +13,8 @@ pub fn with_cell(build: Build<'_>, file: &str, bytes: &[u8], cell: &str, text: &
     let refused = |why: &str, hint: &str| Diagnostic::new(Code::CellNotWritable, why).hint(hint);
     let elsewhere = "Change it in a spreadsheet program, and upload the file again.";
     let (row, column) = parse_address(cell)?;
-    let given = build.sheet(Some(file), None).ok().and_then(|open| open.separator);
-    let (encoding, separator) = sheet::text_form(file, bytes, given)
+    let reading = build.sheet(Some(file), None).map(|open| open.reading).unwrap_or_default();
+    let (encoding, separator) = sheet::text_form(file, bytes, &reading)
         .ok_or_else(|| refused("Only the cells of a CSV or TSV file can be written here.", elsewhere))?;
 
     let old = encoding.decode_without_bom_handling(bytes).0;
@@ -26,7 +26,7 @@ pub fn with_cell(build: Build<'_>, file: &str, bytes: &[u8], cell: &str, text: &
     })?;
 
     // The encoding and the separator are told from the file's content, which has just changed.
-    let read = |bytes: &[u8]| sheet::read(file, bytes, None, given, build.limits);
+    let read = |bytes: &[u8]| sheet::read_as(file, bytes, &reading, build.limits);
     let before = read(bytes)?;
     let after = read(&new)?;
     let at = (row, column as usize);

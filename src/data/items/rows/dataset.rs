@@ -38,6 +38,8 @@ pub struct Dataset {
 #[derive(Clone, Debug)]
 pub struct Line {
     pub position: usize,
+    /// Among the sheet's data rows, from 1.
+    pub row_index: usize,
     /// The value that each iterator of the row has in this variant, ordered by column.
     pub choices: Vec<(usize, String)>,
 }
@@ -120,7 +122,7 @@ impl Dataset {
         }
     }
 
-    pub(super) fn sheet(&self) -> Option<&Sheet> {
+    pub(in crate::data::items) fn sheet(&self) -> Option<&Sheet> {
         self.sheet.as_ref().map(|(sheet, _)| &**sheet)
     }
 

@@ -6,9 +6,9 @@ use super::dataset::Dataset;
 use super::source;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::base::limits::Limits;
+use crate::data::items::DeckSpec;
 use crate::data::items::settings::Dialect;
 use crate::data::items::values::Fields;
-use crate::data::items::{DeckSpec, filter};
 use crate::data::pnpink::markers::{is_card_bbox, is_comment, sections, starts_dataset};
 use crate::data::pnpink::without_comments;
 use crate::data::sheet::{HEADER_SEARCH_ROWS, Loader, Row, Table};
@@ -29,7 +29,9 @@ pub fn datasets(
         sheet = Arc::new(without_comments(&sheet, limits, faults)?);
     }
     let header_row = if is_inline { sheet.rows().next().map(|_| 1) } else { spec.settings.header_row };
-    let table = Table::new(sheet.clone(), &wanted_columns(spec), header_row)?;
+    let table = Table::new(sheet, &source::reading(spec)?.columns, header_row)?;
+    let sheet = table.sheet();
+    faults.extend(sheet.warnings().iter().cloned());
     let header = table.header();
 
     let first_header = match header_row {
@@ -46,7 +48,7 @@ pub fn datasets(
     let dialect = asked.unwrap_or(detected);
     let sections = match dialect {
         Dialect::Plain => vec![(header, table.rows().map(Row::position).collect())],
-        Dialect::PnPInk => marked.or(first_header).map(|header| sections(&sheet, header)).unwrap_or_default(),
+        Dialect::PnPInk => marked.or(first_header).map(|header| sections(sheet, header)).unwrap_or_default(),
     };
     if sections.iter().all(|(_, rows)| rows.is_empty()) {
         let fault = Diagnostic::new(Code::SheetEmpty, "The sheet has no rows below its header.");
@@ -60,11 +62,4 @@ pub fn datasets(
         Arc::new(blank.with_rows(sheet.clone(), header, rows, dialect, has_prefabs, faults))
     };
     Ok(sections.into_iter().map(dataset).collect())
-}
-
-fn wanted_columns(spec: &DeckSpec) -> Vec<String> {
-    let mut wanted = spec.used_columns.to_vec();
-    wanted.extend(spec.settings.merge_rows.clone());
-    wanted.extend(filter::of_template(spec.settings).into_iter().map(|(column, _)| column));
-    wanted
 }

@@ -9,6 +9,7 @@ use super::plan::Plan;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::base::limits::{Limits, within};
 use crate::base::project::Project;
+use crate::data::items::settings::HiddenRows;
 use crate::data::items::values::fold;
 use crate::data::items::{DeckSpec, Item, backs};
 use crate::data::pnpink::column_a::{self, Stretch};
@@ -19,8 +20,15 @@ pub struct Expanded {
     pub items: Vec<Item>,
     /// For an SVG template. A card is named by its item's `serial`.
     pub slots: Vec<Slot>,
-    /// The folded ids and names of the rows that a count of 0 skips. A balance table may still list them.
+    /// The folded ids and names of the rows that a count of 0 or `HiddenRows` skips. A balance table may still list them.
     pub skipped: HashSet<String>,
+}
+
+impl Expanded {
+    fn skip(&mut self, dataset: &Dataset, row: Row) {
+        let naming = dataset.core.names.iter().chain([&dataset.core.id]).flatten();
+        self.skipped.extend(naming.map(|&column| fold(row.text(column))));
+    }
 }
 
 /// What the sheet has next.
@@ -54,8 +62,7 @@ pub fn expand(
             let first = rows[0];
             let Some(count) = faults.keep(count(spec, dataset, first, full_pages)) else { continue };
             if matches!(count.as_deref(), Some([Stretch::Cards(0)])) {
-                let naming = dataset.core.names.iter().chain([&dataset.core.id]).flatten();
-                expanded.skipped.extend(naming.map(|&column| fold(first.text(column))));
+                expanded.skip(dataset, first);
                 continue;
             }
             let Some(plan) = faults.keep(Plan::new(dataset, rows, numbers, count, project)) else { continue };
@@ -63,6 +70,8 @@ pub fn expand(
             faults.extend(plan.short_lists());
             sequence.push(Next::Row { plan, dataset: index + 1, rows_before });
         }
+        let rows = dataset.rows.iter().filter_map(|&position| dataset.row_at(position));
+        rows.filter(|&row| is_skipped(spec, row)).for_each(|row| expanded.skip(dataset, row));
         rows_before += dataset.rows.len();
     }
     expanded.items.reserve(totals.items as usize);
@@ -73,6 +82,10 @@ pub fn expand(
         }
     }
     Ok(expanded)
+}
+
+fn is_skipped(spec: &DeckSpec, row: Row) -> bool {
+    spec.settings.hidden_rows == Some(HiddenRows::Skip) && row.is_hidden()
 }
 
 /// The count in a row's column A. `None` is one card of each variant.
@@ -124,6 +137,9 @@ fn merged<'a>(spec: &DeckSpec, dataset: &'a Dataset) -> Result<Vec<Merged<'a>>, 
     let column = spec.settings.merge_rows.as_ref().map(|name| dataset.index.column(name)).transpose()?.flatten();
     let (mut cards, mut by_key): (Vec<Merged>, HashMap<&str, usize>) = Default::default();
     for (number, row) in (1..).zip(dataset.rows.iter().filter_map(|&position| dataset.row_at(position))) {
+        if is_skipped(spec, row) {
+            continue;
+        }
         let is_back = dataset.core.id.is_some_and(|id| backs::prefix(row.text(id)).is_some());
         let key = column.map(|column| row.checked(column)).transpose()?.filter(|key| !key.is_empty() && !is_back);
         let at = key.map_or(cards.len(), |key| *by_key.entry(key).or_insert(cards.len()));

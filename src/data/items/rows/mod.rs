@@ -13,4 +13,4 @@ pub use self::dataset::{Dataset, Line};
 pub use self::dialect::datasets;
 pub use self::expand::{Expanded, expand};
 pub use self::flow::{Breaks, FullPage, FullPageCounts, Slot, breaks, full_pages};
-pub use self::source::{load as sheet, oriented};
+pub use self::source::{load as sheet, reading};

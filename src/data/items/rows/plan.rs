@@ -117,8 +117,8 @@ impl<'a> Plan<'a> {
                     row_index: rows_before + self.numbers[first],
                     source: ItemSource { dataset, row: self.numbers[first], variant: variant + 1 },
                     serial: expanded.items.len(),
-                    lines: (first..self.rows.len()).take(per_card).map(|at| self.line(at, &places)).collect(),
-                    split: (card > 0).then(|| self.line(0, &places)),
+                    lines: (first..self.rows.len()).take(per_card).map(|at| self.line(at, rows_before, &places)).collect(),
+                    split: (card > 0).then(|| self.line(0, rows_before, &places)),
                     ..Item::new(self.dataset.clone())
                 });
             }
@@ -139,11 +139,11 @@ impl<'a> Plan<'a> {
         self.levels.iter().map(digit).collect()
     }
 
-    fn line(&self, at: usize, places: &BTreeMap<usize, u64>) -> Line {
+    fn line(&self, at: usize, rows_before: usize, places: &BTreeMap<usize, u64>) -> Line {
         let lists_of_words = [self.dataset.core.tags, self.dataset.core.role];
         let choose = |(column, pattern): &(usize, Pattern)| {
             (*column, pattern.text(|level| places[&level], lists_of_words.contains(&Some(*column))))
         };
-        Line { position: self.rows[at].position(), choices: self.patterns[at].iter().map(choose).collect() }
+        Line { position: self.rows[at].position(), row_index: rows_before + self.numbers[at], choices: self.patterns[at].iter().map(choose).collect() }
     }
 }

@@ -4,30 +4,50 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic, Pointer, quoted};
 use crate::base::limits::Limits;
-use crate::data::items::settings::Orientation;
-use crate::data::items::{DeckSpec, Settings, SheetId};
-use crate::data::sheet::{self, Loader, Sheet};
+use crate::data::items::{DeckSpec, Settings, SheetId, filter};
+use crate::data::sheet::{self, Loader, Reading, Sheet};
 
 /// `None` for a template with no data.
 pub fn load(spec: &DeckSpec, loader: &Loader, limits: &Limits) -> Result<Option<Arc<Sheet>>, Diagnostic> {
     let settings = spec.settings;
     let Some((key, pointer)) = chosen_key(spec)? else { return Ok(None) };
-    let tab = settings.sheet_id.as_ref().map(SheetId::tab);
-    let separator = settings.separator().map_err(|fault| fault.at(&spec.pointer("CsvSeparator")))?;
+    let reading = reading(spec)?;
     let sheet = match (key, &settings.sheet_file, &settings.csv_file) {
-        ("SheetFile", Some(source), _) => loader.load(source, &pointer.file, tab.as_ref(), separator),
-        ("CsvFile", _, Some(source)) => loader.load_file(source, &pointer.file, tab.as_ref(), separator),
+        ("SheetFile", Some(source), _) => loader.load_as(source, &pointer.file, &reading),
+        ("CsvFile", _, Some(source)) => loader.load_file(source, &pointer.file, &reading),
         _ => sheet::from_rows(settings.rows.as_deref().unwrap_or_default(), &pointer, limits).map(Arc::new),
     };
     let sheet = sheet.map_err(|fault| match fault.code {
-        Code::TabUnknown if tab.is_some() => fault.at(&spec.pointer("SheetId")),
+        Code::TabUnknown if reading.tab.is_some() => fault.at(&spec.pointer("SheetId")),
         _ => fault.at(&pointer),
     })?;
-    Ok(Some(if key == "Rows" { sheet } else { oriented(sheet, settings.orientation) }))
+    Ok(Some(sheet))
 }
 
-pub fn oriented(sheet: Arc<Sheet>, orientation: Orientation) -> Arc<Sheet> {
-    if orientation == Orientation::ObjectPerColumn { Arc::new(sheet.transposed()) } else { sheet }
+/// How the deck's own sheet is read.
+pub fn reading(spec: &DeckSpec) -> Result<Reading, Diagnostic> {
+    let settings = spec.settings;
+    let mut columns = spec.used_columns.names.clone();
+    columns.extend(settings.merge_rows.clone());
+    columns.extend(filter::of_template(settings).into_iter().map(|(column, _)| column));
+    Ok(Reading {
+        tab: settings.sheet_id.as_ref().map(SheetId::tab),
+        orientation: settings.orientation,
+        header_row: settings.header_row,
+        separator: settings.separator().map_err(|fault| fault.at(&spec.pointer("CsvSeparator")))?,
+        columns,
+        needed: spec.used_columns.needed.clone(),
+        ..spec.any_sheet()?
+    })
+}
+
+impl DeckSpec<'_> {
+    /// What holds for every sheet that the deck reads, its tables and lookups too.
+    pub fn any_sheet(&self) -> Result<Reading, Diagnostic> {
+        let encoding = self.settings.encoding.as_deref().map(sheet::named_encoding).transpose();
+        let encoding = encoding.map_err(|fault| fault.at(&self.pointer("Encoding")))?;
+        Ok(Reading { encoding, language: self.language.map(str::to_owned), ..Reading::default() })
+    }
 }
 
 /// Which of the three sources counts. A deck's own wins over the project's.
@@ -53,7 +73,7 @@ pub fn chosen_key(spec: &DeckSpec) -> Result<Option<(&'static str, Pointer)>, Di
 
 impl Settings {
     /// The `CsvSeparator`, if one is given.
-    pub fn separator(&self) -> Result<Option<char>, Diagnostic> {
+    fn separator(&self) -> Result<Option<char>, Diagnostic> {
         let Some(typed) = &self.csv_separator else { return Ok(None) };
         match typed.parse::<char>() {
             Ok(separator) if separator.is_ascii() && !"\"\r\n".contains(separator) => Ok(Some(separator)),

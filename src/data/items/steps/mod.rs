@@ -13,8 +13,9 @@ use super::describe::Pass;
 use super::item::Item;
 use super::repeats::repeated_ids;
 use super::rows::{self, Breaks, Dataset, FullPage, FullPageCounts, Slot};
+use super::settings::HiddenRows;
 use super::values::{Balance, Fields, Prefabs, Strays};
-use super::{backs, counts, filter, groups};
+use super::{backs, counts, doubts, filter, groups};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, quoted};
 use crate::base::limits::Limits;
 use crate::base::output::Monitor;
@@ -180,7 +181,9 @@ impl Described<'_> {
             return None;
         }
 
-        let hidden = faults.keep(filter::apply_template_filter(&spec, &mut items))?;
+        let hidden = filter::apply_template_filter(&spec, &mut items);
+        doubts::report(&spec, items.iter().chain(&backs), hidden.as_deref().unwrap_or_default(), faults);
+        let hidden = faults.keep(hidden)?;
         for numbered in [&mut items, &mut backs] {
             for (index, item) in (1..).zip(numbered) {
                 item.index = index;
@@ -249,7 +252,11 @@ fn number_split_cards(items: &mut [Item]) {
 }
 
 fn no_items(spec: &DeckSpec, backs: &[Item]) -> Diagnostic {
-    let cause = if backs.is_empty() { "All counts are 0" } else { "All counts are 0, or all rows are backs" };
+    let cause = match spec.settings.hidden_rows {
+        Some(HiddenRows::Skip) => "All rows are hidden or have the count 0",
+        _ if backs.is_empty() => "All counts are 0",
+        _ => "All counts are 0, or all rows are backs",
+    };
     Diagnostic::new(Code::NoItems, format!("{cause}, so the deck {} has no cards.", quoted(spec.name)))
         .hint("Give a row a count of 1 or more. A blank count is 1.")
         .at(&spec.pointer("Copies"))

@@ -18,7 +18,8 @@ fn read(csv: &str) -> (Option<Deck>, Diagnostics) {
         name: "cards",
         settings: &Settings { sheet_file: Some("cards.csv".into()), ..Settings::default() },
         places: &KeyPlaces::default(),
-        used_columns: &[],
+        used_columns: &Default::default(),
+        language: None,
         has_svg_template: true,
         has_copies: false,
     };

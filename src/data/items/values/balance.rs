@@ -11,9 +11,8 @@ use super::scalar::is_unset;
 use super::tune::{Slot, TableCell};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, quoted};
 use crate::base::output::Monitor;
-use crate::data::items::rows::oriented;
 use crate::data::items::{DeckSpec, Item, SheetId};
-use crate::data::sheet::{Loader, Sheet};
+use crate::data::sheet::{Loader, Reading, Sheet};
 
 /// Past this many unknown names, the nearest name is not sought for each: that reads all items.
 const MOST_SUGGESTIONS: usize = 20;
@@ -51,13 +50,16 @@ impl<'a> Balance<'a> {
             let pointer = spec.pointer("Tables").join(index);
             let own = spec.settings.sheet_file.as_ref().filter(|_| table.sheet_id.is_some());
             let sheet = match table.sheet_file.as_ref().or(own) {
-                Some(file) => {
-                    loader.load(file, &pointer.file, table.sheet_id.as_ref().map(SheetId::tab).as_ref(), None)
-                }
+                Some(file) => spec.any_sheet().and_then(|any| {
+                    let tab = table.sheet_id.as_ref().map(SheetId::tab);
+                    loader.load_as(file, &pointer.file, &Reading { tab, orientation: table.orientation, ..any })
+                }),
                 None => Err(Diagnostic::new(Code::KeyMissing, "\"SheetFile\" is needed here.")
                     .hint("Name the table's file, or give the SheetId of a tab in the deck's own SheetFile.")),
             };
-            faults.keep(sheet.map_err(|fault| fault.at(&pointer))).map(|sheet| oriented(sheet, table.orientation))
+            let sheet = faults.keep(sheet.map_err(|fault| fault.at(&pointer)))?;
+            faults.extend(sheet.all_doubts());
+            Some(sheet.merged_down())
         };
         spec.settings.tables.iter().enumerate().filter_map(load).collect()
     }

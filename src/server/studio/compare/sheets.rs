@@ -6,7 +6,7 @@ use super::pairing::{Features, Pairs, Rules};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::base::remote::Tab;
-use crate::data::sheet::{self, Row, Table, loose, number};
+use crate::data::sheet::{self, Reading, Row, Table, loose, number};
 use crate::pipeline::OpenSheet;
 
 const COLUMNS: Rules = Rules {
@@ -32,7 +32,7 @@ pub fn is_turned(table: &Table) -> bool {
 pub fn read_like(open: &OpenSheet, bytes: &[u8], limits: &Limits) -> Result<Table, Diagnostic> {
     let name = open.table.sheet().name();
     let tab = name.tab.as_deref().map(|title| Tab::Title(title.into()));
-    let sheet = sheet::read(&name.file, bytes, tab.as_ref(), open.separator, limits)?;
+    let sheet = sheet::read_as(&name.file, bytes, &Reading { tab, ..open.reading.clone() }, limits)?;
     let sheet = if is_turned(&open.table) { sheet.transposed() } else { sheet };
     Table::new(Arc::new(sheet), open.table.headers(), None)
 }

@@ -90,8 +90,11 @@ fn of_workbook(before: &Project, build: Build<'_>, path: &str) -> Option<Vec<Str
         let open = build.sheet(Some(path), tab).ok()?;
         Some(of_table(&read_like(&open, &old, build.limits).ok()?, &read_like(&open, &new, build.limits).ok()?))
     };
-    let old_tabs = sheet::tabs(path, &old, build.limits).ok()?;
-    let new_tabs = sheet::tabs(path, &new, build.limits).ok()?;
+    let titles = |bytes| -> Option<Vec<String>> {
+        Some(sheet::tabs(path, bytes, build.limits).ok()?.into_iter().map(|tab| tab.title).collect())
+    };
+    let old_tabs = titles(&old)?;
+    let new_tabs = titles(&new)?;
     if new_tabs.is_empty() {
         return of_tab(None);
     }

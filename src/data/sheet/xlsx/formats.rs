@@ -1,10 +1,9 @@
 //! Excel's number formats: from the value that a cell stores to the text that it shows.
 
-use calamine::Style;
 use ssfmt::ast::{DatePart, FormatPart};
 use ssfmt::{FormatOptions, NumberFormat};
 
-use super::grid::UNSHOWN;
+use crate::data::sheet::grid::UNSHOWN;
 
 /// Excel refuses a longer format.
 const LONGEST_FORMAT: usize = 255;
@@ -12,24 +11,31 @@ const LONGEST_FORMAT: usize = 255;
 /// Holds the place of `General` in a format such as `+General`, where the formatter would leave the number out.
 const GENERAL: &str = "\u{e000}";
 
-pub enum Format {
+#[derive(Default)]
+pub enum NumberStyle {
+    #[default]
     General,
     Code(NumberFormat),
     /// One that cannot be read, or that spells out months or days in another language than English.
     Unknown,
 }
 
-impl Format {
-    pub fn of(style: &Style) -> Self {
-        let Some(format) = &style.number_format else { return Self::General };
+impl NumberStyle {
+    /// `given` is the code that the workbook has for this id. Built-in ones need none.
+    pub fn of(id: u32, given: Option<&str>) -> Self {
         // These built-in dates take the form of whoever opens the workbook, so it does not say whether the day or the
         // month comes first. ISO 8601 is the one form that nobody misreads.
-        let code = match (format.format_id, format.format_code.as_str()) {
-            (Some(14), "mm-dd-yy") | (Some(27..=31 | 34..=36 | 50..=58 | 71..=74 | 81), "General") => "yyyy-mm-dd",
-            (Some(22), "m/d/yy h:mm") => "yyyy-mm-dd hh:mm",
-            (Some(32), "General") => "h:mm",
-            (Some(33), "General") => "h:mm:ss",
-            (_, code) => code,
+        let code = match (id, given) {
+            (14, None | Some("mm-dd-yy")) | (27..=31 | 34..=36 | 50..=58 | 71..=74 | 81, None) => "yyyy-mm-dd",
+            (22, None | Some("m/d/yy h:mm")) => "yyyy-mm-dd hh:mm",
+            (_, Some(code)) => code,
+            (32, None) => "h:mm",
+            (33, None) => "h:mm:ss",
+            (5 | 6 | 42, None) => "$#,##0;($#,##0)",
+            (7 | 8 | 44, None) => "$#,##0.00;($#,##0.00)",
+            (41, None) => "#,##0;(#,##0);-",
+            (43, None) => "#,##0.00;(#,##0.00);-",
+            (_, None) => ssfmt::format_code_from_id(id).unwrap_or_default(),
         };
         if code.is_empty() || code.eq_ignore_ascii_case("General") || code == "@" {
             return Self::General;

@@ -1,0 +1,80 @@
+//! The styles of an ODS, as far as they say what is bold, what is hidden and how large a row is.
+
+use std::collections::HashMap;
+
+use crate::base::formatting::Format;
+use crate::data::sheet::xml::Element;
+
+/// A style may be its own ancestor in a damaged file.
+const MOST_ANCESTORS: usize = 16;
+
+/// By family and name.
+#[derive(Default)]
+pub struct Styles(HashMap<String, HashMap<String, Style>>);
+
+#[derive(Default)]
+pub struct Style {
+    parent: Option<String>,
+    formats: Vec<(Format, Option<bool>)>,
+    /// A row's height or a column's width, in points.
+    pub length: Option<f64>,
+    /// Of a tab.
+    pub is_hidden: bool,
+    /// Of a picture that is cropped or flipped.
+    pub is_altered: bool,
+}
+
+impl Styles {
+    pub fn add(&mut self, list: &Element) {
+        for entry in list.children().filter(|entry| entry.name() == "style") {
+            let [family, name] = ["family", "name"].map(|key| entry.get(key).unwrap_or_default().into_owned());
+            self.0.entry(family).or_default().insert(name, Style::of(entry));
+        }
+    }
+
+    /// The style that an element names.
+    pub fn of(&self, family: &str, element: &Element) -> Option<&Style> {
+        self.0.get(family)?.get(&*element.get("style-name")?)
+    }
+
+    /// `outer` with what a style and its ancestors say.
+    pub fn format(&self, family: &str, name: Option<&str>, outer: Format) -> Format {
+        let named = |name: Option<&str>| self.0.get(family)?.get(name?);
+        let line = std::iter::successors(named(name), |style| named(style.parent.as_deref()));
+        let line: Vec<&Style> = line.take(MOST_ANCESTORS).collect();
+        outer.changed(line.iter().rev().flat_map(|style| style.formats.iter().copied()))
+    }
+}
+
+impl Style {
+    fn of(entry: &Element) -> Self {
+        let get = |name: &str| entry.children().find_map(|properties| properties.get(name));
+        let is_not = |name, plain: &str| get(name).map(|value| value != plain);
+        let is_bold = get("font-weight").map(|weight| weight == "bold" || weight.parse().is_ok_and(|n: u32| n >= 600));
+        let rise = get("text-position").map(|position| match position.split([' ', '%']).next() {
+            Some("super") => 1.0,
+            Some("sub") => -1.0,
+            percent => percent.and_then(|percent| percent.parse().ok()).unwrap_or(0.0),
+        });
+        let is_cropped = get("clip").is_some_and(|clip| clip.contains(|digit| ('1'..='9').contains(&digit)));
+        Self {
+            parent: entry.get("parent-style-name").map(Into::into),
+            formats: vec![
+                (Format::BOLD, is_bold),
+                (Format::ITALIC, is_not("font-style", "normal")),
+                (Format::UNDERLINE, is_not("text-underline-style", "none")),
+                (Format::STRIKE, is_not("text-line-through-style", "none")),
+                (Format::SUPERSCRIPT, rise.map(|rise| rise > 0.0)),
+                (Format::SUBSCRIPT, rise.map(|rise| rise < 0.0)),
+            ],
+            length: get("row-height").or(get("column-width")).and_then(|length| points(&length)),
+            is_hidden: get("display").is_some_and(|display| display == "false"),
+            is_altered: is_cropped || is_not("mirror", "none") == Some(true),
+        }
+    }
+}
+
+pub fn points(length: &str) -> Option<f64> {
+    let units = [("cm", 72.0 / 2.54), ("mm", 72.0 / 25.4), ("in", 72.0), ("pt", 1.0), ("pc", 12.0), ("px", 0.75)];
+    units.into_iter().find_map(|(unit, each)| Some(length.strip_suffix(unit)?.parse::<f64>().ok()? * each))
+}
