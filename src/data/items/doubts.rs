@@ -8,7 +8,7 @@ use super::filter;
 use super::item::Item;
 use super::rows::{Dataset, Role};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::data::sheet::{Row, Sheet};
+use crate::data::sheet::{Flaw, Row, Sheet};
 
 /// How many hidden rows are named.
 const MOST_NAMED: usize = 8;
@@ -101,8 +101,7 @@ fn hidden_rows(sheet: &Sheet, printed: &[Row]) -> Option<Diagnostic> {
 
 fn picture_in_text(row: Row, column: usize) -> Option<Diagnostic> {
     row.picture(column).filter(|picture| !picture.source.is_empty())?;
-    let warning = Diagnostic::new(Code::ArtUnsupported, "This cell has a picture, but only a Text shows the cell.");
-    Some(warning.hint("Show its column with an Image, or move the picture to a column that has one.").at_cell(&row.cell(column)))
+    Some(Flaw::InText.warning().at_cell(&row.cell(column)))
 }
 
 /// A column of art in which no row has anything is most likely one of pasted pictures.

@@ -35,7 +35,7 @@ pub use self::grid::{Row, Sheet, is_error_value};
 pub use self::inline::{InlineRow, from_rows};
 pub use self::loader::Loader;
 pub use self::number::{DecimalStyle, number};
-pub use self::picture::{Picture, Pictures};
+pub use self::picture::{Flaw, Picture, Pictures};
 pub use self::reading::{Orientation, Reading};
 use self::source::Source;
 pub use self::table::{HEADER_SEARCH_ROWS, Headers, Table, loose};

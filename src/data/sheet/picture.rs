@@ -28,6 +28,7 @@ pub enum Flaw {
     Altered,
     Several,
     Shape,
+    InText,
 }
 
 impl Picture {
@@ -74,6 +75,10 @@ impl Flaw {
                 ("Several pictures lie on this cell, and only the top one is drawn.", "Move or delete the others.")
             }
             Self::Shape => ("A shape, chart or text box lies on this cell, and is not drawn.", as_file),
+            Self::InText => (
+                "This cell has a picture, but is shown only as text.",
+                "Show its column as an image, or move the picture to a column that is.",
+            ),
         };
         Diagnostic::new(Code::ArtUnsupported, message).hint(hint)
     }

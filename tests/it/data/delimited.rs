@@ -115,13 +115,22 @@ fn quotes_that_do_not_enclose_their_cell_are_text() {
 }
 
 #[test]
-fn a_file_that_was_split_at_the_wrong_separator_names_the_right_one() {
+fn the_separator_is_the_one_that_gives_the_template_s_columns() {
     for (separator, typed) in [(";", ";"), ("\t", "\\t")] {
         let game =
             sheet("Duel, v2\nName|Cost|Rules\nImp|1,5|Draw a card\nOrc|2,5|Hit it hard\n".replace('|', separator));
-        let hint = game.clone().root(json!({"Group": "{{Name}}"})).fails("COLUMN_UNKNOWN", "A2").hint.unwrap();
+        assert_eq!(game.shown("{{Name}}"), ["Imp", "Orc"]);
+        let hint = game.root(json!({"Group": "{{Name}}", "CsvSeparator": ","})).fails("COLUMN_UNKNOWN", "A2").hint.unwrap();
         assert!(hint.contains(&format!("\"CsvSeparator\": \"{typed}\"")), "{hint}");
-        assert_eq!(game.root(json!({"CsvSeparator": separator})).shown("{{Name}}"), ["Imp", "Orc"]);
+    }
+}
+
+#[test]
+fn one_column_is_not_split_at_the_signs_in_its_texts() {
+    for sign in [";", "|", "\t", ","] {
+        let rows = ["Draw; then go", "Run; hide", "Stop; wait; go"].map(|row| row.replace(';', sign));
+        let game = sheet(format!("Text\n{}\n\"a, b\"\n", rows.join("\n")));
+        assert_eq!(game.shown("{{Text}}"), [&rows[..], &["a, b".into()]].concat());
     }
 }
 

@@ -1,13 +1,18 @@
 //! Sheets and the items made of them.
 
 mod balance;
+pub mod book;
 mod delimited;
+mod encodings;
 mod examples;
 mod fields;
+mod formatting;
 mod iterators;
 mod metadata;
+mod pictures;
 mod root_keys;
 mod routes;
+mod structure;
 mod uids;
 mod workbooks;
 
@@ -27,6 +32,15 @@ struct Game {
 fn sheet(bytes: impl AsRef<[u8]>) -> Game {
     let options = Options { outputs: vec![OutputKind::Items], dpi: Some(30.0), ..Options::default() };
     Game { root: json!({"SheetFile": "cards.csv"}), files: Vec::new(), options }.file("cards.csv", bytes)
+}
+
+fn workbook(bytes: Vec<u8>) -> Game {
+    sheet("").file("book", bytes).root(json!({"SheetFile": "book"}))
+}
+
+/// The same tabs as XLSX and as ODS.
+fn books(tabs: &[book::Tab]) -> [Game; 2] {
+    [book::xlsx(tabs), book::ods(tabs)].map(workbook)
 }
 
 impl Game {
@@ -70,6 +84,11 @@ impl Game {
     #[track_caller]
     fn manifest(&self) -> Value {
         manifest(&self.render())
+    }
+
+    #[track_caller]
+    fn fronts(&self) -> Vec<bytes::Bytes> {
+        faces(&self.render(), "front")
     }
 
     /// What each item has at a JSON pointer, as a list.

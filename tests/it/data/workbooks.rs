@@ -3,7 +3,7 @@
 use deckpress::{Limits, read_sheet};
 use serde_json::json;
 
-use super::Game;
+use super::workbook;
 use crate::support::zip;
 
 const MAIN: &str = "xmlns='http://schemas.openxmlformats.org/spreadsheetml/2006/main'";
@@ -95,10 +95,6 @@ fn ods_cell(attributes: &str, shown: &str) -> String {
 
 fn ods_column(cells: &[String]) -> String {
     [ods_cell("", "V")].iter().chain(cells).map(|cell| format!("<table:table-row>{cell}</table:table-row>")).collect()
-}
-
-fn workbook(bytes: Vec<u8>) -> Game {
-    super::sheet("").file("book", bytes).root(json!({"SheetFile": "book"}))
 }
 
 #[test]
