@@ -54,7 +54,8 @@ impl Sheet {
         }
         let mut draft = Draft::of(&self);
         let rows = draft.rows_from(0);
-        for merge in &self.marks.merges {
+        // A header with `[*]` runs on over the rows that have none.
+        for merge in self.marks.merges.iter().filter(|merge| !self.shown_in(merge).contains("*]")) {
             draft.spread(merge, &rows, [merge.columns.start].into_iter());
         }
         Arc::new(draft.finish())

@@ -2,7 +2,7 @@
 
 use quick_xml::escape::escape;
 
-use crate::support::{solid_png, zip};
+use crate::support::zip;
 
 const MAIN: &str = "xmlns='http://schemas.openxmlformats.org/spreadsheetml/2006/main'";
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
@@ -212,8 +212,12 @@ fn xlsx_font(letters: &str) -> String {
     letters.chars().map(tag).chain(["<color rgb='FFFF0000'/>".to_owned()]).collect()
 }
 
-pub fn art([red, green, blue]: [u8; 3]) -> Vec<u8> {
-    solid_png(400, 400, [red, green, blue, 255])
+pub fn art(color: [u8; 3]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 64, 64);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(&color.repeat(64 * 64)).unwrap();
+    bytes
 }
 
 pub fn ods(tabs: &[Tab]) -> Vec<u8> {
