@@ -93,8 +93,10 @@ impl<'a> Inputs<'a> {
         let build = self.build;
         let assets = Assets::new(build.project, &template.drive_folders, build.remote, build.limits, build.painter());
         let assets = faults.keep(assets.map_err(|fault| fault.at(&template.pointer_of("DriveFolders"))))?;
+        let assets = assets.with_pictures(self.loader.pictures());
         let load_references = |template| References::load(template, &self.loader, build.limits, build.monitor);
         let references = faults.keep(load_references(template))?;
+        faults.extend(references.warnings().iter().cloned());
         let svg = faults.keep(build.svg_template(template))?;
         faults.extend(template.unused.iter().cloned());
         faults.extend(assets.fonts.unreadable.iter().cloned());

@@ -12,6 +12,7 @@ use super::lookup::Value;
 use super::rows::Role;
 use super::steps::FilledKey;
 use super::values::{Locator, Slot, Step, TableCell, infer, is_unset, tree};
+use crate::base::formatting::Formatting;
 use crate::base::diagnostic::Diagnostic;
 use crate::data::pnpink::tags;
 
@@ -156,6 +157,7 @@ impl Item {
         for (offset, text, cell) in cells.into_iter().filter(|(_, text, _)| is_run || !is_unset(text)) {
             let entry = TableCell {
                 text: &text,
+                formatting: Formatting::PLAIN,
                 cell,
                 decimals: self.dataset.decimals(),
                 slots: vec![Slot { offset, length }],

@@ -145,7 +145,7 @@ impl Item {
     fn result(&self, label: &str, property: Option<&Json>) -> Value<'_> {
         match (self.tuned.as_ref().and_then(|tuned| tuned.get(label)), property) {
             (Some(tuned), Some(_)) => {
-                Value { text: tuned.text.as_str().into(), cell: Some(tuned.cell.clone()), decimals: tuned.decimals, ..Value::default() }
+                Value { text: tuned.text.as_str().into(), cell: Some(tuned.cell.clone()), decimals: tuned.decimals, formatting: tuned.formatting.clone(), picture: None }
             }
             _ => Value {
                 text: property.map(text_of).unwrap_or_default().into(),

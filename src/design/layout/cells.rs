@@ -41,7 +41,9 @@ impl Resolver<'_> {
             (Err(_), Some(fallback)) => self.fill(fallback, scope, purpose)?,
             (Err(unknown), None) => return Err(unknown),
         };
-        filled.text = filters.iter().fold(filled.text, |text, filter| filter.apply(&text));
+        for filter in filters {
+            filled.set_text(filter.apply(&filled.text), |text| filter.apply(text));
+        }
         Ok(filled)
     }
 
@@ -50,8 +52,17 @@ impl Resolver<'_> {
         self.note_cell(filled.cell.as_ref());
         if purpose == Use::Markup {
             let references = self.references;
-            for warning in references.tables.replace.apply(&mut filled.text, references.limits.face_text_bytes) {
+            let replace = |text: &mut String| references.tables.replace.apply(text, references.limits.face_text_bytes);
+            let typed = (!filled.formatting.is_plain()).then(|| filled.text.clone());
+            for warning in replace(&mut filled.text) {
                 self.report(warning.clone().at_cell(&filled.cell));
+            }
+            if let Some(typed) = typed {
+                filled.formatting = filled.formatting.rewritten(&typed, &filled.text, |start| {
+                    let mut start = start.to_owned();
+                    replace(&mut start);
+                    start
+                });
             }
         }
         filled
@@ -69,7 +80,7 @@ impl Resolver<'_> {
         let item = self.item;
         let read = |column: &str| {
             let value = item.value(column, lookup)?;
-            Ok(value.map(|value| Filled { text: value.text.into_owned(), cell: value.cell, decimals: value.decimals }))
+            Ok(value.map(|value| Filled { text: value.text.into_owned(), cell: value.cell, decimals: value.decimals, formatting: value.formatting, picture: value.picture }))
         };
         if let Some(cell) = self.translated(name, read)? {
             return Ok(Ok(cell));
@@ -77,7 +88,7 @@ impl Resolver<'_> {
 
         // A counter is read like a column, unless the sheet has a column of its name.
         let counters = [
-            ("RowIndex", Some(item.row_index)),
+            ("RowIndex", Some(item.index_of_row(lookup.merged_row))),
             // The deck has neither while its rows are still being made into items.
             ("ItemIndex", self.item_count.map(|_| item.index)),
             ("ItemCount", self.item_count),

@@ -94,7 +94,8 @@ impl Pass<'_> {
     /// The `Source` of an image or icon, unless it is blank.
     pub(super) fn source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
         let (source, origin) = self.resolver.text(scope, props::SOURCE.name, Use::Value)?;
-        Some((source.text.trim().to_owned(), origin)).filter(|(source, _)| !source.is_empty())
+        let picture = source.picture.as_ref().map(|picture| picture.source.as_str()).filter(|name| !name.is_empty());
+        Some((picture.unwrap_or(source.text.trim()).to_owned(), origin)).filter(|(source, _)| !source.is_empty())
     }
 
     pub(super) fn recolor(&mut self, scope: &Scope<'_>) -> Vec<(Color, Color)> {

@@ -103,10 +103,10 @@ impl Pass<'_> {
             Some((separator, _)) if !separator.text.is_empty() => separator.text.replace("\\n", "\n"),
             _ => ",".to_owned(),
         };
-        let text = whole.text.replace("\\n", "\n");
-        let value =
-            |text: &str| Filled { text: text.trim().to_owned(), cell: whole.cell.clone(), decimals: whole.decimals };
-        text.split(&separator).map(value).map(ListEntry::of).collect()
+        let with_breaks = |text: &str| text.replace("\\n", "\n");
+        let mut whole = whole.clone();
+        whole.set_text(with_breaks(&whole.text), with_breaks);
+        whole.text.split(&separator).map(|text| ListEntry::of(whole.part(text.trim()))).collect()
     }
 }
 

@@ -4,13 +4,15 @@
 //! is filled in in its own scope. The result is read as the property's type only at the end. The resolver also counts a
 //! face's work against the limits, since references and components can multiply it.
 
+use std::sync::Arc;
+
 use super::scope::{Filled, Scope};
 use super::tables::Tables;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, Pointer};
 use crate::base::limits::{Limits, within};
 use crate::base::output::Monitor;
 use crate::data::items::Item;
-use crate::data::sheet::{self, Loader};
+use crate::data::sheet::{self, Loader, Picture};
 use crate::design::template::condition::{Condition, Operator, is_true};
 use crate::design::template::element::{Expression, Property, named};
 use crate::design::template::properties::{self as props, Prop};
@@ -62,6 +64,11 @@ impl<'a> References<'a> {
         monitor: &'a Monitor,
     ) -> Result<Self, Diagnostics> {
         Ok(Self { template, limits, monitor, tables: Tables::load(template, loader)? })
+    }
+
+    /// Of the sheets that it reads beside the deck's own.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.tables.warnings
     }
 
     /// A property of the Root, such as `Key`, for an item whose deck is still being made.
@@ -139,7 +146,7 @@ impl<'a> Resolver<'a> {
             None => None,
         };
         let text = found.map_or("", |found| found.as_str());
-        Some(Filled { text: text.to_owned(), ..source })
+        Some(source.part(text))
     }
 
     /// Whether a `Condition` holds and a `NotCondition` does not, as far as `find` has them.
@@ -241,7 +248,10 @@ impl<'a> Resolver<'a> {
                 dropped_sign = emphasis_between(&all.text, next).unwrap_or_default();
                 all.text.truncate(all.text.len() - dropped_sign.len());
             }
-            all.text.push_str(&piece.text);
+            all.push(&piece);
+            // A picture is the whole of `art/{{Art}}.png`, but not of `frames/{{Faction}}.png` where it lies over a word.
+            let is_whole = |picture: &Arc<Picture>| pattern.0.len() == 1 || picture.source == piece.text;
+            all.picture = piece.picture.filter(is_whole).or(all.picture);
             self.allow_text(all.text.len() as u64)?;
 
             // The whole is taken to come from the cell that gave most of it.

@@ -3,8 +3,11 @@
 //! A property is looked for in the instance of a component, then in the element's case, in the element itself, and last
 //! in the component's `Params`. Scopes live on the stack, each pointing to the one around it.
 
+use std::sync::Arc;
+
 use crate::base::diagnostic::CellRef;
-use crate::data::sheet::DecimalStyle;
+use crate::base::formatting::Formatting;
+use crate::data::sheet::{DecimalStyle, Picture};
 use crate::design::template::element::{Element, Expression, Property, named};
 
 /// An element among its ancestors.
@@ -38,6 +41,9 @@ pub struct Filled {
     /// The cell that gave most of it.
     pub cell: Option<CellRef>,
     pub decimals: DecimalStyle,
+    pub formatting: Formatting,
+    /// That of the cell which it stands for.
+    pub picture: Option<Arc<Picture>>,
 }
 
 impl Default for Filled {
@@ -48,7 +54,29 @@ impl Default for Filled {
 
 impl Filled {
     pub fn plain(text: String) -> Self {
-        Self { text, cell: None, decimals: DecimalStyle::Point }
+        Self { text, cell: None, decimals: DecimalStyle::Point, formatting: Formatting::default(), picture: None }
+    }
+
+    /// What is left of it in `part`, which is a slice of its text.
+    pub fn part(&self, part: &str) -> Self {
+        Self {
+            text: part.to_owned(),
+            cell: self.cell.clone(),
+            decimals: self.decimals,
+            formatting: self.formatting.of_part(&self.text, part),
+            picture: None,
+        }
+    }
+
+    /// Gives it the text that `rewrite` has made of its own.
+    pub fn set_text(&mut self, text: String, rewrite: impl Fn(&str) -> String) {
+        self.formatting = self.formatting.rewritten(&self.text, &text, rewrite);
+        self.text = text;
+    }
+
+    pub fn push(&mut self, piece: &Self) {
+        self.formatting.append(self.text.len(), &piece.formatting);
+        self.text.push_str(&piece.text);
     }
 }
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::Filled;
 use super::replace::Replace;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::data::sheet::{Loader, Table};
+use crate::data::sheet::{Loader, Reading, Table};
 use crate::design::template::reference::{Lookup, Part};
-use crate::design::template::{LookupSheet, Template, in_language};
+use crate::design::template::{LookupSheet, Template};
 
 /// How many rows with one key are compared, as every card that looks it up pays for that.
 const MOST_REPEATS: usize = 256;
@@ -17,6 +17,7 @@ const MOST_REPEATS: usize = 256;
 pub struct Tables {
     lookups: Vec<Indexed>,
     pub(super) replace: Replace,
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 /// A lookup table, with its rows found by one column.
@@ -47,6 +48,7 @@ impl Tables {
             }
         }
         tables.replace = Replace::load(template, loader, &mut faults);
+        tables.warnings.extend(faults.iter().cloned());
         faults.into_result(tables)
     }
 
@@ -62,14 +64,16 @@ impl Tables {
             Diagnostic::new(Code::KeyMissing, format!("The lookup table {} has no SheetFile.", quoted(&sheet.name)))
                 .hint("Give its SheetFile, or the SheetId of a tab of the deck's own workbook.")
         })?;
-        let cells = loader.load(file, &sheet.pointer.file, sheet.tab().as_ref(), None)?;
 
         // The columns that the template names show which row holds the headers.
         let named =
             uses.iter().flat_map(|lookup| [Some(lookup.key_column.as_str()), lookup.target.literal()]).flatten();
-        let translations = |name| template.language.iter().flat_map(move |language| in_language(name, language));
-        let wanted: Vec<String> = named.flat_map(|name| translations(name).chain([name.to_owned()])).collect();
-        let table = Arc::new(Table::new(cells, &wanted, None)?);
+        let needed: Vec<Vec<String>> = named.map(|name| template.headers_of(name)).collect();
+        let reading = Reading { tab: sheet.tab(), columns: needed.concat(), needed, ..template.any_sheet()? };
+        let cells = loader.load_as(file, &sheet.pointer.file, &reading)?;
+        let table = Arc::new(Table::new(cells, &reading.columns, None)?);
+        let reads_any = uses.iter().any(|lookup| lookup.target.literal().is_none());
+        self.warnings.extend(doubts(&table, (!reads_any).then_some(&reading.columns)));
         if let Some(fault) = table.overflows().find(Diagnostic::is_error) {
             return Err(fault);
         }
@@ -127,6 +131,8 @@ impl Tables {
             text: row.checked(column)?.to_owned(),
             cell: Some(row.cell(column)),
             decimals: sheet.decimals(),
+            formatting: row.formatting(column).clone(),
+            picture: row.picture(column).cloned(),
         }))
     }
 
@@ -146,6 +152,17 @@ impl Tables {
             .correct(&key.text, keys)
             .at_cell(&key.cell)
     }
+}
+
+/// What may not be drawn as the table shows it, in the columns with these names or else in all.
+fn doubts(table: &Table, names: Option<&Vec<String>>) -> Vec<Diagnostic> {
+    let columns: Vec<usize> = match names {
+        Some(names) => names.iter().filter_map(|name| table.column(name).ok()?).collect(),
+        None => (0..table.headers().len()).collect(),
+    };
+    let sheet = table.sheet();
+    let strays = sheet.warnings().iter().filter(|warning| warning.code != Code::HeadingRow).cloned();
+    strays.chain(sheet.doubts(table.rows().flat_map(|row| columns.iter().map(move |&column| (row, column))))).collect()
 }
 
 fn no_column(table_name: &str, column: &str, table: &Table) -> Diagnostic {

@@ -11,13 +11,13 @@ use super::collisions::TextLines;
 use super::icons::FaceIcons;
 use super::paint::Setting;
 use super::resolver::Use;
-use super::scope::Scope;
+use super::scope::{Filled, Scope};
 use crate::base::axes::{Axes, Axis};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::units::MM_PER_PT;
 use crate::design::template::choices::{FontStyle, Kind, TextAlign};
 use crate::design::template::properties as props;
-use crate::design::text::{self, Align, BlockStyle, Fit, Language, Shaped, SpanStyle, markup};
+use crate::design::text::{Align, BlockStyle, Fit, Formatted, Language, Shaped, SpanStyle, markup};
 use crate::paint::fonts::DEFAULT_FONT;
 use crate::paint::scene::{Color, Node, Origin};
 
@@ -67,16 +67,17 @@ impl Pass<'_> {
     pub(super) fn text_content(&mut self, scope: &Scope<'_>, kind: Kind, anchor: Option<Axes<f64>>) -> BlockContent {
         let source = if kind == Kind::Textlist { self.textlist(scope) } else { self.markup_source(scope) };
         let style = self.block_style(scope, anchor.unwrap_or_default());
-        let blank = || (String::new(), Origin { pointer: scope.element.pointer.clone(), cell: None });
+        let blank = || (Filled::default(), Origin { pointer: scope.element.pointer.clone(), cell: None });
         let (source, origin) = source.unwrap_or_else(blank);
 
         // From the source to paragraphs.
+        let formatted = Formatted { text: &source.text, formatting: self.layout.template().drawn(&source.formatting), base: &style.base };
         let paragraphs = if self.get(scope, props::RAW_TEXT) == Some(true) {
-            text::plain(&source, &style.base)
+            formatted.lines()
         } else {
             let nesting = self.layout.limits().nesting;
             let mut icons = FaceIcons { pass: self, scope, origin: &origin };
-            let (paragraphs, faults) = markup::parse(&source, &style.base, &mut icons, nesting);
+            let (paragraphs, faults) = markup::parse(formatted, &mut icons, nesting);
             for fault in faults {
                 self.report(origin.locate(fault));
             }
@@ -106,20 +107,20 @@ impl Pass<'_> {
         let shared = fit_group.as_ref().and_then(|group| self.fit_sizes.get(group));
         let group_pt = shared.map_or(shaped.size_pt(), |shared| shared.min(shaped.size_pt()));
         let origin = Arc::new(origin);
-        BlockContent::Text(Box::new(TextContent { shaped, source, origin, fit_group, group_pt, scale: 1.0 }))
+        BlockContent::Text(Box::new(TextContent { shaped, source: source.text, origin, fit_group, group_pt, scale: 1.0 }))
     }
 
-    fn markup_source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
+    fn markup_source(&mut self, scope: &Scope<'_>) -> Option<(Filled, Origin)> {
         let (filled, origin) = self.resolver.text(scope, props::SOURCE.name, Use::Markup)?;
         if let Err(limit) = self.count_text(filled.text.len()) {
             self.report(origin.locate(limit));
             return None;
         }
-        Some((filled.text, origin))
+        Some((filled, origin))
     }
 
     /// The entries of a Textlist, joined into one markup text.
-    fn textlist(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
+    fn textlist(&mut self, scope: &Scope<'_>) -> Option<(Filled, Origin)> {
         let (property, _) = scope.find(props::SOURCE.name)?;
         let pointer = property.pointer.clone();
         let entries = self.list_entries(scope);
@@ -128,7 +129,7 @@ impl Pass<'_> {
         let spacer = self.resolver.text(scope, props::SPACER.name, Use::Value);
         let spacer = spacer.as_ref().map_or(" ", |(spacer, _)| &spacer.text);
 
-        let mut source = String::new();
+        let mut source = Filled::default();
         let values = entries.into_iter().map(|entry| entry.value).filter(|value| !value.text.is_empty());
         for (index, value) in values.enumerate() {
             let before = match index {
@@ -136,12 +137,13 @@ impl Pass<'_> {
                 _ if index % per_line == 0 => "\n",
                 _ => spacer,
             };
-            let text = self.resolver.as_cell(value, Use::Markup).text;
-            if let Err(limit) = self.count_text(before.len() + text.len()) {
+            let entry = self.resolver.as_cell(value, Use::Markup);
+            if let Err(limit) = self.count_text(before.len() + entry.text.len()) {
                 self.report(limit.at(&pointer));
                 return None;
             }
-            source.extend([before, &text]);
+            source.text.push_str(before);
+            source.push(&entry);
         }
         Some((source, Origin { pointer, cell }))
     }

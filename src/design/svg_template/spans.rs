@@ -7,14 +7,14 @@ use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::base::limits::within;
 use crate::data::pnpink::unsupported;
 use crate::design::template::values::{FontWeight, FromText, invalid};
-use crate::design::text::{Icon, Paragraph, SUBSCRIPT_EM, SUPERSCRIPT_EM, Span, SpanStyle};
+use crate::design::text::{Formatted, Icon, Paragraph, SUBSCRIPT_EM, SUPERSCRIPT_EM, Span, SpanStyle};
 use crate::paint::scene::Color;
 
 /// No tag or icon is sought further than this, which keeps a long text linear.
 const LONGEST_BYTES: usize = 2048;
 
 pub struct Spans<'a> {
-    pub base: &'a SpanStyle,
+    pub source: Formatted<'a>,
     /// Points for each unit of the text element.
     pub pt_per_unit: f64,
     pub nesting: u64,
@@ -24,14 +24,15 @@ type FindIcon<'a> = dyn FnMut(&str, &SpanStyle) -> Result<Option<Icon>, Diagnost
 
 impl Spans<'_> {
     /// `icon` is asked about all that stands between two colons. It gives nothing for what is no icon.
-    pub fn parse(&self, cell: &str, icon: &mut FindIcon) -> Result<Vec<Paragraph>, Diagnostic> {
+    pub fn parse(&self, icon: &mut FindIcon) -> Result<Vec<Paragraph>, Diagnostic> {
+        let Formatted { text: cell, base, .. } = self.source;
         let mut paragraphs = Vec::new();
         let mut line = Paragraph::default();
         let mut open = Vec::<SpanStyle>::new();
         let mut rest = cell;
         while let Some(at) = rest.find(['<', ':', '\n', '\\']) {
-            let style = open.last().unwrap_or(self.base);
-            line.push_text(&rest[..at], style);
+            let style = open.last().unwrap_or(base);
+            self.source.write(&rest[..at], style, &mut line);
             rest = &rest[at..];
             let near = &rest[..rest.floor_char_boundary(LONGEST_BYTES)];
             let tag = near
@@ -54,7 +55,7 @@ impl Spans<'_> {
                 line.spans.push(Span::Icon(icon, style.clone()));
                 name.len() + 2
             } else {
-                line.push_text(&rest[..1], style);
+                self.source.write(&rest[..1], style, &mut line);
                 1
             };
             rest = &rest[taken..];
@@ -62,7 +63,7 @@ impl Spans<'_> {
         if !open.is_empty() {
             return Err(unsupported(cell, "Close each <tspan> with </tspan>."));
         }
-        line.push_text(rest, self.base);
+        self.source.write(rest, base, &mut line);
         paragraphs.push(line);
         Ok(paragraphs)
     }

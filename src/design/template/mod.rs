@@ -2,6 +2,7 @@
 
 mod check;
 pub mod choices;
+mod columns;
 pub mod condition;
 mod constants;
 mod decks;
@@ -16,7 +17,7 @@ mod schema;
 mod unused;
 pub mod values;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
@@ -32,9 +33,11 @@ pub use self::root::LookupSheet;
 pub use self::schema::schema;
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, KeyPlaces, Pointer, quoted};
+use crate::base::formatting::Formatting;
 use crate::base::output::OutputKind;
 use crate::base::units::SizeMm;
 use crate::data::items;
+use crate::data::sheet::Reading;
 
 pub const DEFAULT_SIZE: SizeMm = SizeMm::new(63.0, 88.0);
 
@@ -129,15 +132,26 @@ impl Template {
     }
 
     /// What it says of its data. `used_columns` are those of [`Self::used_columns`].
-    pub fn data_spec<'a>(&'a self, used_columns: &'a [String]) -> items::DeckSpec<'a> {
+    pub fn data_spec<'a>(&'a self, used_columns: &'a items::UsedColumns) -> items::DeckSpec<'a> {
         items::DeckSpec {
             name: &self.name,
             settings: &self.data,
             places: &self.places,
             used_columns,
+            language: self.language.as_deref(),
             has_svg_template: self.svg_file.is_some(),
             has_copies: self.front.property(properties::COPIES.name).is_some(),
         }
+    }
+
+    /// What holds for every sheet that it reads.
+    pub fn any_sheet(&self) -> Result<Reading, Diagnostic> {
+        self.data_spec(&items::UsedColumns::default()).any_sheet()
+    }
+
+    /// A cell's formatting, unless the Root turns that off.
+    pub fn drawn<'a>(&self, formatting: &'a Formatting) -> &'a Formatting {
+        if self.data.cell_formatting == Some(false) { Formatting::PLAIN } else { formatting }
     }
 
     /// Whether any element has this property.
@@ -145,20 +159,6 @@ impl Template {
         let mut is_found = false;
         self.properties(&mut |property| is_found |= property.name == name);
         is_found
-    }
-
-    /// The columns that references name, in every language that they may be read in.
-    pub fn used_columns(&self) -> Vec<String> {
-        let mut columns = BTreeSet::new();
-        self.parts(&mut |part| {
-            if let Part::Cell { column, .. } = part
-                && let Some(name) = column.literal().map(str::trim)
-            {
-                let languages = self.language.iter().chain(&self.fallback_language);
-                columns.extend(languages.flat_map(|language| in_language(name, language)).chain([name.to_owned()]));
-            }
-        });
-        columns.into_iter().collect()
     }
 
     /// The properties that some reference reads, in lower case.

@@ -5,6 +5,7 @@
 
 mod draw;
 mod fit;
+mod formatted;
 mod hyphens;
 pub mod markup;
 mod shape;
@@ -15,7 +16,9 @@ use kurbo::Rect;
 pub use parley::Language;
 
 pub use self::fit::{Fit, STEP_PT};
+pub use self::formatted::Formatted;
 pub use self::shape::Shaped;
+use crate::base::formatting::Formatting;
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};
 use crate::paint::scene::{Color, Node};
 
@@ -115,12 +118,7 @@ impl Paragraph {
 
 /// Text with no markup: a paragraph for each line.
 pub fn plain(text: &str, style: &SpanStyle) -> Vec<Paragraph> {
-    let paragraph = |line| {
-        let mut paragraph = Paragraph::default();
-        paragraph.push_text(line, style);
-        paragraph
-    };
-    text.lines().map(paragraph).collect()
+    Formatted { text, formatting: Formatting::PLAIN, base: style }.lines()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -188,7 +188,7 @@ fn table_rows<'a>(sheet: &Sheet, table: &[Strip<'a>], faults: &mut Diagnostics) 
                     let slots: Vec<Slot> = slots.into_iter().flatten().collect();
                     let text = faults.keep(row.checked(column)).filter(|text| !is_unset(text) || !slots.is_empty());
                     let entry =
-                        text.map(|text| TableCell { text, cell: row.cell(column), decimals: sheet.decimals(), slots });
+                        text.map(|text| TableCell { text, formatting: row.formatting(column), cell: row.cell(column), decimals: sheet.decimals(), slots });
                     entries.extend(locator.clone().zip(entry));
                 }
             }

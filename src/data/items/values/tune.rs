@@ -10,12 +10,14 @@ use super::path::{Locator, Step, fold, path_text};
 use super::scalar::{self, is_unset};
 use super::tree;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, quoted};
+use crate::base::formatting::Formatting;
 use crate::data::items::Item;
 use crate::data::sheet::DecimalStyle;
 
 /// A cell that sets a property.
 pub struct TableCell<'a> {
     pub text: &'a str,
+    pub formatting: &'a Formatting,
     pub cell: CellRef,
     pub decimals: DecimalStyle,
     /// Its place in each run of its path, in order.
@@ -34,6 +36,7 @@ pub struct Slot {
 pub struct Tuned {
     pub path: String,
     pub text: String,
+    pub formatting: Formatting,
     pub cell: CellRef,
     pub decimals: DecimalStyle,
 }
@@ -62,7 +65,8 @@ impl Item {
         }
         *node = read_as(node, declared, entry)?;
         let text = node.as_str().unwrap_or(entry.text).to_owned();
-        let tuned = Tuned { path: spot.to_string(), text, cell: entry.cell.clone(), decimals: entry.decimals };
+        let formatting = entry.formatting.traced(entry.text, &text);
+        let tuned = Tuned { path: spot.to_string(), text, formatting, cell: entry.cell.clone(), decimals: entry.decimals };
         Arc::make_mut(self.tuned.get_or_insert_default()).insert(fold(&tuned.path), tuned);
         Ok(())
     }

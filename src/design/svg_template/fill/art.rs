@@ -6,7 +6,7 @@ use kurbo::{Affine, BezPath, Rect, Shape as _, Size};
 use super::{Cell, Filler};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::data::pnpink::fit::{Clip, Fit};
-use crate::data::pnpink::objects::{self, Array, What};
+use crate::data::pnpink::objects::{self, Array, Object, What};
 use crate::data::pnpink::unsupported;
 use crate::design::assets::{Art, Look};
 use crate::design::layout::{low_resolution, placeholder};
@@ -36,7 +36,10 @@ impl Filler<'_> {
     pub(super) fn objects(&mut self, cell: &Cell, default: &str, target: &BezPath) -> Result<Vec<Node>, Diagnostic> {
         let limits = self.pass.layout.limits();
         let defaults = objects::parse(default, limits)?;
-        let own = objects::parse(&cell.text, limits)?;
+        let own = match &cell.picture {
+            Some(picture) => vec![Object { what: What::Source(picture), fit: Fit::parse("")? }],
+            None => objects::parse(&cell.text, limits)?,
+        };
         let default = defaults.first();
         let mut nodes = Vec::new();
         for object in if own.is_empty() { &defaults } else { &own } {

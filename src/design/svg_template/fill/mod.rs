@@ -15,6 +15,7 @@ use super::plan::{CardPlan, Filling, Styled};
 use super::style::{self, Override, Overrides};
 use super::{ElementId, SvgDeck, SvgTemplate};
 use crate::base::diagnostic::{CellRef, Diagnostic};
+use crate::base::formatting::Formatting;
 use crate::base::output::Side;
 use crate::data::pnpink::unsupported;
 use crate::design::layout::{Face, FaceRequest, Layout, Pass, PlacedElement};
@@ -35,6 +36,9 @@ struct Filler<'a> {
 /// A cell, or its column's default if it is blank.
 struct Cell {
     text: String,
+    formatting: Formatting,
+    /// What draws the picture in or over it.
+    picture: Option<String>,
     origin: Origin,
 }
 
@@ -175,6 +179,8 @@ impl Filler<'_> {
             Some(cell) => cell,
             None => &Cell {
                 text: self.template.says(element),
+                formatting: Formatting::default(),
+                picture: None,
                 origin: Origin { pointer: self.template.pointer(element), cell: None },
             },
         };
@@ -207,6 +213,7 @@ impl Filler<'_> {
             self.pass.report(origin.locate(limit));
             return None;
         }
-        Some(Cell { text, origin })
+        let picture = value.picture.map(|picture| picture.source.clone()).filter(|source| !source.is_empty());
+        Some(Cell { text, formatting: value.formatting, picture, origin })
     }
 }

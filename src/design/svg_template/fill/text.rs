@@ -9,12 +9,13 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::units::{LONGEST_MM, MM_PER_PT};
 use crate::data::pnpink::objects;
 use crate::data::pnpink::unsupported;
+use crate::data::sheet::Flaw;
 use crate::design::layout::{TextLines, fit_warning};
 use crate::design::svg_template::ElementId;
 use crate::design::svg_template::holes::{Hole, TextLook};
 use crate::design::svg_template::spans::Spans;
 use crate::design::svg_template::wrapping::Wrapping;
-use crate::design::text::{Align, BlockStyle, Icon, Shaped, Span, SpanStyle};
+use crate::design::text::{Align, BlockStyle, Formatted, Icon, Shaped, Span, SpanStyle};
 use crate::paint::fonts::DEFAULT_FONT;
 use crate::paint::scene::{Color, Node, Paint};
 
@@ -34,6 +35,9 @@ impl Filler<'_> {
     ) -> Result<Placed, Diagnostic> {
         if look.is_unusual {
             return Err(unsupported("Text on a path, downwards or in a pattern", "Make it plain or flowed text."));
+        }
+        if cell.picture.is_some() {
+            self.pass.report(cell.origin.locate(Flaw::InText.warning()));
         }
         // The text is laid out in millimetres of the face, so that its sizes and warnings are true ones.
         let to_face = self.to_face * hole.to_page;
@@ -90,8 +94,9 @@ impl Filler<'_> {
         pt_per_unit: f64,
     ) -> Result<Shaped, Diagnostic> {
         let layout = self.pass.layout;
-        let spans = Spans { base, pt_per_unit, nesting: layout.limits().nesting };
-        let mut paragraphs = spans.parse(&cell.text, &mut |name, style| self.icon(name, style, cell))?;
+        let source = Formatted { text: &cell.text, formatting: layout.template().drawn(&cell.formatting), base };
+        let spans = Spans { source, pt_per_unit, nesting: layout.limits().nesting };
+        let mut paragraphs = spans.parse(&mut |name, style| self.icon(name, style, cell))?;
         self.pass.count_blocks(paragraphs.len())?;
         if let Some(change_case) = wrapping.change_case {
             for span in paragraphs.iter_mut().flat_map(|paragraph| &mut paragraph.spans) {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use self::emphasis::Emphasis;
 pub use self::nesting::{emphasis_as_tags, signs};
 use self::tags::{Mark, Tag};
-use super::{Icon, Paragraph, Span, SpanStyle};
+use super::{Formatted, Icon, Paragraph, Span, SpanStyle};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits;
 
@@ -25,8 +25,9 @@ pub trait Icons {
     fn icon(&mut self, name: &str, style: &SpanStyle) -> Option<Icon>;
 }
 
-/// The paragraphs of `text`, and what is wrong with it. Tags may lie `nesting` deep.
-pub fn parse(text: &str, base: &SpanStyle, icons: &mut dyn Icons, nesting: u64) -> (Vec<Paragraph>, Vec<Diagnostic>) {
+/// The paragraphs of `source`, and what is wrong with it. Tags may lie `nesting` deep.
+pub fn parse(source: Formatted<'_>, icons: &mut dyn Icons, nesting: u64) -> (Vec<Paragraph>, Vec<Diagnostic>) {
+    let text = source.text;
     let mut faults = Vec::new();
     let mut marks = tags::scan(text, icons, &mut faults);
     let (switches, left_open) = emphasis::switches(text, marks.iter().map(|(bytes, _)| bytes.clone()));
@@ -37,8 +38,8 @@ pub fn parse(text: &str, base: &SpanStyle, icons: &mut dyn Icons, nesting: u64) 
     marks.sort_by_key(|(bytes, _)| bytes.start);
 
     let mut writer = Writer {
-        base,
-        style: base.clone(),
+        source,
+        style: source.base.clone(),
         tags: Vec::new(),
         emphases: [0; 3],
         done: Vec::new(),
@@ -66,7 +67,7 @@ fn unresolved(what: &str, hint: impl Into<String>) -> Diagnostic {
 }
 
 struct Writer<'a> {
-    base: &'a SpanStyle,
+    source: Formatted<'a>,
     style: SpanStyle,
     /// The open tags, outermost first. A list's tag counts its entries.
     tags: Vec<Tag<'a>>,
@@ -82,7 +83,7 @@ impl<'a> Writer<'a> {
     fn text(&mut self, text: &str) {
         let text = if self.after_block { text.trim_start() } else { text };
         self.after_block &= text.is_empty();
-        self.line.push_text(text, &self.style);
+        self.source.write(text, &self.style, &mut self.line);
     }
 
     fn mark(&mut self, mark: Mark<'a>, icons: &mut dyn Icons) {
@@ -149,7 +150,7 @@ impl<'a> Writer<'a> {
     fn restyle(&mut self) {
         let on = |emphasis: Emphasis| self.emphases[emphasis as usize] > 0;
         let emphases = [(Emphasis::Bold, Tag::Bold), (Emphasis::Italic, Tag::Italic), (Emphasis::Strike, Tag::Strike)];
-        let mut style = self.base.clone();
+        let mut style = self.source.base.clone();
         let emphasised = emphases.into_iter().filter(|(emphasis, _)| on(*emphasis)).map(|(_, tag)| tag);
         // Bold inside bold is no bolder.
         let is_bold = |tag: &Tag<'_>| matches!(tag, Tag::Bold);
@@ -182,7 +183,8 @@ mod tests {
 
     /// The text with each span's style written before it, and the number of warnings.
     fn read(text: &str) -> (String, usize) {
-        let (paragraphs, faults) = parse(text, &SpanStyle::default(), &mut Stamina, 64);
+        let source = Formatted { text, formatting: &Default::default(), base: &SpanStyle::default() };
+        let (paragraphs, faults) = parse(source, &mut Stamina, 64);
         let span = |span: &Span| match span {
             Span::Icon(..) => "◆".to_owned(),
             Span::Text(text, style) if *style == SpanStyle::default() => text.clone(),

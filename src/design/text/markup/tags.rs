@@ -62,15 +62,12 @@ impl Tag<'_> {
 
     pub fn apply(self, style: &mut SpanStyle) {
         match self {
-            Self::Bold => style.weight = if style.weight < 700.0 { 700.0 } else { 900.0 },
+            Self::Bold => style.weight = style.bolder(),
             Self::Italic => style.italic = true,
             Self::Underline => style.underline = true,
             Self::Strike => style.strike = true,
-            Self::Superscript | Self::Subscript => {
-                style.rise_pt +=
-                    style.size_pt * if matches!(self, Self::Superscript) { SUPERSCRIPT_EM } else { SUBSCRIPT_EM };
-                style.size_pt = (style.size_pt * 0.65).max(1.0);
-            }
+            Self::Superscript => style.raise(SUPERSCRIPT_EM),
+            Self::Subscript => style.raise(SUBSCRIPT_EM),
             Self::Color(color) => style.color = color,
             Self::Outline(color) => style.outline = Some((color, OUTLINE_EM)),
             Self::Font(family) => style.font = family.into(),
