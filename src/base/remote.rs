@@ -1,9 +1,13 @@
 //! What the engine asks of the network. `fetch` answers; every call blocks.
 
+use std::ops::Range;
+
 use bytes::Bytes;
+use serde::{Deserialize, Serialize};
 
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::formatting::Format;
 
 /// A tab of a workbook.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +15,19 @@ pub enum Tab {
     /// From 0.
     Position(usize),
     Title(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TabTitle {
+    pub title: String,
+    pub is_hidden: bool,
+}
+
+impl TabTitle {
+    /// The position of the tab that is read when none is named.
+    pub fn first_visible(tabs: &[Self]) -> usize {
+        tabs.iter().position(|tab| !tab.is_hidden).unwrap_or(0)
+    }
 }
 
 /// Something outside the project that holds a file.
@@ -40,7 +57,35 @@ pub enum RemoteSheet {
     /// CSV, TSV, XLSX or ODS. `tab` is still to be picked from it.
     File { name: String, bytes: Bytes, tab: Option<Tab> },
     /// One tab's cells as the spreadsheet shows them. Rows may be ragged.
-    Cells { name: String, tab: String, rows: Vec<Vec<String>> },
+    Cells { name: String, tab: String, rows: Vec<Vec<String>>, marks: Box<CellMarks> },
+    /// A Google Sheet as XLSX, with its first tab's cells as the spreadsheet shows them.
+    Export { name: String, bytes: Bytes, shown: Vec<Vec<String>> },
+}
+
+/// What Google's API tells of a tab besides its texts. Rows and columns count from 0.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CellMarks {
+    pub tabs: Vec<TabTitle>,
+    /// Neither the template nor the link has named the tab.
+    pub is_by_default: bool,
+    /// The rows and the columns of each.
+    pub merges: Vec<(Range<u32>, Range<u32>)>,
+    pub hidden_rows: Vec<u32>,
+    pub hidden_columns: Vec<u32>,
+    pub formatted: Vec<FormattedCell>,
+    /// The row, column and formula of the cells that show no text.
+    pub formulas: Vec<(u32, u32, String)>,
+    /// Pictures that were pasted in are not among the cells.
+    pub lacks_pictures: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FormattedCell {
+    pub row: u32,
+    pub column: u32,
+    /// Where each starts, in UTF-16 units.
+    pub runs: Vec<(usize, Format)>,
 }
 
 /// A file in a Google Drive folder. Names can repeat.

@@ -63,7 +63,13 @@ impl Build<'_> {
         })
     }
 
-    fn sheet_of_no_deck(&self, file: &str, tab: Option<&str>, any_sheet: Reading, loader: &Loader<'_>) -> Result<OpenSheet, Diagnostic> {
+    fn sheet_of_no_deck(
+        &self,
+        file: &str,
+        tab: Option<&str>,
+        any_sheet: Reading,
+        loader: &Loader<'_>,
+    ) -> Result<OpenSheet, Diagnostic> {
         // Only what the project itself names is fetched.
         let mentions = |path| self.project.read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(file));
         let is_named = || self.project.files().any(|(path, _)| extension(path) == "json" && mentions(path));

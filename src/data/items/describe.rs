@@ -12,8 +12,8 @@ use super::lookup::Value;
 use super::rows::Role;
 use super::steps::FilledKey;
 use super::values::{Locator, Slot, Step, TableCell, infer, is_unset, tree};
-use crate::base::formatting::Formatting;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::formatting::Formatting;
 use crate::data::pnpink::tags;
 
 /// A name is the words of a title without their styling.
@@ -103,7 +103,7 @@ impl Item {
                     if is_tuned || (declared.is_none() && !property.is_semantic) {
                         continue;
                     }
-                    let value = self.own_value(at).and_then(|Value { text, cell, decimals }| match declared {
+                    let value = self.own_value(at).and_then(|Value { text, cell, decimals, .. }| match declared {
                         Some(_) if is_unset(&text) => Ok(None),
                         Some(declared) => declared.field.read(&text, decimals).map(Some).map_err(|e| e.at_cell(&cell)),
                         None => Ok((!text.is_empty()).then(|| infer(&text))),

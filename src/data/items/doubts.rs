@@ -95,7 +95,8 @@ fn hidden_rows(sheet: &Sheet, printed: &[Row]) -> Option<Diagnostic> {
     }
     let line = if sheet.is_transposed() { "Column" } else { "Row" };
     let subject = if hidden.len() == 1 { format!("{line} {names} is") } else { format!("{line}s {names} are") };
-    let warning = Diagnostic::new(Code::RowsHidden, format!("{subject} hidden or filtered out in the sheet, but printed."));
+    let warning =
+        Diagnostic::new(Code::RowsHidden, format!("{subject} hidden or filtered out in the sheet, but printed."));
     Some(warning.hint("Add \"HiddenRows\": \"Skip\" or \"HiddenRows\": \"Print\" to the template.").at_cell(&first))
 }
 
@@ -112,7 +113,8 @@ fn withheld_pictures(sheet: &Sheet, dataset: &Dataset, column: usize) -> Option<
     }
     let header = dataset.header()?;
     let name = quoted(header.text(column));
-    let message = format!("The column {name} reads as empty. Google's API leaves out pictures that were inserted in a sheet.");
+    let message =
+        format!("The column {name} reads as empty. Google's API leaves out pictures that were inserted in a sheet.");
     let hint = "Use =IMAGE(\"address\") or a file's name in each cell, or download the sheet as XLSX.";
     Some(Diagnostic::new(Code::ArtUnsupported, message).hint(hint).at_cell(&header.cell(column)))
 }

@@ -144,9 +144,13 @@ impl Item {
     /// A finished property, as the table that set it has it if one did.
     fn result(&self, label: &str, property: Option<&Json>) -> Value<'_> {
         match (self.tuned.as_ref().and_then(|tuned| tuned.get(label)), property) {
-            (Some(tuned), Some(_)) => {
-                Value { text: tuned.text.as_str().into(), cell: Some(tuned.cell.clone()), decimals: tuned.decimals, formatting: tuned.formatting.clone(), picture: None }
-            }
+            (Some(tuned), Some(_)) => Value {
+                text: tuned.text.as_str().into(),
+                cell: Some(tuned.cell.clone()),
+                decimals: tuned.decimals,
+                formatting: tuned.formatting.clone(),
+                picture: None,
+            },
             _ => Value {
                 text: property.map(text_of).unwrap_or_default().into(),
                 decimals: DecimalStyle::Point,
@@ -168,8 +172,13 @@ impl Item {
         let found = self.line_for(column, row).and_then(|line| Some((line, self.dataset.row(line)?)));
         let Some((line, cells)) = found else { return Ok(Value::default()) };
         let text = line.chosen(column).map_or_else(|| cells.checked(column), Ok)?;
-        let mut value = Value { text: text.into(), cell: Some(cells.cell(column)), decimals: self.dataset.decimals(),
- formatting: cells.formatting(column).traced(cells.text(column), text), picture: cells.picture(column).cloned() };
+        let mut value = Value {
+            text: text.into(),
+            cell: Some(cells.cell(column)),
+            decimals: self.dataset.decimals(),
+            formatting: cells.formatting(column).traced(cells.text(column), text),
+            picture: cells.picture(column).cloned(),
+        };
         if text.contains("${") {
             if filling.open.contains(&column) {
                 let fault = Diagnostic::new(Code::ReferenceCycle, "This cell is filled in from itself.");

@@ -59,8 +59,9 @@ pub fn named_encoding(typed: &str) -> Result<&'static Encoding, Diagnostic> {
     let label = typed.trim().to_lowercase().replace(' ', "-");
     let is_mac = label.replace(['-', '_'], "") == "macroman";
     Encoding::for_label_no_replacement(label.as_bytes()).or(is_mac.then_some(MACINTOSH)).ok_or_else(|| {
-        Diagnostic::new(Code::ValueInvalid, format!("{} is not an encoding.", quoted(typed)))
-            .hint("Write windows-1252, windows-1250, windows-1251, macintosh, shift_jis or another name that browsers know.")
+        Diagnostic::new(Code::ValueInvalid, format!("{} is not an encoding.", quoted(typed))).hint(
+            "Write windows-1252, windows-1250, windows-1251, macintosh, shift_jis or another name that browsers know.",
+        )
     })
 }
 

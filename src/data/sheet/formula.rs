@@ -141,7 +141,8 @@ impl Parser<'_, '_> {
     fn cell(&self, word: &str) -> Option<&str> {
         let word = word.strip_prefix("[.").and_then(|inner| inner.strip_suffix(']')).unwrap_or(word);
         let (row, column) = parse_address(&word.replace('$', "")).ok()?;
-        let moved = |place: u32, by: i64, is_fixed: bool| u32::try_from(i64::from(place) + if is_fixed { 0 } else { by });
+        let moved =
+            |place: u32, by: i64, is_fixed: bool| u32::try_from(i64::from(place) + if is_fixed { 0 } else { by });
         let row = moved(row, self.moved.0, word[1..].contains('$')).ok()?;
         let column = moved(column, self.moved.1, word.starts_with('$')).ok()?;
         Some((self.text_at)((row, column))).filter(|text| text.len() <= LONGEST_BYTES)

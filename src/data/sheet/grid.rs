@@ -50,7 +50,13 @@ pub(super) struct TabList {
 }
 
 impl Sheet {
-    pub(super) fn new(name: Arc<SheetName>, text: String, mut cells: Vec<Cell>, marks: Marks, decimals: DecimalStyle) -> Self {
+    pub(super) fn new(
+        name: Arc<SheetName>,
+        text: String,
+        mut cells: Vec<Cell>,
+        marks: Marks,
+        decimals: DecimalStyle,
+    ) -> Self {
         // Of two cells at one address the later stays.
         cells.reverse();
         cells.sort_by_key(|cell| (cell.row, cell.column));
@@ -118,7 +124,8 @@ impl Sheet {
     pub(crate) fn or_another_tab(&self, fault: Diagnostic) -> Diagnostic {
         let more = match (&self.name.tab, self.marks.guessed) {
             (Some(own), _) if self.tabs.all.len() > 1 => {
-                let others: Vec<&String> = self.tabs.all.iter().map(|tab| &tab.title).filter(|title| *title != own).collect();
+                let others: Vec<&String> =
+                    self.tabs.all.iter().map(|tab| &tab.title).filter(|title| *title != own).collect();
                 format!("This is the tab {}; SheetId chooses another: {}.", quoted(own), listing(&others))
             }
             (_, Some(guessed)) => format!("The file was taken for {}; Encoding names another.", guessed.name()),
@@ -269,7 +276,9 @@ impl<'a> Row<'a> {
     /// By hand, by a filter or in a closed group.
     pub(crate) fn is_hidden(self) -> bool {
         let hidden = &self.sheet.marks.hidden_rows;
-        hidden[..hidden.partition_point(|rows| rows.start <= self.number())].last().is_some_and(|rows| rows.end > self.number())
+        hidden[..hidden.partition_point(|rows| rows.start <= self.number())]
+            .last()
+            .is_some_and(|rows| rows.end > self.number())
     }
 
     /// How many fields its line has, in a CSV.

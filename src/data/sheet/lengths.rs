@@ -39,7 +39,8 @@ impl Lengths {
 
     /// All that were given no length.
     fn rest(&self) -> Stretch {
-        let end = |last: &Stretch| (last.first.saturating_add(last.count), last.start + last.each * f64::from(last.count));
+        let end =
+            |last: &Stretch| (last.first.saturating_add(last.count), last.start + last.each * f64::from(last.count));
         let (first, start) = self.stretches.last().map_or((0, 0.0), end);
         Stretch { first, count: u32::MAX - first, start, each: self.usual }
     }

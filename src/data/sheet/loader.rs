@@ -163,7 +163,9 @@ impl<'a> Loader<'a> {
     fn fetch_remote(&self, source: &str, reading: &Reading) -> Loaded {
         let fetch = || self.remote.sheet(source, reading.tab.as_ref()).map(Arc::new);
         match &*once(&self.fetched, (source.to_owned(), reading.tab.clone()), fetch)? {
-            RemoteSheet::Cells { name, tab, rows, marks } => from_cells(name, tab, rows, marks, self.limits).map(Arc::new),
+            RemoteSheet::Cells { name, tab, rows, marks } => {
+                from_cells(name, tab, rows, marks, self.limits).map(Arc::new)
+            }
             RemoteSheet::File { name, bytes, tab } => {
                 let given = if bytes.starts_with(ZIP_FILE) { Reading::default() } else { reading.clone() };
                 self.parse(name, Hash::of(bytes), &Reading { tab: tab.clone(), ..given }, &[], || Ok(bytes.clone()))

@@ -125,7 +125,8 @@ impl<'a> Draft<'a> {
         let marks = &self.sheet.marks;
         let mut rows = self.rows_from(band.end);
         // A row with nothing else in it may still be a card: by a merged cell, or in a deck of nothing but pictures.
-        let pictured: BTreeSet<u32> = marks.floating.keys().map(|&(row, _)| row).filter(|&row| row >= band.end).collect();
+        let pictured: BTreeSet<u32> =
+            marks.floating.keys().map(|&(row, _)| row).filter(|&row| row >= band.end).collect();
         for merge in marks.merges.iter().filter(|merge| !self.sheet.shown_in(merge).is_empty()) {
             rows.extend(pictured.range(merge.rows.clone()));
         }

@@ -33,10 +33,10 @@ pub struct Workbook<'a> {
 impl<'a> Workbook<'a> {
     /// Nothing for a file that is text.
     pub fn open(source: Source<'a>, limits: &'a Limits) -> Result<Option<Self>, Diagnostic> {
-        if source.bytes().starts_with(COMPOUND_FILE) {
+        if Source::bytes(&source).starts_with(COMPOUND_FILE) {
             return Err(unreadable("it is an old .xls workbook, or has a password"));
         }
-        if !source.bytes().starts_with(ZIP_FILE) {
+        if !Source::bytes(&source).starts_with(ZIP_FILE) {
             return Ok(None);
         }
         let mut archive = ZipArchive::new(source).map_err(unreadable)?;

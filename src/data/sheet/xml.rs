@@ -133,7 +133,9 @@ impl Element {
 
     /// The outermost elements inside it that have this name, in order.
     pub fn find_all(&self, name: &str) -> Vec<&Self> {
-        self.children().flat_map(|child| if child.name() == name { vec![child] } else { child.find_all(name) }).collect()
+        self.children()
+            .flat_map(|child| if child.name() == name { vec![child] } else { child.find_all(name) })
+            .collect()
     }
 
     pub fn find(&self, name: &str) -> Option<&Self> {

@@ -80,7 +80,13 @@ impl Resolver<'_> {
         let item = self.item;
         let read = |column: &str| {
             let value = item.value(column, lookup)?;
-            Ok(value.map(|value| Filled { text: value.text.into_owned(), cell: value.cell, decimals: value.decimals, formatting: value.formatting, picture: value.picture }))
+            Ok(value.map(|value| Filled {
+                text: value.text.into_owned(),
+                cell: value.cell,
+                decimals: value.decimals,
+                formatting: value.formatting,
+                picture: value.picture,
+            }))
         };
         if let Some(cell) = self.translated(name, read)? {
             return Ok(Ok(cell));

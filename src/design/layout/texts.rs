@@ -71,7 +71,11 @@ impl Pass<'_> {
         let (source, origin) = source.unwrap_or_else(blank);
 
         // From the source to paragraphs.
-        let formatted = Formatted { text: &source.text, formatting: self.layout.template().drawn(&source.formatting), base: &style.base };
+        let formatted = Formatted {
+            text: &source.text,
+            formatting: self.layout.template().drawn(&source.formatting),
+            base: &style.base,
+        };
         let paragraphs = if self.get(scope, props::RAW_TEXT) == Some(true) {
             formatted.lines()
         } else {
@@ -107,7 +111,14 @@ impl Pass<'_> {
         let shared = fit_group.as_ref().and_then(|group| self.fit_sizes.get(group));
         let group_pt = shared.map_or(shaped.size_pt(), |shared| shared.min(shaped.size_pt()));
         let origin = Arc::new(origin);
-        BlockContent::Text(Box::new(TextContent { shaped, source: source.text, origin, fit_group, group_pt, scale: 1.0 }))
+        BlockContent::Text(Box::new(TextContent {
+            shaped,
+            source: source.text,
+            origin,
+            fit_group,
+            group_pt,
+            scale: 1.0,
+        }))
     }
 
     fn markup_source(&mut self, scope: &Scope<'_>) -> Option<(Filled, Origin)> {

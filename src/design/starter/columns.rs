@@ -103,7 +103,9 @@ impl<'a> Column<'a> {
 
     fn suits(&self, role: Role, images: &Images) -> bool {
         match role {
-            Role::Art => self.has_pictures || self.mostly(|cell| is_image(cell) || is_url(cell) || images.find(cell).is_some()),
+            Role::Art => {
+                self.has_pictures || self.mostly(|cell| is_image(cell) || is_url(cell) || images.find(cell).is_some())
+            }
             Role::Name => !self.mostly(is_image),
             Role::Cost => self.usual_length() <= 3,
             Role::Kind | Role::SmallPrint => self.usual_length() <= 30,

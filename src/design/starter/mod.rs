@@ -60,7 +60,8 @@ pub fn drafts(source: &str, loader: &Loader, images: &[String], limits: &Limits)
         let other = loader.load(source, "", Some(&Tab::Position(position)), None);
         tables.extend(other.ok().and_then(|sheet| filled_table(sheet).ok()));
     }
-    let names_tab = !tables.is_empty() || (!is_remote && sheet::tabs(source, &loader.project().read(source)?, limits)?.len() > 1);
+    let names_tab =
+        !tables.is_empty() || (!is_remote && sheet::tabs(source, &loader.project().read(source)?, limits)?.len() > 1);
     match filled_table(first) {
         Ok(table) => tables.insert(0, table),
         Err(fault) if tables.is_empty() => return Err(fault),
@@ -105,11 +106,13 @@ struct SheetChoice<'a> {
 
 fn draft(path: String, source: SheetChoice, table: &Table, images: &Images) -> Draft {
     let headers = table.headers().iter().enumerate().filter(|(_, header)| !header.is_empty());
-    let mut columns: Vec<Column> =
-        headers.map(|(index, header)| {
-        let has_pictures = table.rows().any(|row| row.picture(index).is_some_and(|picture| !picture.source.is_empty()));
-        Column { has_pictures, ..Column::new(header, table.rows().map(|row| row.text(index))) }
-    }).collect();
+    let mut columns: Vec<Column> = headers
+        .map(|(index, header)| {
+            let has_pictures =
+                table.rows().any(|row| row.picture(index).is_some_and(|picture| !picture.source.is_empty()));
+            Column { has_pictures, ..Column::new(header, table.rows().map(|row| row.text(index))) }
+        })
+        .collect();
     columns::assign(&mut columns, images);
 
     let mut card = Card { columns: &columns, art: None };

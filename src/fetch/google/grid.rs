@@ -121,7 +121,8 @@ impl Spreadsheet {
         };
         let mut rows: Vec<Vec<String>> = Vec::new();
         for (row, cells) in (0..).zip(grid.row_data) {
-            let mut texts: Vec<_> = (0..).zip(cells.values).map(|(column, cell)| cell.read(row, column, &mut marks)).collect();
+            let mut texts: Vec<_> =
+                (0..).zip(cells.values).map(|(column, cell)| cell.read(row, column, &mut marks)).collect();
             while texts.pop_if(|text| text.is_empty()).is_some() {}
             rows.push(texts);
         }

@@ -4,6 +4,7 @@
 mod account;
 mod checksums;
 mod drive;
+mod grid;
 mod link;
 mod sheets;
 mod token;

@@ -23,7 +23,7 @@ pub use self::stand_in::StandIn;
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::project;
-use crate::base::remote::{Link, RemoteSheet, Tab};
+use crate::base::remote::{CellMarks, Link, RemoteSheet, Tab};
 
 const FOLDER: &str = "linked-sheets";
 const NOTE_SUFFIX: &str = ".link.json";
@@ -47,6 +47,9 @@ pub(super) struct Note {
     /// Of the file with the rows.
     extension: String,
     form: Form,
+    /// What a CSV cannot say of [`Form::Cells`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    marks: Option<Box<CellMarks>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,11 +62,13 @@ enum Form {
     /// A workbook as it came, with the tab that is meant.
     TabAt(usize),
     TabCalled(String),
+    /// Google's export, with the cells of its first tab as they are shown.
+    Export(Vec<Vec<String>>),
 }
 
 impl Note {
     fn of(name: &str, form: Form, bytes: Bytes) -> (Self, Bytes) {
-        (Self { name: name.into(), extension: extension_of(&bytes).into(), form }, bytes)
+        (Self { name: name.into(), extension: extension_of(&bytes).into(), form, marks: None }, bytes)
     }
 }
 
@@ -77,10 +82,12 @@ pub(super) trait Copied: Sized {
 impl Copied for RemoteSheet {
     fn to_copy(&self, _: &str) -> Result<(Note, Bytes), Diagnostic> {
         match self {
-            Self::Cells { name, tab, rows } => {
+            Self::Cells { name, tab, rows, marks } => {
                 let bytes = to_csv(rows).map_err(|error| not_copied(name, &error))?;
-                Ok(Note::of(name, Form::Cells(tab.clone()), bytes))
+                let (note, bytes) = Note::of(name, Form::Cells(tab.clone()), bytes);
+                Ok((Note { marks: Some(marks.clone()), ..note }, bytes))
             }
+            Self::Export { name, bytes, shown } => Ok(Note::of(name, Form::Export(shown.clone()), bytes.clone())),
             Self::File { name, bytes, tab } => {
                 let form = match tab {
                     None => Form::File,
@@ -92,9 +99,12 @@ impl Copied for RemoteSheet {
         }
     }
 
-    fn from_copy(Note { name, form, .. }: Note, bytes: Bytes) -> io::Result<Self> {
+    fn from_copy(Note { name, form, marks, .. }: Note, bytes: Bytes) -> io::Result<Self> {
         let tab = match form {
-            Form::Cells(tab) => return Ok(Self::Cells { name, tab, rows: from_csv(&bytes)? }),
+            Form::Cells(tab) => {
+                return Ok(Self::Cells { name, tab, rows: from_csv(&bytes)?, marks: marks.unwrap_or_default() });
+            }
+            Form::Export(shown) => return Ok(Self::Export { name, bytes, shown }),
             Form::File => None,
             Form::TabAt(position) => Some(Tab::Position(position)),
             Form::TabCalled(title) => Some(Tab::Title(title)),

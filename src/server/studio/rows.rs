@@ -89,7 +89,7 @@ pub async fn list_rows(
 }
 
 fn page(build: Build<'_>, open: OpenSheet, query: &RowQuery) -> Result<RowPage, Diagnostic> {
-    let OpenSheet { table, deck, source, is_inline, separator } = open;
+    let OpenSheet { table, deck, source, is_inline, reading } = open;
     let limit = query.limit.unwrap_or(USUAL_PAGE).clamp(1, LARGEST_PAGE);
     let mut offset = query.offset;
     let mut columns = BTreeSet::new();
@@ -112,7 +112,7 @@ fn page(build: Build<'_>, open: OpenSheet, query: &RowQuery) -> Result<RowPage, 
     let name = table.sheet().name();
     let stored = build.project.get(&name.file).filter(|_| !is_inline && source.is_none());
     let is_text = |_: &_| {
-        build.project.read(&name.file).is_ok_and(|bytes| sheet::text_form(&name.file, &bytes, separator).is_some())
+        build.project.read(&name.file).is_ok_and(|bytes| sheet::text_form(&name.file, &bytes, &reading).is_some())
     };
     Ok(RowPage {
         deck,

@@ -54,7 +54,8 @@ fn merges_formats_hidden_rows_and_image_formulas_are_read_and_kept_in_the_copy()
         let (_server, url) = desk.serve("");
         desk.run(&format!("push game --render --server {url}"));
         let list: serde_json::Value = serde_json::from_slice(&get(&format!("{url}/projects/game/versions")).1).unwrap();
-        let zip = get(&format!("{url}/projects/game/archive.zip?version={}", list["versions"][0]["id"].as_str().unwrap()));
+        let zip =
+            get(&format!("{url}/projects/game/archive.zip?version={}", list["versions"][0]["id"].as_str().unwrap()));
         zip::ZipArchive::new(Cursor::new(zip.1)).unwrap().extract(desk.path("copy")).unwrap();
         google.site.take_requests();
         desk.run("render copy");

@@ -7,6 +7,7 @@ mod guard;
 mod harness;
 mod last_read;
 mod manual;
+mod marks;
 mod mock;
 mod outputs;
 mod proxy;

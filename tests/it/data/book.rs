@@ -89,9 +89,11 @@ fn address(row: usize, column: usize) -> String {
 
 /// Each is an id, the last word of a type, and a target.
 pub fn relations(all: &[[String; 3]]) -> Vec<u8> {
-    let one = |[id, kind, to]: &[String; 3]| format!("<Relationship Id='{id}' Type='{RELATIONS}/{kind}' Target='{to}'/>");
+    let one =
+        |[id, kind, to]: &[String; 3]| format!("<Relationship Id='{id}' Type='{RELATIONS}/{kind}' Target='{to}'/>");
     let all: String = all.iter().map(one).collect();
-    format!("<Relationships xmlns='http://schemas.openxmlformats.org/package/2006/relationships'>{all}</Relationships>").into()
+    format!("<Relationships xmlns='http://schemas.openxmlformats.org/package/2006/relationships'>{all}</Relationships>")
+        .into()
 }
 
 pub fn xlsx(tabs: &[Tab]) -> Vec<u8> {
@@ -101,10 +103,20 @@ pub fn xlsx(tabs: &[Tab]) -> Vec<u8> {
 pub fn xlsx_files(tabs: &[Tab]) -> Files {
     let mut book = Xlsx { fonts: vec![""], ..Xlsx::default() };
     let mut sheets = String::new();
-    let mut links = vec![["s", "sharedStrings", "sharedStrings.xml"].map(String::from), ["f", "styles", "styles.xml"].map(String::from)];
+    let mut links = vec![
+        ["s", "sharedStrings", "sharedStrings.xml"].map(String::from),
+        ["f", "styles", "styles.xml"].map(String::from),
+    ];
     for (number, tab) in (1..).zip(tabs) {
-        let state = if !tab.is_hidden { "visible" } else if number % 2 == 1 { "hidden" } else { "veryHidden" };
-        sheets += &format!("<sheet name='{}' sheetId='{number}' state='{state}' r:id='t{number}'/>", escape(&tab.title));
+        let state = if !tab.is_hidden {
+            "visible"
+        } else if number % 2 == 1 {
+            "hidden"
+        } else {
+            "veryHidden"
+        };
+        sheets +=
+            &format!("<sheet name='{}' sheetId='{number}' state='{state}' r:id='t{number}'/>", escape(&tab.title));
         links.push([format!("t{number}"), "worksheet".into(), format!("/xl/worksheets/sheet{number}.xml")]);
         book.tab(number, tab);
     }
@@ -113,9 +125,15 @@ pub fn xlsx_files(tabs: &[Tab]) -> Files {
     let parts = [
         ("_rels/.rels", relations(&[["r", "officeDocument", "xl/workbook.xml"].map(String::from)])),
         ("xl/_rels/workbook.xml.rels", relations(&links)),
-        ("xl/workbook.xml", format!("<workbook {MAIN} xmlns:r='{RELATIONS}'><sheets>{sheets}</sheets></workbook>").into()),
+        (
+            "xl/workbook.xml",
+            format!("<workbook {MAIN} xmlns:r='{RELATIONS}'><sheets>{sheets}</sheets></workbook>").into(),
+        ),
         ("xl/sharedStrings.xml", format!("<sst {MAIN}>{}</sst>", book.texts.concat()).into()),
-        ("xl/styles.xml", format!("<styleSheet {MAIN}><fonts>{fonts}</fonts><cellXfs>{styles}</cellXfs></styleSheet>").into()),
+        (
+            "xl/styles.xml",
+            format!("<styleSheet {MAIN}><fonts>{fonts}</fonts><cellXfs>{styles}</cellXfs></styleSheet>").into(),
+        ),
     ];
     parts.into_iter().map(|(path, bytes)| (path.to_owned(), bytes)).chain(book.files).collect()
 }
@@ -161,8 +179,12 @@ impl Xlsx {
             Cell::Text(text) => (0, words(text)),
             Cell::Runs(runs) => {
                 self.fonts.push(runs[0].0);
-                let run = |(letters, text): &(&str, &str)| format!("<r><rPr>{}</rPr>{}</r>", xlsx_font(letters), words(text));
-                (self.fonts.len() - 1, format!("<r>{}</r>{}", words(runs[0].1), runs[1..].iter().map(run).collect::<String>()))
+                let run =
+                    |(letters, text): &(&str, &str)| format!("<r><rPr>{}</rPr>{}</r>", xlsx_font(letters), words(text));
+                (
+                    self.fonts.len() - 1,
+                    format!("<r>{}</r>{}", words(runs[0].1), runs[1..].iter().map(run).collect::<String>()),
+                )
             }
         };
         if row.is_multiple_of(2) {
@@ -176,8 +198,13 @@ impl Xlsx {
     fn drawing(&mut self, number: usize, tab: &Tab) {
         let units = |count: f64, each_pt: f64| (count * each_pt * 12_700.0).round();
         let corner = |name: &str, row: f64, column: f64| {
-            let across = format!("<x:col>{}</x:col><x:colOff>{}</x:colOff>", column.trunc(), units(column.fract(), COLUMN_PT));
-            format!("<x:{name}>{across}<x:row>{}</x:row><x:rowOff>{}</x:rowOff></x:{name}>", row.trunc(), units(row.fract(), ROW_PT))
+            let across =
+                format!("<x:col>{}</x:col><x:colOff>{}</x:colOff>", column.trunc(), units(column.fract(), COLUMN_PT));
+            format!(
+                "<x:{name}>{across}<x:row>{}</x:row><x:rowOff>{}</x:rowOff></x:{name}>",
+                row.trunc(),
+                units(row.fract(), ROW_PT)
+            )
         };
         let size = format!("<x:ext cx='{}' cy='{}'/>", units(0.9, COLUMN_PT), units(0.9, ROW_PT));
         let mut anchors = String::new();
@@ -186,7 +213,9 @@ impl Xlsx {
             let (kind, place) = match index % 3 {
                 0 => ("twoCell", corner("from", row, column) + &*corner("to", row + 0.9, column + 0.9)),
                 1 => ("oneCell", corner("from", row, column) + &*size),
-                _ => ("absolute", format!("<x:pos x='{}' y='{}'/>{size}", units(column, COLUMN_PT), units(row, ROW_PT))),
+                _ => {
+                    ("absolute", format!("<x:pos x='{}' y='{}'/>{size}", units(column, COLUMN_PT), units(row, ROW_PT)))
+                }
             };
             let picture = format!("<x:pic><x:blipFill><a:blip r:embed='p{index}'/></x:blipFill></x:pic>");
             anchors += &format!("<x:{kind}Anchor>{place}{picture}</x:{kind}Anchor>");
@@ -248,8 +277,10 @@ impl Ods {
         let style = if tab.is_hidden { "off" } else { "on" };
         let mut xml = format!("<table:table table:name='{}' table:style-name='{style}'>", escape(&tab.title));
         // A picture whose cell is not written is anchored to the page.
-        let has_cell = |[row, column]: [f64; 2]| tab.rows.get(row as usize).is_some_and(|cells| cells.len() > column as usize);
-        let loose: String = tab.pictures.iter().filter(|(at, _)| !has_cell(*at)).map(|&(at, color)| self.frame(at, color)).collect();
+        let has_cell =
+            |[row, column]: [f64; 2]| tab.rows.get(row as usize).is_some_and(|cells| cells.len() > column as usize);
+        let loose: String =
+            tab.pictures.iter().filter(|(at, _)| !has_cell(*at)).map(|&(at, color)| self.frame(at, color)).collect();
         xml += &format!("<table:shapes>{loose}</table:shapes>");
         let visibility = |is_hidden: bool, how| if is_hidden { how } else { "visible" };
         for column in 0..26 {
@@ -259,7 +290,9 @@ impl Ods {
         for (row, cells) in tab.rows.iter().enumerate() {
             let cells: String = (0..).zip(cells).map(|(column, cell)| self.cell(tab, row, column, cell)).collect();
             let visibility = visibility(tab.hidden_rows.contains(&row), ["collapse", "filter"][row % 2]);
-            xml += &format!("<table:table-row table:style-name='r' table:visibility='{visibility}'>{cells}</table:table-row>");
+            xml += &format!(
+                "<table:table-row table:style-name='r' table:visibility='{visibility}'>{cells}</table:table-row>"
+            );
         }
         xml + "<table:table-row table:style-name='r' table:number-rows-repeated='1000000'/></table:table>"
     }
@@ -270,9 +303,16 @@ impl Ods {
             Cell::Runs(runs) => {
                 let own = self.style("table-cell", runs[0].0);
                 let mut span = |(letters, text): &(&str, &str)| {
-                    format!("<text:span text:style-name='{}'>{}</text:span>", self.style("text", letters), escape(*text))
+                    format!(
+                        "<text:span text:style-name='{}'>{}</text:span>",
+                        self.style("text", letters),
+                        escape(*text)
+                    )
                 };
-                (format!("table:style-name='{own}'"), escape(runs[0].1).into_owned() + &*runs[1..].iter().map(&mut span).collect::<String>())
+                (
+                    format!("table:style-name='{own}'"),
+                    escape(runs[0].1).into_owned() + &*runs[1..].iter().map(&mut span).collect::<String>(),
+                )
             }
             other => (String::new(), escape(other.shown()).into_owned()),
         };
@@ -306,7 +346,8 @@ impl Ods {
             ('s', "style:text-line-through-style", "solid", "none"),
             ('^', "style:text-position", "super 58%", if letters.contains('_') { "-33% 58%" } else { "0% 100%" }),
         ];
-        let properties = choices.map(|(letter, key, on, off)| format!(" {key}='{}'", if letters.contains(letter) { on } else { off }));
+        let properties = choices
+            .map(|(letter, key, on, off)| format!(" {key}='{}'", if letters.contains(letter) { on } else { off }));
         let name = format!("s{}", self.styles.len());
         self.styles.push(format!(
             "<style:style style:name='{name}' style:family='{family}'><style:text-properties{}/></style:style>",

@@ -120,7 +120,8 @@ fn the_separator_is_the_one_that_gives_the_template_s_columns() {
         let game =
             sheet("Duel, v2\nName|Cost|Rules\nImp|1,5|Draw a card\nOrc|2,5|Hit it hard\n".replace('|', separator));
         assert_eq!(game.shown("{{Name}}"), ["Imp", "Orc"]);
-        let hint = game.root(json!({"Group": "{{Name}}", "CsvSeparator": ","})).fails("COLUMN_UNKNOWN", "A2").hint.unwrap();
+        let hint =
+            game.root(json!({"Group": "{{Name}}", "CsvSeparator": ","})).fails("COLUMN_UNKNOWN", "A2").hint.unwrap();
         assert!(hint.contains(&format!("\"CsvSeparator\": \"{typed}\"")), "{hint}");
     }
 }

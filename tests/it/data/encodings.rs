@@ -24,7 +24,9 @@ fn a_guess_is_reported_only_for_a_cell_that_is_used_and_shows_the_word() {
     game.clone().root(json!({"Filter": {"Name": "Tax"}})).warns(&[("ENCODING_GUESSED", "B3")]);
     game.root(json!({"Encoding": "windows-1252"})).warns(&[]);
     sheet(b"Name,Price\nPay ${Price},\xA35\n").warns(&[("ENCODING_GUESSED", "A2")]);
-    sheet(b"Name,Set\na,Core\nb,For\xEAt\n").root(json!({"Filter": {"Set": "Core"}})).warns(&[("ENCODING_GUESSED", "B3")]);
+    sheet(b"Name,Set\na,Core\nb,For\xEAt\n")
+        .root(json!({"Filter": {"Set": "Core"}}))
+        .warns(&[("ENCODING_GUESSED", "B3")]);
 }
 
 #[test]
@@ -40,7 +42,10 @@ fn encoding_names_it_and_leaves_unicode_alone() {
 #[test]
 fn lookups_tables_and_replacements_follow_the_same_rule() {
     let others: [(_, &[u8]); 3] = [
-        (json!({"Lookups": [{"Name": "T", "SheetFile": "t.csv"}], "Group": "{{{T:K={{Name}}:V}}}"}), b"K,V\nImp,\xA35\n"),
+        (
+            json!({"Lookups": [{"Name": "T", "SheetFile": "t.csv"}], "Group": "{{{T:K={{Name}}:V}}}"}),
+            b"K,V\nImp,\xA35\n",
+        ),
         (json!({"Tables": [{"SheetFile": "t.csv"}]}), b"Unit,price\nImp,\xA35\n"),
         (json!({"Replace": "t.csv"}), b"from,to\n{p},\xA35\n"),
     ];

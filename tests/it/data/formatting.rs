@@ -20,7 +20,10 @@ fn text(source: &str) -> Value {
 fn draws_as(runs: Runs, root: Value, tagged: &str) {
     let expected = sheet("").drawing(tagged).root(json!({"SheetFile": null})).fronts().remove(0);
     for game in books(&[tab(runs)]) {
-        assert!(game.drawing("{{Rules}}").root(root.clone()).fronts() == [expected.clone(), expected.clone()], "{tagged}");
+        assert!(
+            game.drawing("{{Rules}}").root(root.clone()).fronts() == [expected.clone(), expected.clone()],
+            "{tagged}"
+        );
     }
 }
 
@@ -83,7 +86,9 @@ fn a_lookup_s_cell_and_an_svg_template_s_text_have_it_too() {
     }
     let svg = "<svg xmlns='http://www.w3.org/2000/svg' width='60mm' height='60mm' viewBox='0 0 60 60'><g>\
         <rect id='card_bbox' width='60' height='60' fill='white'/><text id='rules' y='30' font-size='20'>x</text></g></svg>";
-    let drawn = |game: super::Game| game.drawing("").file("c.svg", svg).root(json!({"Children": null, "SvgFile": "c.svg"})).fronts();
+    let drawn = |game: super::Game| {
+        game.drawing("").file("c.svg", svg).root(json!({"Children": null, "SvgFile": "c.svg"})).fronts()
+    };
     let expected = drawn(sheet("card_bbox,rules\n1,a<tspan font-weight='bold'>b</tspan>\n"));
     for game in books(&[Tab::new(0, "Cards", "card_bbox|rules\n1|").with("B2", bold)]) {
         assert!(drawn(game) == expected);

@@ -118,7 +118,10 @@ fn a_picture_that_excel_has_placed_in_a_cell_is_its_image() {
         ("rdRichValue", "<rvData><rv s='1'><v>0</v></rv><rv s='0'><v>5</v><v>0</v></rv></rvData>"),
         ("rdRichValueStructure", structures),
         ("richValueRel", "<richValueRels><rel r:id='a'/></richValueRels>"),
-        ("rdRichValueWebImage", "<webImagesSrd><webImageSrd><address r:id='b'/><blip r:id='a'/></webImageSrd></webImagesSrd>"),
+        (
+            "rdRichValueWebImage",
+            "<webImagesSrd><webImageSrd><address r:id='b'/><blip r:id='a'/></webImageSrd></webImagesSrd>",
+        ),
     ];
     for (kind, xml) in parts {
         let link = format!("<Relationship Id='{kind}' Type='x/{kind}' Target='richData/{kind}.xml'/></Relationships>");

@@ -37,7 +37,10 @@ fn a_first_tab_that_lacks_a_column_gives_way_to_the_only_visible_one_that_has_th
 fn a_merged_cell_is_the_value_of_every_row_and_column_that_it_spans() {
     let tab = cards("Name|Faction|Attack|Defence\nImp|Fire|3|\nOrc|stale||\nElf|Wood|1|2").merged("B2:B3 C2:D3");
     for game in books(&[tab]) {
-        assert_eq!(game.shown("{{Name}} {{Faction}} {{Attack}}/{{Defence}}"), ["Imp Fire 3/3", "Orc Fire 3/3", "Elf Wood 1/2"]);
+        assert_eq!(
+            game.shown("{{Name}} {{Faction}} {{Attack}}/{{Defence}}"),
+            ["Imp Fire 3/3", "Orc Fire 3/3", "Elf Wood 1/2"]
+        );
         game.warns(&[]);
     }
 }
@@ -137,8 +140,10 @@ fn formatted_empty_rows_count_against_no_limit_and_hide_no_row_below_them() {
 
 #[test]
 fn row_index_in_a_merged_list_is_that_row_s() {
-    let list = |source: &str| json!([{"Type": "List", "Source": "{{N}}", "Children": [{"Type": "Text", "Source": source}]}]);
+    let list =
+        |source: &str| json!([{"Type": "List", "Source": "{{N}}", "Children": [{"Type": "Text", "Source": source}]}]);
     let game = sheet("G,N,Own\nx,a,1\ny,b,2\nx,c,3\nx,d,4\n").drawing("").root(json!({"MergeRows": "G"}));
-    let [counted, typed] = ["{{RowIndex}}", "{{Own}}"].map(|source| game.clone().root(json!({"Children": list(source)})).fronts());
+    let [counted, typed] =
+        ["{{RowIndex}}", "{{Own}}"].map(|source| game.clone().root(json!({"Children": list(source)})).fronts());
     assert!(counted == typed);
 }

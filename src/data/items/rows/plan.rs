@@ -117,7 +117,10 @@ impl<'a> Plan<'a> {
                     row_index: rows_before + self.numbers[first],
                     source: ItemSource { dataset, row: self.numbers[first], variant: variant + 1 },
                     serial: expanded.items.len(),
-                    lines: (first..self.rows.len()).take(per_card).map(|at| self.line(at, rows_before, &places)).collect(),
+                    lines: (first..self.rows.len())
+                        .take(per_card)
+                        .map(|at| self.line(at, rows_before, &places))
+                        .collect(),
                     split: (card > 0).then(|| self.line(0, rows_before, &places)),
                     ..Item::new(self.dataset.clone())
                 });
@@ -144,6 +147,10 @@ impl<'a> Plan<'a> {
         let choose = |(column, pattern): &(usize, Pattern)| {
             (*column, pattern.text(|level| places[&level], lists_of_words.contains(&Some(*column))))
         };
-        Line { position: self.rows[at].position(), row_index: rows_before + self.numbers[at], choices: self.patterns[at].iter().map(choose).collect() }
+        Line {
+            position: self.rows[at].position(),
+            row_index: rows_before + self.numbers[at],
+            choices: self.patterns[at].iter().map(choose).collect(),
+        }
     }
 }

@@ -187,8 +187,13 @@ fn table_rows<'a>(sheet: &Sheet, table: &[Strip<'a>], faults: &mut Diagnostics) 
                     let slots = [is_run.then_some(Slot { offset, length }), runs_across.then_some(across)];
                     let slots: Vec<Slot> = slots.into_iter().flatten().collect();
                     let text = faults.keep(row.checked(column)).filter(|text| !is_unset(text) || !slots.is_empty());
-                    let entry =
-                        text.map(|text| TableCell { text, formatting: row.formatting(column), cell: row.cell(column), decimals: sheet.decimals(), slots });
+                    let entry = text.map(|text| TableCell {
+                        text,
+                        formatting: row.formatting(column),
+                        cell: row.cell(column),
+                        decimals: sheet.decimals(),
+                        slots,
+                    });
                     entries.extend(locator.clone().zip(entry));
                 }
             }

@@ -66,7 +66,8 @@ impl Item {
         *node = read_as(node, declared, entry)?;
         let text = node.as_str().unwrap_or(entry.text).to_owned();
         let formatting = entry.formatting.traced(entry.text, &text);
-        let tuned = Tuned { path: spot.to_string(), text, formatting, cell: entry.cell.clone(), decimals: entry.decimals };
+        let tuned =
+            Tuned { path: spot.to_string(), text, formatting, cell: entry.cell.clone(), decimals: entry.decimals };
         Arc::make_mut(self.tuned.get_or_insert_default()).insert(fold(&tuned.path), tuned);
         Ok(())
     }

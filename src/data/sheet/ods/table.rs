@@ -60,7 +60,11 @@ impl<'a, 'b> Table<'a, 'b> {
                 "table-row" => self.row(&part, is_hidden, xml)?,
                 "table-column" => self.columns(&xml.whole(part)?, is_hidden)?,
                 "shapes" => self.keep_drawings((0, 0), xml.whole(part)?)?,
-                "table-row-group" | "table-column-group" | "table-rows" | "table-columns" | "table-header-rows"
+                "table-row-group"
+                | "table-column-group"
+                | "table-rows"
+                | "table-columns"
+                | "table-header-rows"
                 | "table-header-columns" => folded.push(is_folded || part.get("display").as_deref() == Some("false")),
                 _ => xml.skip(&part)?,
             }

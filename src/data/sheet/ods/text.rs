@@ -8,7 +8,12 @@ use crate::data::sheet::grid::{UNCALCULATED, is_error_value};
 use crate::data::sheet::xml::{Element, Part};
 
 /// `format` is that of the whole cell.
-pub fn shown(cell: &Element, format: Format, styles: &Styles, limits: &Limits) -> Result<(String, Formatting), Diagnostic> {
+pub fn shown(
+    cell: &Element,
+    format: Format,
+    styles: &Styles,
+    limits: &Limits,
+) -> Result<(String, Formatting), Diagnostic> {
     let mut writer = Writer { text: String::new(), formatting: Formatting::default(), styles, limits };
     let mut paragraphs = 0;
     for paragraph in cell.children().filter(|child| matches!(child.name(), "p" | "h")) {

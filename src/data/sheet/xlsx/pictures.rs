@@ -71,7 +71,8 @@ pub fn float(workbook: &mut Workbook, path: &str, axes: &[Axis; 2], cells: &mut 
 
 fn is_altered(drawn: &Element) -> bool {
     let is_cropped = |crop: &Element| ["l", "t", "r", "b"].iter().any(|side| crop.number(side) >= Some(LEAST_CROP));
-    let is_turned = |frame: &Element| frame.number("rot").unwrap_or(0) != 0i64 || frame.is("flipH") || frame.is("flipV");
+    let is_turned =
+        |frame: &Element| frame.number("rot").unwrap_or(0) != 0i64 || frame.is("flipH") || frame.is("flipV");
     drawn.find("srcRect").is_some_and(is_cropped) || drawn.find("xfrm").is_some_and(is_turned)
 }
 

@@ -158,7 +158,8 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
             ("b", Some(value)) => if matches!(value, "0" | "false") { "FALSE" } else { "TRUE" }.to_owned(),
             ("e", Some(error)) => if is_error_value(error) { error } else { "#ERROR!" }.to_owned(),
             (kind, Some(value)) => {
-                let number = if kind == "d" { serial_date(value, shared.options.date_system) } else { value.parse().ok() };
+                let number =
+                    if kind == "d" { serial_date(value, shared.options.date_system) } else { value.parse().ok() };
                 match number.filter(|number| number.is_finite()) {
                     Some(number) => return self.number(at, number, style),
                     None => value.to_owned(),

@@ -56,26 +56,20 @@ impl State {
         call.only(&["key", "fields"]).filter(|()| call.get("fields") == Some("sheets.properties"))?;
         let describe = |(index, tab): (usize, &Tab)| {
             json!({"properties": {"sheetId": tab.gid, "title": tab.title,
-            "index": index}})
+            "index": index, "hidden": tab.is_hidden}})
         };
         Some(answer(
             self.sheet(id, call).map(|tabs| json!({"sheets": Value::from_iter(tabs.iter().enumerate().map(describe))})),
         ))
     }
 
-    pub(super) fn values(&self, id: &str, range: &str, call: &Call) -> Option<Response> {
-        call.only(&["key"])?;
+    pub(super) fn grid(&self, id: &str, call: &Call) -> Option<Response> {
+        call.only(&["key", "ranges", "includeGridData", "fields"])?;
+        let [range, fields] = [call.get("ranges")?, call.get("fields")?];
         Some(answer(self.sheet(id, call).and_then(|tabs| {
             let tab = tabs.iter().find(|tab| range == format!("'{}'", tab.title.replace('\'', "''")));
             let tab = tab.ok_or_else(|| refusal(400, "INVALID_ARGUMENT", "Unable to parse range", "badRequest"))?;
-            let ragged = |row: &Vec<String>| {
-                row[..row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)].to_vec()
-            };
-            let mut body = json!({"range": range, "majorDimension": "ROWS"});
-            if !tab.rows.is_empty() {
-                body["values"] = tab.rows.iter().map(ragged).collect();
-            }
-            Ok(body)
+            Ok(super::grid::describe(tab, fields))
         })))
     }
 

@@ -3,7 +3,9 @@
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 
-use super::{Access, Body, Call, Entry, State, Tab, xlsx};
+use super::{Access, Body, Call, Entry, State, Tab};
+use crate::data::book::{Cell, xlsx_files};
+use crate::support::zip;
 
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 /// Stands for the size above which Google does not scan for viruses.
@@ -35,8 +37,12 @@ impl State {
             Ok(_) => return Some(StatusCode::NOT_FOUND.into_response()),
             Err(refusal) => return Some(*refusal),
         };
-        let export = match (call.get(format)?, call.get("gid")) {
-            ("xlsx", None) => (XLSX, xlsx(tabs)),
+        let file = match (call.get(format)?, call.get("gid")) {
+            ("xlsx", None) => (XLSX, export(tabs)),
+            ("xlsx", Some(gid)) => {
+                let tab = tabs.iter().find(|tab| gid == tab.gid.to_string())?;
+                (XLSX, export(std::slice::from_ref(tab)))
+            }
             ("csv", gid) => match tabs.iter().find(|tab| gid.is_none_or(|gid| gid == tab.gid.to_string())) {
                 Some(tab) => ("text/csv", csv(tab)),
                 None => return Some((StatusCode::BAD_REQUEST, Html("Unable to open the file")).into_response()),
@@ -44,7 +50,7 @@ impl State {
             _ => return None,
         };
         let path = format!("/export/{}", rand::random::<u64>());
-        self.exports.insert(path.clone(), export);
+        self.exports.insert(path.clone(), file);
         Some(Redirect::temporary(&format!("{content_url}{path}")).into_response())
     }
 
@@ -61,14 +67,23 @@ impl State {
     }
 }
 
+/// Titles are cut to 31 characters, and the bytes differ at each download.
+fn export(tabs: &[Tab]) -> Vec<u8> {
+    let cut = |tab: &Tab| Tab { title: tab.title.chars().take(31).collect(), ..tab.clone() };
+    let mut files = xlsx_files(&tabs.iter().map(cut).collect::<Vec<_>>());
+    let properties = format!("<Properties><TotalTime>{}</TotalTime></Properties>", rand::random::<u32>());
+    files.push(("docProps/app.xml".into(), properties.into()));
+    zip(files)
+}
+
 /// A full rectangle, with a byte order mark and CRLF.
 fn csv(tab: &Tab) -> Vec<u8> {
     let width = tab.rows.iter().map(Vec::len).max().unwrap_or(0);
     let field = |cell: &str| {
         if cell.contains([',', '"', '\n']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell.into() }
     };
-    let line = |row: &Vec<String>| {
-        (0..width).map(|at| field(row.get(at).map_or("", |cell| cell))).collect::<Vec<_>>().join(",")
+    let line = |row: &Vec<Cell>| {
+        (0..width).map(|at| field(&row.get(at).map(Cell::shown).unwrap_or_default())).collect::<Vec<_>>().join(",")
     };
     format!("\u{feff}{}", tab.rows.iter().map(line).collect::<Vec<_>>().join("\r\n")).into_bytes()
 }

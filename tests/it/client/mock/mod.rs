@@ -1,8 +1,8 @@
 //! Google as its documentation describes it, on loopback. A request that Google would not understand fails the test.
 
 mod api;
+mod grid;
 mod keyless;
-mod workbook;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -16,8 +16,8 @@ use deckpress::Settings;
 use percent_encoding::percent_decode_str;
 use serde_json::json;
 
-pub use self::workbook::xlsx;
 use super::harness::{self, Site};
+pub use crate::data::book::{Tab, xlsx};
 
 pub const API_KEY: &str = "test-api-key-4711";
 pub const EMAIL: &str = "cards@test-project.iam.gserviceaccount.com";
@@ -35,20 +35,6 @@ pub enum Access {
     PrivateBy401,
     PrivateByRedirect,
     PrivateByPage,
-}
-
-pub struct Tab {
-    pub gid: u64,
-    pub title: String,
-    pub rows: Vec<Vec<String>>,
-}
-
-impl Tab {
-    /// `rows` has a line for each row, and `|` between cells.
-    pub fn new(gid: u64, title: &str, rows: &str) -> Self {
-        let cells = |line: &str| line.split('|').map(Into::into).collect();
-        Self { gid, title: title.into(), rows: rows.lines().map(cells).collect() }
-    }
 }
 
 pub enum Body {
@@ -263,8 +249,8 @@ impl State {
             ["docs", "spreadsheets", "d", id, "export"] => self.export(id, "format", &call, content_url),
             ["docs", "spreadsheets", "d", "e", id, "pub"] => self.export(id, "output", &call, content_url),
             ["usercontent", "download"] => self.download(&call),
+            ["sheets", "v4", "spreadsheets", id] if call.get("ranges").is_some() => self.grid(id, &call),
             ["sheets", "v4", "spreadsheets", id] => self.tabs(id, &call),
-            ["sheets", "v4", "spreadsheets", id, "values", range] => self.values(id, range, &call),
             ["apis", "drive", "v3", "files"] => self.list(&call),
             ["apis", "drive", "v3", "files", id] if call.get("alt").is_none() => self.metadata(id, &call),
             ["apis", "drive", "v3", "files", id] => self.media(id, &call),
