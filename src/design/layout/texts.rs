@@ -17,7 +17,7 @@ use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::units::MM_PER_PT;
 use crate::design::template::choices::{FontStyle, Kind, TextAlign};
 use crate::design::template::properties as props;
-use crate::design::text::{Align, BlockStyle, Fit, Formatted, Language, Shaped, SpanStyle, markup};
+use crate::design::text::{self, Align, BlockStyle, Fit, Formatted, Language, Shaped, SpanStyle, markup};
 use crate::paint::fonts::DEFAULT_FONT;
 use crate::paint::scene::{Color, Node, Origin};
 
@@ -77,7 +77,7 @@ impl Pass<'_> {
             base: &style.base,
         };
         let paragraphs = if self.get(scope, props::RAW_TEXT) == Some(true) {
-            formatted.lines()
+            text::plain(&source.text, &style.base)
         } else {
             let nesting = self.layout.limits().nesting;
             let mut icons = FaceIcons { pass: self, scope, origin: &origin };

@@ -24,16 +24,6 @@ impl Formatted<'_> {
         }
     }
 
-    /// With no markup: a paragraph for each line.
-    pub fn lines(self) -> Vec<Paragraph> {
-        let paragraph = |line| {
-            let mut paragraph = Paragraph::default();
-            self.write(line, self.base, &mut paragraph);
-            paragraph
-        };
-        self.text.lines().map(paragraph).collect()
-    }
-
     fn styled(self, outer: &SpanStyle, format: Format) -> SpanStyle {
         let mut style = outer.clone();
         if format.has(Format::BOLD) {

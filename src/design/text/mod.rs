@@ -18,7 +18,6 @@ pub use parley::Language;
 pub use self::fit::{Fit, STEP_PT};
 pub use self::formatted::Formatted;
 pub use self::shape::Shaped;
-use crate::base::formatting::Formatting;
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};
 use crate::paint::scene::{Color, Node};
 
@@ -118,7 +117,12 @@ impl Paragraph {
 
 /// Text with no markup: a paragraph for each line.
 pub fn plain(text: &str, style: &SpanStyle) -> Vec<Paragraph> {
-    Formatted { text, formatting: Formatting::PLAIN, base: style }.lines()
+    let paragraph = |line| {
+        let mut paragraph = Paragraph::default();
+        paragraph.push_text(line, style);
+        paragraph
+    };
+    text.lines().map(paragraph).collect()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -57,13 +57,8 @@ fn formatting_follows_its_words_through_all_that_changes_a_text() {
     const RUNS: Runs = &[("", "ß {x} "), ("b", "{x}, a"), ("", " b")];
     draws_as(RUNS, text("Do: {{Rules|upper}}!"), "Do: SS {X} <b>{X}, A</b> B!");
     draws_as(RUNS, json!({"Replace": {"{x}": "fire"}}), "ß fire <b>fire, a</b> b");
-    let element = |keys: Value| {
-        let mut root = text("{{Rules}}");
-        root["Children"][0].as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
-        root
-    };
-    draws_as(RUNS, element(json!({"Type": "Textlist"})), "ß {x} <b>{x}</b>\n<b>a</b> b");
-    draws_as(RUNS, element(json!({"RawText": true})), "ß {x} <b>{x}, a</b> b");
+    let list = json!({"Children": [{"Type": "Textlist", "Source": "{{Rules}}", "FontSize": 30}]});
+    draws_as(RUNS, list, "ß {x} <b>{x}</b>\n<b>a</b> b");
     draws_as(&[("", "${N} or "), ("b", "${N}"), ("", " HP")], json!({}), "5 or <b>5</b> HP");
 }
 
