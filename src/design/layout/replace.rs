@@ -42,7 +42,11 @@ impl Replace {
                     by_text.extend(pairs.iter().map(|(text, typed)| (text.clone(), Entry::of(typed))));
                 }
                 Replacements::Sheet(file, pointer) => {
-                    let entries = loader.load(file, &pointer.file, None, None).and_then(|sheet| entries(&sheet));
+                    let entries = template.any_sheet().and_then(|reading| {
+                        let sheet = loader.load_as(file, &pointer.file, &reading)?.merged_down();
+                        faults.extend(sheet.doubts(sheet.rows().flat_map(|row| [(row, 0), (row, 1)])));
+                        entries(&sheet, template)
+                    });
                     by_text.extend(faults.keep(entries.map_err(|fault| fault.at(pointer))).into_iter().flatten());
                 }
             }
@@ -104,7 +108,7 @@ fn sign_left_over(text: &str, replacement: &str, any: &Regex) -> Option<Diagnost
 }
 
 /// The first two columns of every row. A header among them does no harm unless a card quotes it, so the usual ones go.
-fn entries(sheet: &Sheet) -> Result<HashMap<String, Entry>, Diagnostic> {
+fn entries(sheet: &Sheet, template: &Template) -> Result<HashMap<String, Entry>, Diagnostic> {
     let is_label = |text: &str| {
         ["find", "from", "to", "replace", "replacement", "with", "key", "value"].contains(&&*text.to_lowercase())
     };
@@ -113,7 +117,7 @@ fn entries(sheet: &Sheet) -> Result<HashMap<String, Entry>, Diagnostic> {
     let mut entries: HashMap<String, Entry> = HashMap::new();
     for row in rows {
         let text = row.text(0);
-        let mut entry = Entry::of(row.checked(1)?);
+        let mut entry = Entry::of(&markup::with_tags(row.checked(1)?, template.drawn(row.formatting(1))));
         if entries.get(text).is_some_and(|earlier| earlier.replacement != entry.replacement) {
             let message = format!("An earlier row replaces {} too, and has no effect.", quoted(text));
             let hint = "Keep one of the rows. Spaces at the ends of a cell do not count.";

@@ -91,6 +91,13 @@ fn a_lookup_s_cell_and_an_svg_template_s_text_have_it_too() {
 }
 
 #[test]
+fn a_replacement_in_a_workbook_keeps_its_own() {
+    let glossary = Tab::new(0, "Words", "{f}|").with("B1", Cell::Runs(vec![("bi", "Fly"), ("", " high")]));
+    let game = sheet("Rules\n{f}!\n").file("words.xlsx", super::book::xlsx(&[glossary])).drawing("{{Rules}}");
+    assert!(game.root(json!({"Replace": "words.xlsx"})).fronts() == [super::card_showing("<b><i>Fly</i></b> high!")]);
+}
+
+#[test]
 fn ids_names_files_numbers_and_conditions_stay_plain() {
     let word = Cell::Runs(vec![("", "Im"), ("b", "p")]);
     let number = Cell::Runs(vec![("i", "1"), ("", "2")]);

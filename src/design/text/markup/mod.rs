@@ -11,6 +11,7 @@ pub use self::nesting::{emphasis_as_tags, signs};
 use self::tags::{Mark, Tag};
 use super::{Formatted, Icon, Paragraph, Span, SpanStyle};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::base::formatting::{Format, Formatting};
 use crate::base::limits;
 
 /// What markup asks of the project.
@@ -60,6 +61,23 @@ pub fn parse(source: Formatted<'_>, icons: &mut dyn Icons, nesting: u64) -> (Vec
         writer.done.push(writer.line);
     }
     (writer.done, faults)
+}
+
+/// `text` with tags in place of its formatting.
+pub fn with_tags(text: &str, formatting: &Formatting) -> String {
+    const TAGS: [(Format, &str); 6] = [
+        (Format::BOLD, "b"),
+        (Format::ITALIC, "i"),
+        (Format::UNDERLINE, "u"),
+        (Format::STRIKE, "s"),
+        (Format::SUPERSCRIPT, "sup"),
+        (Format::SUBSCRIPT, "sub"),
+    ];
+    let tagged = |(bytes, format): (Range<usize>, Format)| {
+        let tags = TAGS.iter().filter(|(one, _)| format.has(*one));
+        tags.fold(text[bytes].to_owned(), |inner, (_, tag)| format!("<{tag}>{inner}</{tag}>"))
+    };
+    formatting.runs(0..text.len()).map(tagged).collect()
 }
 
 fn unresolved(what: &str, hint: impl Into<String>) -> Diagnostic {
