@@ -93,6 +93,7 @@ impl<'a> Inputs<'a> {
         let build = self.build;
         let assets = Assets::new(build.project, &template.drive_folders, build.remote, build.limits, build.painter());
         let assets = faults.keep(assets.map_err(|fault| fault.at(&template.pointer_of("DriveFolders"))))?;
+        let assets = assets.with_pictures(self.loader.pictures());
         let load_references = |template| References::load(template, &self.loader, build.limits, build.monitor);
         let references = faults.keep(load_references(template))?;
         faults.extend(references.warnings().iter().cloned());

@@ -19,6 +19,7 @@ use crate::base::limits::Limits;
 use crate::base::panics::lock;
 use crate::base::project::{self, ImageKind, Project, unsupported_image};
 use crate::base::remote::{self, Link, Remote};
+use crate::data::sheet::Pictures;
 use crate::paint::fonts::Fonts;
 use crate::paint::raster::Painter;
 use crate::paint::scene::{Color, Origin};
@@ -49,6 +50,8 @@ pub struct Assets<'a> {
     pub painter: Painter,
     limits: Limits,
     index: Index,
+    /// Those in the cells of workbooks.
+    pictures: Arc<Pictures>,
     loaded: RwLock<HashMap<Request, Result<Art, Diagnostic>>>,
     fetched: RwLock<HashMap<Link, Result<Option<Content>, Diagnostic>>>,
     wanted: Mutex<BTreeSet<Link>>,
@@ -74,11 +77,16 @@ impl<'a> Assets<'a> {
             copied_bytes: AtomicU64::default(),
             limits: *limits,
             index: Index::new(project, drive.into_iter().flatten()),
+            pictures: Arc::default(),
             loaded: RwLock::default(),
             fetched: RwLock::default(),
             wanted: Mutex::default(),
             used: Mutex::default(),
         })
+    }
+
+    pub fn with_pictures(self, pictures: Arc<Pictures>) -> Self {
+        Self { pictures, ..self }
     }
 
     /// The art that `source` names at `origin`.
@@ -102,7 +110,7 @@ impl<'a> Assets<'a> {
 
     /// Whether the project or its Drive folders have an image of this name.
     pub fn has(&self, name: &str) -> bool {
-        !self.index.matches(split_object(name).0).is_empty()
+        !self.index.matches(split_object(name).0).is_empty() || self.pictures.get(name).is_some()
     }
 
     /// The name of an image that `name` may be a slip for, without its folder and extension.
@@ -140,7 +148,7 @@ impl<'a> Assets<'a> {
             }
             Some(ImageFile::Remote(_, link)) => (name.to_owned(), self.linked(&link)?),
             Some(ImageFile::LeftOut(path)) => (path, None),
-            None => (name.to_owned(), None),
+            None => (name.to_owned(), self.pictures.get(name)),
         };
         let content = content.ok_or_else(|| left_out(&path).unwrap_or_else(|| self.missing(name)))?;
         self.limits.allow_file(&path, content.size)?;
