@@ -21,6 +21,7 @@ use crate::design::template::values::FromText;
 use crate::design::text::{self, Align, BlockStyle, SpanStyle};
 use crate::paint::fonts::Fonts;
 use crate::paint::scene::{Color, Effect, Node, Origin, Paint, Picture, PictureSource};
+use crate::paint::svg::cropped;
 
 pub struct ImageContent {
     source: String,
@@ -170,10 +171,10 @@ impl Pass<'_> {
         }
         out.push(match &image.form {
             Form::Rectangle(radii) => match shapes::rounded(shown, *radii) {
-                Some(rounded) => Node::clipped(rounded, vec![node]),
+                Some(rounded) => cropped(rounded, vec![node]),
                 None => node,
             },
-            form => Node::clipped(form.path(shown), vec![node]),
+            form => cropped(form.path(shown), vec![node]),
         });
     }
 

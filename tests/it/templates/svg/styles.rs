@@ -199,7 +199,7 @@ fn assert_images_are_drawn(paint: fn(&Project) -> RgbaImage) {
     for (more, expected) in [
         (json!({}), [255, 0, 0]),
         (json!({"Fit": "Cover"}), [255, 0, 0]),
-        (json!({"Fit": "Cover", "Opacity": 0.5}), [255, 127, 0]),
+        (json!({"Fit": "Cover", "CornerRadius": 2, "Opacity": 0.5}), [255, 127, 0]),
     ] {
         assert_color(color_at(&paint(&multiplied(more.clone())), 10.0, 5.0), expected, &more.to_string());
     }
