@@ -343,7 +343,7 @@ impl Ods {
             ('b', "fo:font-weight", "bold", "normal"),
             ('i', "fo:font-style", "italic", "normal"),
             ('u', "style:text-underline-style", "solid", "none"),
-            ('s', "style:text-line-through-style", "solid", "none"),
+            ('s', "style:text-line-through-type", "single", "none"),
             ('^', "style:text-position", "super 58%", if letters.contains('_') { "-33% 58%" } else { "0% 100%" }),
         ];
         let properties = choices

@@ -43,6 +43,15 @@ async fn a_sheet_with_an_item_in_each_column_keeps_its_addresses() {
 }
 
 #[tokio::test]
+async fn cells_are_read_and_written_in_the_encoding_that_the_root_names() {
+    let template = TEMPLATE.replacen('{', r#"{"Encoding": "macintosh","#, 1);
+    let app = game(&template, b"Name,Rules\r\x83p\x8Ee,a\r").await;
+    assert_eq!(cells(&app.get("/projects/game/rows").await.json()["rows"][0]), ["A2=Épée", "B2=a"]);
+    write(&app, "B2", "à").await;
+    assert_eq!(stored(&app).await, b"Name,Rules\r\x83p\x8Ee,\x88\r");
+}
+
+#[tokio::test]
 async fn writing_a_cell_changes_no_other_byte() {
     let cases = [
         ("Name,Rules\r\n\"Fox\", a \r\nOwl,b", "B3", "c", "Name,Rules\r\n\"Fox\", a \r\nOwl,c"),

@@ -50,6 +50,11 @@ impl Style {
     fn of(entry: &Element) -> Self {
         let get = |name: &str| entry.children().find_map(|properties| properties.get(name));
         let is_not = |name, plain: &str| get(name).map(|value| value != plain);
+        // LibreOffice may write either of the two without the other.
+        let has_line = |line: &str| {
+            let given = ["style", "type"].map(|part| get(&format!("{line}-{part}")).map(|value| value != "none"));
+            given.into_iter().flatten().min()
+        };
         let is_bold = get("font-weight").map(|weight| weight == "bold" || weight.parse().is_ok_and(|n: u32| n >= 600));
         let rise = get("text-position").map(|position| match position.split([' ', '%']).next() {
             Some("super") => 1.0,
@@ -62,8 +67,8 @@ impl Style {
             formats: vec![
                 (Format::BOLD, is_bold),
                 (Format::ITALIC, is_not("font-style", "normal")),
-                (Format::UNDERLINE, is_not("text-underline-style", "none")),
-                (Format::STRIKE, is_not("text-line-through-style", "none")),
+                (Format::UNDERLINE, has_line("text-underline")),
+                (Format::STRIKE, has_line("text-line-through")),
                 (Format::SUPERSCRIPT, rise.map(|rise| rise > 0.0)),
                 (Format::SUBSCRIPT, rise.map(|rise| rise < 0.0)),
             ],
