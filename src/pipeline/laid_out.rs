@@ -15,7 +15,7 @@ use crate::export;
 pub struct LaidOutEdition<'a> {
     pub name: Option<&'a str>,
     pub decks: Vec<LaidOutDeck<'a>>,
-    /// What layout found.
+    /// What reading its sheets and laying it out found.
     pub warnings: Diagnostics,
 }
 
@@ -62,6 +62,7 @@ impl<'a> LayoutRun<'a> {
         let decks = decks.map(|(deck, matches)| self.deck(edition.name, deck, matches, faults, &mut warnings));
         let decks: Result<Vec<_>, _> = decks.collect();
         faults.extend(warnings.iter().cloned());
+        warnings.extend(edition.warnings);
         Some(LaidOutEdition { name: edition.name, decks: faults.keep(decks)?, warnings })
     }
 

@@ -26,6 +26,8 @@ pub struct PreparedEdition<'a> {
     pub decks: Vec<PreparedDeck<'a>>,
     /// The next `ids.json`, if the run has a past.
     pub uids: Option<Bytes>,
+    /// What reading its sheets and drawings found.
+    pub warnings: Diagnostics,
 }
 
 pub struct PreparedDeck<'a> {
@@ -50,10 +52,13 @@ impl<'a> Inputs<'a> {
         uids: Option<&[u8]>,
         faults: &mut Diagnostics,
     ) -> Option<PreparedEdition<'s>> {
-        let (mut decks, designs) = self.read_decks(edition, faults)?;
+        let mut warnings = Diagnostics::default();
+        let read = self.read_decks(edition, &mut warnings);
+        faults.extend(warnings.iter().cloned());
+        let (mut decks, designs) = read?;
         let uids = faults.keep(items::identify(&mut decks, uids, self.build.options.extent(), self.build.limits))?;
         let decks = decks.into_iter().zip(designs).map(|(data, design)| PreparedDeck { data, design }).collect();
-        Some(PreparedEdition { name: edition.name.as_deref(), decks, uids })
+        Some(PreparedEdition { name: edition.name.as_deref(), decks, uids, warnings })
     }
 
     /// For a look at one edition with no past. Also gives the warnings.

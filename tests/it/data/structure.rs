@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::book::{Tab, xlsx_files};
+use super::book::{Tab, xlsx, xlsx_files};
 use super::{books, sheet, workbook};
 use crate::support::zip;
 
@@ -92,6 +92,20 @@ fn hidden_rows_are_printed_with_a_warning_until_the_root_decides() {
             game.warns(&[]);
             assert_eq!(game.each("/name"), names);
         }
+    }
+}
+
+#[test]
+fn a_doubt_about_the_sheet_stops_an_order() {
+    let hidden = workbook(xlsx(&[Tab { hidden_rows: vec![1], ..cards("Name\nImp") }]));
+    let stray = workbook(xlsx(&[cards("Name\nImp").picture("C2", [0, 0, 0])]));
+    let guessed = sheet(b"Name\n\xA35\n");
+    for (game, code, cell) in
+        [(hidden, "ROWS_HIDDEN", "A2"), (stray, "ART_UNSUPPORTED", "C2"), (guessed, "ENCODING_GUESSED", "A2")]
+    {
+        let mut game = game.drawing("{{Name}}");
+        game.options.outputs = vec![serde_json::from_value(json!("gamecrafter")).unwrap()];
+        game.fails(code, cell);
     }
 }
 
