@@ -21,6 +21,7 @@ use crate::design::template::values::FromText;
 use crate::design::text::{self, Align, BlockStyle, SpanStyle};
 use crate::paint::fonts::Fonts;
 use crate::paint::scene::{Color, Effect, Node, Origin, Paint, Picture, PictureSource};
+use crate::paint::svg::cropped;
 
 pub struct ImageContent {
     source: String,
@@ -94,7 +95,8 @@ impl Pass<'_> {
     /// The `Source` of an image or icon, unless it is blank.
     pub(super) fn source(&mut self, scope: &Scope<'_>) -> Option<(String, Origin)> {
         let (source, origin) = self.resolver.text(scope, props::SOURCE.name, Use::Value)?;
-        Some((source.text.trim().to_owned(), origin)).filter(|(source, _)| !source.is_empty())
+        let picture = source.picture.as_ref().map(|picture| picture.source.as_str()).filter(|name| !name.is_empty());
+        Some((picture.unwrap_or(source.text.trim()).to_owned(), origin)).filter(|(source, _)| !source.is_empty())
     }
 
     pub(super) fn recolor(&mut self, scope: &Scope<'_>) -> Vec<(Color, Color)> {
@@ -169,10 +171,10 @@ impl Pass<'_> {
         }
         out.push(match &image.form {
             Form::Rectangle(radii) => match shapes::rounded(shown, *radii) {
-                Some(rounded) => Node::clipped(rounded, vec![node]),
+                Some(rounded) => cropped(rounded, vec![node]),
                 None => node,
             },
-            form => Node::clipped(form.path(shown), vec![node]),
+            form => cropped(form.path(shown), vec![node]),
         });
     }
 

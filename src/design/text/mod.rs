@@ -5,6 +5,7 @@
 
 mod draw;
 mod fit;
+mod formatted;
 mod hyphens;
 pub mod markup;
 mod shape;
@@ -15,6 +16,7 @@ use kurbo::Rect;
 pub use parley::Language;
 
 pub use self::fit::{Fit, STEP_PT};
+pub use self::formatted::Formatted;
 pub use self::shape::Shaped;
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};
 use crate::paint::scene::{Color, Node};
