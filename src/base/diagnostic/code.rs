@@ -81,7 +81,6 @@ codes! {
         RowsHidden = "ROWS_HIDDEN",
         TextHidden = "TEXT_HIDDEN",
         TextOverflow = "TEXT_OVERFLOW",
-        TextOverlap = "TEXT_OVERLAP",
         TranslationMissing = "TRANSLATION_MISSING",
     }
     Warning {
@@ -105,6 +104,7 @@ codes! {
         SheetStale = "SHEET_STALE",
         SnippetUnresolved = "SNIPPET_UNRESOLVED",
         TableEmpty = "TABLE_EMPTY",
+        TextOverlap = "TEXT_OVERLAP",
         TextTooSmall = "TEXT_TOO_SMALL",
         TotalRow = "TOTAL_ROW",
         TtsUrlLocal = "TTS_URL_LOCAL",
