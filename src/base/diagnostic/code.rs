@@ -104,6 +104,7 @@ codes! {
         SheetStale = "SHEET_STALE",
         SnippetUnresolved = "SNIPPET_UNRESOLVED",
         TableEmpty = "TABLE_EMPTY",
+        TextIgnored = "TEXT_IGNORED",
         TextOverlap = "TEXT_OVERLAP",
         TextTooSmall = "TEXT_TOO_SMALL",
         TotalRow = "TOTAL_ROW",
