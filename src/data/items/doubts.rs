@@ -1,5 +1,5 @@
-//! What the cards of a deck may show otherwise than its sheet does: hidden rows, guessed letters, and pictures that are
-//! not drawn. Only the rows that are printed and the columns that are read count.
+//! What the cards of a deck may show otherwise than its sheet does: hidden rows, guessed letters, struck digits, and
+//! pictures that are not drawn. Only the rows that are printed and the columns that are read count.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use super::filter;
 use super::item::Item;
 use super::rows::{Dataset, Role};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::base::formatting::Format;
 use crate::data::sheet::{Flaw, Row, Sheet};
 
 /// How many hidden rows are named.
@@ -36,6 +37,9 @@ pub fn report<'a>(spec: &DeckSpec, items: impl Iterator<Item = &'a Item>, left_o
         let texts = columns(dataset, &spec.used_columns.texts);
         for &column in texts.iter().filter(|column| !art.contains(column)) {
             faults.extend(rows.iter().filter_map(|&row| picture_in_text(row, column)));
+        }
+        for &column in used.iter().filter(|column| !texts.contains(column) && !dataset.is_for_svg) {
+            faults.extend(rows.iter().filter_map(|&row| struck_number(row, column)));
         }
         faults.extend(art.into_iter().filter_map(|column| withheld_pictures(sheet, dataset, column)));
     }
@@ -98,6 +102,16 @@ fn hidden_rows(sheet: &Sheet, printed: &[Row]) -> Option<Diagnostic> {
     let warning =
         Diagnostic::new(Code::RowsHidden, format!("{subject} hidden or filtered out in the sheet, but printed."));
     Some(warning.hint("Add \"HiddenRows\": \"Skip\" or \"HiddenRows\": \"Print\" to the template.").at_cell(&first))
+}
+
+/// A 2 that was struck through for a 3 would count as 23, in a column where no card shows the stroke.
+fn struck_number(row: Row, column: usize) -> Option<Diagnostic> {
+    let text = row.text(column);
+    let is_struck = row.formatting(column).runs(0..text.len()).any(|(_, format)| format.has(Format::STRIKE));
+    (is_struck && text.parse::<f64>().is_ok()).then(|| {
+        let fault = Diagnostic::new(Code::NumberAmbiguous, format!("A part of the number {text} is struck through."));
+        fault.hint("Delete the old value.").at_cell(&row.cell(column))
+    })
 }
 
 fn picture_in_text(row: Row, column: usize) -> Option<Diagnostic> {

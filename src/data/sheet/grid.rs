@@ -140,10 +140,10 @@ impl Sheet {
         &self.marks.warnings
     }
 
-    /// Whether it has nothing that [`Self::doubts`], [`Row::picture`] or [`Row::is_hidden`] would tell of.
+    /// Whether it has nothing that [`Self::doubts`], [`Row::picture`], [`Row::formatting`] or [`Row::is_hidden`] would tell of.
     pub(crate) fn is_plain(&self) -> bool {
-        let Marks { guessed, pictures, hidden_rows, lacks_pictures, .. } = &self.marks;
-        guessed.is_none() && pictures.is_empty() && hidden_rows.is_empty() && !lacks_pictures
+        let Marks { guessed, pictures, hidden_rows, lacks_pictures, formatting, .. } = &self.marks;
+        guessed.is_none() && formatting.is_empty() && pictures.is_empty() && hidden_rows.is_empty() && !lacks_pictures
     }
 
     /// Whether a blank cell may have a picture that was not handed over.

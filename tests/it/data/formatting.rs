@@ -113,3 +113,11 @@ fn ids_names_files_numbers_and_conditions_stay_plain() {
         assert!(game.fronts() == [super::card_showing("yes")]);
     }
 }
+
+#[test]
+fn a_count_whose_old_value_is_struck_through_is_not_read_as_both() {
+    let count = Cell::Runs([("s", "2"), ("", "3")].into());
+    for game in books(&[Tab::new(0, "Cards", "Name|Count\nImp|1").with("B2", count)]) {
+        game.drawing("{{Name}}").root(json!({"Copies": "{{Count}}"})).fails("NUMBER_AMBIGUOUS", "B2");
+    }
+}
