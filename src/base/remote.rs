@@ -58,8 +58,8 @@ pub enum RemoteSheet {
     File { name: String, bytes: Bytes, tab: Option<Tab> },
     /// One tab's cells as the spreadsheet shows them. Rows may be ragged.
     Cells { name: String, tab: String, rows: Vec<Vec<String>>, marks: Box<CellMarks> },
-    /// A Google Sheet as XLSX, with its first tab's cells as the spreadsheet shows them.
-    Export { name: String, bytes: Bytes, shown: Vec<Vec<String>> },
+    /// A Google Sheet as XLSX, with the cells of the tab at `position`, or else of its first, as the spreadsheet shows them.
+    Export { name: String, bytes: Bytes, position: Option<usize>, shown: Vec<Vec<String>> },
 }
 
 /// What Google's API tells of a tab besides its texts. Rows and columns count from 0.

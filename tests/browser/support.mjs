@@ -27,12 +27,17 @@ after(() => browser.close());
 
 const READS_A_MINUTE = 60;
 
-/** Stands for Google, or any site: within Google's quota, it answers with `status` and the text of `sheet`, as CSV. */
+/**
+ * Stands for Google, or any site: within Google's quota, it answers with `status` and the text of `sheet`, as CSV.
+ * A Google Sheet is read as XLSX too, and `reads` counts the two requests as one.
+ */
 async function sheetHost() {
   const host = { sheet: "", status: 200, reads: [] };
-  const server = createServer((_, response) => {
-    host.reads.push(Date.now());
-    const isOverQuota = host.reads.filter((at) => at > Date.now() - 60_000).length > READS_A_MINUTE;
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(Date.now());
+    if (!request.url.includes("format=xlsx")) host.reads.push(Date.now());
+    const isOverQuota = requests.filter((at) => at > Date.now() - 60_000).length > READS_A_MINUTE;
     response.writeHead(isOverQuota ? 429 : host.status, { "Content-Type": "text/csv" }).end(host.sheet);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -101,6 +101,7 @@ codes! {
         OutputEdited = "OUTPUT_EDITED",
         OutsideSafeZone = "OUTSIDE_SAFE_ZONE",
         PdfKeyUnused = "PDF_KEY_UNUSED",
+        SheetPartial = "SHEET_PARTIAL",
         SheetStale = "SHEET_STALE",
         SnippetUnresolved = "SNIPPET_UNRESOLVED",
         TableEmpty = "TABLE_EMPTY",

@@ -170,9 +170,11 @@ impl<'a> Loader<'a> {
                 let given = if bytes.starts_with(ZIP_FILE) { Reading::default() } else { reading.clone() };
                 self.parse(name, Hash::of(bytes), &Reading { tab: tab.clone(), ..given }, &[], || Ok(bytes.clone()))
             }
-            RemoteSheet::Export { name, bytes, shown } => {
+            RemoteSheet::Export { name, bytes, position, shown } => {
                 let content = Hash::of_parts([bytes, format!("{shown:?}").as_bytes()]);
-                self.parse(name, content, &Reading::default(), shown, || Ok(bytes.clone()))
+                self.parse(name, content, &Reading::of_tab(position.map(Tab::Position).as_ref()), shown, || {
+                    Ok(bytes.clone())
+                })
             }
         }
     }

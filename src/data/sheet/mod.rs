@@ -61,7 +61,7 @@ pub fn read_as(name: &str, bytes: &[u8], reading: &Reading, limits: &Limits) -> 
     read_watched(name, bytes, reading, &[], limits, &Monitor::default())
 }
 
-/// `shown` is the first tab as Google shows it, if the bytes are its export.
+/// `shown` is the tab as Google shows it, if the bytes are its export.
 fn read_watched(
     name: &str,
     bytes: &[u8],

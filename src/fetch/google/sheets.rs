@@ -103,8 +103,12 @@ impl Session {
                     (reply, Some(gid)) if reply.status == StatusCode::BAD_REQUEST => Tab::Title(format!("gid: {gid}")),
                     (reply, _) => {
                         let Some(csv) = self.export_body(id, reply, &request)? else { return Ok(None) };
-                        let both = |bytes| RemoteSheet::Export { name: id.into(), bytes, shown: rows(&csv) };
-                        return Ok(workbook(of_tab("xlsx"))?.map(both));
+                        let shown = rows(&csv);
+                        let Some(bytes) = workbook(of_tab("xlsx"))? else {
+                            return Ok(Some(self.texts_alone(id, shown)));
+                        };
+                        let position = gid.and_then(|_| position_of(&shown, &bytes));
+                        return Ok(Some(RemoteSheet::Export { name: id.into(), bytes, position, shown }));
                     }
                 }
             }
@@ -114,6 +118,15 @@ impl Session {
             ensure_distinct(title, workbook).map_err(|fault| fault.in_file(id))?;
         }
         Ok(workbook.map(|bytes| RemoteSheet::File { name: id.to_owned(), bytes, tab: Some(in_workbook) }))
+    }
+
+    /// For a sheet of which Google gives the CSV but no workbook.
+    fn texts_alone(&self, id: &str, rows: Vec<Vec<String>>) -> RemoteSheet {
+        let message =
+            "Google gives only this sheet's texts, so its merges, hidden rows, formats and pictures are not known.";
+        let hint = "Share the whole sheet by link, or download it as XLSX.";
+        self.warn(Diagnostic::new(Code::SheetPartial, message).hint(hint).in_file(id));
+        RemoteSheet::Cells { name: id.into(), tab: String::new(), rows, marks: Box::default() }
     }
 
     fn export_body(&self, id: &str, reply: Reply, request: &Request) -> IfSheet<Bytes> {
@@ -218,6 +231,24 @@ fn ensure_distinct(title: &str, workbook: &[u8]) -> Result<(), Diagnostic> {
     let message = format!("Google's export cuts titles short, and several tabs begin as {} does.", quoted(title));
     Err(Diagnostic::new(Code::TabAmbiguous, message)
         .hint("Open the tab, use its address as SheetFile, and take SheetId out. Or give the tab a shorter title."))
+}
+
+/// The tab whose cells are most like `shown`, in a workbook that has several. Google does not promise that a gid
+/// narrows an XLSX export to its tab, and a workbook knows no gids.
+fn position_of(shown: &[Vec<String>], workbook: &[u8]) -> Option<usize> {
+    let limits = Limits::default();
+    let count = sheet::tabs("", workbook, &limits).ok().map(|tabs| tabs.len()).filter(|&count| count > 1)?;
+    let differences = |&position: &usize| {
+        let Ok(tab) = sheet::read("", workbook, Some(&Tab::Position(position)), None, &limits) else {
+            return usize::MAX;
+        };
+        let row_of = |row: u32| shown.get(row as usize).map_or(&[][..], Vec::as_slice);
+        let unread =
+            |row: u32| row_of(row).iter().enumerate().filter(|(at, text)| tab.text(row, *at) != text.trim()).count();
+        let unshown = |row: sheet::Row| row.filled().filter(|(at, _)| *at >= row_of(row.number()).len()).count();
+        (0..shown.len() as u32).map(unread).chain(tab.rows().map(unshown)).sum()
+    };
+    (0..count).min_by_key(differences)
 }
 
 /// Google's CSV is always UTF-8 with commas, so nothing is guessed, and the cells equal those that the API gives.

@@ -62,8 +62,8 @@ enum Form {
     /// A workbook as it came, with the tab that is meant.
     TabAt(usize),
     TabCalled(String),
-    /// Google's export, with the cells of its first tab as they are shown.
-    Export(Vec<Vec<String>>),
+    /// Google's export, with the position and the cells of the tab that is shown.
+    Export(Option<usize>, Vec<Vec<String>>),
 }
 
 impl Note {
@@ -87,7 +87,9 @@ impl Copied for RemoteSheet {
                 let (note, bytes) = Note::of(name, Form::Cells(tab.clone()), bytes);
                 Ok((Note { marks: Some(marks.clone()), ..note }, bytes))
             }
-            Self::Export { name, bytes, shown } => Ok(Note::of(name, Form::Export(shown.clone()), bytes.clone())),
+            Self::Export { name, bytes, position, shown } => {
+                Ok(Note::of(name, Form::Export(*position, shown.clone()), bytes.clone()))
+            }
             Self::File { name, bytes, tab } => {
                 let form = match tab {
                     None => Form::File,
@@ -104,7 +106,7 @@ impl Copied for RemoteSheet {
             Form::Cells(tab) => {
                 return Ok(Self::Cells { name, tab, rows: from_csv(&bytes)?, marks: marks.unwrap_or_default() });
             }
-            Form::Export(shown) => return Ok(Self::Export { name, bytes, shown }),
+            Form::Export(position, shown) => return Ok(Self::Export { name, bytes, position, shown }),
             Form::File => None,
             Form::TabAt(position) => Some(Tab::Position(position)),
             Form::TabCalled(title) => Some(Tab::Title(title)),

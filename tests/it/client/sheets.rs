@@ -6,7 +6,7 @@ use deckpress::{Diagnostic, Loader, Project, Remote, Session, Settings};
 use serde_json::{Value, json};
 
 use super::harness::{Desk, Site, assert_has, session};
-use super::mock::{API_KEY, Access, Body, EMAIL, Fault, Google, SHEET, Tab, xlsx};
+use super::mock::{API_KEY, Access, Body, EMAIL, Fault, Google, SHEET, Tab, XlsxOfAGid, xlsx};
 use crate::support::tool;
 
 const LONG_TITLE: &str = "Bob's cards for the second expansion";
@@ -85,6 +85,19 @@ fn a_tab_is_chosen_by_position_title_or_gid_and_the_template_wins_over_the_link(
         assert_eq!(name(&link("?gid=77"), None), "A2=Second");
         assert_eq!(name(&link("?gid=77"), title("Tokens")), "A2=Third");
         assert!(cells(&session(&settings), &link("?gid=9"), None).unwrap().is_empty());
+    }
+}
+
+#[test]
+fn a_link_s_gid_gives_its_tab_whatever_the_workbook_of_that_gid_holds() {
+    let google = google();
+    for (answer, warnings) in [(XlsxOfAGid::AllTabs, vec![]), (XlsxOfAGid::Refused, vec!["SHEET_PARTIAL"])] {
+        google.state().xlsx_of_a_gid = answer;
+        for (gid, expected) in [(1, vec!["A1=Name", "A2=Third"]), (77, vec!["A1=Name", "A2=Second"]), (9, vec![])] {
+            let session = session(&google.settings());
+            assert_eq!(cells(&session, &link(&format!("#gid={gid}")), None).unwrap(), expected);
+            assert_eq!(Vec::from_iter(session.take_warnings().iter().map(|warning| warning.code.as_str())), warnings);
+        }
     }
 }
 

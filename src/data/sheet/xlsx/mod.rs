@@ -43,7 +43,7 @@ pub fn tabs(workbook: &mut Workbook) -> Result<Vec<TabTitle>, Diagnostic> {
     Ok(Index::read(workbook)?.tabs())
 }
 
-/// `shown` is the first tab as Google shows it, if that is known.
+/// `shown` is `tab`, or else the first tab, as Google shows it, if that is known.
 pub fn read(
     name: &str,
     workbook: &mut Workbook,
@@ -54,7 +54,8 @@ pub fn read(
     let index = Index::read(workbook)?;
     let (position, tabs) = pick_tab(index.tabs(), tab)?;
     let own = &tabs.all[position];
-    let shown = if position == 0 && (!own.is_hidden || tabs.all.len() == 1) { shown } else { &[] };
+    let is_shown = tab.is_some() || (position == 0 && (!own.is_hidden || tabs.all.len() == 1));
+    let shown = if is_shown { shown } else { &[] };
     let id = index.root.list("sheets").nth(position).and_then(|entry| entry.get("id")).unwrap_or_default();
     let path = index.relations.path(&id).ok_or_else(|| unreadable("one of its tabs is missing"))?;
     let shared = index.shared(workbook, limits)?;

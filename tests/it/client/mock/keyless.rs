@@ -3,7 +3,7 @@
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 
-use super::{Access, Body, Call, Entry, State, Tab};
+use super::{Access, Body, Call, Entry, State, Tab, XlsxOfAGid};
 use crate::data::book::{Cell, xlsx_files};
 use crate::support::zip;
 
@@ -32,6 +32,7 @@ impl State {
 
     pub(super) fn export(&mut self, id: &str, format: &str, call: &Call, content_url: &str) -> Option<Response> {
         call.only(&[format, "gid"])?;
+        let of_a_gid = self.xlsx_of_a_gid;
         let tabs = match self.public(id, call).map(|entry| &entry.body) {
             Ok(Body::Sheet(tabs)) => tabs,
             Ok(_) => return Some(StatusCode::NOT_FOUND.into_response()),
@@ -39,6 +40,10 @@ impl State {
         };
         let file = match (call.get(format)?, call.get("gid")) {
             ("xlsx", None) => (XLSX, export(tabs)),
+            ("xlsx", Some(_)) if of_a_gid == XlsxOfAGid::AllTabs => (XLSX, export(tabs)),
+            ("xlsx", Some(_)) if of_a_gid == XlsxOfAGid::Refused => {
+                return Some(StatusCode::BAD_REQUEST.into_response());
+            }
             ("xlsx", Some(gid)) => {
                 let tab = tabs.iter().find(|tab| gid == tab.gid.to_string())?;
                 (XLSX, export(std::slice::from_ref(tab)))

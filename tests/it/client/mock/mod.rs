@@ -60,12 +60,22 @@ pub enum Fault {
     Unavailable,
 }
 
+/// Google does not say what such an export holds, so each answer is tried.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum XlsxOfAGid {
+    #[default]
+    ThatTab,
+    AllTabs,
+    Refused,
+}
+
 #[derive(Default)]
 pub struct State {
     pub entries: BTreeMap<String, Entry>,
     /// Each takes the place of one answer.
     pub faults: VecDeque<Fault>,
     pub is_down: bool,
+    pub xlsx_of_a_gid: XlsxOfAGid,
     /// When this minute of the quota began, and the reads since.
     minute: Option<(Instant, usize)>,
     /// The JSON Web Tokens that were traded for access tokens.
