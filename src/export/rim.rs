@@ -12,6 +12,7 @@ const STEP_MM: f64 = 0.25;
 const MOST_STEPS: f64 = 500.0;
 /// How far inside the outline the edge is looked for. A picture's own round corners seldom match the card's exactly.
 const DEPTHS_MM: [f64; 4] = [0.1, 0.18, 0.26, 0.35];
+const FRINGE_MM: f64 = 0.08;
 const PX_PER_MM: f64 = 16.0;
 const MOST_PX: f64 = 1500.0;
 
@@ -99,10 +100,12 @@ fn surrounded(
         let colors: Vec<Color> = looks.map(|(point, outward)| swatch.edge_color(point, outward, scene)).collect();
         all_rays.extend(rays(segment, &colors, area));
     }
-    // They start beneath the design's edge, so that no paper shows between the two.
-    let ring = between(area, &grown(edge, -DEPTHS_MM[DEPTHS_MM.len() - 1]));
-    let rim = Node::Group(Group { clip: Some((ring, FillRule::EvenOdd)), ..Group::of(all_rays) });
-    Ok(vec![rim, Node::clipped(edge.clone(), design)])
+    let from_depth = |depth_mm: f64| {
+        let ring = between(area, &grown(edge, -depth_mm));
+        Node::Group(Group { clip: Some((ring, FillRule::EvenOdd)), ..Group::of(all_rays.clone()) })
+    };
+    // They start beneath the design, so that no paper shows, and lie on its very edge, where its layers leave a fringe.
+    Ok(vec![from_depth(DEPTHS_MM[DEPTHS_MM.len() - 1]), Node::clipped(edge.clone(), design), from_depth(FRINGE_MM)])
 }
 
 /// Evenly spread points of a segment, each with the direction that leads out. `turn` is the sign of the path's area.

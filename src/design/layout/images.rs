@@ -1,6 +1,8 @@
 //! The Image element. Its art is found when it is bound, and is scaled to its box, tinted, masked and clipped when it
 //! is painted. Art that is missing is a warning, and a placeholder stands in for it.
 
+use std::ops::Range;
+
 use kurbo::{Rect, Size, Stroke};
 
 use super::Pass;
@@ -22,6 +24,10 @@ use crate::design::text::{self, Align, BlockStyle, SpanStyle};
 use crate::paint::fonts::Fonts;
 use crate::paint::scene::{Color, Effect, Node, Origin, Paint, Picture, PictureSource};
 use crate::paint::svg::cropped;
+
+/// A frame drawn for 2.5 x 3.5 in leaves so much of a 63 x 88 mm card bare, which prints as a line along the cut. It is
+/// stretched instead. Less than half a dot does not show.
+const SLIVER_MM: Range<f64> = 0.04..0.5;
 
 pub struct ImageContent {
     source: String,
@@ -139,8 +145,11 @@ impl Pass<'_> {
 
         // Where the whole art lies, which may be beyond the box.
         let scale = Axes::from_fn(|axis| axis.of(area.size()) / axis.of(natural));
+        let contained = natural * scale.x.min(scale.y);
+        let spans_face = setting.on_face && area.inflate(1e-6, 1e-6).contains_rect(self.size.rect());
         let size = match image.fit {
-            Fit::Contain => natural * scale.x.min(scale.y),
+            Fit::Contain if spans_face && SLIVER_MM.contains(&(area.size() - contained).max_side()) => area.size(),
+            Fit::Contain => contained,
             Fit::Cover => natural * scale.x.max(scale.y),
             Fit::Fill => area.size(),
             Fit::None => natural,

@@ -158,3 +158,11 @@ fn a_card_with_no_back_gets_a_white_one_so_that_the_others_stay_paired() {
     assert_eq!(backs, [back(0), WHITE, back(2)]);
     assert_eq!((made.codes(), made.warnings[0].place.item.as_deref()), (vec!["BACK_MISSING"], Some("b")));
 }
+
+#[test]
+fn a_frame_of_two_and_a_half_inches_leaves_no_line_along_the_cut_of_a_63_mm_card() {
+    let frame = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 750 1050"><path d="M0 0h750v1050H0z"/></svg>"#;
+    let game = Game::of(json!({"Children": [{"Type": "Image", "Source": "frame.svg"}]})).file("frame.svg", frame);
+    let upload = picture(&game.make(Mpc), "mpc/cards/fronts/001-image1.png");
+    assert!(upload.pixels.pixels().all(|pixel| is_close(pixel.0, BLACK, 2)));
+}
