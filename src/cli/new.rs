@@ -9,13 +9,13 @@ use walkdir::WalkDir;
 
 use super::local::{file_content, unreadable, unwritable};
 use super::workspace::Network;
-use super::{Failed, say};
+use super::{Failed, Report, say};
 use crate::base::cache::Caches;
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::project::{self, Project, clean_path, is_left_out_folder};
 use crate::base::remote::{is_google_id, is_url};
-use crate::data::sheet::Loader;
+use crate::data::sheet::{Loader, named_encoding};
 use crate::design::assets::is_image;
 use crate::design::starter::{self, Draft};
 use crate::fetch::NoCache;
@@ -32,6 +32,9 @@ pub struct New {
     /// A CSV, TSV, XLSX or ODS file, or the link of a Google Sheet. The template is made from its columns
     #[arg(long, value_name = "SHEET")]
     from: Option<String>,
+    /// The encoding of a CSV file that is not Unicode, such as windows-1250. It is guessed if not given
+    #[arg(long, value_name = "NAME", requires = "from")]
+    encoding: Option<String>,
 }
 
 /// What a project is made from.
@@ -52,6 +55,7 @@ impl New {
             nearby.keys().cloned().chain(files.files().map(|(path, _)| path.to_owned())).collect();
         let drafts = starter::drafts(
             &source,
+            self.encoding.as_deref().map(named_encoding).transpose()?,
             &Loader::new(&files, &remote, &settings.limits, &Caches::new(settings.cache.bytes)),
             &images,
             &settings.limits,
@@ -70,6 +74,7 @@ impl New {
         let copies_sheet = self.from.is_some() && files.get(&source).is_some() && !sheet.exists();
         self.write(&files)?;
         drafts.iter().for_each(|draft| self.describe(draft));
+        Report::default().print(&drafts.iter().filter_map(doubt).collect::<Vec<_>>());
         if copies_sheet {
             say(format_args!("Copied the sheet. From now on, edit {}", sheet.display()));
         }
@@ -121,6 +126,18 @@ impl Material {
         let folder = Path::new(".").join(sheet.parent().unwrap_or(Path::new("")));
         Ok(Self { files: Project::from_iter([(source.clone(), content)]), source, nearby: images_in(&folder) })
     }
+}
+
+/// The template has the headers as they were guessed, so naming another `Encoding` in it would not be enough.
+fn doubt(draft: &Draft) -> Option<Diagnostic> {
+    let doubt = draft.doubt.clone()?;
+    if doubt.code != Code::EncodingGuessed {
+        return Some(doubt);
+    }
+    Some(doubt.hint(
+        "If that is right, name that Encoding in the template. If not, run `new` again for another folder, with \
+         --encoding windows-1250, macintosh or the like, or after saving the sheet as CSV UTF-8.",
+    ))
 }
 
 fn images_in(folder: &Path) -> BTreeMap<String, PathBuf> {

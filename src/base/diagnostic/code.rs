@@ -70,11 +70,13 @@ impl fmt::Display for Code {
 codes! {
     StopsOrder {
         ArtUnsupported = "ART_UNSUPPORTED",
+        CardBlank = "CARD_BLANK",
         ElementOffCard = "ELEMENT_OFF_CARD",
         EncodingGuessed = "ENCODING_GUESSED",
         FontMissing = "FONT_MISSING",
         GlyphMissing = "GLYPH_MISSING",
         ImageMissing = "IMAGE_MISSING",
+        LetterLost = "LETTER_LOST",
         ListOverflow = "LIST_OVERFLOW",
         MarkupUnresolved = "MARKUP_UNRESOLVED",
         RecolorIgnored = "RECOLOR_IGNORED",

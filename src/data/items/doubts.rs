@@ -27,10 +27,11 @@ pub fn report<'a>(spec: &DeckSpec, items: impl Iterator<Item = &'a Item>, left_o
         let dataset = items[0].dataset();
         let rows = rows_of(items.iter().copied());
         let used = used_columns(spec, dataset);
-        let cells = rows.iter().flat_map(|&row| used.iter().map(move |&column| (row, column)));
-        let (words, pictures): (Vec<_>, _) =
+        let with_header = dataset.header().into_iter().chain(rows.iter().copied());
+        let cells = with_header.flat_map(|row| used.iter().map(move |&column| (row, column)));
+        let (words, others): (Vec<_>, _) =
             sheet.doubts(cells).into_iter().partition(|doubt| doubt.code == Code::EncodingGuessed);
-        faults.extend(pictures);
+        faults.extend(others);
         guessed = guessed.or(words.into_iter().next()).or_else(|| filled_in_word(sheet, items, &used));
 
         let art = columns(dataset, &spec.used_columns.art);
@@ -43,21 +44,23 @@ pub fn report<'a>(spec: &DeckSpec, items: impl Iterator<Item = &'a Item>, left_o
         }
         faults.extend(art.into_iter().filter_map(|column| withheld_pictures(sheet, dataset, column)));
     }
-    let filtered: Vec<String> = filter::of_template(spec.settings).into_iter().map(|(column, _)| column).collect();
+    let filtered = filter::of_template(spec.settings).into_iter().map(|(column, _)| column);
+    let filtered: Vec<String> = filtered.chain(spec.settings.merge_rows.clone()).collect();
     let in_filter = |item: &Item| {
-        let cells = rows_of([item].into_iter()).into_iter().take(1).cycle().zip(columns(item.dataset(), &filtered));
-        sheet.doubts(cells).into_iter().find(|doubt| doubt.code == Code::EncodingGuessed)
+        let columns = columns(item.dataset(), &filtered);
+        let rows = item.dataset.header().into_iter().chain(rows_of([item].into_iter()).into_iter().take(1));
+        sheet.first_doubtful_word(rows.flat_map(|row| columns.iter().map(move |&column| (row, column))))
     };
     faults.extend(guessed.or_else(|| left_out.iter().chain(items).find_map(in_filter)));
 }
 
 /// In the order of the sheet, and each once.
-fn rows_of<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<Row<'a>> {
+pub(super) fn rows_of<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<Row<'a>> {
     let rows = items.flat_map(|item| item.lines.iter().filter_map(|line| item.dataset.row(line)));
     rows.map(|row| (row.position(), row)).collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
-fn columns(dataset: &Dataset, names: &[String]) -> Vec<usize> {
+pub(super) fn columns(dataset: &Dataset, names: &[String]) -> Vec<usize> {
     let both = |name: &String| [dataset.index.column(name), dataset.index.semantic_column(name)];
     let mut columns: Vec<usize> = names.iter().flat_map(both).filter_map(|found| found.ok()?).collect();
     columns.sort_unstable();
@@ -66,7 +69,7 @@ fn columns(dataset: &Dataset, names: &[String]) -> Vec<usize> {
 }
 
 /// Those that the template reads, and those that go into `items.json`.
-fn used_columns(spec: &DeckSpec, dataset: &Dataset) -> Vec<usize> {
+pub(super) fn used_columns(spec: &DeckSpec, dataset: &Dataset) -> Vec<usize> {
     let named = columns(dataset, &spec.used_columns.names);
     let reads_any = dataset.is_for_svg || spec.used_columns.is_open;
     let is_used = |&at: &usize| {
@@ -77,12 +80,12 @@ fn used_columns(spec: &DeckSpec, dataset: &Dataset) -> Vec<usize> {
     (0..dataset.columns.len()).filter(is_used).collect()
 }
 
-/// A guessed word that `${…}` brings into a used cell from another.
+/// A doubtful word that `${…}` brings into a used cell from another.
 fn filled_in_word(sheet: &Sheet, items: &[&Item], used: &[usize]) -> Option<Diagnostic> {
     let cells = items.iter().flat_map(|item| used.iter().map(move |&column| (item, column)));
     cells.filter(|(item, column)| item.has_variables(*column)).find_map(|(item, column)| {
         let value = item.own_value(column).ok()?;
-        Some(sheet.guessed_word(&value.text)?.at_cell(&value.cell))
+        Some(sheet.doubtful_word(&value.text)?.at_cell(&value.cell))
     })
 }
 

@@ -4,6 +4,7 @@
 //! decks, and [`write`] makes `items.json` once their faces have paths. A [`Catalog`] answers questions about a finished run.
 
 mod backs;
+mod blank_rows;
 mod catalog;
 mod counts;
 mod deck;

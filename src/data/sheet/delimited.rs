@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 
 use super::builder::{Builder, with_plain_newlines};
-use super::encoding::{Decoded, decode};
+use super::encoding::{Decoded, decode, has_lost_letter, misnamed};
 use super::grid::Sheet;
 use super::number::DecimalStyle;
 use super::reading::Reading;
@@ -15,6 +15,9 @@ use crate::base::limits::Limits;
 use crate::base::output::Monitor;
 use crate::base::project::extension;
 
+/// Ctrl-Z, with which old programs end a file.
+const END_OF_FILE: char = '\x1a';
+
 pub fn read(
     name: &str,
     bytes: &[u8],
@@ -22,7 +25,7 @@ pub fn read(
     limits: &Limits,
     monitor: &Monitor,
 ) -> Result<Sheet, Diagnostic> {
-    let Text { text, encoding, is_guess, separator } = Text::of(name, bytes, reading)?;
+    let Text { text, encoding, is_guess, is_misnamed, separator } = Text::of(name, bytes, reading)?;
     // A table that was copied from a chat ends with its code fence, which would be a card.
     let text = text.trim_end().strip_suffix("```").filter(|rest| rest.ends_with('\n')).unwrap_or(&text);
     let source = Source::new(text.as_bytes(), monitor);
@@ -41,6 +44,9 @@ pub fn read(
         let mut rest = line;
         for (column, field) in (0..).zip(&record) {
             let (typed, is_stray) = first_field(rest, field, separator);
+            if is_misnamed && has_lost_letter(field) {
+                return Err(misnamed(encoding).at_cell(&cells.cell(row, column)));
+            }
             if is_stray && field.contains('\n') {
                 return Err(unclosed_quote().at_cell(&cells.cell(row, column)));
             }
@@ -79,13 +85,14 @@ pub struct Text {
     text: String,
     pub encoding: &'static Encoding,
     is_guess: bool,
+    is_misnamed: bool,
     pub separator: u8,
 }
 
 impl Text {
     pub fn of(name: &str, bytes: &[u8], reading: &Reading) -> Result<Self, Diagnostic> {
-        let Decoded { text, encoding, is_guess } = decode(bytes, reading)?;
-        let text = with_plain_newlines(&text) + "\n";
+        let Decoded { text, encoding, is_guess, is_misnamed } = decode(bytes, reading);
+        let text = with_plain_newlines(text.trim_end_matches([END_OF_FILE, '\r', '\n'])) + "\n";
         if text.contains('\0') {
             return Err(unreadable("it is neither a workbook nor text in a known encoding"));
         }
@@ -97,7 +104,7 @@ impl Text {
             None if extension(name) == "tsv" => b'\t',
             None => separator::find(&text, &reading.columns),
         };
-        Ok(Self { text, encoding, is_guess, separator })
+        Ok(Self { text, encoding, is_guess, is_misnamed, separator })
     }
 }
 

@@ -30,19 +30,37 @@ pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
     pub encoding: &'static Encoding,
     pub is_guess: bool,
+    /// `Encoding` names one that some of the bytes are not in.
+    pub is_misnamed: bool,
 }
 
-pub fn decode<'a>(bytes: &'a [u8], reading: &Reading) -> Result<Decoded<'a>, Diagnostic> {
+pub fn decode<'a>(bytes: &'a [u8], reading: &Reading) -> Decoded<'a> {
     let is_wide = [Some(UTF_16LE), Some(UTF_16BE)].contains(&reading.encoding) && bytes.contains(&0);
     let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
     let unicode = marked.or_else(|| (!is_wide && str::from_utf8(bytes).is_ok()).then_some(UTF_8));
     let known = unicode.or(reading.encoding);
     let (text, encoding, is_damaged) = known.unwrap_or_else(|| guess(bytes, reading.language.as_deref())).decode(bytes);
-    if is_damaged && unicode.is_none() && known.is_some() {
-        let message = format!("Encoding is {}, but the file is not in that encoding.", encoding.name());
-        return Err(Diagnostic::new(Code::SheetInvalid, message).hint("Save the sheet as CSV UTF-8, or name another."));
-    }
-    Ok(Decoded { text, encoding, is_guess: known.is_none() })
+    let is_misnamed = is_damaged && unicode.is_none() && known.is_some();
+    Decoded { text, encoding, is_guess: known.is_none(), is_misnamed }
+}
+
+pub(super) fn misnamed(encoding: &'static Encoding) -> Diagnostic {
+    let message = format!("Encoding is {}, but the file is not in that encoding.", encoding.name());
+    Diagnostic::new(Code::SheetInvalid, message).hint("Save the sheet as CSV UTF-8, or name another.")
+}
+
+/// A byte that is no letter in its encoding is read as U+FFFD or, in a code page, as a control other than a line break.
+pub(super) fn has_lost_letter(text: &str) -> bool {
+    !text.is_ascii() && text.contains(|sign| matches!(sign, '\u{fffd}' | '\u{80}'..='\u{84}' | '\u{86}'..='\u{9f}'))
+}
+
+/// The warning for a text with a letter that could not be read, if it has one.
+pub(super) fn loss(text: &str) -> Option<Diagnostic> {
+    let word = text.split_whitespace().find(|word| has_lost_letter(word))?.replace(char::is_control, "\u{fffd}");
+    let message = format!("The word {} has a letter that cannot be read in the file's encoding.", quoted(&word));
+    Some(Diagnostic::new(Code::LetterLost, message).hint(
+        "Type the word again and save the sheet as CSV UTF-8 or XLSX. If the template has Encoding, it may be wrong.",
+    ))
 }
 
 fn guess(bytes: &[u8], language: Option<&str>) -> &'static Encoding {

@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::encoding::has_lost_letter;
+pub use super::error_values::is_error_value;
+pub(super) use super::error_values::{UNCALCULATED, UNSHOWN};
 use super::marks::Marks;
 use super::number::DecimalStyle;
 use super::picture::Picture;
@@ -10,11 +13,6 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, SheetName, listing, quoted};
 use crate::base::formatting::Formatting;
 use crate::base::remote::TabTitle;
-
-/// Stands for a formula that was saved without its result.
-pub(super) const UNCALCULATED: &str = "#UNCALCULATED!";
-/// Stands for a number whose format cannot be applied.
-pub(super) const UNSHOWN: &str = "#UNSHOWN!";
 
 #[derive(Debug)]
 pub struct Sheet {
@@ -31,6 +29,7 @@ pub struct Sheet {
     pub(super) tabs: TabList,
     pub(super) transposed: bool,
     pub(super) decimals: DecimalStyle,
+    pub(super) has_lost_letters: bool,
     hash: Hash,
 }
 
@@ -78,6 +77,7 @@ impl Sheet {
         let hash = hasher.update(&marks.hash().0).finalize().into();
         Self {
             name,
+            has_lost_letters: has_lost_letter(&text),
             text,
             cells,
             rows,
@@ -143,7 +143,8 @@ impl Sheet {
     /// Whether it has nothing that [`Self::doubts`], [`Row::picture`], [`Row::formatting`] or [`Row::is_hidden`] would tell of.
     pub(crate) fn is_plain(&self) -> bool {
         let Marks { guessed, pictures, hidden_rows, lacks_pictures, formatting, .. } = &self.marks;
-        guessed.is_none() && formatting.is_empty() && pictures.is_empty() && hidden_rows.is_empty() && !lacks_pictures
+        let is_legible = guessed.is_none() && !self.has_lost_letters;
+        is_legible && formatting.is_empty() && pictures.is_empty() && hidden_rows.is_empty() && !lacks_pictures
     }
 
     /// Whether a blank cell may have a picture that was not handed over.
@@ -281,29 +282,19 @@ impl<'a> Row<'a> {
             .is_some_and(|rows| rows.end > self.number())
     }
 
+    /// Whether it says again what `header` says, as where two tables were pasted together.
+    pub(crate) fn repeats(self, header: Row) -> bool {
+        let mut headed = self.filled().map(|(at, text)| (text, header.text(at))).filter(|(_, name)| !name.is_empty());
+        match headed.clone().take(2).count() {
+            // One word may well be a card's.
+            0 | 1 => self.filled().eq(header.filled()),
+            _ => headed.all(|(text, name)| text.eq_ignore_ascii_case(name)),
+        }
+    }
+
     /// How many fields its line has, in a CSV.
-    pub(super) fn fields(self) -> Option<usize> {
+    pub(crate) fn fields(self) -> Option<usize> {
         let lines = &self.sheet.fields;
         lines.binary_search_by_key(&self.number(), |&(row, _)| row).ok().map(|index| lines[index].1)
     }
-}
-
-/// Whether this is what a spreadsheet shows for a formula that failed. They export it to CSV as it is.
-pub fn is_error_value(text: &str) -> bool {
-    const ERRORS: [&str; 12] = [
-        "#DIV/0!",
-        "#N/A",
-        "#NAME?",
-        "#NULL!",
-        "#NUM!",
-        "#REF!",
-        "#VALUE!",
-        "#SPILL!",
-        "#CALC!",
-        "#ERROR!",
-        UNCALCULATED,
-        UNSHOWN,
-    ];
-    let is_libre_office_code = |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());
-    (text.starts_with('#') && ERRORS.contains(&text)) || text.strip_prefix("Err:").is_some_and(is_libre_office_code)
 }

@@ -10,6 +10,7 @@ mod copies;
 mod delimited;
 mod doubts;
 mod encoding;
+mod error_values;
 mod formula;
 mod grid;
 mod inline;

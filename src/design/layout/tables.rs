@@ -162,7 +162,8 @@ fn doubts(table: &Table, names: Option<&Vec<String>>) -> Vec<Diagnostic> {
     };
     let sheet = table.sheet();
     let strays = sheet.warnings().iter().filter(|warning| warning.code != Code::HeadingRow).cloned();
-    strays.chain(sheet.doubts(table.rows().flat_map(|row| columns.iter().map(move |&column| (row, column))))).collect()
+    let rows = [table.header()].into_iter().chain(table.rows());
+    strays.chain(sheet.doubts(rows.flat_map(|row| columns.iter().map(move |&column| (row, column))))).collect()
 }
 
 fn no_column(table_name: &str, column: &str, table: &Table) -> Diagnostic {

@@ -3,11 +3,13 @@
 mod card;
 mod columns;
 mod images;
+mod one_column;
 mod writer;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use serde_json::json;
 
 use self::card::{Card, reference};
@@ -44,17 +46,25 @@ pub struct Draft {
     pub columns: Vec<(String, Role)>,
     /// Those of the given images that the cards show.
     pub images: BTreeSet<String>,
+    /// The warning for the first word of the sheet that may have been misread.
+    pub doubt: Option<Diagnostic>,
 }
 
 /// Templates for `source`, which is what a `SheetFile` may be. `images` are the paths of the pictures at hand.
 ///
 /// A workbook gets one for its first visible tab with rows, unless that is a cover, and one for each later visible tab
 /// that looks like more cards.
-pub fn drafts(source: &str, loader: &Loader, images: &[String], limits: &Limits) -> Result<Vec<Draft>, Diagnostic> {
+pub fn drafts(
+    source: &str,
+    encoding: Option<&'static Encoding>,
+    loader: &Loader,
+    images: &[String],
+    limits: &Limits,
+) -> Result<Vec<Draft>, Diagnostic> {
     let images = Images::new(images);
     let is_remote = loader.project().get(source).is_none();
-    let usual = Reading { columns: columns::usual_headers(), ..Reading::default() };
-    let first = loader.load_as(source, "", &usual)?;
+    let usual = Reading { columns: columns::usual_headers(), encoding, ..Reading::default() };
+    let first = one_column::load(source, loader, &usual)?;
     let mut tables = Vec::new();
     for position in first.other_tabs() {
         let other = loader.load(source, "", Some(&Tab::Position(position)), None);
@@ -82,7 +92,7 @@ pub fn drafts(source: &str, loader: &Loader, images: &[String], limits: &Limits)
         if drafts.iter().any(|draft| draft.path == path) {
             path = format!("{name}-{}{DECK_SUFFIX}", drafts.len() + 1);
         }
-        drafts.push(draft(path, SheetChoice { sheet: source, tab, is_remote }, table, &images));
+        drafts.push(draft(path, SheetChoice { sheet: source, tab, encoding, is_remote }, table, &images));
     }
     Ok(drafts)
 }
@@ -101,16 +111,18 @@ fn filled_table(sheet: Arc<Sheet>) -> Result<Table, Diagnostic> {
 struct SheetChoice<'a> {
     sheet: &'a str,
     tab: Option<&'a str>,
+    encoding: Option<&'static Encoding>,
     is_remote: bool,
 }
 
 fn draft(path: String, source: SheetChoice, table: &Table, images: &Images) -> Draft {
+    let rows = table.rows().filter(|row| !row.repeats(table.header()));
     let headers = table.headers().iter().enumerate().filter(|(_, header)| !header.is_empty());
     let mut columns: Vec<Column> = headers
         .map(|(index, header)| {
             let has_pictures =
                 table.rows().any(|row| row.picture(index).is_some_and(|picture| !picture.source.is_empty()));
-            Column { has_pictures, ..Column::new(header, table.rows().map(|row| row.text(index))) }
+            Column { has_pictures, ..Column::new(header, rows.clone().map(|row| row.text(index))) }
         })
         .collect();
     columns::assign(&mut columns, images);
@@ -123,6 +135,7 @@ fn draft(path: String, source: SheetChoice, table: &Table, images: &Images) -> D
     let mut root = vec![("A poker card. Lengths are in mm, and font sizes in points.", "SizeMM", json!([63, 88]))];
     root.push(("Each row is a card, and {{Header}} below stands for its cell.", "SheetFile", source.sheet.into()));
     root.extend(source.tab.map(|tab| ("", "SheetId", tab.into())));
+    root.extend(source.encoding.map(|encoding| ("", "Encoding", encoding.name().into())));
     if source.is_remote {
         root.push(("How often a server or `render --watch` looks for edits.", "PollSeconds", 30.into()));
     }
@@ -136,7 +149,16 @@ fn draft(path: String, source: SheetChoice, table: &Table, images: &Images) -> D
     let pictures = card.art.iter().flat_map(|art| art.cells.iter().copied());
     let shown = pictures.chain(icons).filter_map(|name| images.find(name));
     let roles = columns.iter().filter_map(|column| Some((column.header.to_owned(), column.role?)));
-    Draft { path, template: writer::root(&root), columns: roles.collect(), images: shown.map(str::to_owned).collect() }
+    let with_header = [table.header()].into_iter().chain(rows);
+    let cells = with_header.flat_map(|row| row.filled().map(move |(column, _)| (row, column)));
+    let doubt = table.sheet().first_doubtful_word(cells);
+    Draft {
+        path,
+        doubt,
+        template: writer::root(&root),
+        columns: roles.collect(),
+        images: shown.map(str::to_owned).collect(),
+    }
 }
 
 /// `coin` of `Pay 2 :coin:`, among whatever else stands between two colons.

@@ -86,7 +86,8 @@ fn first_templates(build: Build<'_>, link: Option<String>) -> Result<Vec<Draft>,
     let mut drafts = Vec::<Draft>::new();
     let mut faults = Diagnostics::default();
     for sheet in paths().filter(|path| SHEET_EXTENSIONS.contains(&&*extension(path))).chain(link) {
-        for mut draft in faults.keep(starter::drafts(&sheet, &loader, &images, build.limits)).unwrap_or_default() {
+        for mut draft in faults.keep(starter::drafts(&sheet, None, &loader, &images, build.limits)).unwrap_or_default()
+        {
             if drafts.iter().any(|other| other.path == draft.path) {
                 draft.path = draft.path.replacen('.', &format!("-{}.", drafts.len() + 1), 1);
             }

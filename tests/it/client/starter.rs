@@ -162,3 +162,29 @@ fn cards_that_share_a_name_or_a_row_get_files_of_their_own() {
         assert_has(&desk.ok("render game --strict --dpi 20 --outputs png"), &["2 items"]);
     }
 }
+
+#[test]
+fn guessed_headers_are_reported_and_their_encoding_can_be_named() {
+    let desk = Desk::with(&[]);
+    desk.write("cards.csv", b"Nazwa;Tre\x9C\xE6\nKot;Mruczy\nPies;Szczeka\n");
+    assert_has(&desk.run("new guess --from cards.csv").err, &["ENCODING_GUESSED", "B1", "--encoding"]);
+    assert_has(&desk.run("check guess").err, &["ENCODING_GUESSED", "B1"]);
+    assert_has(&desk.ok("new game --from cards.csv --encoding windows-1250"), &["Treść"]);
+    desk.ok("render game --strict --dpi 30");
+}
+
+#[test]
+fn one_column_is_not_split_at_a_sign_that_every_card_has() {
+    for cards in ["Draw; then discard\nRun; hide\nSit; stand", "a;b\nc;d\ne;f", "Name, rank, age\nA, b, c\nD, e, f"] {
+        let desk = Desk::with(&[("cards.csv", &format!("Prompt\n{cards}\n"))]);
+        assert_has(&desk.ok("new game --from cards.csv"), &["  Prompt  "]);
+        assert_has(&desk.ok("render game --strict --dpi 30"), &["3 items"]);
+    }
+}
+
+#[test]
+fn a_table_under_a_bare_title_is_still_split() {
+    for table in ["\nWho;What\nOrc;Hit\nElf;Run", "Who;Might\nOrc;3\nElf;2", "Name;What\nOrc;Hit\nElf;Run"] {
+        assert_eq!(roles(&format!("My game\n{table}\n")).len(), 2, "{table}");
+    }
+}

@@ -215,3 +215,18 @@ fn a_thousand_or_a_fraction_is_ambiguous_unless_the_file_settles_it() {
     assert_eq!(typed("Name,n\nImp,\"1,500\"\nOrc,\"2,25\"\n").each("/properties/n"), json!([1.5, 2.25]));
     assert_eq!(typed("Name,n\nImp,\"1,500\"\nOrc,2.25\n").each("/properties/n"), json!([1500, 2.25]));
 }
+
+#[test]
+fn the_end_mark_of_dos_is_no_card_and_no_letter() {
+    for end in ["\r\n\x1a", "\x1a", "\r\n\x1a\x1a\r\n"] {
+        assert_eq!(sheet(format!("Name,Rules\r\nCrab,x{end}")).shown("{{Name}}{{Rules}}"), ["Crabx"]);
+    }
+}
+
+#[test]
+fn error_values_are_known_in_other_languages_and_other_words_with_a_number_sign_are_text() {
+    for error in ["#BEZUG!", "#NV", "#WERT!", "#ADR!", "#NAZWA?", "#¡VALOR!", "#VALEUR!", "#N/B", "#ССЫЛКА!"] {
+        sheet(format!("Name;Rules\nImp;{error}\n")).root(json!({"Group": "{{Rules}}"})).fails("CELL_ERROR", "B2");
+    }
+    assert_eq!(sheet("Rules\n#1\n#FF0000\n#WIN!\n").shown("{{Rules}}"), ["#1", "#FF0000", "#WIN!"]);
+}

@@ -36,7 +36,7 @@ fn encoding_names_it_and_leaves_unicode_alone() {
     }
     assert_eq!(sheet("Name\nÉpée\n").root(json!({"Encoding": "macintosh"})).shown("{{Name}}"), ["Épée"]);
     sheet(MAC).root(json!({"Encoding": "klingon"})).fails("VALUE_INVALID", None);
-    sheet(MAC).root(json!({"Encoding": "utf-8"})).fails("SHEET_INVALID", None);
+    sheet(MAC).root(json!({"Encoding": "utf-8"})).fails("SHEET_INVALID", "A2");
 }
 
 #[test]
@@ -54,4 +54,29 @@ fn lookups_tables_and_replacements_follow_the_same_rule() {
         game.warns(&[("ENCODING_GUESSED", "B2")]);
         game.root(json!({"Encoding": "windows-1252"})).warns(&[]);
     }
+}
+
+#[test]
+fn a_used_cell_with_a_letter_that_cannot_be_read_stops_an_order() {
+    let mixed = sheet(b"\xEF\xBB\xBFName,Note\nCaf\xC3\xA9,\xDC\n\xDCber,x\n");
+    mixed.warns(&[("LETTER_LOST", "A3")]);
+    mixed.clone().root(json!({"Encoding": "windows-1252"})).warns(&[("LETTER_LOST", "A3")]);
+    mixed.clone().root(json!({"Filter": {"Name": "Café"}})).warns(&[("LETTER_LOST", "A3")]);
+    sheet(b"Name\n\x8Fuk\n").root(json!({"Encoding": "windows-1252"})).warns(&[("LETTER_LOST", "A2")]);
+    sheet("Name,Price\nPay ${Price},\u{fffd}5\n").warns(&[("LETTER_LOST", "A2")]);
+    let mut order = mixed.drawing("{{Name}}");
+    order.options.outputs = vec![serde_json::from_value(json!("gamecrafter")).unwrap()];
+    order.fails("LETTER_LOST", "A3");
+}
+
+#[test]
+fn a_guessed_header_is_reported_if_the_template_names_it() {
+    let game = sheet(b"Name;Co\xFBt\nImp;2\n");
+    game.warns(&[]);
+    game.clone().root(json!({"Group": "{{Coût}}"})).warns(&[("ENCODING_GUESSED", "B1")]);
+    game.root(json!({"Filter": {"Coût": 2}})).warns(&[("ENCODING_GUESSED", "B1")]);
+    sheet("Name\nImp\n")
+        .file("t.csv", b"K,Co\xFBt\nImp,2\n")
+        .root(json!({"Lookups": [{"Name": "T", "SheetFile": "t.csv"}], "Group": "{{{T:K={{Name}}:Coût}}}"}))
+        .warns(&[("ENCODING_GUESSED", "B1")]);
 }

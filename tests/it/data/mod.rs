@@ -12,6 +12,7 @@ mod metadata;
 mod pictures;
 mod root_keys;
 mod routes;
+mod stray_rows;
 mod structure;
 mod uids;
 mod workbooks;

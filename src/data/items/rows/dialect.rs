@@ -46,10 +46,14 @@ pub fn datasets(
         .or(Some(header).filter(|&row| starts_dataset(row)));
     let detected = if marked.is_some() { Dialect::PnPInk } else { Dialect::Plain };
     let dialect = asked.unwrap_or(detected);
-    let sections = match dialect {
+    let mut sections: Vec<(Row, Vec<usize>)> = match dialect {
         Dialect::Plain => vec![(header, table.rows().map(Row::position).collect())],
         Dialect::PnPInk => marked.or(first_header).map(|header| sections(sheet, header)).unwrap_or_default(),
     };
+    for (header, rows) in &mut sections {
+        let repeats = rows.extract_if(.., |position| sheet.row(*position).repeats(*header));
+        faults.extend(repeats.map(|position| repeated_header(sheet.row(position))));
+    }
     if sections.iter().all(|(_, rows)| rows.is_empty()) {
         let fault = Diagnostic::new(Code::SheetEmpty, "The sheet has no rows below its header.");
         let fault = fault.hint("Add a row for each card. HeaderRow says which row is the header.");
@@ -62,4 +66,10 @@ pub fn datasets(
         Arc::new(blank.with_rows(sheet.clone(), header, rows, dialect, has_prefabs, faults))
     };
     Ok(sections.into_iter().map(dataset).collect())
+}
+
+fn repeated_header(row: Row) -> Diagnostic {
+    Diagnostic::new(Code::HeadingRow, "This row repeats the header, so it makes no card.")
+        .hint("Delete it. If it is a card, give a column another header.")
+        .at_cell(&row.cell(0))
 }

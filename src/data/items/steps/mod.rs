@@ -15,7 +15,7 @@ use super::repeats::repeated_ids;
 use super::rows::{self, Breaks, Dataset, FullPage, FullPageCounts, Slot};
 use super::settings::HiddenRows;
 use super::values::{Balance, Fields, Prefabs, Strays};
-use super::{backs, counts, doubts, filter, groups};
+use super::{backs, blank_rows, counts, doubts, filter, groups};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, quoted};
 use crate::base::limits::Limits;
 use crate::base::output::Monitor;
@@ -184,6 +184,7 @@ impl Described<'_> {
         let hidden = filter::apply_template_filter(&spec, &mut items);
         doubts::report(&spec, items.iter().chain(&backs), hidden.as_deref().unwrap_or_default(), faults);
         let hidden = faults.keep(hidden)?;
+        blank_rows::report(&spec, &items, faults);
         for numbered in [&mut items, &mut backs] {
             for (index, item) in (1..).zip(numbered) {
                 item.index = index;
