@@ -106,7 +106,6 @@ async fn show_job(
     Path(id): Path<String>,
     Params(Wait(wait)): Params<Wait>,
 ) -> Result<impl IntoResponse> {
-    app.store.keep_hook_job(&id).await?;
     let job = app.jobs.wait(&id, wait.unwrap_or_default()).await?;
     Ok((if wait.is_some() && !job.status.is_final() { StatusCode::ACCEPTED } else { StatusCode::OK }, Json(job)))
 }
@@ -117,7 +116,6 @@ async fn show_job(
 #[utoipa::path(get, path = "/jobs/{id}/events", tag = "Jobs", params(("id" = String, Path)),
     responses((status = 200, description = "Server-sent events", body = String, content_type = "text/event-stream")))]
 async fn follow_job(State(app): State<App>, Path(id): Path<String>) -> Result<impl IntoResponse> {
-    app.store.keep_hook_job(&id).await?;
     app.jobs.job(&id).await?;
     let events = stream::unfold((app, id, None), |(app, id, told)| async move {
         let job = next_change(&app, &id, told).await?;

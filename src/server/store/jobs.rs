@@ -219,16 +219,6 @@ impl Store {
         Ok(tx.commit().await?)
     }
 
-    /// Gives the job of a webhook call its whole life. Its caller was told its id, and has now come for it.
-    pub(crate) async fn keep_hook_job(&self, id: &str) -> Result<()> {
-        let query = sqlx::query_scalar("SELECT seq FROM jobs WHERE id = ? AND cause = 'hook' AND is_passing");
-        let passing: Option<i64> = query.bind(id).fetch_optional(self.readers()).await?;
-        let Some(seq) = passing else { return Ok(()) };
-        let mut tx = self.write().await?;
-        sqlx::query("UPDATE jobs SET is_passing = 0 WHERE seq = ?").bind(seq).execute(&mut *tx).await?;
-        Ok(tx.commit().await?)
-    }
-
     /// False if there is no such job, or if it is pinned or a snapshot's.
     pub async fn delete_job(&self, id: &str) -> Result<bool> {
         let mut tx = self.write().await?;

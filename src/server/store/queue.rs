@@ -253,12 +253,18 @@ pub(super) async fn join_or_queue(
 ) -> Result<Result<String, Admission>> {
     /// Such jobs start at least this far apart, so that a burst of edits costs few renders however quick they are.
     const PAUSE_MS: i64 = 1000;
+    // A webhook's caller is told the job's id, and may come for it later.
+    let is_passing = cause != Cause::Hook;
     let query = sqlx::query_as(
         "SELECT id, status, started_at, version IS NULL FROM jobs WHERE project = ? ORDER BY seq DESC LIMIT 1",
     );
     let last: Option<(String, Status, Option<i64>, bool)> = query.bind(project).fetch_optional(&mut **tx).await?;
     let not_before = match last {
-        Some((id, Status::Queued, _, true)) => return Ok(Ok(id)),
+        Some((id, Status::Queued, _, true)) => {
+            let promise = sqlx::query("UPDATE jobs SET is_passing = is_passing AND ? WHERE id = ?");
+            promise.bind(is_passing).bind(&id).execute(&mut **tx).await?;
+            return Ok(Ok(id));
+        }
         Some((_, _, Some(started_at), true)) => started_at.min(now()) + PAUSE_MS,
         _ => 0,
     };
@@ -268,7 +274,7 @@ pub(super) async fn join_or_queue(
     let id = new_id();
     sqlx::query(
         "INSERT INTO jobs (id, project, cause, accepted, request, is_full, not_before, created_at, stats, is_passing)
-         VALUES (?, ?, ?, 1, '{}', 1, ?, ?, ?, 1)",
+         VALUES (?, ?, ?, 1, '{}', 1, ?, ?, ?, ?)",
     )
     .bind(&id)
     .bind(project)
@@ -276,6 +282,7 @@ pub(super) async fn join_or_queue(
     .bind(not_before)
     .bind(now())
     .bind(Json(Stats::default()))
+    .bind(is_passing)
     .execute(&mut **tx)
     .await?;
     Ok(Ok(id))

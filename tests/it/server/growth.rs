@@ -72,14 +72,14 @@ async fn only_jobs_that_nobody_was_promised_go_when_they_are_replaced() {
     let printed = studio_render(&app, 1).await;
     app.put("/projects/p/snapshots/printed").json(&json!({"job": printed["id"]})).await;
     let followed = ended(&app, &hook("followed").await).await;
-    hook("ignored").await;
+    let unvisited = hook("unvisited").await;
     studio_render(&app, 2).await;
     let latest = studio_render(&app, 3).await;
     app.put("/projects/p/files/cards.csv").body("Other\n1\n").await;
     let failed = studio_render(&app, 4).await;
     assert_eq!(failed["status"], "failed");
 
-    let kept = [&failed, &latest, &followed, &printed, &with_key, &asked_for];
+    let kept = [&failed, &latest, &unvisited, &followed, &printed, &with_key, &asked_for];
     eventually("the others go", async || job_ids(&app).await == kept.map(|job| text(job, "id"))).await;
     assert_eq!(app.get(&format!("{}/files/print.pdf", route(&followed))).await.status, 200);
 }
