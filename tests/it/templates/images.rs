@@ -135,7 +135,7 @@ fn an_image_that_is_replaced_under_its_name_shows_in_the_next_render() {
 fn a_missing_image_is_a_placeholder_and_a_warning_and_a_blank_one_is_nothing() {
     let project = with_sheet(
         json!({"SizeMM": [30, 30], "Children": [{"Type": "Image", "Source": "{{Art}}"}]}),
-        "N,Art\na,\nb,fier\nc,fier",
+        "$id,Art\na,\nb,fier\nc,fier",
     );
     let rendered = pngs(&project);
     let warning = &rendered.outcome.warnings[0];

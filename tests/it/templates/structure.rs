@@ -158,7 +158,7 @@ fn a_param_that_is_set_from_a_blank_cell_takes_its_default() {
     let badge = json!({"Params": {"Label": "none"}, "Children": [text("[[[Label]]]")]});
     let template =
         json!({"SizeMM": [63, 30], "Components": {"Badge": badge}, "Children": [{"Type": "Badge", "Label": "{{L}}"}]});
-    assert_same_cards(&with_sheet(template, "N,L\n1,\n2,some"), &showing(&["none", "some"]));
+    assert_same_cards(&with_sheet(template, "$id,L\n1,\n2,some"), &showing(&["none", "some"]));
 }
 
 #[test]
