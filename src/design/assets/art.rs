@@ -137,11 +137,16 @@ impl File<'_> {
         let key = [self.content.hash.as_ref(), fonts.hash.as_ref(), self.name.as_bytes(), &colors.collect::<Vec<u8>>()]
             .map(<[u8]>::to_vec);
         let key = Hash::of_parts(key);
+        let shown_key = Hash::of_parts([key.as_ref(), b"shown", self.object.unwrap_or_default().as_bytes()]);
         let is_current =
             |link: &svg::Linked| links(&link.href).is_ok_and(|now| now.map(|file| file.hash) == link.found);
-        let known = painter.caches.get::<Document>(key);
-        if let Some(document) = known.filter(|document| document.links.iter().all(is_current)) {
-            return self.drawing(&document, fonts, painter);
+        let known = |key| painter.caches.get::<Document>(key).filter(|document| document.links.iter().all(is_current));
+        let whole = known(key);
+        if let Some(whole) = &whole {
+            let shown = if whole.faults().is_empty() { Some(whole.clone()) } else { known(shown_key) };
+            if let Some(shown) = shown {
+                return self.drawing(whole, shown.faults(), painter);
+            }
         }
         let bytes = project::read(self.content, self.name)?;
         if !svg::is_svg(&bytes) {
@@ -157,8 +162,19 @@ impl File<'_> {
         }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let source = Source { name: self.name, text: &text, colors: self.colors, usage: Usage::default() };
-        let document = Document::parse(source, fonts, links, painter)?;
-        self.drawing(&painter.caches.keep(key, document), fonts, painter)
+        let parse = || Document::parse(source, fonts, links, painter).map(|whole| painter.caches.keep(key, whole));
+
+        // A fault counts only if it is still there when all that does not show is left out.
+        let shown = || {
+            let parse = || Document::parse_shown(source, self.object, fonts, links, painter).ok();
+            known(shown_key).or_else(|| Some(painter.caches.keep(shown_key, parse()?)))
+        };
+        match whole.map_or_else(parse, Ok) {
+            Ok(whole) if whole.faults().is_empty() => self.drawing(&whole, Vec::new(), painter),
+            Ok(whole) => self.drawing(&whole, shown().as_ref().unwrap_or(&whole).faults(), painter),
+            Err(fault) if fault.code == Code::LimitExceeded => Err(fault),
+            Err(fault) => shown().ok_or(fault).and_then(|shown| self.drawing(&shown, shown.faults(), painter)),
+        }
     }
 
     fn bitmap(&self, header: Bitmap, painter: &Painter) -> Result<Art, Diagnostic> {
@@ -187,13 +203,13 @@ impl File<'_> {
         })
     }
 
-    fn drawing(&self, document: &Document, fonts: &Fonts, painter: &Painter) -> Result<Art, Diagnostic> {
+    fn drawing(&self, document: &Document, warnings: Vec<Diagnostic>, painter: &Painter) -> Result<Art, Diagnostic> {
         if self.object.is_none() && document.copied_bytes > NOTABLE_GROWTH_BYTES {
             let total = self.copied_bytes.fetch_add(document.copied_bytes, Relaxed) + document.copied_bytes;
             within(total, "memory_bytes", painter.memory_bytes, "bytes of clones and markers in the deck's drawings")
                 .map_err(|fault| fault.caused_by(self.name))?;
         }
         let (drawing, frame) = self.object.map_or_else(|| document.page(), |id| document.object(id))?;
-        Ok(Art::of_drawing(drawing, frame, document, document.warnings_of(self.object, fonts)?))
+        Ok(Art::of_drawing(drawing, frame, document, warnings))
     }
 }

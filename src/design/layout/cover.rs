@@ -118,6 +118,8 @@ fn is_lettering(shape: &Shape, siblings: &[Node]) -> bool {
 fn unblended(nodes: &[Node]) -> Vec<Node> {
     let kept = nodes.iter().filter_map(|node| match node {
         Node::Group(group) if group.blend != Mix::Normal => None,
+        // What blends in here does not reach the letters, and covers them like any paint.
+        Node::Group(group) if group.clip.is_some() || group.is_faded_or_isolated() => Some(node.clone()),
         Node::Group(group) => {
             Some(Node::Group(Group { nodes: unblended(&group.nodes), clip: group.clip.clone(), ..*group }))
         }

@@ -33,6 +33,21 @@ pub fn pervious(mut group: Group) -> Node {
     Node::Group(Group { nodes: parts.collect(), ..group })
 }
 
+/// The nodes of a drawing, with what blends let out of a clip that has none of the drawing beneath it. Figma puts such
+/// a clip around each frame. Only the card is then reached, so the drawing's own look stays.
+pub fn unframed(mut nodes: Vec<Node>) -> Vec<Node> {
+    if let Some(Node::Group(lowest)) = nodes.first_mut()
+        && lowest.blend == Mix::Normal
+        && !lowest.is_faded_or_isolated()
+    {
+        lowest.nodes = unframed(std::mem::take(&mut lowest.nodes));
+        if lowest.clip.is_some() {
+            nodes[0] = pervious(std::mem::replace(lowest, Group::of(Vec::new())));
+        }
+    }
+    nodes
+}
+
 /// Whether it blends with what lies outside it.
 fn reaches_out(node: &Node) -> bool {
     match node {

@@ -7,6 +7,7 @@ use kurbo::{Affine, BezPath, Cap, Join, Point, Rect, Shape as _, Stroke};
 use resvg::tiny_skia::{self, PathSegment};
 use resvg::usvg::{self, ImageKind};
 
+use super::blending::unframed;
 use super::blocky::{is_blocky, is_pixel_art};
 use super::{cropped, strokes};
 use crate::base::content::{Content, Hash};
@@ -34,7 +35,7 @@ impl Converter {
     pub fn page(&mut self, tree: &usvg::Tree) -> Result<Vec<Node>, Diagnostic> {
         let page = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
         let root = tree.root();
-        let nodes = if is_pixel_art(root) { vec![self.group(root)?] } else { self.children(root)? };
+        let nodes = if is_pixel_art(root) { vec![self.group(root)?] } else { unframed(self.children(root)?) };
         let slack = page.size().max_side() / 1000.0;
         let reach = tree.root().layer_bounding_box().map(|bounds| rect(bounds.to_rect()));
         let inside = reach.is_none_or(|reach| page.inflate(slack, slack).contains_rect(reach));
@@ -46,7 +47,7 @@ impl Converter {
         let mut nodes = Vec::new();
         self.node(node, &mut nodes)?;
         let own = if let usvg::Node::Group(group) = node { affine(group.transform()) } else { Affine::IDENTITY };
-        Ok(vec![Node::transformed(affine(node.abs_transform()) * own.inverse(), nodes)])
+        Ok(vec![Node::transformed(affine(node.abs_transform()) * own.inverse(), unframed(nodes))])
     }
 
     fn children(&mut self, group: &usvg::Group) -> Result<Vec<Node>, Diagnostic> {

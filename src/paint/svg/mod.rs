@@ -54,8 +54,6 @@ pub struct Document {
     pub unsupported: Vec<Unsupported>,
     /// It paints with a `currentColor` that it does not set.
     pub takes_color: bool,
-    /// Kept if a part is unsupported, to tell later whether one of its objects is.
-    faulty_text: Option<String>,
 }
 
 /// Finds the file that an SVG links to.

@@ -7,7 +7,7 @@ use resvg::usvg::{self, ImageKind};
 use super::blocky::is_blocky;
 use super::expansion::Expansion;
 use super::guard::{invalid, with_xml};
-use super::reading::{self, Reading, Unsupported, Usage};
+use super::reading::{self, Extent, Reading, Unsupported, Usage};
 use super::recolor::Colors;
 use super::resolve::{Found, Resolver};
 use super::{Document, Links, convert, strokes};
@@ -18,6 +18,7 @@ use crate::paint::fonts::{DEFAULT_FONT, Fonts};
 use crate::paint::raster::{self, Painter};
 use crate::paint::scene::Bitmap;
 
+#[derive(Clone, Copy)]
 pub struct Source<'a> {
     /// For messages.
     pub name: &'a str,
@@ -38,31 +39,47 @@ impl Document {
         let Source { name, text, colors, usage } = source;
         let parser = Parser { name, fonts, links, painter };
         let parsed = with_xml(name, text, |xml, expansion| {
-            let Reading { rewritten, unsupported, takes_color } = reading::read(name, xml, usage, fonts)?;
+            let Reading { rewritten, unsupported, takes_color } =
+                reading::read(name, xml, usage, colors.current_color(), fonts)?;
             let recolored = colors.applied_to(rewritten.as_deref().unwrap_or(text));
             let mut document = match recolored.or(rewritten) {
                 None => parser.document(xml, expansion)?,
                 Some(changed) => with_xml(name, &changed, |xml, expansion| parser.document(xml, expansion))?,
             };
             document.takes_color = takes_color;
-            document.faulty_text = (!unsupported.is_empty()).then(|| text.to_owned());
             document.unsupported.extend(unsupported);
             Ok(document)
         });
         parsed.map_err(|fault| fault.in_file(name))
     }
 
-    /// Those of the whole drawing, or of the object with this id.
-    pub fn warnings_of(&self, object: Option<&str>, fonts: &Fonts) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let name = &self.name;
-        let mut unsupported = self.unsupported.clone();
-        if let (Some(text), Some(_)) = (&self.faulty_text, object) {
-            let usage = Usage { object, ..Usage::default() };
-            unsupported.retain(|part| part.line.is_none());
-            unsupported.extend(with_xml(name, text, |xml, _| reading::read(name, xml, usage, fonts))?.unsupported);
+    /// With only what shows of the page, or of the object with this id, and so with only the faults of that.
+    pub fn parse_shown(
+        source: Source<'_>,
+        object: Option<&str>,
+        fonts: &Fonts,
+        links: &Links<'_>,
+        painter: &Painter,
+    ) -> Result<Self, Diagnostic> {
+        let Source { name, text, usage, .. } = source;
+        let parse = |extent: Extent<'_>| {
+            Self::parse(Source { usage: Usage { extent, ..usage }, ..source }, fonts, links, painter)
+        };
+        if let Some(id) = object {
+            return parse(Extent::Object(id));
         }
-        let unsupported = unsupported.iter().map(|part| part.warning(name).in_file(name));
-        Ok(self.warnings.iter().cloned().chain(unsupported).collect())
+        let parser = Parser { name, fonts, links, painter };
+        let survey = with_xml(name, text, |xml, _| reading::for_survey(name, xml))?;
+        let off_page = with_xml(name, &survey, |xml, expansion| {
+            Ok(reading::off_page(&parser.tree(xml, expansion, &HashSet::new())?.0))
+        })?;
+        parse(Extent::Without(&off_page))
+    }
+
+    /// Its warnings, with one for each part that is unsupported.
+    pub fn faults(&self) -> Vec<Diagnostic> {
+        let unsupported = self.unsupported.iter().map(|part| part.warning(&self.name).in_file(&self.name));
+        self.warnings.iter().cloned().chain(unsupported).collect()
     }
 }
 
@@ -102,7 +119,6 @@ impl Parser<'_> {
             warnings: found.faults,
             unsupported,
             takes_color: false,
-            faulty_text: None,
         })
     }
 

@@ -29,12 +29,21 @@ pub struct Colors<'a> {
 }
 
 impl Colors<'_> {
+    /// The `currentColor` of a drawing that sets none.
+    pub(super) fn current_color(&self) -> Color {
+        self.swapped(Color::BLACK).or(self.current).unwrap_or(Color::BLACK)
+    }
+
+    fn swapped(&self, from: Color) -> Option<Color> {
+        self.recolor.iter().find(|(old, _)| *old == from).map(|(_, new)| *new)
+    }
+
     /// Nothing if there are none.
     pub(super) fn applied_to(&self, svg: &str) -> Option<String> {
         if self.recolor.is_empty() && self.current.is_none() {
             return None;
         }
-        let swapped = |from: Color| self.recolor.iter().find(|(old, _)| *old == from).map(|(_, new)| *new);
+        let swapped = |from| self.swapped(from);
         let mut svg = PROPERTY
             .replace_all(svg, |found: &Captures<'_>| {
                 let new = found.get(2).and_then(|value| Color::parse(value.as_str().trim())).and_then(swapped);

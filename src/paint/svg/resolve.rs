@@ -18,7 +18,7 @@ use crate::base::panics::lock;
 use crate::base::project;
 use crate::paint::fonts::{DEFAULT_FONT, Fonts};
 use crate::paint::raster::Painter;
-use crate::paint::scene::{Bitmap, Font, Picture};
+use crate::paint::scene::{Bitmap, Color, Font, Picture};
 
 /// Of drawings inside drawings. The parser recurses for each.
 const DEEPEST: usize = 8;
@@ -151,8 +151,9 @@ impl<'a> Resolver<'a> {
     /// A drawing inside this one: its text if usvg needs another, and what it grows to.
     fn read(&self, name: &str, text: &str) -> Result<(Option<String>, Expansion), Diagnostic> {
         let usage = Usage { is_nested: true, ..Usage::default() };
-        let (reading, expansion) =
-            with_xml(name, text, |xml, expansion| Ok((reading::read(name, xml, usage, self.fonts)?, expansion)))?;
+        let (reading, expansion) = with_xml(name, text, |xml, expansion| {
+            Ok((reading::read(name, xml, usage, Color::BLACK, self.fonts)?, expansion))
+        })?;
         let called = format!("The drawing {name}");
         self.found().faults.extend(reading.unsupported.iter().map(|part| part.warning(&called)));
         let expansion = reading.rewritten.as_ref().map_or(Ok(expansion), |text| super::guard(name, text))?;

@@ -12,7 +12,9 @@ use svgtypes::FontShorthand;
 use super::properties::{self, Grammar, Property, Reach};
 use super::sheet::Sheet;
 use super::{css, elements, values};
+use crate::paint::scene::Color;
 use crate::paint::svg::expansion::TOO_MANY_STYLES;
+use crate::paint::svg::recolor::hex;
 use crate::paint::svg::rules::MOST_STEPS;
 
 /// Of variables that are made of variables.
@@ -40,6 +42,8 @@ pub struct Scope<'a> {
     /// usvg finds the same styles in the element as it is written.
     pub is_plain: bool,
     pub uses_variables: bool,
+    /// It mixes a colour from a `currentColor` that the drawing does not set.
+    pub takes_color: bool,
 }
 
 pub struct Cascade<'a> {
@@ -47,11 +51,13 @@ pub struct Cascade<'a> {
     pub sheet: Sheet<'a>,
     by_id: OnceCell<HashMap<&'a str, Vec<Node<'a, 'a>>>>,
     steps: Cell<u64>,
+    /// The `currentColor` where the drawing sets none.
+    current: Color,
 }
 
 impl<'a> Cascade<'a> {
-    pub fn new(xml: &'a Document<'a>, sheets: &'a [String]) -> Self {
-        Self { xml, sheet: Sheet::parse(sheets), by_id: OnceCell::new(), steps: Cell::new(0) }
+    pub fn new(xml: &'a Document<'a>, sheets: &'a [String], current: Color) -> Self {
+        Self { xml, sheet: Sheet::parse(sheets), by_id: OnceCell::new(), steps: Cell::new(0), current }
     }
 
     /// Nothing once too much work has been done, after which all results are void.
@@ -88,8 +94,16 @@ impl<'a> Cascade<'a> {
         let depth = parent.as_ref().map_or(0, |parent| parent.depth + 1);
         self.spend(if depth > DEEPEST_SCOPE { MOST_STEPS as usize } else { 1 + depth / 8 })?;
         let variables = HashMap::new();
-        let mut scope =
-            Scope { node, parent, depth, sets: Vec::new(), variables, is_plain: true, uses_variables: false };
+        let mut scope = Scope {
+            node,
+            parent,
+            depth,
+            sets: Vec::new(),
+            variables,
+            is_plain: true,
+            uses_variables: false,
+            takes_color: false,
+        };
 
         let mut styles: Vec<_> = self.sheet.matching(node, &self.steps).collect();
         if let Some(style) = node.attribute("style") {
@@ -119,7 +133,28 @@ impl<'a> Cascade<'a> {
             scope.is_plain &= !is_geometry;
             self.declare(&mut scope, name, value);
         }
+        if scope.sets.iter().any(|set| set.refused.is_some()) {
+            self.mix_current_color(&mut scope);
+        }
         Some(Rc::new(scope))
+    }
+
+    /// A colour that is made from `currentColor` is known only once the element's `color` is.
+    fn mix_current_color(&self, scope: &mut Scope<'a>) {
+        const CURRENT: &str = "currentcolor";
+        for name in ["color", "fill", "stroke", "stop-color", "flood-color", "lighting-color"] {
+            let written = scope.set(name).and_then(|set| set.refused.as_deref()).map(str::to_ascii_lowercase);
+            let Some(written) = written.filter(|written| written.contains(CURRENT)) else { continue };
+            let known = scope.outwards().skip(usize::from(name == "color")).find_map(|outer| outer.own("color"));
+            let takes_color = known.is_none();
+            let current = known.map_or_else(|| hex(self.current), str::to_owned);
+            if self.spend(written.len() * current.len() / CURRENT.len()).is_none() {
+                return;
+            }
+            scope.takes_color |= takes_color;
+            scope.uses_variables = true;
+            scope.put(name, &written.replace(CURRENT, &current), |plain| Cow::Owned(plain.into_owned()));
+        }
     }
 
     fn declare(&self, scope: &mut Scope<'a>, name: &'a str, value: &'a str) {
@@ -166,6 +201,14 @@ impl<'a> Scope<'a> {
 
     pub fn inherited(&self, name: &str) -> Option<&str> {
         self.outwards().find_map(|outer| outer.own(name).filter(|value| *value != "inherit"))
+    }
+
+    pub fn is_visible(&self) -> bool {
+        self.inherited("visibility").is_none_or(|visibility| visibility == "visible")
+    }
+
+    pub fn is_clear(&self) -> bool {
+        css::is_zero(self.own("opacity"))
     }
 
     fn has_geometry(&self) -> bool {
@@ -217,7 +260,8 @@ impl<'a> Scope<'a> {
             "unset" | "revert" => None,
             _ => match values::plain(grammar, written).filter(|value| !value.is_empty()) {
                 Some(value) => Some(value),
-                None if values::is_void(written) => {
+                // Browsers and Inkscape pass over a join of arcs.
+                None if values::is_void(written) || (name, written) == ("stroke-linejoin", "arcs") => {
                     self.is_plain &= !is_drawn;
                     return;
                 }

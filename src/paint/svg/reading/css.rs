@@ -86,3 +86,7 @@ pub fn quantity(text: &str) -> Option<(f64, &str)> {
     let digits = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic() || letter == '%');
     Some((digits.parse().ok()?, &text[digits.len()..]))
 }
+
+pub fn is_zero(value: Option<&str>) -> bool {
+    value.and_then(quantity).is_some_and(|(number, _)| number == 0.0)
+}

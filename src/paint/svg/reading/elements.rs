@@ -4,6 +4,7 @@ use roxmltree::Node;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
+const ANIMATIONS: [&str; 5] = ["set", "animate", "animateColor", "animateMotion", "animateTransform"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -67,6 +68,7 @@ pub fn role(node: Node<'_, '_>) -> Role {
         | "font-face" | "namedview" => Role::Idle,
         // These paints are reported with the shape that has them.
         "meshgradient" | "meshGradient" | "hatch" | "solidcolor" | "solidColor" => Role::Idle,
+        _ if is_animation(node) && waits_for_user(node) => Role::Idle,
         _ => Role::Unknown,
     }
 }
@@ -81,12 +83,27 @@ pub fn described(tag: &str) -> (String, &'static str) {
         ),
         "meshgradient" | "meshGradient" => ("a mesh gradient", "In Inkscape, use Edit > Make a Bitmap Copy."),
         "hatch" => ("a hatch", "Use a pattern, or export the drawing as a PNG."),
-        "set" | "animate" | "animateColor" | "animateMotion" | "animateTransform" => {
-            ("an animation", "Save the drawing without it.")
-        }
+        _ if ANIMATIONS.contains(&tag) => ("an animation", "Save the drawing without it."),
         _ => return (format!("the element <{tag}>"), "Remove it, or export the drawing as a PNG."),
     };
     (what.to_owned(), hint)
+}
+
+pub fn is_animation(node: Node<'_, '_>) -> bool {
+    is_svg(node) && ANIMATIONS.contains(&node.tag_name().name())
+}
+
+/// Whether it is an animation that may bring a hidden element into view.
+pub fn reveals(node: Node<'_, '_>) -> bool {
+    is_animation(node)
+        && !waits_for_user(node)
+        && matches!(node.attribute("attributeName"), Some("opacity" | "display" | "visibility"))
+}
+
+/// An image gets no clicks, so such an animation never starts.
+fn waits_for_user(animation: Node<'_, '_>) -> bool {
+    let is_event = |start: &str| ["click", "mouse", "focus", "indefinite"].iter().any(|event| start.contains(event));
+    animation.attribute("begin").is_some_and(|starts| starts.split(';').all(is_event))
 }
 
 /// Whether an element is one of SVG, and not an editor's own.

@@ -10,19 +10,27 @@ mod cascade;
 mod colors;
 mod css;
 mod elements;
+mod faces;
 mod fixed_stroke;
 mod properties;
 mod rewrite;
 mod sheet;
+mod showing;
+mod survey;
 mod values;
 
 use roxmltree::{Document, Node};
 
 use self::audit::Audit;
 use self::cascade::Cascade;
+use self::rewrite::{Clones, Plan, Purpose};
+pub use self::showing::Extent;
+use self::showing::Parts;
+pub use self::survey::off_page;
 use super::guard::too_large;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::paint::fonts::Fonts;
+use crate::paint::scene::Color;
 
 /// A part of a drawing that shows, and that cannot be drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,8 +65,7 @@ impl Unsupported {
 /// How a drawing is used, which decides what of it shows.
 #[derive(Clone, Copy, Default)]
 pub struct Usage<'a> {
-    /// The id of the only object that is wanted.
-    pub object: Option<&'a str>,
+    pub extent: Extent<'a>,
     /// The ids of texts that a template lays out itself.
     pub texts: &'a [String],
     /// The ids of placeholders, of which only the box is wanted.
@@ -75,11 +82,30 @@ pub struct Reading {
     pub takes_color: bool,
 }
 
-pub fn read(name: &str, xml: &Document<'_>, usage: Usage<'_>, fonts: &Fonts) -> Result<Reading, Diagnostic> {
+/// `current` is the `currentColor` where the drawing sets none.
+pub fn read(
+    name: &str,
+    xml: &Document<'_>,
+    usage: Usage<'_>,
+    current: Color,
+    fonts: &Fonts,
+) -> Result<Reading, Diagnostic> {
     let sheets = sheet::texts(xml);
-    let cascade = Cascade::new(xml, &sheets);
-    let found = Audit::run(&cascade, usage, fonts);
-    let rewritten = (!found.is_plain).then(|| rewrite::all(&cascade, found.clones));
+    let cascade = Cascade::new(xml, &sheets, current);
+    let unseen = showing::unseen(&cascade, usage.extent);
+    let found = Audit::run(&cascade, usage, &unseen, fonts);
+    let plan = Plan { purpose: Purpose::Draw { unseen: &unseen }, clones: found.clones, small_caps: &found.small_caps };
+    let rewritten = (!found.is_plain || !unseen.is_empty()).then(|| rewrite::all(&cascade, plan));
     cascade.allow().map_err(|cause| too_large(name, cause))?;
     Ok(Reading { rewritten, unsupported: found.unsupported, takes_color: found.takes_color })
+}
+
+/// The text from whose tree [`off_page`] learns where each part lies.
+pub fn for_survey(name: &str, xml: &Document<'_>) -> Result<String, Diagnostic> {
+    let sheets = sheet::texts(xml);
+    let cascade = Cascade::new(xml, &sheets, Color::BLACK);
+    let purpose = Purpose::Survey { marked: &showing::separable(xml) };
+    let text = rewrite::all(&cascade, Plan { purpose, clones: Clones::Copied, small_caps: &Parts::new() });
+    cascade.allow().map_err(|cause| too_large(name, cause))?;
+    Ok(text)
 }

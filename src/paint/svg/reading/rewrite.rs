@@ -9,7 +9,13 @@ use roxmltree::{NS_XML_URI, Node};
 
 use super::cascade::{BYTES_PER_STEP, Cascade, Scope};
 use super::elements::{self, Role};
-use super::{css, fixed_stroke, properties, values};
+use super::showing::{Parts, StandIn};
+use super::{css, faces, fixed_stroke, properties, survey, values};
+
+/// In user units, far more than any page.
+const VAST: f64 = 1e6;
+/// The size at which browsers set capitals in the place of the small ones that a font lacks.
+const SMALL_CAPS_SIZE: &str = "70%";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Clones {
@@ -18,8 +24,22 @@ pub enum Clones {
     Copied,
 }
 
-pub fn all(cascade: &Cascade<'_>, clones: Clones) -> String {
-    let mut writer = Writer { cascade, clones, out: String::new(), copies: 0 };
+#[derive(Clone, Copy)]
+pub enum Purpose<'p> {
+    Draw { unseen: &'p Parts },
+    Survey { marked: &'p Parts },
+}
+
+#[derive(Clone, Copy)]
+pub struct Plan<'p> {
+    pub purpose: Purpose<'p>,
+    pub clones: Clones,
+    /// The texts and spans whose font lacks the small capitals that they ask for.
+    pub small_caps: &'p Parts,
+}
+
+pub fn all(cascade: &Cascade<'_>, plan: Plan<'_>) -> String {
+    let mut writer = Writer { cascade, plan, out: String::new(), copies: 0 };
     writer.element(cascade.xml.root_element(), None, Naming::Own);
     writer.out
 }
@@ -59,19 +79,40 @@ enum Naming {
 
 struct Writer<'a, 'c> {
     cascade: &'c Cascade<'a>,
-    clones: Clones,
+    plan: Plan<'c>,
     out: String,
     copies: usize,
 }
 
 impl<'a> Writer<'a, '_> {
+    /// An element where it is written. One that is not seen becomes a definition, as a clone may still show it.
+    fn child(&mut self, node: Node<'a, 'a>, parent: Rc<Scope<'a>>, naming: Naming) {
+        let (start, end) = match (self.plan.purpose, naming) {
+            (Purpose::Draw { unseen }, Naming::Own) if unseen.contains(&node.id()) => ("<defs>".to_owned(), "</defs>"),
+            (Purpose::Survey { marked }, Naming::Own) if marked.contains(&node.id()) => {
+                (format!("<g id=\"{}\">", survey::mark(node.id())), "</g>")
+            }
+            _ => (String::new(), ""),
+        };
+        self.out.push_str(&start);
+        self.element(node, Some(parent), naming);
+        self.out.push_str(end);
+    }
+
     fn element(&mut self, node: Node<'a, 'a>, parent: Option<Rc<Scope<'a>>>, naming: Naming) {
         if !elements::is_svg(node) || node.has_tag_name("style") {
             return;
         }
         let Some(scope) = self.cascade.scope(node, parent) else { return };
-        let tag = node.tag_name().name();
-        let is_copied = self.clones == Clones::Copied && tag == "use";
+        let is_survey = matches!(self.plan.purpose, Purpose::Survey { .. });
+        let tag = match if is_survey { StandIn::of(&scope) } else { StandIn::Itself } {
+            StandIn::Itself => node.tag_name().name(),
+            StandIn::Group => "g",
+            StandIn::Frame => return self.frame(&scope, naming),
+            StandIn::Everywhere => return self.everywhere(node, naming),
+            StandIn::Nothing => return,
+        };
+        let is_copied = self.plan.clones == Clones::Copied && tag == "use";
         let original = is_copied.then(|| self.cascade.original(&scope)).flatten();
 
         _ = write!(self.out, "<{tag}");
@@ -89,8 +130,8 @@ impl<'a> Writer<'a, '_> {
         let inner = if matches!(naming, Naming::Own) { Naming::Own } else { Naming::InsideCopy };
         for child in node.children() {
             match child.text().filter(|_| child.is_text()) {
-                Some(words) => self.text(&in_case(&scope, words)),
-                None => self.element(child, Some(scope.clone()), inner),
+                Some(words) => self.words(&scope, &in_case(&scope, words)),
+                None => self.child(child, scope.clone(), inner),
             }
         }
         _ = write!(self.out, "</{tag}>");
@@ -99,6 +140,47 @@ impl<'a> Writer<'a, '_> {
             self.element(original, Some(scope), Naming::Copy(self.copies));
             self.out.push_str("</defs>");
         }
+    }
+
+    /// A side that is not given is that of a file, which may be of any size.
+    fn frame(&mut self, scope: &Scope<'a>, naming: Naming) {
+        let given = |name| scope.own(name).or(scope.node.attribute(name));
+        self.out.push_str("<rect");
+        self.id(scope.node, naming);
+        for name in ["x", "y", "transform", "transform-origin", "filter", "display"] {
+            if let Some(value) = given(name) {
+                self.attribute(name, value);
+            }
+        }
+        for name in ["width", "height"] {
+            let side = given(name).filter(|side| side.parse::<svgtypes::Length>().is_ok());
+            self.attribute(name, side.unwrap_or(&VAST.to_string()));
+        }
+        self.out.push_str(" stroke=\"none\"/>");
+    }
+
+    fn everywhere(&mut self, node: Node<'a, 'a>, naming: Naming) {
+        self.out.push_str("<polygon");
+        self.id(node, naming);
+        _ = write!(self.out, " points=\"-{VAST} -{VAST} {VAST} -{VAST} {VAST} {VAST}\" stroke=\"none\"/>");
+    }
+
+    fn words(&mut self, scope: &Scope<'a>, words: &str) {
+        if !self.plan.small_caps.contains(&scope.node.id()) || !faces::has_small_caps(scope) {
+            return self.text(words);
+        }
+        let mut rest = words;
+        while let Some(start) = rest.find(char::is_lowercase) {
+            let (plain, small) = rest.split_at(start);
+            let (small, after) =
+                small.split_at(small.find(|letter: char| !letter.is_lowercase()).unwrap_or(small.len()));
+            self.text(plain);
+            _ = write!(self.out, "<tspan font-size=\"{SMALL_CAPS_SIZE}\">");
+            self.text(&small.to_uppercase());
+            self.out.push_str("</tspan>");
+            rest = after;
+        }
+        self.text(rest);
     }
 
     fn id(&mut self, node: Node<'a, 'a>, naming: Naming) {

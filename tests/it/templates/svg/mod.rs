@@ -5,6 +5,7 @@ mod effects;
 mod faults;
 mod pages;
 mod sheet;
+mod showing;
 mod styles;
 mod text;
 mod unsupported;

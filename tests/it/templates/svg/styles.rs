@@ -15,7 +15,7 @@ pub fn page(inside: &str) -> String {
     format!("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 20 20\">\n{inside}\n</svg>")
 }
 
-fn with_art(template: Value, inside: &str) -> Project {
+pub fn with_art(template: Value, inside: &str) -> Project {
     deck(&template, &[("a.svg", page(inside).as_bytes())])
 }
 
@@ -34,7 +34,7 @@ pub fn as_template(inside: &str) -> Project {
 }
 
 #[track_caller]
-fn shown(project: &Project) -> RgbaImage {
+pub fn shown(project: &Project) -> RgbaImage {
     let shown = preview_of(project, 1);
     assert!(shown.warnings.is_empty(), "{}", shown.warnings);
     decode(&shown.png)
@@ -46,7 +46,7 @@ fn printed(project: &Project) -> RgbaImage {
 }
 
 #[track_caller]
-fn assert_color(found: [u8; 4], expected: [u8; 3], case: &str) {
+pub fn assert_color(found: [u8; 4], expected: [u8; 3], case: &str) {
     assert!(found.iter().zip(expected).all(|(found, wanted)| found.abs_diff(wanted) <= 2), "{case}: {found:?}");
 }
 

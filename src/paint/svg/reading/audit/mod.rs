@@ -12,6 +12,7 @@ use super::cascade::{Cascade, Scope};
 use super::elements::{self, Role};
 use super::properties::Reach;
 use super::rewrite::{self, Clones};
+use super::showing::{Extent, Parts};
 use super::{Unsupported, Usage, css, fixed_stroke, values};
 use crate::base::diagnostic::quoted;
 use crate::paint::fonts::Fonts;
@@ -26,11 +27,14 @@ pub struct Found {
     pub is_plain: bool,
     pub clones: Clones,
     pub takes_color: bool,
+    /// The texts and spans whose small capitals must be made from capitals.
+    pub small_caps: Parts,
 }
 
 pub struct Audit<'a, 'c> {
     cascade: &'c Cascade<'a>,
     usage: Usage<'c>,
+    unseen: &'c Parts,
     fonts: &'c Fonts,
     found: Found,
     /// Definitions that have been named, and those of them that are still to be walked.
@@ -46,13 +50,20 @@ pub struct Audit<'a, 'c> {
 }
 
 impl<'a, 'c> Audit<'a, 'c> {
-    pub fn run(cascade: &'c Cascade<'a>, usage: Usage<'c>, fonts: &'c Fonts) -> Found {
+    pub fn run(cascade: &'c Cascade<'a>, usage: Usage<'c>, unseen: &'c Parts, fonts: &'c Fonts) -> Found {
         let is_plain = !cascade.sheet.is_misread;
         let mut audit = Self {
             cascade,
             usage,
+            unseen,
             fonts,
-            found: Found { unsupported: Vec::new(), is_plain, clones: Clones::Linked, takes_color: false },
+            found: Found {
+                unsupported: Vec::new(),
+                is_plain,
+                clones: Clones::Linked,
+                takes_color: false,
+                small_caps: Parts::new(),
+            },
             named: HashSet::new(),
             waiting: Vec::new(),
             scopes: HashMap::new(),
@@ -61,7 +72,10 @@ impl<'a, 'c> Audit<'a, 'c> {
             is_in_clip: false,
         };
         audit.sheets();
-        let object = usage.object.and_then(|id| cascade.with_id(id).first().copied());
+        let object = match usage.extent {
+            Extent::Object(id) => cascade.with_id(id).first().copied(),
+            Extent::All | Extent::Without(_) => None,
+        };
         audit.waiting.push(object.unwrap_or(cascade.xml.root_element()));
         while let Some(top) = audit.waiting.pop() {
             audit.is_in_clip = top.has_tag_name("clipPath");
@@ -95,6 +109,7 @@ impl<'a, 'c> Audit<'a, 'c> {
     fn enter(&mut self, node: Node<'a, 'a>, parent: Option<Rc<Scope<'a>>>) -> Option<Rc<Scope<'a>>> {
         let scope = self.cascade.scope(node, parent)?;
         self.found.is_plain &= scope.is_plain;
+        self.found.takes_color |= scope.takes_color;
         self.has_refused |= scope.sets.iter().any(|set| set.refused.is_some());
         let is_fixed = fixed_stroke::is_fixed(&scope);
         self.found.is_plain &= !is_fixed;
@@ -121,10 +136,16 @@ impl<'a, 'c> Audit<'a, 'c> {
             return;
         }
         let Some(scope) = self.enter(node, parent) else { return };
-        let is_clear = !self.is_in_clip && is_zero(scope.own("opacity"));
+        let is_clear = !self.is_in_clip && scope.is_clear();
         let is_hidden = scope.own("display") == Some("none") && !matches!(role, Role::Definition | Role::Part);
         let is_replaced = node.attribute("id").is_some_and(|id| self.usage.boxes.iter().any(|one| one == id));
-        if is_hidden || is_clear || is_replaced {
+        if is_replaced {
+            return;
+        }
+        if is_hidden || is_clear {
+            for animation in node.children().filter(|child| elements::reveals(*child)) {
+                self.element(animation, Some(scope.clone()));
+            }
             return;
         }
         self.effects(&scope);
@@ -145,7 +166,9 @@ impl<'a, 'c> Audit<'a, 'c> {
             }
         }
         for child in node.children().filter(|child| elements::role(*child) != Role::Definition) {
-            self.element(child, Some(scope.clone()));
+            if !self.unseen.contains(&child.id()) {
+                self.element(child, Some(scope.clone()));
+            }
         }
     }
 
@@ -155,13 +178,13 @@ impl<'a, 'c> Audit<'a, 'c> {
         let is_empty = match tag {
             "flowRoot" => elements::words(node).next().is_none(),
             "foreignObject" => {
-                let has_no_room = ["width", "height"].iter().any(|side| is_zero(node.attribute(*side)));
+                let has_no_room = ["width", "height"].iter().any(|side| css::is_zero(node.attribute(*side)));
                 let is_blank = elements::words(node).next().is_none() && !node.children().any(|one| one.is_element());
                 is_blank || (has_no_room && scope.own("overflow") != Some("visible"))
             }
             _ => false,
         };
-        if !is_empty && is_visible(scope) {
+        if !is_empty && (scope.is_visible() || elements::reveals(node)) {
             let (what, hint) = elements::described(tag);
             self.report(node, what, hint);
         }
@@ -201,7 +224,7 @@ impl<'a, 'c> Audit<'a, 'c> {
     }
 
     fn image(&mut self, scope: &Scope<'a>) {
-        if !is_visible(scope) {
+        if !scope.is_visible() {
             return;
         }
         self.refusals(scope, |reach| matches!(reach, Reach::Whole | Reach::Shapes), None);
@@ -255,12 +278,4 @@ impl<'a, 'c> Audit<'a, 'c> {
         }
         Some(first)
     }
-}
-
-fn is_visible(scope: &Scope<'_>) -> bool {
-    scope.inherited("visibility").is_none_or(|visibility| visibility == "visible")
-}
-
-fn is_zero(value: Option<&str>) -> bool {
-    value.and_then(css::quantity).is_some_and(|(number, _)| number == 0.0)
 }

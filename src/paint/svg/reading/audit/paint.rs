@@ -1,6 +1,6 @@
 //! What is checked of the styles that act on a shape or a letter.
 
-use super::{Audit, EXPORT, MOST_REPORTED, is_visible};
+use super::{Audit, EXPORT, MOST_REPORTED};
 use crate::base::diagnostic::quoted;
 use crate::paint::svg::reading::cascade::Scope;
 use crate::paint::svg::reading::elements::{self, Role};
@@ -10,7 +10,7 @@ use crate::paint::svg::reading::values;
 impl<'a> Audit<'a, '_> {
     /// A shape, or the `letters` of a text.
     pub(super) fn painted(&mut self, scope: &Scope<'a>, letters: Option<&str>) {
-        if !is_visible(scope) {
+        if !scope.is_visible() {
             return;
         }
         if self.is_in_clip {
