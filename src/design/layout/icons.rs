@@ -87,7 +87,10 @@ impl Pass<'_> {
         side_mm: f64,
     ) -> Option<Icon> {
         let (nodes, frame) = if self.layout.template().component(source).is_some() {
-            self.component_icon(source, origin, scope, side_mm)?
+            let outer_color = std::mem::replace(&mut self.icon_color, colors.current);
+            let component = self.component_icon(source, origin, scope, side_mm);
+            self.icon_color = outer_color;
+            component?
         } else if let Some(art) = self.art_in_text(source, origin, colors) {
             // In mm, because a tint or a PDF makes pixels by the size that a picture has in its own space.
             let frame = Rect::new(0.0, 0.0, side_mm * art.frame.aspect_ratio_width(), side_mm);

@@ -23,7 +23,7 @@ use crate::design::template::values::FromText;
 use crate::design::text::{self, Align, BlockStyle, SpanStyle};
 use crate::paint::fonts::Fonts;
 use crate::paint::scene::{Color, Effect, Node, Origin, Paint, Picture, PictureSource};
-use crate::paint::svg::cropped;
+use crate::paint::svg::{Colors, cropped};
 
 /// A frame drawn for 2.5 x 3.5 in leaves so much of a 63 x 88 mm card bare, which prints as a line along the cut. It is
 /// stretched instead. Less than half a dot does not show.
@@ -79,7 +79,7 @@ impl Pass<'_> {
     }
 
     fn image(&mut self, source: &str, origin: Origin, recolor: &[(Color, Color)]) -> ImageContent {
-        let art = self.art(source, &origin, recolor);
+        let art = self.art_in_text(source, &origin, Colors { recolor, current: self.icon_color });
         let dpi = self.layout.template().dpi;
         let form = Form::default();
         let source = source.to_owned();

@@ -97,6 +97,8 @@ pub struct Pass<'a> {
     pending: bool,
     /// How many elements are around the one that is being bound.
     depth: u64,
+    /// That of the text in which the component that is being bound is an icon.
+    icon_color: Option<Color>,
     /// The texts so far, which are checked against each other at the end.
     lines: Vec<TextLines>,
     fitted: Vec<(String, f64)>,
@@ -154,6 +156,7 @@ impl<'a> Pass<'a> {
             fit_sizes,
             pending: false,
             depth: 0,
+            icon_color: None,
             lines: Vec::new(),
             fitted: Vec::new(),
             elements: is_traced.then(Vec::new),

@@ -169,3 +169,12 @@ fn an_animation_that_brings_a_shape_into_view_is_reported() {
         assert!(check(&shape("click")).is_empty(), "{name}");
     }
 }
+
+#[test]
+fn a_drawing_in_a_component_that_is_an_icon_takes_the_colour_of_the_text() {
+    let pip = json!({"Children": [{"Type": "Image", "Source": "a"}]});
+    let text = json!({"Type": "Text", "Source": ":pip:", "Color": "blue", "FontSize": 20});
+    let template = json!({"SizeMM": [20, 20], "Components": {"pip": pip}, "Children": [text]});
+    let image = shown(&with_art(template, r#"<rect width="20" height="20" fill="currentColor"/>"#));
+    assert!(image.pixels().any(|pixel| pixel.0 == BLUE));
+}
