@@ -1,9 +1,10 @@
 //! Collects a tab's cells, in any order and within the limits.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::copies::disguised_count;
 use super::formula::{self, Formula, Shown};
 use super::grid::{Cell, Row, Sheet, TabList, is_error_value};
 use super::marks::{Address, Marks};
@@ -54,6 +55,7 @@ impl<'a> Builder<'a> {
     /// so its text is held to the size of the largest CSV.
     pub fn make_room(&self, count: u64, bytes: usize) -> Result<(), Diagnostic> {
         let held = self.cells.len() + self.floating.len() + self.picture_formulas.len() + self.marks.merges.len();
+        let held = held + self.marks.counts.len();
         within(count.saturating_add(held as u64), "cells", self.limits.cells, "cells in the sheet")?;
         let total = count.saturating_mul(bytes as u64).saturating_add(self.text.len() as u64);
         within(total, "upload_bytes", self.limits.upload_bytes, "bytes of text in the sheet")
@@ -84,6 +86,24 @@ impl<'a> Builder<'a> {
             self.marks.formatting.extend((!formatting.is_plain()).then_some((start, formatting)));
         }
         Ok(())
+    }
+
+    /// Takes note of the number that a workbook's cell stores, beside the text that it shows.
+    pub fn note_number(&mut self, at: Address, shown: &str, value: f64) -> Result<(), Diagnostic> {
+        self.evidence.observe_value(shown.trim(), value);
+        if let Some(count) = disguised_count(shown.trim(), value) {
+            self.make_room(1, 0)?;
+            self.marks.counts.insert(at, count);
+        }
+        Ok(())
+    }
+
+    /// Gives cells other texts, which may be blank.
+    pub fn replace(&mut self, texts: &BTreeMap<Address, String>) -> Result<(), Diagnostic> {
+        if !texts.is_empty() {
+            self.cells.retain(|cell| !texts.contains_key(&(cell.row, cell.column)));
+        }
+        texts.iter().try_for_each(|(at, text)| self.push(at.0, at.1, text))
     }
 
     /// A picture that is the cell's value.
@@ -123,6 +143,7 @@ impl<'a> Builder<'a> {
         if !covered.is_empty() {
             self.cells.retain(|cell| !covered.contains_key(&(cell.row, cell.column)));
             self.marks.pictures.retain(|at, _| !covered.contains_key(at));
+            self.marks.counts.retain(|at, _| !covered.contains_key(at));
         }
         for (at, picture) in self.floating {
             let at = covered.get(&at).copied().unwrap_or(at);

@@ -32,11 +32,15 @@ pub struct Marks {
     /// By where a cell's text starts in that of the sheet.
     pub formatting: BTreeMap<usize, Formatting>,
     pub pictures: BTreeMap<Address, Arc<Picture>>,
+    /// The whole numbers that a format hides, or shows with words or as a dash.
+    pub counts: BTreeMap<Address, u32>,
     /// In order.
     pub hidden_rows: Vec<Range<u32>>,
     pub hidden_columns: Vec<Range<u32>>,
-    /// What these two mean depends on the header, so they wait for it.
+    /// What these three mean depends on the header, so they wait for it.
     pub merges: Vec<Merge>,
+    /// Texts that are centred across the blank cells after them, which are not merged.
+    pub centred: Vec<Merge>,
     pub floating: BTreeMap<Address, Arc<Picture>>,
     /// What was left out once the header was known.
     pub warnings: Vec<Diagnostic>,
@@ -55,6 +59,8 @@ impl Marks {
         Self {
             pictures: turn(&self.pictures),
             floating: turn(&self.floating),
+            counts: self.counts.iter().map(|(&(row, column), &count)| ((column, row), count)).collect(),
+            centred: self.centred.iter().map(turned).collect(),
             hidden_rows: self.hidden_columns.clone(),
             hidden_columns: self.hidden_rows.clone(),
             merges: self.merges.iter().map(turned).collect(),
@@ -67,9 +73,11 @@ impl Marks {
     }
 
     pub fn hash(&self) -> Hash {
-        let Self { hidden_rows, hidden_columns, merges, pictures, floating, .. } = self;
+        let Self { hidden_rows, hidden_columns, merges, centred, pictures, floating, counts, .. } = self;
         let mut hasher = blake3::Hasher::new();
-        hasher.update(format!("{:?}", (hidden_rows, hidden_columns, merges, pictures, floating)).as_bytes());
+        hasher.update(
+            format!("{:?}", (hidden_rows, hidden_columns, merges, centred, pictures, floating, counts)).as_bytes(),
+        );
         for (start, formatting) in &self.formatting {
             hasher.update(&start.to_le_bytes());
             hasher.update(&formatting.as_bytes().collect::<Vec<u8>>());
@@ -81,6 +89,10 @@ impl Marks {
         let files = self.all_pictures().filter_map(|picture| picture.content.as_ref());
         let sizes: BTreeMap<Hash, usize> = files.map(|file| (file.hash, file.size as usize)).collect();
         let formatting: usize = self.formatting.values().map(|formatting| formatting.as_bytes().len()).sum();
-        sizes.values().sum::<usize>() + formatting + size_of_val(&*self.merges)
+        sizes.values().sum::<usize>()
+            + formatting
+            + size_of_val(&*self.merges)
+            + size_of_val(&*self.centred)
+            + self.counts.len() * size_of::<(Address, u32)>()
     }
 }

@@ -68,7 +68,7 @@ impl Flaw {
                 "Work the address out in another cell of the tab, and write =IMAGE(F2) with that cell.",
             ),
             Self::Altered => (
-                "The spreadsheet crops, turns or flips this picture, but it is drawn as its file has it.",
+                "The spreadsheet crops, turns, recolours or frames this picture, but it is drawn as its file has it.",
                 "Edit the picture in an image editor, and insert it again.",
             ),
             Self::Several => {

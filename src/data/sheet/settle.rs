@@ -12,6 +12,9 @@ use super::marks::{Address, Marks, Merge};
 use super::picture::Picture;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
+/// A picture with this many columns between it and the last header is not meant for a card.
+const COLUMNS_TO_LOGO: u32 = 2;
+
 /// A sheet's cells while they are being moved about.
 struct Draft<'a> {
     sheet: &'a Sheet,
@@ -22,7 +25,7 @@ struct Draft<'a> {
 
 impl Sheet {
     pub(super) fn is_settled(&self) -> bool {
-        self.marks.merges.is_empty() && self.marks.floating.is_empty()
+        self.marks.merges.is_empty() && self.marks.centred.is_empty() && self.marks.floating.is_empty()
     }
 
     /// The sheet as a table whose header is the row with the number `header`. `is_wanted` knows the names in use.
@@ -32,7 +35,7 @@ impl Sheet {
         let named: BTreeSet<u32> = draft.in_rows(header..header + 1).map(|((_, column), _)| column).collect();
         draft.place_pictures(&band, &named);
         let (above, below): (Vec<&Merge>, _) = self.marks.merges.iter().partition(|merge| merge.rows.end <= band.end);
-        for merge in below.iter().filter(|merge| merge.rows.start >= band.end) {
+        for merge in below.iter().copied().chain(&self.marks.centred).filter(|merge| merge.rows.start >= band.end) {
             draft.drop_if_heading(merge, &named);
         }
         let rows = draft.rows_from(band.end);
@@ -74,7 +77,7 @@ impl Sheet {
 impl<'a> Draft<'a> {
     fn of(sheet: &'a Sheet) -> Self {
         let cells = sheet.cells.iter().map(|cell| ((cell.row, cell.column), cell.text.clone())).collect();
-        let marks = Marks { merges: Vec::new(), floating: BTreeMap::new(), ..sheet.marks.clone() };
+        let marks = Marks { merges: Vec::new(), centred: Vec::new(), floating: BTreeMap::new(), ..sheet.marks.clone() };
         Self { sheet, text: sheet.text.clone(), cells, marks }
     }
 
@@ -141,7 +144,8 @@ impl<'a> Draft<'a> {
             } else if is_named && (is_card || (has_only_pictures && at.0 >= band.end)) {
                 self.put(at, picture);
             } else {
-                let code = if is_named || is_card { Code::ArtUnsupported } else { Code::CellBeyondHeader };
+                let is_far = named.last().is_some_and(|last| at.1.saturating_sub(*last) > COLUMNS_TO_LOGO);
+                let code = if is_named || (is_card && !is_far) { Code::ArtUnsupported } else { Code::CellBeyondHeader };
                 let warning = Diagnostic::new(code, "This picture lies on no cell of a card, so it is not drawn.");
                 self.warn(at, warning.hint("Move it into a card's row and under a header, or to another tab."));
             }
@@ -172,16 +176,19 @@ impl<'a> Draft<'a> {
             return;
         }
         self.take_rows(merge.rows.clone());
-        let message = format!("{} is merged across the table, so it is a heading and makes no card.", quoted(words));
-        let warning = Diagnostic::new(Code::HeadingRow, message).hint("If it is a card, unmerge its cells.");
+        let message = format!("{} runs across the table, so it is a heading and makes no card.", quoted(words));
+        let warning = Diagnostic::new(Code::HeadingRow, message)
+            .hint("If it is a card, unmerge its cells, or align it in its own.");
         self.warn(merge.origin(), warning);
     }
 
     fn spread(&mut self, merge: &Merge, rows: &BTreeSet<u32>, columns: impl Iterator<Item = u32> + Clone) {
         let text = self.cells.get(&merge.origin()).cloned();
         let picture = self.marks.pictures.get(&merge.origin()).cloned();
+        let count = self.marks.counts.get(&merge.origin()).copied();
         for at in rows.range(merge.rows.clone()).flat_map(|&row| columns.clone().map(move |column| (row, column))) {
             self.cells.extend(text.clone().map(|text| (at, text)));
+            self.marks.counts.extend(count.map(|count| (at, count)));
             self.marks.pictures.extend(picture.clone().map(|picture| (at, picture)));
         }
     }

@@ -1,5 +1,7 @@
 //! What XLSX and ODS share: a zip archive, and tabs.
 
+pub mod conditional;
+
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{self, BufReader, Read};

@@ -97,6 +97,54 @@ fn a_picture_that_is_not_drawn_as_the_sheet_shows_it_is_reported() {
 }
 
 #[test]
+fn a_picture_far_beside_the_table_stops_no_order() {
+    for game in books(&[cards().picture("B2", RED).picture("H2", BLUE)]) {
+        shows(game, "red - -", &[("CELL_BEYOND_HEADER", "H2")]);
+    }
+}
+
+#[test]
+fn only_effects_that_change_nothing_are_plain_in_an_xlsx() {
+    let with = |effect: &str, frame: &str| {
+        let mut files = xlsx_files(&[cards().picture("B2", RED)]);
+        let new = format!("'p0'>{effect}</a:blip></x:blipFill><x:spPr>{frame}</x:spPr>");
+        edit(&mut files, "drawing1.xml", "'p0'/></x:blipFill>", &new);
+        workbook(zip(files))
+    };
+    let plain_frame = "<a:xfrm/><a:prstGeom prst='rect'/><a:noFill/><a:ln w='0'><a:noFill/></a:ln><a:effectLst/>";
+    shows(with("<a:alphaModFix/><a:lum/><a:extLst/>", plain_frame), "red - -", &[]);
+    let effects = ["<a:grayscl/>", "<a:alphaModFix amt='50000'/>", "<a:lum bright='20000'/>", "<a:duotone/>"];
+    let frames = [
+        "<a:prstGeom prst='ellipse'/>",
+        "<a:custGeom/>",
+        "<a:ln><a:solidFill/></a:ln>",
+        "<a:effectLst><a:softEdge/></a:effectLst>",
+    ];
+    for game in effects.map(|effect| with(effect, "")).into_iter().chain(frames.map(|frame| with("", frame))) {
+        shows(game, "red - -", &[("ART_UNSUPPORTED", "B2")]);
+    }
+}
+
+#[test]
+fn an_ods_picture_with_an_effect_is_reported_and_a_hidden_one_is_not_drawn() {
+    let with = |properties: &str, frame: &str| {
+        let content = format!(
+            "<document-content><automatic-styles><style name='g' family='graphic'><graphic-properties {properties}/>\
+             </style></automatic-styles><body><spreadsheet><table><table-row><table-cell><p>Name</p></table-cell>\
+             <table-cell><p>Art</p></table-cell></table-row><table-row><table-cell><p>Imp</p></table-cell><table-cell>\
+             <frame style-name='g' width='9pt' height='9pt' {frame}><image href='a.png'/></frame>\
+             </table-cell></table-row></table></spreadsheet></body></document-content>"
+        );
+        workbook(zip([("content.xml", content.into_bytes()), ("a.png", art(RED))]))
+    };
+    shows(with("color-mode='standard' luminance='0%' gamma='100%' stroke='none' fill='none'", ""), "red", &[]);
+    shows(with("", "display='none'"), "-", &[]);
+    for effect in ["color-mode='greyscale'", "contrast='-20%'", "image-opacity='50%'", "stroke='solid'"] {
+        shows(with(effect, ""), "red", &[("ART_UNSUPPORTED", "B2")]);
+    }
+}
+
+#[test]
 fn a_picture_that_excel_has_placed_in_a_cell_is_its_image() {
     let mut files = xlsx_files(&[cards()]);
     for (cell, number) in [("B2", 1), ("B3", 2)] {

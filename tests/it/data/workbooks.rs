@@ -1,5 +1,7 @@
 //! XLSX and ODS, written here from their specifications.
 
+mod shown;
+
 use deckpress::{Limits, read_sheet};
 use serde_json::json;
 

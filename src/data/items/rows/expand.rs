@@ -100,6 +100,8 @@ fn count(
     }
     let cell = row.cell(0);
     let text = row.checked(0)?;
+    let text = dataset.sheet().map_or(text.into(), |sheet| sheet.typed_count(&cell, text));
+    let text = &*text;
     let count = if spec.has_svg_template {
         column_a::Cell::new(text).stretches(full_pages.get(&cell), dataset.decimals(), &dataset.limits)
     } else {

@@ -1,5 +1,6 @@
 //! OpenDocument spreadsheets. They store each cell's shown text beside its value, and that text is what is read.
 
+mod rules;
 mod styles;
 mod table;
 mod text;

@@ -1,6 +1,6 @@
 //! The styles of an ODS, as far as they say what is bold, what is hidden and how large a row is.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::base::formatting::Format;
 use crate::data::sheet::xml::Element;
@@ -8,9 +8,25 @@ use crate::data::sheet::xml::Element;
 /// A style may be its own ancestor in a damaged file.
 const MOST_ANCESTORS: usize = 16;
 
-/// By family and name.
+/// The settings of a picture's style, each with the value at which it changes nothing.
+const PLAIN_PICTURE: [(&str, &str); 5] = [
+    ("mirror", "none"),
+    ("color-mode", "standard"),
+    ("color-inversion", "false"),
+    ("shadow", "hidden"),
+    ("stroke", "none"),
+];
+const ZERO_WHEN_PLAIN: [&str; 8] =
+    ["clip", "luminance", "contrast", "red", "green", "blue", "glow-radius", "softedge-radius"];
+const FULL_WHEN_PLAIN: [&str; 2] = ["gamma", "image-opacity"];
+
 #[derive(Default)]
-pub struct Styles(HashMap<String, HashMap<String, Style>>);
+pub struct Styles {
+    /// By family and name.
+    all: HashMap<String, HashMap<String, Style>>,
+    /// The shown names of those that set a number format.
+    numbered: HashSet<String>,
+}
 
 #[derive(Default)]
 pub struct Style {
@@ -20,7 +36,7 @@ pub struct Style {
     pub length: Option<f64>,
     /// Of a tab.
     pub is_hidden: bool,
-    /// Of a picture that is cropped or flipped.
+    /// Of a picture that does not look as its file does.
     pub is_altered: bool,
 }
 
@@ -28,18 +44,26 @@ impl Styles {
     pub fn add(&mut self, list: &Element) {
         for entry in list.children().filter(|entry| entry.name() == "style") {
             let [family, name] = ["family", "name"].map(|key| entry.get(key).unwrap_or_default().into_owned());
-            self.0.entry(family).or_default().insert(name, Style::of(entry));
+            if entry.get("data-style-name").is_some() {
+                self.numbered.insert(entry.get("display-name").map_or_else(|| name.clone(), String::from));
+            }
+            self.all.entry(family).or_default().insert(name, Style::of(entry));
         }
     }
 
     /// The style that an element names.
     pub fn of(&self, family: &str, element: &Element) -> Option<&Style> {
-        self.0.get(family)?.get(&*element.get("style-name")?)
+        self.all.get(family)?.get(&*element.get("style-name")?)
+    }
+
+    /// Whether the cell style that is shown under this name sets a number format.
+    pub fn has_number_format(&self, name: &str) -> bool {
+        self.numbered.contains(name)
     }
 
     /// `outer` with what a style and its ancestors say.
     pub fn format(&self, family: &str, name: Option<&str>, outer: Format) -> Format {
-        let named = |name: Option<&str>| self.0.get(family)?.get(name?);
+        let named = |name: Option<&str>| self.all.get(family)?.get(name?);
         let line = std::iter::successors(named(name), |style| named(style.parent.as_deref()));
         let line: Vec<&Style> = line.take(MOST_ANCESTORS).collect();
         outer.changed(line.iter().rev().flat_map(|style| style.formats.iter().copied()))
@@ -61,7 +85,6 @@ impl Style {
             Some("sub") => -1.0,
             percent => percent.and_then(|percent| percent.parse().ok()).unwrap_or(0.0),
         });
-        let is_cropped = get("clip").is_some_and(|clip| clip.contains(|digit| ('1'..='9').contains(&digit)));
         Self {
             parent: entry.get("parent-style-name").map(Into::into),
             formats: vec![
@@ -74,9 +97,20 @@ impl Style {
             ],
             length: get("row-height").or(get("column-width")).and_then(|length| points(&length)),
             is_hidden: get("display").is_some_and(|display| display == "false"),
-            is_altered: is_cropped || is_not("mirror", "none") == Some(true),
+            is_altered: entry.child("graphic-properties").is_some_and(alters_picture),
         }
     }
+}
+
+fn alters_picture(properties: &Element) -> bool {
+    let is_not = |name: &str, plain: &str| properties.get(name).is_some_and(|value| value != plain);
+    let is_set =
+        |name: &&str| properties.get(name).is_some_and(|value| value.contains(|digit| ('1'..='9').contains(&digit)));
+    let is_on_white = !is_not("fill", "solid") && !is_not("fill-color", "#ffffff");
+    PLAIN_PICTURE.iter().any(|(name, plain)| is_not(name, plain))
+        || ZERO_WHEN_PLAIN.iter().any(is_set)
+        || FULL_WHEN_PLAIN.iter().any(|name| is_not(name, "100%"))
+        || (is_not("fill", "none") && !is_on_white)
 }
 
 pub fn points(length: &str) -> Option<f64> {

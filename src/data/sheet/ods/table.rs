@@ -5,15 +5,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::styles::{Styles, points};
-use super::text;
+use super::{rules, text};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::formatting::Format;
 use crate::base::limits::Limits;
 use crate::data::sheet::builder::{Builder, hide};
 use crate::data::sheet::formula::{Formula, shows_picture};
+use crate::data::sheet::grid::UNSHOWN;
 use crate::data::sheet::lengths::Lengths;
 use crate::data::sheet::marks::Address;
 use crate::data::sheet::picture::{Flaw, Picture};
+use crate::data::sheet::workbook::conditional::Rules;
 use crate::data::sheet::workbook::{Workbook, unreadable};
 use crate::data::sheet::xml::{Element, Part, Xml};
 
@@ -31,6 +33,8 @@ pub struct Table<'a, 'b> {
     next_row: u32,
     /// Each with the cell that its position counts from.
     drawings: Vec<(Address, Element)>,
+    /// For conditional formatting, which comes after the cells.
+    numbers: Vec<(Address, f64)>,
 }
 
 impl<'a, 'b> Table<'a, 'b> {
@@ -44,6 +48,7 @@ impl<'a, 'b> Table<'a, 'b> {
             column_formats: Vec::new(),
             next_row: 0,
             drawings: Vec::new(),
+            numbers: Vec::new(),
         }
     }
 
@@ -60,6 +65,7 @@ impl<'a, 'b> Table<'a, 'b> {
                 "table-row" => self.row(&part, is_hidden, xml)?,
                 "table-column" => self.columns(&xml.whole(part)?, is_hidden)?,
                 "shapes" => self.keep_drawings((0, 0), xml.whole(part)?)?,
+                "conditional-formats" => self.apply_rules(&xml.whole(part)?)?,
                 "table-row-group"
                 | "table-column-group"
                 | "table-rows"
@@ -71,6 +77,14 @@ impl<'a, 'b> Table<'a, 'b> {
         }
         self.drawings.sort_by_key(|(_, drawing)| drawing.number::<u32>("z-index"));
         std::mem::take(&mut self.drawings).iter().try_for_each(|(from, drawing)| self.float(*from, drawing, workbook))
+    }
+
+    fn apply_rules(&mut self, lists: &Element) -> Result<(), Diagnostic> {
+        let Some(rules) = Rules::new(rules::read(lists, self.styles), self.numbers.len(), self.cells)? else {
+            return Ok(());
+        };
+        let changed = self.numbers.iter().filter(|&&(at, number)| !rules.applied(at, Some(number)).is_empty());
+        self.cells.replace(&changed.map(|&(at, _)| (at, UNSHOWN.to_owned())).collect())
     }
 
     fn columns(&mut self, tag: &Element, is_hidden: bool) -> Result<(), Diagnostic> {
@@ -122,20 +136,22 @@ impl<'a, 'b> Table<'a, 'b> {
         let format = self.cell_format(cell, "style-name").or(row_format).or(of_column.map(|(_, format)| *format));
         let (text, formatting) = text::shown(cell, format.unwrap_or_default(), self.styles, self.limits)?;
         let formula = cell.get("formula").filter(|formula| shows_picture(formula)).map(|text| Formula::new(&text));
+        let number = cell.number::<f64>("value");
         // A blank merge can still have a picture on it, but is not worth repeating.
-        let is_blank = text.trim().is_empty() && formula.is_none();
+        let is_blank = text.trim().is_empty() && formula.is_none() && number.is_none();
         let most = if is_blank { 1 } else { usize::MAX };
         if !is_blank {
             self.cells.make_room(rows.len() as u64 * columns.len() as u64, text.len())?;
-        }
-        if let Some(value) = cell.number("value") {
-            self.cells.evidence.observe_value(&text, value);
         }
         let spanned = (count(cell, "number-rows-spanned")?, count(cell, "number-columns-spanned")?);
         let rows = rows.take(if columns.is_empty() { 0 } else { most });
         for at in rows.flat_map(|row| columns.clone().take(most).map(move |column| (row, column))) {
             self.cells.push_formatted(at, &text, &formatting)?;
             self.cells.merge(at.0..at.0.saturating_add(spanned.0), at.1..at.1.saturating_add(spanned.1))?;
+            if let Some(number) = number {
+                self.cells.note_number(at, &text, number)?;
+                self.numbers.push((at, number));
+            }
             if let Some(formula) = &formula {
                 self.cells.push_formula(at, Formula { text: formula.text.clone(), moved: (0, 0) })?;
             }
@@ -157,6 +173,9 @@ impl<'a, 'b> Table<'a, 'b> {
     }
 
     fn float(&mut self, from: Address, drawing: &Element, workbook: &mut Workbook) -> Result<(), Diagnostic> {
+        if drawing.get("display").is_some_and(|shown_on| matches!(&*shown_on, "none" | "printer")) {
+            return Ok(());
+        }
         // A group or a link holds its frames.
         if matches!(drawing.name(), "g" | "a") {
             return drawing.children().try_for_each(|inner| self.float(from, inner, workbook));
@@ -176,7 +195,10 @@ impl<'a, 'b> Table<'a, 'b> {
             },
         };
         let is_altered = self.styles.of("graphic", drawing).is_some_and(|style| style.is_altered)
-            || drawing.get("transform").is_some_and(|transform| transform.contains("rotate"));
+            || drawing
+                .get("transform")
+                .is_some_and(|transform| transform.contains("rotate") || transform.contains("skew"));
+        let is_altered = is_altered || drawing.child("contour-polygon").or(drawing.child("contour-path")).is_some();
         self.cells.float(at, Arc::new(picture.with_flaw(is_altered.then_some(Flaw::Altered))))
     }
 }

@@ -1,6 +1,6 @@
 //! Excel's number formats: from the value that a cell stores to the text that it shows.
 
-use ssfmt::ast::{DatePart, FormatPart};
+use ssfmt::ast::{DatePart, FormatPart, Section};
 use ssfmt::{FormatOptions, NumberFormat};
 
 use crate::data::sheet::grid::UNSHOWN;
@@ -11,12 +11,14 @@ const LONGEST_FORMAT: usize = 255;
 /// Holds the place of `General` in a format such as `+General`, where the formatter would leave the number out.
 const GENERAL: &str = "\u{e000}";
 
-#[derive(Default)]
+/// The day number of 9999-12-31.
+const LAST_DAY: f64 = 2_958_465.0;
+
+#[derive(Clone)]
 pub enum NumberStyle {
-    #[default]
     General,
     Code(NumberFormat),
-    /// One that cannot be read, or that spells out months or days in another language than English.
+    /// One that cannot be read, or that needs another language, calendar or digits than English has.
     Unknown,
 }
 
@@ -41,6 +43,7 @@ impl NumberStyle {
             return Self::General;
         }
         let parsed = (code.chars().count() <= LONGEST_FORMAT).then(|| parse(code)).flatten();
+        let parsed = parsed.filter(|format| is_western(code, format));
         parsed.filter(|format| is_english(code) || !has_names(format)).map_or(Self::Unknown, Self::Code)
     }
 
@@ -50,6 +53,9 @@ impl NumberStyle {
             Self::Unknown => return UNSHOWN.to_owned(),
             Self::Code(format) => format,
         };
+        if !(0.0..=LAST_DAY).contains(&value) && is_date(format, value) {
+            return UNSHOWN.to_owned();
+        }
         // A spreadsheet rounds the 1.005 that was typed, not the 1.00499… that is stored.
         let is_exact = value.fract() == 0.0 || format.is_date_format() || format.has_condition();
         let shown = format.format(if is_exact { value } else { value * (1.0 + f64::EPSILON) }, options);
@@ -95,6 +101,47 @@ fn parse(code: &str) -> Option<NumberFormat> {
         }
     }
     Some(NumberFormat::from_sections(sections))
+}
+
+/// Whether the section for a `value` that is not 0 shows a date or a time.
+fn is_date(format: &NumberFormat, value: f64) -> bool {
+    let sections = format.sections();
+    let by_sign = sections.get(usize::from(value < 0.0)).filter(|section| !section.has_text_placeholder());
+    let meets = |section: &&Section| section.condition.is_none_or(|condition| condition.evaluate(value));
+    let section = if format.has_condition() { sections.iter().find(meets) } else { by_sign.or(sections.first()) };
+    section.is_some_and(Section::has_date_parts)
+}
+
+/// Whether a format does without eras, East Asian weekdays, and other calendars and digits. The formatter has none.
+fn is_western(code: &str, format: &NumberFormat) -> bool {
+    let mut letters = String::new();
+    let mut signs = code.chars().map(|sign| sign.to_ascii_lowercase());
+    while let Some(sign) = signs.next() {
+        match sign {
+            '"' => _ = signs.find(|&sign| sign == '"'),
+            '\\' | '_' | '*' => _ = signs.next(),
+            '[' if !is_western_tag(&signs.by_ref().take_while(|&sign| sign != ']').collect::<String>()) => {
+                return false;
+            }
+            '[' => {}
+            letter => letters.push(letter),
+        }
+    }
+    let letters = letters.replace("general", "");
+    let has_era = letters.contains('g') || (letters.contains('e') && !is_english(code));
+    !(letters.contains("gg") || letters.contains("aaa") || (has_era && format.is_date_format()))
+}
+
+/// Before its language, a tag such as `$-1070000` has a byte for the digits and one for the calendar. Ours are 0 and 1.
+fn is_western_tag(tag: &str) -> bool {
+    let locale = tag.strip_prefix('$').and_then(|tag| tag.split_once('-')).map_or("", |(_, locale)| locale);
+    let choices = match locale.split_once(',') {
+        Some((_, choices)) => u32::from_str_radix(choices, 16),
+        None => u32::from_str_radix(locale, 16).map(|id| id >> 16),
+    };
+    !tag.starts_with("dbnum")
+        && !tag.starts_with("natnum")
+        && choices.unwrap_or(0).to_be_bytes().iter().all(|&byte| byte <= 1)
 }
 
 fn has_names(format: &NumberFormat) -> bool {

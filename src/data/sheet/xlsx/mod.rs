@@ -1,9 +1,12 @@
 //! Excel workbooks. They store a value and a number format, so the shown text has to be worked out.
 
+mod effects;
 mod empty_rows;
 mod formats;
 mod package;
 mod pictures;
+mod results;
+mod rules;
 mod texts;
 mod worksheet;
 
@@ -12,6 +15,7 @@ use std::io::BufReader;
 use ssfmt::{DateSystem, FormatOptions};
 
 use self::empty_rows::WithoutEmptyRows;
+use self::formats::NumberStyle;
 use self::package::Relations;
 use self::pictures::{Axis, CellPictures};
 use self::texts::{RichText, Style};
@@ -35,6 +39,9 @@ struct Index {
 struct Shared {
     texts: Vec<RichText>,
     styles: Vec<Style>,
+    /// The number format of each style that conditional formatting applies.
+    rule_styles: Vec<Option<NumberStyle>>,
+    is_by_script: bool,
     options: FormatOptions,
     pictures: Option<CellPictures>,
 }
@@ -102,11 +109,14 @@ impl Index {
         let part = |kind, usual| Some(self.relations.only(kind).unwrap_or(usual)).filter(|path| workbook.has(path));
         let texts = part("sharedStrings", "xl/sharedStrings.xml");
         let styles = part("styles", "xl/styles.xml");
+        let styles = styles.map(|path| workbook.xml(path)).transpose()?;
         let is_1904 = self.root.child("workbookPr").is_some_and(|properties| properties.is("date1904"));
         let date_system = if is_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
         Ok(Shared {
             texts: texts.map(|path| texts::shared_texts(workbook, path, limits)).transpose()?.unwrap_or_default(),
-            styles: styles.map(|path| workbook.xml(path)).transpose()?.as_ref().map(texts::styles).unwrap_or_default(),
+            styles: styles.as_ref().map(texts::styles).unwrap_or_default(),
+            rule_styles: styles.iter().flat_map(|styles| styles.list("dxfs")).map(rules::number_style).collect(),
+            is_by_script: results::is_by_script(&self.root),
             options: FormatOptions { date_system, ..FormatOptions::default() },
             pictures: CellPictures::read(workbook, &self.relations)?,
         })

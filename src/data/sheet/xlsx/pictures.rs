@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::effects;
 use super::package::Relations;
 use crate::base::diagnostic::Diagnostic;
 use crate::data::sheet::builder::Builder;
@@ -11,8 +12,6 @@ use crate::data::sheet::workbook::Workbook;
 use crate::data::sheet::xml::Element;
 
 const UNITS_PER_PT: f64 = 12_700.0;
-/// Crops are in thousandths of a percent. One below this is a slip of the mouse.
-const LEAST_CROP: i64 = 1000;
 
 /// The rows or the columns of a tab, and what a drawing calls their numbers, offsets, positions and extents.
 pub struct Axis<'a> {
@@ -51,29 +50,29 @@ pub fn float(workbook: &mut Workbook, path: &str, axes: &[Axis; 2], cells: &mut 
         // What newer programs write is wrapped, with a stand-in for older ones.
         let anchor = entry.list("Choice").next().unwrap_or(entry);
         let Some(at) = axes[0].under(anchor).zip(axes[1].under(anchor)) else { continue };
-        if anchor.find("cNvPr").is_some_and(|properties| properties.is("hidden")) {
+        if is_hidden(anchor) {
             continue;
         }
         let pictures = anchor.find_all("pic");
         if pictures.is_empty() {
             cells.float(at, Arc::new(Picture::unreadable(Flaw::Shape)))?;
         }
-        for drawn in pictures {
+        let is_group_plain =
+            anchor.find_all("grpSpPr").into_iter().flat_map(Element::children).all(effects::is_plain_frame);
+        for drawn in pictures.into_iter().filter(|drawn| !is_hidden(drawn)) {
             // An SVG comes with a bitmap of itself.
             let file = drawn.find("svgBlip").or(drawn.find("blip"));
             let id = file.and_then(|file| file.get("embed").or(file.get("link"))).unwrap_or_default();
             let picture = relations.picture(&id, workbook)?;
-            cells.float(at, Arc::new(picture.with_flaw(is_altered(drawn).then_some(Flaw::Altered))))?;
+            let is_altered = !is_group_plain || !effects::is_plain(drawn);
+            cells.float(at, Arc::new(picture.with_flaw(is_altered.then_some(Flaw::Altered))))?;
         }
     }
     Ok(())
 }
 
-fn is_altered(drawn: &Element) -> bool {
-    let is_cropped = |crop: &Element| ["l", "t", "r", "b"].iter().any(|side| crop.number(side) >= Some(LEAST_CROP));
-    let is_turned =
-        |frame: &Element| frame.number("rot").unwrap_or(0) != 0i64 || frame.is("flipH") || frame.is("flipV");
-    drawn.find("srcRect").is_some_and(is_cropped) || drawn.find("xfrm").is_some_and(is_turned)
+fn is_hidden(drawn: &Element) -> bool {
+    drawn.find("cNvPr").is_some_and(|properties| properties.is("hidden"))
 }
 
 /// The way from a cell to the picture in it: its `vm` counts into the metadata, which counts into the rich values, whose

@@ -62,10 +62,15 @@ pub fn shared_texts(workbook: &mut Workbook, path: &str, limits: &Limits) -> Res
     Ok(texts)
 }
 
-#[derive(Default)]
 pub struct Style {
     pub number: NumberStyle,
     pub font: Format,
+    /// "Center Across Selection".
+    pub is_centred_across: bool,
+}
+
+impl Style {
+    pub const PLAIN: &Self = &Self { number: NumberStyle::General, font: Format::PLAIN, is_centred_across: false };
 }
 
 /// By the number that cells give.
@@ -76,7 +81,9 @@ pub fn styles(sheet: &Element) -> Vec<Style> {
     let style = |entry: &Element| {
         let id = entry.number("numFmtId").unwrap_or(0);
         let font = fonts.get(entry.number("fontId").unwrap_or(0)).copied().unwrap_or_default();
-        Style { number: NumberStyle::of(id, codes.get(&id).map(String::as_str)), font }
+        let alignment = entry.child("alignment").and_then(|alignment| alignment.get("horizontal"));
+        let is_centred_across = alignment.is_some_and(|alignment| alignment == "centerContinuous");
+        Style { number: NumberStyle::of(id, codes.get(&id).map(String::as_str)), font, is_centred_across }
     };
     sheet.list("cellXfs").map(style).collect()
 }

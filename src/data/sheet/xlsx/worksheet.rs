@@ -1,20 +1,23 @@
 //! One tab of an XLSX: its cells, and what is merged or hidden.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::BufRead;
 use std::sync::Arc;
 
 use ssfmt::DateSystem;
 
-use super::Shared;
+use super::formats::NumberStyle;
+use super::results::Results;
 use super::texts::{RichText, Style, unescaped};
+use super::{Shared, rules};
 use crate::base::diagnostic::Diagnostic;
 use crate::data::sheet::address::parse_address;
 use crate::data::sheet::builder::{Builder, hide};
 use crate::data::sheet::formula::{Formula, shows_picture};
 use crate::data::sheet::grid::{UNCALCULATED, is_error_value};
 use crate::data::sheet::lengths::Lengths;
-use crate::data::sheet::marks::Address;
+use crate::data::sheet::marks::{Address, Merge};
+use crate::data::sheet::workbook::conditional::{Rule, Rules};
 use crate::data::sheet::workbook::{Workbook, unreadable};
 use crate::data::sheet::xml::{Element, Xml};
 
@@ -37,6 +40,11 @@ pub struct Worksheet<'a, 'w, 'b> {
     agrees: bool,
     /// The numbers that wait for that to be known, as the workbook has them.
     numbers: Vec<(Address, f64, String)>,
+    results: Results,
+    /// Each with its priority. They come after the cells.
+    rules: Vec<(u32, Rule<NumberStyle>)>,
+    /// For the rules: each cell's number, unless it has a text, and its own format.
+    values: Vec<(Address, Option<f64>, &'a NumberStyle)>,
 }
 
 impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
@@ -56,6 +64,9 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
             shown,
             agrees: !shown.is_empty(),
             numbers: Vec::new(),
+            results: Results::default(),
+            rules: Vec::new(),
+            values: Vec::new(),
         }
     }
 
@@ -67,6 +78,12 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
                 "sheetFormatPr" => self.usual_lengths(&xml.whole(part)?),
                 "cols" => xml.whole(part)?.children().for_each(|columns| self.columns(columns)),
                 "mergeCells" => xml.whole(part)?.children().try_for_each(|merge| self.merge(merge))?,
+                "conditionalFormatting" => self.rules.extend(rules::read(&xml.whole(part)?, &self.shared.rule_styles)),
+                "extLst" => {
+                    for list in xml.whole(part)?.find_all("conditionalFormatting") {
+                        self.rules.extend(rules::read(list, &self.shared.rule_styles));
+                    }
+                }
                 _ => xml.skip(&part)?,
             }
         }
@@ -79,7 +96,23 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
             let shown = self.shown_at(at).filter(|_| self.agrees);
             self.push_number(at, value, shown.unwrap_or(&formatted))?;
         }
+        let mut changed = self.changed_by_rules()?;
+        changed.extend(self.results.unsaved().into_iter().map(|at| (at, UNCALCULATED.to_owned())));
+        self.cells.replace(&changed)?;
         Ok((self.heights, self.widths))
+    }
+
+    fn changed_by_rules(&mut self) -> Result<BTreeMap<Address, String>, Diagnostic> {
+        let mut changed = BTreeMap::new();
+        self.rules.sort_by_key(|(priority, _)| *priority);
+        let rules = self.rules.drain(..).map(|(_, rule)| rule).collect();
+        let Some(rules) = Rules::new(rules, self.values.len(), self.cells)? else { return Ok(changed) };
+        for &(at, number, own) in &self.values {
+            let Some(shown) = rules::shown(&rules, at, number, own, &self.shared.options) else { continue };
+            number.map_or(Ok(()), |number| self.cells.note_number(at, &shown, number))?;
+            changed.insert(at, shown);
+        }
+        Ok(changed)
     }
 
     fn usual_lengths(&mut self, usual: &Element) {
@@ -117,17 +150,36 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
                 hide(&mut self.cells.marks.hidden_rows, row..row.saturating_add(1));
             }
             let mut at = (row, 0);
+            let mut centred_from = None;
             while let Some(cell) = xml.child()? {
                 let cell = xml.whole(cell)?;
                 at = cell.get("r").map_or(Ok(at), |given| address(&given))?;
                 if !cell.parts.is_empty() {
                     self.cell(at, &cell)?;
+                    centred_from = self.style(&cell).is_centred_across.then_some((at.1, at.1));
+                } else if let Some((first, last)) = centred_from {
+                    let goes_on = last.checked_add(1) == Some(at.1) && self.style(&cell).is_centred_across;
+                    centred_from = goes_on.then_some((first, at.1));
+                    if goes_on {
+                        self.centre((at.0, first), at.1);
+                    }
                 }
                 at.1 = at.1.saturating_add(1);
             }
             row = row.saturating_add(1).min(u32::MAX - 1);
         }
         Ok(())
+    }
+
+    /// The text at `origin` is centred as far as the column `last`.
+    fn centre(&mut self, origin: Address, last: u32) {
+        let centred = &mut self.cells.marks.centred;
+        centred.pop_if(|shorter| shorter.origin() == origin);
+        centred.push(Merge { rows: origin.0..origin.0 + 1, columns: origin.1..last.saturating_add(1) });
+    }
+
+    fn style(&self, cell: &Element) -> &'a Style {
+        self.shared.styles.get(cell.number("s").unwrap_or(0)).unwrap_or(Style::PLAIN)
     }
 
     fn cell(&mut self, at: Address, cell: &Element) -> Result<(), Diagnostic> {
@@ -141,14 +193,25 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
         if let Some(formula) = formula.and_then(|formula| self.picture_formula(at, formula)) {
             self.cells.push_formula(at, formula)?;
         }
-        let plain = Style::default();
-        let style = shared.styles.get(cell.number("s").unwrap_or(0)).unwrap_or(&plain);
+        let style = self.style(cell);
         if let Some(inline) = cell.child("is") {
             return self.text(at, &RichText::of(inline), style);
         }
         let value = cell.child("v").map(Element::text);
+        if let Some((formula, saved)) = formula.zip(value.as_deref()).filter(|_| shared.is_by_script) {
+            self.results.note(at, saved);
+            if saved.is_empty()
+                && cell.get("t").is_none_or(|kind| kind != "str")
+                && self.results.admits_empty(at, &formula.text())
+            {
+                return Ok(());
+            }
+        }
         let shown = match (&*cell.get("t").unwrap_or_default(), value.as_deref().map(str::trim)) {
-            ("str", Some(_)) => style.number.text(&unescaped(value.unwrap_or_default())),
+            ("str", Some(text)) => {
+                self.values.extend((!text.is_empty()).then_some((at, None, &style.number)));
+                style.number.text(&unescaped(value.unwrap_or_default()))
+            }
             // Scripts write formulas without results. Those must not pass for blank cells.
             (_, None | Some("")) => formula.map_or("", |_| UNCALCULATED).to_owned(),
             ("s", Some(number)) => {
@@ -182,7 +245,8 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
         Some(formula)
     }
 
-    fn text(&mut self, at: Address, rich: &RichText, style: &Style) -> Result<(), Diagnostic> {
+    fn text(&mut self, at: Address, rich: &RichText, style: &'a Style) -> Result<(), Diagnostic> {
+        self.values.extend((!rich.text.is_empty()).then_some((at, None, &style.number)));
         let shown = style.number.text(&rich.text);
         if self.agrees {
             self.agrees = self.shown_at(at).unwrap_or_default().split_whitespace().eq(shown.split_whitespace());
@@ -190,7 +254,8 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
         self.cells.push_formatted(at, &shown, &rich.formatting(style.font).traced(&rich.text, &shown))
     }
 
-    fn number(&mut self, at: Address, value: f64, style: &Style) -> Result<(), Diagnostic> {
+    fn number(&mut self, at: Address, value: f64, style: &'a Style) -> Result<(), Diagnostic> {
+        self.values.push((at, Some(value), &style.number));
         let formatted = style.number.number(value, &self.shared.options);
         if !self.agrees {
             return self.push_number(at, value, &formatted);
@@ -201,7 +266,7 @@ impl<'a, 'w, 'b> Worksheet<'a, 'w, 'b> {
     }
 
     fn push_number(&mut self, at: Address, value: f64, shown: &str) -> Result<(), Diagnostic> {
-        self.cells.evidence.observe_value(shown.trim(), value);
+        self.cells.note_number(at, shown, value)?;
         self.cells.push(at.0, at.1, shown)
     }
 
