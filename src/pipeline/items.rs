@@ -35,7 +35,7 @@ impl ItemReader<'_> {
         let keys = fill(self.key_references, props::KEY.name, variants.items());
         let described = variants.describe(&keys)?;
 
-        let copies = fill(self.references, props::COPIES.name, described.items());
+        let copies = described.typed_counts(fill(self.references, props::COPIES.name, described.items()));
         let groups = fill(self.references, props::GROUP.name, described.items());
         described.finish(&copies, &groups)
     }

@@ -1,10 +1,12 @@
 //! How many copies an item has.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::deck::DeckSpec;
 use super::item::Item;
 use super::rows::Dataset;
+use super::steps::{Described, FilledKeys};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::data::sheet::loose;
 
@@ -18,6 +20,21 @@ pub fn is_count_column(header: &str) -> bool {
     // Without its number sign, `In deck` names a deck or says yes or no.
     let is_phrase = PHRASES.contains(&&*name) && (name != "indeck" || header.contains('#'));
     WORDS.contains(&&*name) || is_phrase
+}
+
+impl Described<'_> {
+    /// What `Copies` gives for each item, with the number that was typed where a cell's format hides or dresses it.
+    pub fn typed_counts(&self, mut copies: FilledKeys) -> FilledKeys {
+        for (key, item) in copies.iter_mut().zip(self.items()) {
+            if let Ok(key) = key
+                && let Some((sheet, cell)) = item.dataset.sheet().zip(key.cell.as_ref())
+                && let Cow::Owned(count) = sheet.typed_count(cell, &key.text)
+            {
+                key.text = count;
+            }
+        }
+        copies
+    }
 }
 
 /// Points out a count that the Root does not read, and refuses two counts.
