@@ -75,6 +75,16 @@ impl<'a> References<'a> {
     pub fn fill(&self, property: &Property, item: &Item) -> Result<Filled, Diagnostic> {
         Resolver::new(self, item, None).root_property(property)
     }
+
+    /// The cell that a key of the Root reads, if it reads just one. It may be a blank one that a fallback stands in for.
+    pub fn only_cell(&self, property: &Property, item: &Item) -> Option<CellRef> {
+        let mut resolver = Resolver::new(self, item, None);
+        let root = resolver.root_scope();
+        resolver.cells = Some(Vec::new());
+        resolver.fill_property(property, &root);
+        let mut cells = resolver.take_cells();
+        cells.pop().filter(|last| cells.iter().all(|cell| cell == last))
+    }
 }
 
 impl<'a> Resolver<'a> {
