@@ -239,7 +239,7 @@ impl<'a> Row<'a> {
                 .hint("Open the workbook in a spreadsheet program and save it again."),
             UNSHOWN => {
                 Diagnostic::new(Code::CellError, "The cell's format cannot be shown as the spreadsheet shows it.").hint(
-                    "Give it a plain one, such as dd.mm.yyyy, or save the sheet as ODS or CSV, which hold the text.",
+                    "Give it a plain one, such as dd.mm.yyyy, that no condition changes, or save the sheet as CSV.",
                 )
             }
             text if is_error_value(text) => {
