@@ -4,7 +4,7 @@ use kurbo::{Affine, BezPath, ParamCurveArclen, Point, Rect, Shape as _, Vec2};
 
 use super::rim;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::paint::scene::{Effect, Node, PictureSource, Scene, ShapeStyle};
+use crate::paint::scene::{Effect, FillRule, Node, PictureSource, Scene, Shape, ShapeStyle, encloses};
 
 /// How near the cut art must come to count as meeting it.
 const NEAR_MM: f64 = 0.3;
@@ -24,11 +24,13 @@ pub fn empty_bleed(scene: &Scene) -> Option<(Diagnostic, Rect)> {
         patches.retain(|patch| !trim.inset(-NEAR_MM).contains_rect(patch.bounds));
     }
     let cut = scene.outline.clone().unwrap_or_else(|| trim.to_path(0.0));
-    let beyond = NEAR_MM.min(scene.bleed_mm / 2.0);
+    // The further one is past the small gap that a round corner leaves.
+    let beyond = [(0.9 * NEAR_MM).min(scene.bleed_mm / 2.0), 0.9 * scene.bleed_mm];
     let mut stops = vec![Vec::new(); patches.len()];
     for (point, outward) in probes(&cut) {
         let uppermost = patches.iter().rposition(|patch| patch.covers(point - outward * NEAR_MM));
-        if let Some(index) = uppermost.filter(|&index| !patches[index].covers(point + outward * beyond)) {
+        let bleeds = |patch: &Patch<'_>| beyond.iter().any(|&mm| patch.covers(point + outward * mm));
+        if let Some(index) = uppermost.filter(|&index| !patches[index..].iter().any(bleeds)) {
             stops[index].push(outward);
         }
     }
@@ -51,36 +53,54 @@ fn probes(cut: &BezPath) -> impl Iterator<Item = (Point, Vec2)> {
     })
 }
 
-/// A filled shape or an image, in the face's space: it lies where all of its paths overlap.
-struct Patch {
+type Clip = (BezPath, FillRule);
+
+/// A shape, a line or an image.
+struct Patch<'a> {
+    /// In the face's space, as the clips are.
     bounds: Rect,
-    paths: Vec<BezPath>,
+    clips: Vec<Clip>,
+    from_face: Affine,
+    /// In its own space.
+    area: Rect,
+    /// Nothing for a picture, which fills its area.
+    shape: Option<&'a Shape>,
 }
 
-impl Patch {
+impl Patch<'_> {
     fn covers(&self, point: Point) -> bool {
-        self.bounds.contains(point) && self.paths.iter().all(|path| path.contains(point))
+        let own = self.from_face * point;
+        self.area.contains(own)
+            && self.shape.is_none_or(|shape| shape.covers(own))
+            && self.clips.iter().all(|(path, rule)| encloses(path, *rule, point))
     }
 }
 
-fn gather(nodes: &[Node], transform: Affine, clips: &[BezPath], patches: &mut Vec<Patch>) {
+fn gather<'a>(nodes: &'a [Node], transform: Affine, clips: &[Clip], patches: &mut Vec<Patch<'a>>) {
     for node in nodes {
-        let path = match node {
-            Node::Shape(shape) if matches!(shape.style, ShapeStyle::Fill(_)) => transform * &shape.path,
+        let (area, shape) = match node {
+            Node::Shape(shape) => {
+                let reach = match &shape.style {
+                    ShapeStyle::Fill(_) => 0.0,
+                    ShapeStyle::Stroke(stroke) => stroke.width / 2.0,
+                };
+                (shape.path.control_box().inflate(reach, reach), Some(shape))
+            }
             Node::Image(image) => match image.picture.source {
                 PictureSource::Effect { effect: Effect::Shadow { .. }, .. } => continue,
-                _ => transform * image.visible.to_path(0.0),
+                _ => (image.visible, None),
             },
             // A picture is judged whole: that a hill within it ends near the cut is no fault.
-            Node::Drawing(drawing) => transform * drawing.bounds.to_path(0.0),
+            Node::Drawing(drawing) => (drawing.bounds, None),
             Node::Group(group) => {
                 let transform = transform * group.transform;
-                let own = group.clip.iter().map(|(path, _)| transform * path);
+                let own = group.clip.iter().map(|(path, rule)| (transform * path, *rule));
                 gather(&group.nodes, transform, &clips.iter().cloned().chain(own).collect::<Vec<_>>(), patches);
                 continue;
             }
-            Node::Shape(_) | Node::Text(_) => continue,
+            Node::Text(_) => continue,
         };
-        patches.push(Patch { bounds: path.control_box(), paths: clips.iter().cloned().chain([path]).collect() });
+        let bounds = transform.transform_rect_bbox(area);
+        patches.push(Patch { bounds, clips: clips.to_vec(), from_face: transform.inverse(), area, shape });
     }
 }

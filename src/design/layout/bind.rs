@@ -115,12 +115,18 @@ impl Pass<'_> {
         // An unsized ground that lies directly on the face reaches into the bleed, unless it says otherwise.
         let instance = scope.instance();
         let background = self.get(scope, props::BACKGROUND);
-        let is_ground = background.is_some() || matches!(kind, Kind::Rectangle | Kind::Image);
+        let border = self.get(scope, props::BORDER);
+        let is_ground = background.is_some()
+            || match kind {
+                Kind::Rectangle | Kind::Circle | Kind::Polygon | Kind::Image => true,
+                Kind::Line => false,
+                _ => border.is_some(),
+            };
         let is_on_face = instance.parent.is_none_or(|parent| parent.is_root() || Self::fills_face(parent));
         let bleeds_by_default = is_ground && is_on_face && !placement.size.has_any();
         let effects = Effects {
             rotation_degrees: self.get(scope, props::ROTATION).map_or(0.0, |degrees| degrees.0),
-            border: self.get(scope, props::BORDER),
+            border,
             opacity: self.get(scope, props::OPACITY).map(|opacity| opacity.0),
             shadow: self.get(scope, props::SHADOW),
             bleeds: self.get(scope, props::BLEED).unwrap_or(bleeds_by_default),

@@ -19,6 +19,7 @@ pub struct TextLines {
     pub source: String,
     pub origin: Arc<Origin>,
     pub lines: Vec<Rect>,
+    pub icons: Vec<Rect>,
     /// From the lines' space to the face's.
     pub transform: Affine,
 }

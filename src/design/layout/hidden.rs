@@ -1,4 +1,4 @@
-//! Letters that something is painted over.
+//! Letters and inline icons that something is painted over.
 //!
 //! The nodes are walked in the order of painting. Each text is remembered, and a later node whose box reaches its
 //! letters is asked how much light it lets through at a few points of each. On most cards no box does, and so nothing
@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Point, Rect};
 
+use super::camouflage::camouflaged;
 use super::collisions::TextLines;
 use super::cover::{self, Cover};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -35,23 +36,67 @@ const ORNAMENT_MM: f64 = 24.0 * MM_PER_PT;
 pub fn hidden_texts(scene: &Scene, solid: &[TextLines], painter: &Painter) -> Vec<Diagnostic> {
     let mut walk = Walk { painter, solid, face: scene.size.rect(), steps: 0 };
     let mut warnings = Vec::new();
+    let mut unseen = camouflaged(scene, painter);
     for text in walk.texts(&scene.nodes, Affine::IDENTITY, 1.0) {
         let Some(letter) = text.hidden_letter() else { continue };
-        let Some(origin) = &text.run.origin else { continue };
-        if !walk.is_watermark(&text, letter, scene) {
-            let message = format!("Letters of {} are hidden beneath a later element.", quoted(&text.run.text));
-            let hint = "Put the text after that element, or keep their boxes apart.";
-            warnings.push(origin.locate(Diagnostic::new(Code::TextHidden, message).hint(hint)));
-        }
+        let (what, origin) = match text.mark {
+            Mark::Letters(run) => {
+                unseen.retain(|other| !std::ptr::eq(*other, run));
+                let Some(origin) = &run.origin else { continue };
+                if walk.is_watermark(run, letter, scene) {
+                    continue;
+                }
+                (format!("Letters of {}", quoted(&run.text)), origin)
+            }
+            Mark::Icon(_) => {
+                let Some(owner) = walk.text_with_icon(letter) else { continue };
+                (format!("Icons of {}", quoted(&owner.source)), &owner.origin)
+            }
+        };
+        let message = format!("{what} are hidden beneath a later element.");
+        let hint = "Put the text after that element, or keep their boxes apart.";
+        warnings.push(origin.locate(Diagnostic::new(Code::TextHidden, message).hint(hint)));
     }
+    warnings.extend(unseen.into_iter().filter_map(|run| camouflage_warning(run, solid)));
     warnings
 }
 
-/// A run of text on the face.
+/// Nothing for a text that is faint, or that is there twice, as a shadow is.
+fn camouflage_warning(run: &GlyphRun, solid: &[TextLines]) -> Option<Diagnostic> {
+    let origin = run.origin.as_ref()?;
+    let own = solid.iter().find(|text| Arc::ptr_eq(&text.origin, origin))?;
+    let place = |text: &TextLines| Some(text.transform.transform_rect_bbox(*text.lines.first()?));
+    let is_twin = |other: &TextLines| {
+        let overlaps = place(own).zip(place(other)).is_some_and(|(own, other)| own.overlaps(other));
+        !std::ptr::eq(own, other) && other.source == own.source && overlaps
+    };
+    if solid.iter().any(is_twin) {
+        return None;
+    }
+    let message = format!("Letters of {} have the colour of what they lie on, and cannot be seen.", quoted(&run.text));
+    let hint = "Give the text another Color, or \"transparent\" if it is not meant to show.";
+    Some(origin.locate(Diagnostic::new(Code::TextHidden, message).hint(hint)))
+}
+
+#[derive(Clone, Copy)]
+enum Mark<'a> {
+    Letters(&'a GlyphRun),
+    /// With the box around it.
+    Icon(Rect),
+}
+
+/// What a node can hide. Icons over icons, like words over words, are a matter for `collisions`.
+#[derive(Clone, Copy, PartialEq)]
+enum Hides {
+    All,
+    Letters,
+}
+
+/// A run of text or an inline icon on the face.
 struct Text<'a> {
-    run: &'a GlyphRun,
+    mark: Mark<'a>,
     to_face: Affine,
-    /// The box around its letters.
+    /// The box around it.
     bounds: Rect,
     /// How much still shows at each of its points. Empty until something lies over one.
     showing: Vec<f32>,
@@ -64,17 +109,20 @@ struct Walk<'a> {
     steps: usize,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
     /// The texts among `nodes`, each dimmed by those of the nodes that come after it.
     fn texts<'n>(&mut self, nodes: &'n [Node], to_face: Affine, opacity: f32) -> Vec<Text<'n>> {
         let mut texts = Vec::new();
         for node in nodes {
             if !texts.is_empty() {
-                self.lay_over(&mut texts, node, nodes, to_face);
+                self.lay_over(&mut texts, node, nodes, to_face, Hides::All);
             }
             match node {
                 Node::Text(run) if self.is_to_be_read(run, opacity) => texts.extend(Text::of(run, to_face)),
                 Node::Group(group) => {
+                    if group.is_icon {
+                        texts.extend(node.bounds().map(|area| Text::new(Mark::Icon(area), area, to_face)));
+                    }
                     texts.extend(self.texts(&group.nodes, to_face * group.transform, opacity * group.opacity));
                 }
                 Node::Image(image) => {
@@ -88,6 +136,17 @@ impl Walk<'_> {
         texts
     }
 
+    /// The solid text that has an icon at a point of the face.
+    fn text_with_icon(&mut self, point: Point) -> Option<&'a TextLines> {
+        if self.steps >= MOST_STEPS {
+            return None;
+        }
+        self.solid.iter().find(|text| {
+            self.steps += 1 + text.icons.len();
+            text.icons.iter().any(|icon| icon.contains(text.transform.inverse() * point))
+        })
+    }
+
     /// A faint text is meant to lie beneath others. A clear run may stand for letters that are drawn another way.
     fn is_to_be_read(&mut self, run: &GlyphRun, opacity: f32) -> bool {
         let Some(origin) = &run.origin else { return false };
@@ -98,7 +157,7 @@ impl Walk<'_> {
         opacity >= 0.5 && self.solid.iter().any(|text| Arc::ptr_eq(&text.origin, origin))
     }
 
-    fn lay_over(&mut self, texts: &mut [Text<'_>], node: &Node, siblings: &[Node], to_face: Affine) {
+    fn lay_over(&mut self, texts: &mut [Text<'_>], node: &Node, siblings: &[Node], to_face: Affine, hides: Hides) {
         if self.steps >= MOST_STEPS {
             return;
         }
@@ -106,8 +165,9 @@ impl Walk<'_> {
         if let Node::Group(group) = node
             && is_plain(group)
         {
+            let hides = if group.is_icon { Hides::Letters } else { hides };
             for inner in &group.nodes {
-                self.lay_over(texts, inner, &group.nodes, to_face * group.transform);
+                self.lay_over(texts, inner, &group.nodes, to_face * group.transform, hides);
             }
             return;
         }
@@ -115,7 +175,11 @@ impl Walk<'_> {
         self.steps += texts.len();
         let is_reached = |text: &&mut Text<'_>| {
             text.bounds.overlaps(reach) && {
-                self.steps += text.run.glyphs.len();
+                match text.mark {
+                    Mark::Letters(run) => self.steps += run.glyphs.len(),
+                    Mark::Icon(_) if hides == Hides::Letters => return false,
+                    Mark::Icon(_) => {}
+                }
                 text.points().any(|point| reach.contains(point))
             }
         };
@@ -132,13 +196,13 @@ impl Walk<'_> {
     }
 
     /// A text in a shade of what it lies on is meant to lie beneath others. Black and white are inks, whatever the ground.
-    fn is_watermark(&mut self, text: &Text<'_>, letter: Point, scene: &Scene) -> bool {
-        let color = text.run.color;
-        let is_ink = [Color::BLACK, Color::WHITE].contains(&color) && text.run.size_mm < ORNAMENT_MM;
+    fn is_watermark(&mut self, run: &GlyphRun, letter: Point, scene: &Scene) -> bool {
+        let color = run.color;
+        let is_ink = [Color::BLACK, Color::WHITE].contains(&color) && run.size_mm < ORNAMENT_MM;
         if is_ink || color.a == 0 || self.steps >= MOST_STEPS {
             return false;
         }
-        let Some(ground) = beneath(&scene.nodes, text.run) else { return false };
+        let Some(ground) = beneath(&scene.nodes, run) else { return false };
         self.steps += 1000 + ground.len();
         let area = Rect::from_center_size(letter, (0.5, 0.5));
         let Ok(pixel) = self.painter.nodes(&ground, area, SizePx { width: 1, height: 1 }, scene.background) else {
@@ -153,24 +217,23 @@ impl<'a> Text<'a> {
     fn of(run: &'a GlyphRun, to_face: Affine) -> Option<Self> {
         let [first, last] = [run.glyphs.first()?, run.glyphs.last()?].map(|at| Point::new(at.x.into(), at.y.into()));
         let around = Rect::from_points(first, last + (0.4 * run.size_mm, -0.6 * run.size_mm));
-        Some(Self { run, to_face, bounds: to_face.transform_rect_bbox(around), showing: Vec::new() })
+        Some(Self::new(Mark::Letters(run), around, to_face))
     }
 
-    /// On the face, [`POINTS`] for each letter, digit and symbol. They are spread over the body of a small letter.
+    fn new(mark: Mark<'a>, around: Rect, to_face: Affine) -> Self {
+        Self { mark, to_face, bounds: to_face.transform_rect_bbox(around), showing: Vec::new() }
+    }
+
+    /// On the face, [`POINTS`] for each letter, digit, symbol and icon.
     fn points(&self) -> impl Iterator<Item = Point> + use<'a> {
-        let Self { run, to_face, .. } = *self;
-        let em = run.size_mm;
-        let letters = run.glyphs.iter().enumerate().filter(|(_, glyph)| {
-            let text = run.text.get(glyph.text.start as usize..glyph.text.end as usize);
-            text.is_some_and(|text| text.starts_with(carries_meaning))
-        });
-        letters.flat_map(move |(index, glyph)| {
-            // A run does not say where its last letter ends, so that is taken to be a narrow one.
-            let advance = run.glyphs.get(index + 1).map_or(0.4 * em, |next| f64::from(next.x - glyph.x));
-            let start = Point::new(glyph.x.into(), glyph.y.into());
-            let width = advance.clamp(0.2 * em, em);
-            let row = move |height: f64| [0.2, 0.5, 0.8].map(|share| to_face * (start + (share * width, -height * em)));
-            [0.08, 0.3, 0.52].into_iter().flat_map(row)
+        let to_face = self.to_face;
+        let (run, icon) = match self.mark {
+            Mark::Letters(run) => (Some(run), None),
+            Mark::Icon(area) => (None, Some(area.inset((0.0, -0.2 * area.height(), 0.0, -0.2 * area.height())))),
+        };
+        run.into_iter().flat_map(letter_bodies).chain(icon).flat_map(move |body| {
+            let row = move |y: f64| [0.2, 0.5, 0.8].map(|x| to_face * Point::new(body.x0 + x * body.width(), y));
+            [body.y1, body.center().y, body.y0].into_iter().flat_map(row)
         })
     }
 
@@ -191,17 +254,32 @@ impl<'a> Text<'a> {
     }
 }
 
+/// For each letter that carries meaning, the box of a small letter's body.
+fn letter_bodies(run: &GlyphRun) -> impl Iterator<Item = Rect> {
+    let em = run.size_mm;
+    let letters = run.glyphs.iter().enumerate().filter(|(_, glyph)| {
+        let text = run.text.get(glyph.text.start as usize..glyph.text.end as usize);
+        text.is_some_and(|text| text.starts_with(carries_meaning))
+    });
+    letters.map(move |(index, glyph)| {
+        // A run does not say where its last letter ends, so that is taken to be a narrow one.
+        let advance = run.glyphs.get(index + 1).map_or(0.4 * em, |next| f64::from(next.x - glyph.x));
+        let start = Point::new(glyph.x.into(), glyph.y.into());
+        Rect::from_points(start + (0.0, -0.52 * em), start + (advance.clamp(0.2 * em, em), -0.08 * em))
+    })
+}
+
 /// Letters, digits, the signs of arithmetic, and arrows, suits and dice.
 fn carries_meaning(sign: char) -> bool {
     sign.is_alphanumeric() || matches!(sign, '+' | '×' | '%' | '\u{2190}'..='\u{2bff}')
 }
 
 fn is_plain(group: &Group) -> bool {
-    group.clip.is_none() && group.opacity >= 1.0 && group.blend == Mix::Normal
+    group.clip.is_none() && !group.is_faded_or_isolated() && group.blend == Mix::Normal
 }
 
 /// What is painted before `run`. Nothing if it is not among the nodes.
-fn beneath(nodes: &[Node], run: &GlyphRun) -> Option<Vec<Node>> {
+pub fn beneath(nodes: &[Node], run: &GlyphRun) -> Option<Vec<Node>> {
     nodes.iter().enumerate().find_map(|(index, node)| {
         let around = match node {
             Node::Text(own) if std::ptr::eq(own, run) => None,

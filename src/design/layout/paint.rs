@@ -3,6 +3,7 @@
 
 use kurbo::{Affine, BezPath, Rect};
 
+use super::bleeding::Bleed;
 use super::block::{Block, BlockContent, Effects};
 use super::{Pass, PlacedElement, shadows, shapes};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic};
@@ -27,14 +28,14 @@ pub struct Setting {
 }
 
 impl Pass<'_> {
-    pub(super) fn paint_top(&mut self, top: &mut Block, trim: Rect, outline: Option<&BezPath>, out: &mut Vec<Node>) {
+    pub(super) fn paint_top(&mut self, top: &mut Block, trim: Rect, out: &mut Vec<Node>) {
         let border = top.effects.border.take();
         self.paint(top, trim, Setting { transform: Affine::IDENTITY, opacity: 1.0, on_face: true }, out);
         if let Some(border) = border {
             // The card's border goes on into the bleed, so that a cut that is off shows no rim.
             let bleed = self.layout.template().bleed_mm;
             let width = border.width.mm(trim.width());
-            let edge = outline.cloned().unwrap_or_else(|| shapes::rectangle(trim));
+            let edge = self.cut();
             let paint = Paint::Solid(border.color);
             out.push(shapes::outside(&edge, trim.inflate(bleed, bleed), paint.clone()));
             out.push(Node::stroke(edge, paint, shapes::mitred(2.0 * width)));
@@ -51,6 +52,7 @@ impl Pass<'_> {
         };
         let setting = Setting { transform: outer.transform * turn, opacity: outer.opacity * opacity, ..outer };
         let painted = if bleeds && outer.on_face { self.reach_bleed(area) } else { area };
+        let bleed = (painted != area).then(|| Bleed { area: painted, cut: setting.transform.inverse() * self.cut() });
         let traced = if outer.on_face { self.trace_block(block, area) } else { None };
 
         // The block itself, from the bottom up.
@@ -71,7 +73,7 @@ impl Pass<'_> {
                 }
             }
             BlockContent::Image(image) => self.paint_image(image, inner + (painted - area), setting, &mut nodes),
-            BlockContent::Shape(shape) => shape.paint(area, painted, &mut nodes),
+            BlockContent::Shape(shape) => shape.paint(area, bleed.as_ref(), &mut nodes),
             BlockContent::Line(line) => line.paint(painted, &mut nodes),
         }
         self.paint_children(block, area, setting, &mut nodes);
@@ -82,7 +84,12 @@ impl Pass<'_> {
                 BlockContent::Image(image) => image.form(),
                 _ => &shapes::Form::default(),
             };
-            nodes.extend(form.edge(area, painted, width, Paint::Solid(border.color)));
+            let bled = bleed.and_then(|bleed| match (&block.content, form) {
+                // An image is fitted to the larger box, so its own corners are gone.
+                (BlockContent::Image(_), shapes::Form::Rectangle(_)) => Some(shapes::rectangle(bleed.area)),
+                _ => bleed.outline(form, area),
+            });
+            nodes.extend(form.edge(area, bled, width, Paint::Solid(border.color)));
         }
 
         // The effects on all of it. The shadow comes after the turn, so that it always falls the same way.
@@ -172,6 +179,10 @@ impl Pass<'_> {
             cells: block.cells.iter().map(CellRef::address).collect(),
             font_size: None,
         })
+    }
+
+    fn cut(&self) -> BezPath {
+        self.outline.clone().unwrap_or_else(|| shapes::rectangle(self.size.rect()))
     }
 
     /// `area`, reaching into the bleed at each edge of the card that it touches.

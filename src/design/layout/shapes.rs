@@ -6,6 +6,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use kurbo::{Affine, BezPath, Cap, Ellipse, Join, Point, Rect, RoundedRectRadii, Shape as _, Stroke, Vec2};
 
 use super::Pass;
+use super::bleeding::Bleed;
 use super::block::BlockContent;
 use super::scope::Scope;
 use crate::base::axes::{Axes, Axis};
@@ -14,10 +15,10 @@ use crate::design::template::choices::{Anchor, Direction, Kind};
 use crate::design::template::fill::Fill;
 use crate::design::template::properties as props;
 use crate::design::template::values::{Length, Sides};
-use crate::paint::scene::{Color, FillRule, Node, Paint, Shape, ShapeStyle};
+use crate::paint::scene::{Color, FillRule, Group, Node, Paint, Shape, ShapeStyle};
 
 /// How far a curve may stray from the true arc.
-const TOLERANCE_MM: f64 = 0.001;
+pub const TOLERANCE_MM: f64 = 0.001;
 /// With more sides than this a polygon cannot be told from one with this many.
 const MOST_SIDES: usize = 1000;
 /// This many corners take the memory of an element, and count as one.
@@ -121,12 +122,13 @@ impl ShapeContent {
         }
     }
 
-    /// `bled` is `area` with the bleed that it reaches into, which changes nothing of what lies inside the trim.
-    pub fn paint(&self, area: Rect, bled: Rect, out: &mut Vec<Node>) {
+    /// The bleed changes nothing of what lies inside the cut.
+    pub fn paint(&self, area: Rect, bleed: Option<&Bleed>, out: &mut Vec<Node>) {
         let path = self.form.path(area);
+        let bled = bleed.and_then(|bleed| bleed.outline(&self.form, area));
         let mut nodes = Vec::new();
         if let Some(outer) = &self.outer {
-            nodes.push(outside(&path, bled, outer.paint(area)));
+            nodes.push(outside(&path, bleed.map_or(area, |bleed| bleed.area), outer.paint(area)));
         }
         let stroke = self.stroke.map(|(width, color)| (width.mm(area.width()), color));
         if let Some(fill) = &self.fill {
@@ -137,8 +139,12 @@ impl ShapeContent {
                 Some((width, color)) if color.a == u8::MAX => self.form.inset(area, width / 2.0),
                 _ => None,
             };
-            let whole = if self.form.has_square_corners() { rectangle(bled) } else { path };
-            nodes.push(Node::fill(short_of_edge.unwrap_or(whole), paint));
+            nodes.push(match (short_of_edge, &bled) {
+                (Some(short), _) => Node::fill(short, paint),
+                (None, Some(bled)) if self.form.has_square_corners() => Node::fill(bled.clone(), paint),
+                (None, Some(bled)) => even_odd(bled.clone(), paint),
+                (None, None) => Node::fill(path, paint),
+            });
         }
         if let Some((width, color)) = stroke {
             nodes.extend(self.form.edge(area, bled, width, Paint::Solid(color)));
@@ -178,17 +184,29 @@ impl Form {
         }
     }
 
-    /// The outline `by` mm further in, where that has the same form.
-    fn inset(&self, area: Rect, by: f64) -> Option<BezPath> {
-        let inner = (2.0 * by < area.size().min_side()).then(|| area.inflate(-by, -by))?;
+    /// What a line of this width along the outline leaves inside it, where that has the same form.
+    fn within(&self, area: Rect, width: f64) -> Option<BezPath> {
+        let inner = (2.0 * width < area.size().min_side()).then(|| area.inflate(-width, -width))?;
         match self {
             Self::Circle => Some(self.path(inner)),
             Self::Rectangle(radii) => {
-                let radii = radii.0.map(|radius| radius.mm(area.size().min_side()));
-                let smaller = Sides(radii.map(|radius| Length::Mm((radius - by).max(0.0))));
-                radii.iter().all(|&radius| radius == 0.0 || radius > by).then(|| Self::Rectangle(smaller).path(inner))
+                let side = area.size().min_side();
+                let smaller = Sides(radii.0.map(|radius| Length::Mm((radius.mm(side) - width).max(0.0))));
+                Some(Self::Rectangle(smaller).path(inner))
             }
             _ => None,
+        }
+    }
+
+    /// The outline `by` mm further in, if its round corners are still round there.
+    fn inset(&self, area: Rect, by: f64) -> Option<BezPath> {
+        let stays = |radius: Length| {
+            let radius = radius.mm(area.size().min_side());
+            radius == 0.0 || radius > by
+        };
+        match self {
+            Self::Rectangle(radii) if !radii.0.into_iter().all(stays) => None,
+            _ => self.within(area, by),
         }
     }
 
@@ -196,14 +214,17 @@ impl Form {
         matches!(self, Self::Rectangle(radii) if radii.0.iter().all(|radius| radius.mm(1.0) <= 0.0))
     }
 
-    /// A line along the inside of the outline. A rectangle's goes on outwards as far as `bled`.
-    pub fn edge(&self, area: Rect, bled: Rect, width: f64, paint: Paint) -> Option<Node> {
+    /// A line along the inside of the outline. It goes on outwards as far as `bled`, the outline with its bleed.
+    pub fn edge(&self, area: Rect, bled: Option<BezPath>, width: f64, paint: Paint) -> Option<Node> {
         let width = Some(width).filter(|width| *width > 0.0)?;
-        if matches!(self, Self::Rectangle(_))
-            && bled != area
-            && let Some(inner) = self.inset(area, width)
-        {
-            return Some(outside(&inner, bled, paint));
+        if let Some(mut bled) = bled {
+            if matches!(self, Self::Rectangle(_) | Self::Circle) {
+                bled.extend(self.within(area, width).unwrap_or_default());
+                return Some(even_odd(bled, paint));
+            }
+            bled.extend(self.path(area));
+            let line = Node::stroke(self.path(area), paint.clone(), mitred(2.0 * width));
+            return Some(Node::Group(Group::of(vec![even_odd(bled, paint), line])));
         }
         if 2.0 * width < area.size().min_side()
             && let Some(middle) = self.inset(area, width / 2.0)
@@ -234,7 +255,10 @@ pub fn mitred(width: f64) -> Stroke {
 
 /// Paints what of `area` lies outside `path`.
 pub fn outside(path: &BezPath, area: Rect, paint: Paint) -> Node {
-    let path = rectangle(area).into_iter().chain(path).collect();
+    even_odd(rectangle(area).into_iter().chain(path).collect(), paint)
+}
+
+fn even_odd(path: BezPath, paint: Paint) -> Node {
     Node::Shape(Shape { path, paint, style: ShapeStyle::Fill(FillRule::EvenOdd) })
 }
 

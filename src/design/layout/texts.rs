@@ -233,7 +233,13 @@ impl Pass<'_> {
         if setting.on_face && !fit.overflows && is_solid {
             let source = std::mem::take(&mut text.source);
             let origin = text.origin.clone();
-            self.note_lines(TextLines { source, origin, lines: drawn.lines, transform: setting.transform });
+            self.note_lines(TextLines {
+                source,
+                origin,
+                lines: drawn.lines,
+                icons: drawn.icons,
+                transform: setting.transform,
+            });
         }
         out.extend(drawn.nodes);
         fit.size_pt

@@ -11,7 +11,7 @@ use super::hyphens;
 use super::shape::Block;
 use super::{Align, DEFAULT_FONT, Fonts, Shaped, SpanStyle};
 use crate::base::units::MM_PER_PT;
-use crate::paint::scene::{Color, Effect, Glyph, GlyphRun, Node, Origin, Paint, Picture};
+use crate::paint::scene::{Color, Effect, Glyph, GlyphRun, Group, Node, Origin, Paint, Picture};
 
 /// How much a stroke thickens the letters of a font that has no bold.
 const FAKE_BOLD_EM: f64 = 0.035;
@@ -23,6 +23,8 @@ pub struct Drawn {
     pub nodes: Vec<Node>,
     /// Each line's box, from its baseline to the top of its capitals.
     pub lines: Vec<Rect>,
+    /// Each icon's box.
+    pub icons: Vec<Rect>,
 }
 
 impl Shaped {
@@ -46,7 +48,7 @@ impl Shaped {
         }
         // Every outline lies beneath every letter, or it would bite into the run before it.
         pen.outlines.append(&mut pen.drawn.nodes);
-        Drawn { nodes: pen.outlines, lines: pen.drawn.lines }
+        Drawn { nodes: pen.outlines, ..pen.drawn }
     }
 }
 
@@ -127,7 +129,13 @@ impl Pen<'_> {
                     let into_line = Affine::translate(Vec2::new(place.x.into(), place.y.into()))
                         * Affine::scale(f64::from(place.height) / icon.frame.height())
                         * Affine::translate(-icon.frame.origin().to_vec2());
-                    self.drawn.nodes.push(Node::transformed(to_mm * into_line, icon.nodes.clone()));
+                    let transform = to_mm * into_line;
+                    self.drawn.icons.push(transform.transform_rect_bbox(icon.frame));
+                    self.drawn.nodes.push(Node::Group(Group {
+                        transform,
+                        is_icon: true,
+                        ..Group::of(icon.nodes.clone())
+                    }));
                 }
             }
         }

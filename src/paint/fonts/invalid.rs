@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use fontique::{Attributes, Blob, Collection, FontInfoOverride, FontStyle, FontWeight, FontWidth};
+use fontique::{Attributes, Blob, Collection, FontInfo, FontInfoOverride, FontStyle, FontWeight, FontWidth};
 use skrifa::attribute::Style;
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider, Tag};
@@ -18,17 +18,27 @@ pub struct InvalidFont {
     pub warning: Diagnostic,
     /// The file's name in plain letters. It is all that is known of the family when the font's own names are lost.
     label: String,
+    /// A font of which neither the contents nor another file tell the family, so it may be any that is missing.
+    pub is_unidentified: bool,
     data: Blob<u8>,
-    stand_in: Blob<u8>,
+    pub stand_in: Blob<u8>,
 }
 
 impl InvalidFont {
     pub fn new(path: &str, data: Blob<u8>, flaw: Flaw, stand_in: &'static [u8]) -> Self {
-        Self { warning: flaw.warning(path), label: plain(stem(path)), data, stand_in: Blob::new(Arc::new(stand_in)) }
+        Self {
+            warning: flaw.warning(path),
+            label: plain(stem(path)),
+            is_unidentified: matches!(flaw, Flaw::CutShort | Flaw::Damaged),
+            data,
+            stand_in: Blob::new(Arc::new(stand_in)),
+        }
     }
 
-    /// `sound` are the families of the project's other files.
-    pub fn register(&self, collection: &mut Collection, sound: &[String]) {
+    /// `sound` are the families of the project's other files, and `paths` those files. A spare copy gets no stand-in.
+    pub fn register(&mut self, collection: &mut Collection, sound: &[String], paths: &[&str]) {
+        let has_namesake = paths.iter().any(|path| plain(stem(path)) == self.label);
+        self.is_unidentified &= !has_namesake;
         let by_file_name = sound.iter().filter(|family| self.may_be_of(family)).max_by_key(|family| family.len());
         let mut faces: Vec<_> = self.faces().map(|face| (family_of(&face), look_of(&face))).collect();
         if faces.is_empty() {
@@ -36,7 +46,13 @@ impl InvalidFont {
         }
         for (family, look) in faces {
             let Some(family) = family.as_ref().or(by_file_name) else { continue };
+            self.is_unidentified = false;
             let Attributes { width, style, weight } = look.unwrap_or_else(|| self.look_by_file_name());
+            let is_same = |face: &FontInfo| (face.width(), face.style(), face.weight()) == (width, style, weight);
+            let has_face = collection.family_by_name(family).is_some_and(|family| family.fonts().iter().any(is_same));
+            if has_face || (has_namesake && look.is_none()) {
+                continue;
+            }
             let info = FontInfoOverride {
                 family_name: Some(family),
                 width: Some(width),
@@ -62,6 +78,11 @@ impl InvalidFont {
 
     pub fn has(&self, letter: char) -> bool {
         self.faces().any(|face| face.charmap().map(letter).is_some())
+    }
+
+    /// For the hint about a family that is missing.
+    pub fn suspicion(&self) -> String {
+        format!("{} It may be this font.", self.warning.message)
     }
 
     /// For a text that needs it.

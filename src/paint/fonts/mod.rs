@@ -134,8 +134,9 @@ impl Fonts {
         }
         let renamed = fontique::FontInfoOverride { family_name: Some(SYMBOLS), ..Default::default() };
         collection.register_fonts(symbols.clone(), Some(renamed));
-        for font in &invalid {
-            font.register(&mut collection, &families);
+        let paths: Vec<&str> = sound.iter().map(|(path, _)| path.as_str()).collect();
+        for font in &mut invalid {
+            font.register(&mut collection, &families, &paths);
         }
         // One who brings black emoji wants those, and not the system's.
         emoji.extend(fallbacks.iter().filter(|family| is_named_for_emoji(family)).cloned());
@@ -211,9 +212,13 @@ impl Fonts {
         self.nearest(family, Attributes { weight: FontWeight::new(weight), style, ..Attributes::default() })
     }
 
-    /// The face of a family that comes nearest to a weight, width and slope.
+    /// The face of a family that comes nearest to a weight, width and slope. A family that is known only by the name of
+    /// an invalid file gives that file's stand-in, so that the next of a list is not taken in silence.
     pub fn nearest(&self, family: &str, look: Attributes) -> Option<Arc<Font>> {
-        self.query(&[family], look, None)
+        self.query(&[family], look, None).or_else(|| {
+            let invalid = self.invalid.iter().find(|invalid| invalid.may_be_of(family))?;
+            Some(self.face(&FontData::new(invalid.stand_in.clone(), 0), &Synthesis::default()))
+        })
     }
 
     /// A face that has `letter`, for text that is not shaped here.
@@ -253,9 +258,22 @@ impl Fonts {
         let known = self.fallbacks.iter().chain(color_emoji).filter(|name| *name != SYMBOLS).map(String::as_str);
         let known: Vec<&str> = known.collect();
         let message = format!("There is no font {}, so {DEFAULT_FONT} stands in.", quoted(family));
-        Diagnostic::new(Code::FontMissing, message)
-            .hint(format!("Put its .ttf or .otf file in the project, which has {}.", listing(&known)))
-            .correct(family, known)
+        let mut hint = format!("Put its .ttf or .otf file in the project, which has {}.", listing(&known));
+        if let Some(invalid) = self.unidentified().or(self.invalid.first()) {
+            hint = format!("{} {hint}", invalid.suspicion());
+        }
+        Diagnostic::new(Code::FontMissing, message).hint(hint).correct(family, known)
+    }
+
+    /// The warning for an absent family that has another after it in a list, if an invalid file may be its own.
+    pub fn passed_over(&self, family: &str) -> Option<Diagnostic> {
+        let hint = format!("{} Replace or remove that file.", self.unidentified()?.suspicion());
+        let message = format!("There is no font {}, so the next in the list stands in.", quoted(family));
+        Some(Diagnostic::new(Code::FontMissing, message).hint(hint))
+    }
+
+    fn unidentified(&self) -> Option<&InvalidFont> {
+        self.invalid.iter().find(|invalid| invalid.is_unidentified)
     }
 }
 

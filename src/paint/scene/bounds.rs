@@ -1,10 +1,10 @@
 //! Where a scene's nodes lie.
 
-use kurbo::{Affine, Rect, Shape as _};
+use kurbo::{Affine, BezPath, ParamCurveNearest, Point, Rect, Shape as _};
 use skrifa::instance::Size;
 use skrifa::{GlyphId, MetadataProvider};
 
-use super::{GlyphRun, Node, ShapeStyle};
+use super::{FillRule, GlyphRun, Node, Shape, ShapeStyle};
 
 /// A box around all that `nodes` paint.
 pub fn bounds(nodes: &[Node]) -> Option<Rect> {
@@ -18,6 +18,26 @@ pub fn visit<'a>(nodes: &'a [Node], transform: Affine, see: &mut impl FnMut(&'a 
             Node::Group(group) => visit(&group.nodes, transform * group.transform, see),
             Node::Drawing(drawing) => visit(&drawing.nodes, transform, see),
             leaf => see(leaf, transform),
+        }
+    }
+}
+
+pub fn encloses(path: &BezPath, rule: FillRule, point: Point) -> bool {
+    match rule {
+        FillRule::NonZero => path.contains(point),
+        FillRule::EvenOdd => path.winding(point) % 2 != 0,
+    }
+}
+
+impl Shape {
+    /// Whether it paints at a point. A line is taken to have no dashes, and round joins.
+    pub fn covers(&self, point: Point) -> bool {
+        match &self.style {
+            _ if matches!(self.paint, super::Paint::Solid(color) if color.a == 0) => false,
+            ShapeStyle::Fill(rule) => encloses(&self.path, *rule, point),
+            ShapeStyle::Stroke(stroke) => {
+                self.path.segments().any(|part| part.nearest(point, 0.01).distance_sq.sqrt() <= stroke.width / 2.0)
+            }
         }
     }
 }

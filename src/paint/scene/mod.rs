@@ -17,7 +17,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Rect, Stroke};
 pub use vello_cpu::peniko::{Fill as FillRule, Mix};
 
-pub use self::bounds::{bounds, visit};
+pub use self::bounds::{bounds, encloses, visit};
 pub use self::font::Font;
 pub use self::picture::{Bitmap, Effect, Jpeg, Picture, PictureSource};
 use crate::base::content::Hash;
@@ -230,6 +230,8 @@ pub struct Group {
     pub isolated: bool,
     /// It is drawn, but a change in it does not make the piece a changed one.
     pub volatile: bool,
+    /// It stands in a line of text, and is checked as letters are. This is no part of a scene's hash.
+    pub is_icon: bool,
     pub nodes: Vec<Node>,
 }
 
@@ -242,6 +244,7 @@ impl Group {
             blend: Mix::Normal,
             isolated: false,
             volatile: false,
+            is_icon: false,
             nodes,
         }
     }

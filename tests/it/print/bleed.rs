@@ -139,6 +139,57 @@ fn a_page_of_one_face_has_the_design_s_bleed_unless_it_is_told_otherwise() {
     }
 }
 
+/// Root keys, and an element whose black edge is the cut.
+fn edged() -> Vec<(Value, Value)> {
+    let round = |radius| json!({"Type": "Rectangle", "FillColor": "wheat", "CornerRadius": radius, "Stroke": 2});
+    let corners = json!([[15, 0], [30, 7.5], [30, 22.5], [15, 30], [0, 22.5], [0, 7.5]]);
+    let hex = json!({"Type": "Polygon", "Points": corners, "Stroke": 2});
+    vec![
+        (json!({"CornerRadius": 2}), round(2)),
+        (json!({"CornerRadius": 3}), round(4)),
+        (json!({}), round(3)),
+        (json!({}), round(10)),
+        (json!({"CornerRadius": 3}), json!({"Type": "Rectangle", "FillColor": "black", "CornerRadius": 3})),
+        (json!({}), json!({"Border": "2 black"})),
+        (json!({"Shape": "Circle"}), json!({"Type": "Circle", "FillColor": "gold", "Stroke": 2})),
+        (json!({"Shape": "Circle"}), json!({"Type": "Circle", "FillColor": "black"})),
+        (json!({"Shape": "Hex"}), hex),
+    ]
+}
+
+#[test_with::executable(qpdf, pdftoppm)]
+#[test]
+fn an_edge_that_is_the_cut_goes_on_into_the_bleed_and_leaves_the_card_as_it_is() {
+    for (root, element) in edged() {
+        let game = |bleed| with_3_mm_of_bleed(with(json!({"BleedMM": bleed, "Children": [element]}), root.clone()));
+        assert!(game(3).make(OutputKind::Pdf).warnings.is_empty(), "{root} {element}");
+        let page = game(3).pdf().page_at(1, 8.0);
+        for (side, mm) in [0, 90, 180, 270].into_iter().flat_map(|side| [14.5, 15.0, 17.5].map(|mm| (side, mm))) {
+            assert_eq!(page.at(from_the_middle(side, mm)), BLACK, "{root} {element}");
+        }
+        let png = |bleed| {
+            let files = game(bleed).make(OutputKind::Png).files;
+            let (_, bytes) = files.into_iter().find(|(name, _)| name.contains(".png")).unwrap();
+            image::load_from_memory(&bytes).unwrap().into_rgba8()
+        };
+        // Only the smoothing of an edge may differ.
+        let differs =
+            |(one, other): &(&image::Rgba<u8>, &image::Rgba<u8>)| one[3] == u8::MAX && one[0].abs_diff(other[0]) > 100;
+        assert_eq!(png(0).pixels().zip(png(3).pixels()).filter(differs).count(), 0, "{root} {element}");
+    }
+}
+
+#[test]
+fn a_stroke_or_border_that_is_kept_out_of_the_bleed_is_reported() {
+    for (root, element) in edged() {
+        let children = json!([with(element, json!({"Bleed": false}))]);
+        assert!(warns(with(json!({"BleedMM": 3, "SizeMM": [30, 30], "Children": children}), root)), "{children}");
+    }
+    for border in ["0.1 black", "0.3 black", "2 black"] {
+        assert!(!warns(json!({"BleedMM": 3, "CornerRadius": 3, "Border": border})), "{border}");
+    }
+}
+
 fn warns(root: Value) -> bool {
     Game::of(deck(1, root)).make(OutputKind::Pdf).codes().contains(&"BLEED_EMPTY")
 }
@@ -148,7 +199,7 @@ fn art_that_stops_at_the_trim_of_a_design_with_bleed_is_reported() {
     let banner = |bleeds| json!([{"Type": "Rectangle", "X": 0, "Y": 0, "Width": 63, "Height": 12, "FillColor": "red", "Bleed": bleeds}]);
     assert!(warns(json!({"BleedMM": 3, "Children": banner(false)})));
     assert!(warns(
-        json!({"BleedMM": 3, "SizeMM": [30, 30], "Shape": "Circle", "Children": [{"Type": "Circle", "FillColor": "red"}]})
+        json!({"BleedMM": 3, "SizeMM": [30, 30], "Shape": "Circle", "Children": [{"Type": "Circle", "FillColor": "red", "Bleed": false}]})
     ));
 
     assert!(!warns(json!({"BleedMM": 3, "Children": banner(true)})));

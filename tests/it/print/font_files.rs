@@ -126,3 +126,28 @@ fn a_drawing_s_text_in_an_invalid_font_is_refused() {
     let game = Game::of(square(json!([{"Type": "Image", "Source": "a.svg"}]))).file("a.svg", drawing);
     assert_refused(&game.file("b.ttf", cut_in(tables(BAR), b"glyf")), "b.ttf");
 }
+
+#[test]
+fn the_next_font_of_a_list_does_not_stand_in_for_an_invalid_one() {
+    let (name, bytes) = PACKED[1];
+    let cut = &bytes[..bytes.len() / 2];
+    assert_refused(&text_in("Bar, Lato", "I").file(name, cut), name);
+    assert_eq!(text_in("Lato, Bar", "I").file(name, cut).make(OutputKind::Pdf).codes(), ["FONT_INVALID"]);
+
+    // Nothing tells which font this file was.
+    for font in ["Bar", "Bar, Lato"] {
+        let made = text_in(font, "I").file("a.woff2", cut).make(OutputKind::Pdf);
+        let missing = made.warnings.iter().find(|warning| warning.code.as_str() == "FONT_MISSING").unwrap();
+        assert!(missing.hint.as_ref().unwrap().contains("a.woff2 is cut short"), "{missing:?}");
+    }
+}
+
+#[test]
+fn an_invalid_copy_of_a_sound_font_fails_nothing() {
+    let (name, bytes) = PACKED[1];
+    let copies = [(name, bytes[..bytes.len() / 2].to_vec()), ("spare.ttf", cut_in(tables(BAR), b"glyf"))];
+    for (name, copy) in copies {
+        let game = text_in("Bar", "I**I***I*").file("bar.ttf", BAR).file(name, copy);
+        assert_eq!(game.make(OutputKind::Pdf).codes(), ["FONT_INVALID"], "{name}");
+    }
+}

@@ -151,6 +151,17 @@ fn text_outside_the_safe_zone_is_reported_at_its_cell() {
 }
 
 #[test]
+fn an_icon_outside_the_safe_zone_is_reported() {
+    let made = |x| {
+        let icon = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0h9v9H0z"/></svg>"#;
+        let text = json!({"Type": "Text", "X": x, "Y": 30, "Source": ":gem::gem:"});
+        Game::of(json!({"Children": [text]})).file("gem.svg", icon).make(GameCrafter)
+    };
+    assert_eq!(made(2.0).codes(), ["OUTSIDE_SAFE_ZONE"]);
+    assert!(made(3.0).warnings.is_empty());
+}
+
+#[test]
 fn a_card_with_no_back_gets_a_white_one_so_that_the_others_stay_paired() {
     let made = Game::of(one_without_a_back(json!({}))).make(Mpc);
     let backs = ["001-a", "002-b", "003-c"]

@@ -89,7 +89,13 @@ impl Filler<'_> {
         let from_mm = if wrapping.length.is_some() { stretch * to_mm.inverse() } else { to_mm.inverse() };
         if !fit.overflows {
             let transform = to_face * from_mm;
-            self.pass.note_lines(TextLines { source: cell.text.clone(), origin, lines: drawn.lines, transform });
+            self.pass.note_lines(TextLines {
+                source: cell.text.clone(),
+                origin,
+                lines: drawn.lines,
+                icons: drawn.icons,
+                transform,
+            });
         }
         out.push(Node::transformed(from_mm, painted(drawn.nodes, look, to_mm, scale)));
         Ok(Placed { area: (hole.to_page * from_mm).transform_rect_bbox(frame), size_pt: Some(fit.size_pt) })

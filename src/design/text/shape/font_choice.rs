@@ -61,8 +61,15 @@ pub(super) fn look_of(style: &SpanStyle) -> Attributes {
 
 /// The error for a text that asks for an invalid font, or that has a letter from the stand-in for one.
 pub(super) fn invalid_font(fonts: &Fonts, flat: &Flat, layout: &Layout<u32>) -> Option<Diagnostic> {
-    let chosen = |style| families(style).find_map(|family| fonts.nearest(family, look_of(style)));
-    let asked_for = flat.styles.iter().filter_map(chosen).find_map(|font| fonts.fault_of(&font.data));
+    let fault = |style: &SpanStyle| {
+        let find = |(place, family)| Some((place, fonts.nearest(family, look_of(style))?));
+        let (place, font) = families(style).enumerate().find_map(find)?;
+        let named = style.font.split(',').count();
+        // If the list has no font at all, the family is reported as missing.
+        let first = families(style).next().filter(|_| (1..named).contains(&place));
+        fonts.fault_of(&font.data).or_else(|| fonts.passed_over(first?))
+    };
+    let asked_for = flat.styles.iter().find_map(fault);
     asked_for.or_else(|| layout.lines().flat_map(|line| line.runs()).find_map(|run| fonts.fault_of(run.font())))
 }
 

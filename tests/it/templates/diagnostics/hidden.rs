@@ -33,6 +33,8 @@ fn beneath(cover: &Value) -> Diagnostics {
         ("narrow.png", bitmap(ImageFormat::Png, |x, y| if is_in_window(x, y) && x < 30 { 0 } else { 255 })),
         ("disc.svg", svg(r#"<circle cx="30" cy="8" r="6"/>"#).into()),
         ("ring.svg", svg(r#"<path d="M0 0h60v20H0zM3 3h54v14H3z" fill-rule="evenodd"/>"#).into()),
+        ("soot.svg", svg(r#"<path d="M0 0h60v20H0z" style="mix-blend-mode:multiply"/>"#).into()),
+        ("glare.svg", svg(r#"<path d="M0 0h60v20H0z" fill="white" style="mix-blend-mode:screen"/>"#).into()),
         ("grain.svg", svg(r#"<path d="M0 0h60v20H0z" fill="tan" style="mix-blend-mode:multiply"/>"#).into()),
     ];
     let text = json!({"Type": "Text", "Source": "Destroy it and draw two", "X": 5, "Y": 5});
@@ -52,6 +54,8 @@ fn whatever_is_painted_over_a_letter_hides_it() {
         image("photo"),
         image("narrow"),
         image("disc"),
+        image("soot"),
+        image("glare"),
         json!({"Type": "Image", "Source": "photo", "Mask": "disc"}),
         json!({"Type": "Image", "Source": "solid", "TintColor": "red", "CornerRadius": 4, "Rotation": 10}),
         json!({"Type": "Rectangle", "FillColor": "red", "FillOpacity": 0.95}),
@@ -133,5 +137,39 @@ fn a_drawing_hides_its_own_texts_however_they_are_painted() {
         assert_eq!(codes(&warnings(look, r#"<circle cx="30" cy="8" r="5"/>"#)), HIDDEN, "{look}");
         let frame = r#"<rect width="60" height="20" fill="none" stroke="black" stroke-width="3"/>"#;
         assert_eq!(codes(&warnings(look, frame)), CLEAR, "{look}");
+    }
+}
+
+#[test]
+fn an_inline_icon_is_hidden_as_a_letter_is() {
+    let gem = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0h9v9H0z"/></svg>"#;
+    let icons = json!({"Type": "Text", "Source": ":gem::gem:", "X": 6, "Y": 6});
+    let under = |later: Value| deck(&json!({"Children": [icons, later]}), &[("gem.svg", gem.as_bytes())]);
+    let bar = |x| json!({"Type": "Rectangle", "FillColor": "teal", "X": x, "Y": 5, "Width": 30, "Height": 10});
+    let warning = only(&under(bar(10)));
+    assert_eq!((warning.code.as_str(), warning.place.pointer.as_deref()), ("TEXT_HIDDEN", Some("/Children/0/Source")));
+    assert_eq!(codes(&check(&under(bar(14)))), CLEAR);
+    assert_eq!(codes(&check(&under(icons.clone()))), CLEAR);
+}
+
+#[test]
+fn a_text_in_the_colour_of_its_ground_is_hidden_unless_something_shows_it() {
+    let text = |key: &str, value: &str| json!({"Type": "Text", "Source": "Drake", "Margin": 6, key: value});
+    let black = text("Color", "black");
+    let panel = |color| json!({"Type": "Rectangle", "FillColor": color});
+    for (children, is_hidden) in [
+        (json!([black]), true),
+        (json!([{"Border": "2 red"}, black]), true),
+        (json!([panel("red"), text("Color", "red")]), true),
+        (json!([panel("red"), black]), false),
+        (json!([panel("linear-gradient(red, black)"), black]), false),
+        (json!([text("Color", "#222")]), false),
+        (json!([text("Color", "transparent")]), false),
+        (json!([text("Shadow", "0.3 0.3 0.3 white")]), false),
+        (json!([text("Source", "<outline=white>Drake</outline>")]), false),
+        (json!([black, text("Color", "white")]), false),
+    ] {
+        let found = check(&deck(&json!({"Background": "black", "Children": children}), &[]));
+        assert_eq!(codes(&found), &HIDDEN[..usize::from(is_hidden)], "{children}");
     }
 }
