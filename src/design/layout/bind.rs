@@ -156,6 +156,7 @@ impl Pass<'_> {
             content,
             children,
             measured: Vec::new(),
+            cut: None,
         }
     }
 

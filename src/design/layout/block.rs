@@ -1,7 +1,9 @@
 //! A block is an element with its properties filled in for one item. It has no box yet: its [`Placement`] says how it
 //! lies in its parent, and its [`Flow`] how its children lie in it.
 
-use kurbo::Size;
+use std::sync::Arc;
+
+use kurbo::{BezPath, Size};
 
 use super::images::ImageContent;
 use super::shapes::{LineContent, ShapeContent};
@@ -25,6 +27,8 @@ pub struct Block {
     pub content: BlockContent,
     pub children: Vec<Block>,
     pub measured: Vec<Measurement>,
+    /// The face's cut line, handed down as blocks are painted. None in a design with no bleed, and inside an icon.
+    pub cut: Option<Arc<BezPath>>,
 }
 
 /// The sides of a block that are settled already, in mm.
@@ -108,6 +112,7 @@ impl Block {
             content: BlockContent::Nothing,
             children: children.into_iter().collect(),
             measured: Vec::new(),
+            cut: None,
         }
     }
 

@@ -1,10 +1,12 @@
 //! Blocks to scene nodes. A block paints its background, its content, its children and its border, in that order. All
 //! of that is then turned, given its shadow and faded, as one.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, BezPath, Rect};
 
-use super::bleeding::Bleed;
 use super::block::{Block, BlockContent, Effects};
+use super::shapes::Bleed;
 use super::{Pass, PlacedElement, shadows, shapes};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic};
 use crate::design::template::choices::{Kind, Mode};
@@ -28,14 +30,16 @@ pub struct Setting {
 }
 
 impl Pass<'_> {
-    pub(super) fn paint_top(&mut self, top: &mut Block, trim: Rect, out: &mut Vec<Node>) {
+    pub(super) fn paint_top(&mut self, top: &mut Block, trim: Rect, outline: Option<&BezPath>, out: &mut Vec<Node>) {
+        let bleed = self.layout.template().bleed_mm;
+        let cut = || outline.cloned().unwrap_or_else(|| shapes::rectangle(trim));
+        top.cut = (bleed > 0.0).then(|| Arc::new(cut()));
         let border = top.effects.border.take();
         self.paint(top, trim, Setting { transform: Affine::IDENTITY, opacity: 1.0, on_face: true }, out);
         if let Some(border) = border {
             // The card's border goes on into the bleed, so that a cut that is off shows no rim.
-            let bleed = self.layout.template().bleed_mm;
             let width = border.width.mm(trim.width());
-            let edge = self.cut();
+            let edge = cut();
             let paint = Paint::Solid(border.color);
             out.push(shapes::outside(&edge, trim.inflate(bleed, bleed), paint.clone()));
             out.push(Node::stroke(edge, paint, shapes::mitred(2.0 * width)));
@@ -52,7 +56,8 @@ impl Pass<'_> {
         };
         let setting = Setting { transform: outer.transform * turn, opacity: outer.opacity * opacity, ..outer };
         let painted = if bleeds && outer.on_face { self.reach_bleed(area) } else { area };
-        let bleed = (painted != area).then(|| Bleed { area: painted, cut: setting.transform.inverse() * self.cut() });
+        let cut = block.cut.as_deref().filter(|_| painted != area);
+        let bleed = cut.map(|cut| Bleed { area: painted, cut: setting.transform.inverse() * cut });
         let traced = if outer.on_face { self.trace_block(block, area) } else { None };
 
         // The block itself, from the bottom up.
@@ -137,6 +142,7 @@ impl Pass<'_> {
             if is_shown {
                 self.check_room(&block.children[index], block, child_area, setting);
             }
+            block.children[index].cut = block.cut.clone();
             self.paint(&mut block.children[index], child_area, setting, &mut nodes);
         }
         if shrink == Affine::IDENTITY {
@@ -179,10 +185,6 @@ impl Pass<'_> {
             cells: block.cells.iter().map(CellRef::address).collect(),
             font_size: None,
         })
-    }
-
-    fn cut(&self) -> BezPath {
-        self.outline.clone().unwrap_or_else(|| shapes::rectangle(self.size.rect()))
     }
 
     /// `area`, reaching into the bleed at each edge of the card that it touches.

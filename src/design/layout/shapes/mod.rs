@@ -1,12 +1,14 @@
 //! Rectangles, circles, polygons and lines. A [`Form`] is an outline without a size, which is fitted to a box when it
 //! is painted. Strokes and borders lie inside the outline, so they never make an element larger.
 
+mod bleeding;
+
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use kurbo::{Affine, BezPath, Cap, Ellipse, Join, Point, Rect, RoundedRectRadii, Shape as _, Stroke, Vec2};
 
+pub use self::bleeding::Bleed;
 use super::Pass;
-use super::bleeding::Bleed;
 use super::block::BlockContent;
 use super::scope::Scope;
 use crate::base::axes::{Axes, Axis};
@@ -18,7 +20,7 @@ use crate::design::template::values::{Length, Sides};
 use crate::paint::scene::{Color, FillRule, Group, Node, Paint, Shape, ShapeStyle};
 
 /// How far a curve may stray from the true arc.
-pub const TOLERANCE_MM: f64 = 0.001;
+const TOLERANCE_MM: f64 = 0.001;
 /// With more sides than this a polygon cannot be told from one with this many.
 const MOST_SIDES: usize = 1000;
 /// This many corners take the memory of an element, and count as one.

@@ -5,7 +5,7 @@
 
 use kurbo::{Affine, Point, Rect};
 
-use super::hidden::beneath;
+use super::beneath;
 use crate::base::units::SizePx;
 use crate::paint::raster::Painter;
 use crate::paint::scene::{Color, GlyphRun, Mix, Node, Paint, Scene, ShapeStyle};

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use kurbo::{Arc, BezPath, ParamCurve, Point, Rect, Shape as _, Vec2};
 
-use super::shapes::{self, Form, TOLERANCE_MM};
+use super::{Form, TOLERANCE_MM, rectangle};
 
 /// An edge this near to the cut lies on it.
 const ON_CUT_MM: f64 = 0.05;
@@ -28,7 +28,7 @@ impl Bleed {
                 let side = area.size().min_side();
                 Some(self.rounded(area, radii.0.map(|radius| radius.mm(side).min(side / 2.0).max(0.0))))
             }
-            _ => self.is_covered_by(&form.path(area)).then(|| shapes::rectangle(self.area)),
+            _ => self.is_covered_by(&form.path(area)).then(|| rectangle(self.area)),
         }
     }
 
@@ -41,7 +41,7 @@ impl Bleed {
     /// A round corner that the cut takes away becomes square. One that shows on the card keeps its curve.
     fn rounded(&self, area: Rect, radii: [f64; 4]) -> BezPath {
         if radii == [0.0; 4] {
-            return shapes::rectangle(self.area);
+            return rectangle(self.area);
         }
         let clockwise = |Rect { x0, y0, x1, y1 }| [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
         let mut outline = BezPath::new();

@@ -4,11 +4,13 @@
 //! letters is asked how much light it lets through at a few points of each. On most cards no box does, and so nothing
 //! is painted here.
 
+mod camouflage;
+
 use std::sync::Arc;
 
 use kurbo::{Affine, Point, Rect};
 
-use super::camouflage::camouflaged;
+use self::camouflage::camouflaged;
 use super::collisions::TextLines;
 use super::cover::{self, Cover};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -279,7 +281,7 @@ fn is_plain(group: &Group) -> bool {
 }
 
 /// What is painted before `run`. Nothing if it is not among the nodes.
-pub fn beneath(nodes: &[Node], run: &GlyphRun) -> Option<Vec<Node>> {
+fn beneath(nodes: &[Node], run: &GlyphRun) -> Option<Vec<Node>> {
     nodes.iter().enumerate().find_map(|(index, node)| {
         let around = match node {
             Node::Text(own) if std::ptr::eq(own, run) => None,
