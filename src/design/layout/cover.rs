@@ -9,7 +9,7 @@ use super::shapes;
 use crate::base::cache::{Reusable, Shelf};
 use crate::base::content::Hash;
 use crate::base::units::SizePx;
-use crate::paint::raster::Painter;
+use crate::paint::raster::{Painter, Pixels};
 use crate::paint::scene::{Color, Drawing, GlyphRun, Group, Mix, Node, Paint, PictureSource, Shape, blends};
 
 /// The body of a letter of 5 pt is then five pixels high.
@@ -41,8 +41,13 @@ impl Cover {
         let size = SizePx { width: sides.width as u32, height: sides.height as u32 };
         let key = Hash::of_parts([placed.hash.as_ref(), bytemuck::bytes_of(&[face.x1, face.y1])]);
         let paint = || {
-            let pixels = painter.nodes(&unblended(&placed.nodes), area, size, Color::TRANSPARENT)?;
-            Ok(Self { area, size, alphas: pixels.data.iter().skip(3).step_by(4).copied().collect() })
+            let on = |ground| painter.nodes(&placed.nodes, area, size, ground);
+            let alphas = if blends(&placed.nodes) {
+                lost_contrast([on(Color::BLACK)?, on(Color::rgb(128, 128, 128))?, on(Color::WHITE)?])
+            } else {
+                on(Color::TRANSPARENT)?.data.iter().skip(3).step_by(4).copied().collect()
+            };
+            Ok(Self { area, size, alphas })
         };
         painter.caches.get_or_make(key, paint).ok()
     }
@@ -95,6 +100,8 @@ fn body(node: &Node, siblings: &[Node]) -> Option<Node> {
             PictureSource::Effect { nodes, .. } if image.picture.shadow_depth < 2 && bodies(nodes).is_empty() => None,
             _ => Some(node.clone()),
         },
+        // What a blend hides depends on its colours.
+        Node::Group(group) if group.blend != Mix::Normal => Some(node.clone()),
         Node::Group(group) => {
             let nodes = Some(bodies(&group.nodes)).filter(|nodes| !nodes.is_empty())?;
             Some(Node::Group(Group { nodes, clip: group.clip.clone(), ..*group }))
@@ -114,17 +121,13 @@ fn is_lettering(shape: &Shape, siblings: &[Node]) -> bool {
     siblings.iter().any(|node| matches!(node, Node::Text(run) if is_near(run) && run.path() == shape.path))
 }
 
-/// The nodes without those that blend, such as a texture that multiplies. Letters show through them.
-fn unblended(nodes: &[Node]) -> Vec<Node> {
-    let kept = nodes.iter().filter_map(|node| match node {
-        Node::Group(group) if group.blend != Mix::Normal => None,
-        // What blends in here does not reach the letters, and covers them like any paint.
-        Node::Group(group) if group.clip.is_some() || group.is_faded_or_isolated() => Some(node.clone()),
-        Node::Group(group) => {
-            Some(Node::Group(Group { nodes: unblended(&group.nodes), clip: group.clip.clone(), ..*group }))
-        }
-        Node::Drawing(drawing) if blends(&drawing.nodes) => Some(Node::Group(Group::of(unblended(&drawing.nodes)))),
-        other => Some(other.clone()),
-    });
-    kept.collect()
+/// For each pixel, how much of the difference between three grounds is gone once a blend lies on them. A pale texture
+/// that multiplies takes little of it, and a black one all.
+fn lost_contrast(samples: [Pixels; 3]) -> Vec<u8> {
+    let spread = |at: usize| {
+        let [dark, middle, light] = samples.each_ref().map(|pixels| pixels.data[at]);
+        dark.max(middle).max(light) - dark.min(middle).min(light)
+    };
+    let pixels = (0..samples[0].data.len()).step_by(4);
+    pixels.map(|red| u8::MAX - spread(red).max(spread(red + 1)).max(spread(red + 2))).collect()
 }

@@ -33,6 +33,8 @@ fn beneath(cover: &Value) -> Diagnostics {
         ("narrow.png", bitmap(ImageFormat::Png, |x, y| if is_in_window(x, y) && x < 30 { 0 } else { 255 })),
         ("disc.svg", svg(r#"<circle cx="30" cy="8" r="6"/>"#).into()),
         ("ring.svg", svg(r#"<path d="M0 0h60v20H0zM3 3h54v14H3z" fill-rule="evenodd"/>"#).into()),
+        ("soot.svg", svg(r#"<path d="M0 0h60v20H0z" style="mix-blend-mode:multiply"/>"#).into()),
+        ("glare.svg", svg(r#"<path d="M0 0h60v20H0z" fill="white" style="mix-blend-mode:screen"/>"#).into()),
         ("grain.svg", svg(r#"<path d="M0 0h60v20H0z" fill="tan" style="mix-blend-mode:multiply"/>"#).into()),
     ];
     let text = json!({"Type": "Text", "Source": "Destroy it and draw two", "X": 5, "Y": 5});
@@ -52,6 +54,8 @@ fn whatever_is_painted_over_a_letter_hides_it() {
         image("photo"),
         image("narrow"),
         image("disc"),
+        image("soot"),
+        image("glare"),
         json!({"Type": "Image", "Source": "photo", "Mask": "disc"}),
         json!({"Type": "Image", "Source": "solid", "TintColor": "red", "CornerRadius": 4, "Rotation": 10}),
         json!({"Type": "Rectangle", "FillColor": "red", "FillOpacity": 0.95}),
