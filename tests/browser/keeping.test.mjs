@@ -214,7 +214,7 @@ journey("what was printed is the last download, also after an edit and a rename"
   await studio.store(GAME);
   const page = await studio.open("/studio/game/print");
   await downloadedText(page, "Download PDF");
-  await page.goto(studio.url);
+  await page.goto("about:blank");
   await studio.fetch("PUT", "/projects/game/files/cards.csv", SHEET.replace("red", "green"));
   await studio.call("POST", "/projects/game/rename", { name: "beasts" });
   await page.goto(`${studio.url}/studio/beasts/print`);

@@ -175,6 +175,16 @@ impl Store {
         Ok(query.bind(id).fetch_optional(self.readers()).await?)
     }
 
+    /// Whether a job was given other files than its project has now. An edit may land while the job is being queued.
+    pub(crate) async fn has_other_files(&self, job: &str) -> Result<bool> {
+        let query = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM jobs JOIN projects ON name = project
+                            JOIN versions ON project_id = projects.id AND versions.revision = projects.revision
+                            WHERE jobs.id = ? AND jobs.version != versions.hash)",
+        );
+        Ok(query.bind(job).fetch_one(self.readers()).await?)
+    }
+
     pub(crate) async fn job_counts(&self) -> Result<Vec<(String, i64)>> {
         Ok(sqlx::query_as("SELECT status, count(*) FROM jobs GROUP BY status").fetch_all(self.readers()).await?)
     }

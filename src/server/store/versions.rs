@@ -24,7 +24,7 @@ pub(super) struct FileRow {
 impl Files {
     /// Equal for equal paths and contents.
     pub(crate) fn version(&self) -> Hash {
-        Hash::of_parts(self.project.entries().flat_map(|(path, content)| [path.as_bytes(), &content.hash.0]))
+        self.project.hash()
     }
 
     /// With `changes` in place of the files that they share a path with. Their lease must outlast the result.

@@ -14,7 +14,7 @@ use crate::server::http::App;
 use crate::server::http::extract::Path;
 use crate::server::store::{Job, LinkState, ProjectSummary, Status};
 
-/// A look costs three indexed reads.
+/// A look costs a few indexed reads.
 const INTERVAL: Duration = Duration::from_millis(120);
 
 #[derive(Serialize)]
@@ -56,6 +56,10 @@ async fn look(app: &App, name: &str) -> Result<ProjectState> {
     }
     let links = app.store.link_state(name).await?;
     let missed_cells = |job: &Job| job.started_at.zip(links.reread_at).is_some_and(|(start, read)| start.0 <= read.0);
-    let stale = render.as_ref().is_none_or(|job| job.created_at.0 < project.updated_at.0 || missed_cells(job));
+    let stale = match &render {
+        Some(job) if job.created_at.0 < project.updated_at.0 || missed_cells(job) => true,
+        Some(job) => app.store.has_other_files(&job.id).await?,
+        None => true,
+    };
     Ok(ProjectState { project, links, render, stale })
 }

@@ -165,3 +165,21 @@ async fn a_project_that_brings_its_ids_json_starts_with_those_uids() {
     let items: Value = serde_json::from_slice(&local.files["items.json"]).unwrap();
     assert_eq!(each(&latest_items(&app).await, "uid"), each(&items["items"], "uid"));
 }
+
+#[tokio::test]
+async fn a_render_that_was_queued_after_an_edit_with_the_files_from_before_it_is_stale() {
+    let app = TestApp::start().await;
+    let is_stale = async || {
+        let mut events = app.get("/projects/p/events").0.send().await.unwrap();
+        String::from_utf8_lossy(&events.chunk().await.unwrap().unwrap()).contains(r#""stale":true"#)
+    };
+    app.put_project("p", game(SHEET)).await;
+    app.render_project("p", "").await;
+    assert!(!is_stale().await);
+
+    app.put("/projects/p/files/cards.csv").body("Name,Rules,Count\nBat,Fly,1\n").await;
+    let options = sqlx::sqlite::SqliteConnectOptions::new().filename(app.settings.store.data.join("deckpress.db"));
+    let database = sqlx::SqlitePool::connect_with(options).await.unwrap();
+    sqlx::query("UPDATE jobs SET created_at = created_at + 60000").execute(&database).await.unwrap();
+    assert!(is_stale().await);
+}
