@@ -4,6 +4,7 @@ use kurbo::{Affine, BezPath, ParamCurve, ParamCurveArclen, PathSeg, Point, Rect,
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::SizePx;
+use crate::design::layout::outside;
 use crate::paint::raster::Painter;
 use crate::paint::scene::{Color, FillRule, Group, Node, Paint, Scene, Shape, ShapeStyle, blends};
 
@@ -27,9 +28,8 @@ pub fn continued(scene: &Scene, reach_mm: f64, painter: &Painter) -> Result<Opti
     let with = |bleed_mm, nodes| Some(Scene { bleed_mm, nodes, outline: scene.outline.clone(), ..*scene });
 
     if let Some((cut, color)) = border(scene) {
-        let style = ShapeStyle::Fill(FillRule::EvenOdd);
-        let beyond = Shape { path: between(whole, cut), paint: Paint::Solid(color), style };
-        return Ok(with(reach_mm, [&scene.nodes[..], &[Node::Shape(beyond)]].concat()));
+        let beyond = outside(cut, whole, Paint::Solid(color));
+        return Ok(with(reach_mm, [&scene.nodes[..], &[beyond]].concat()));
     }
     let Some(outline) = &scene.outline else { return Ok(None) };
     if !is_rounded_rectangle(outline) {
@@ -74,11 +74,6 @@ fn border(scene: &Scene) -> Option<(&BezPath, Color)> {
     (follows_cut && color.a == u8::MAX && stroke.dash_pattern.is_empty()).then_some((path, *color))
 }
 
-/// What of `area` lies outside `edge`, by the even-odd rule.
-fn between(area: Rect, edge: &BezPath) -> BezPath {
-    area.to_path(0.0).into_iter().chain(edge).collect()
-}
-
 /// The design cut to `edge`, over rays that carry the colours along `segments` out to the sides of `area`.
 fn surrounded(
     scene: &Scene,
@@ -101,7 +96,7 @@ fn surrounded(
         all_rays.extend(rays(segment, &colors, area));
     }
     let from_depth = |depth_mm: f64| {
-        let ring = between(area, &grown(edge, -depth_mm));
+        let ring = area.to_path(0.0).into_iter().chain(grown(edge, -depth_mm)).collect();
         Node::Group(Group { clip: Some((ring, FillRule::EvenOdd)), ..Group::of(all_rays.clone()) })
     };
     // They start beneath the design, so that no paper shows, and lie on its very edge, where its layers leave a fringe.

@@ -160,14 +160,20 @@ journey(
   { refusals: [409] },
 );
 
+/** The editor, and the template's text as it is there but not yet on the server. */
+async function withUnsavedEdit(studio) {
+  await studio.store(GAME);
+  const [page, text] = await openText(studio);
+  await page.getByText("Up to date").waitFor();
+  const mine = TEMPLATE.replace("animals", "beasts");
+  await text.fill(mine);
+  return { page, mine };
+}
+
 journey(
   "an open editor says that its project was deleted or renamed, and its work can still be saved",
   async (studio) => {
-    await studio.store(GAME);
-    const [page, text] = await openText(studio);
-    await page.getByText("Up to date").waitFor();
-    const mine = TEMPLATE.replace("animals", "beasts");
-    await text.fill(mine);
+    const { page, mine } = await withUnsavedEdit(studio);
 
     await studio.fetch("DELETE", "/projects/game");
     const gone = page.getByText("game has been moved to the trash.");
@@ -189,11 +195,7 @@ journey(
 journey(
   "an open editor writes nothing to another project that has taken its name",
   async (studio) => {
-    await studio.store(GAME);
-    const [page, text] = await openText(studio);
-    await page.getByText("Up to date").waitFor();
-    const mine = TEMPLATE.replace("animals", "beasts");
-    await text.fill(mine);
+    const { page, mine } = await withUnsavedEdit(studio);
     await studio.fetch("DELETE", "/projects/game");
     await studio.store(GAME);
     await page.getByText("Nothing here can be saved.").waitFor();

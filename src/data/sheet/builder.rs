@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::copies::disguised_count;
+use super::error_values::is_error_value;
 use super::formula::{self, Formula, Shown};
-use super::grid::{Cell, Row, Sheet, TabList, is_error_value};
+use super::grid::{Cell, Row, Sheet, TabList};
 use super::marks::{Address, Marks};
 use super::number::{DecimalEvidence, DecimalStyle};
 use super::picture::{Flaw, Picture};

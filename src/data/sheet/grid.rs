@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::encoding::has_lost_letter;
-pub use super::error_values::is_error_value;
-pub(super) use super::error_values::{UNCALCULATED, UNSHOWN};
+use super::error_values::{UNCALCULATED, UNSHOWN, is_error_value};
 use super::marks::Marks;
 use super::number::DecimalStyle;
 use super::picture::Picture;

@@ -35,6 +35,7 @@ pub use self::resolver::References;
 use self::resolver::Resolver;
 pub use self::scope::Filled;
 use self::scope::Scope;
+pub use self::shapes::outside;
 pub(super) use self::texts::fit_warning;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::limits::Limits;

@@ -20,7 +20,7 @@ impl Campaigns {
 
     /// The rules in `files`, with the items that `job` rendered.
     pub(super) async fn game(&self, files: &Files, job: Option<String>) -> jobs::Result<Arc<Game>> {
-        let edition = Edition { version: files.version(), job };
+        let edition = Edition { version: files.project.hash(), job };
         if let Some(game) = lock(&self.0.games).get(&edition).and_then(Weak::upgrade) {
             return Ok(game);
         }

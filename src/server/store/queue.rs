@@ -80,7 +80,7 @@ impl Store {
     /// no crash is survived, until [`Store::accept`].
     pub async fn enqueue(&self, job: &NewJob<'_>, most_queued: u64) -> Result<Admission> {
         let request = serde_json::to_string(job.request).map_err(std::io::Error::from)?;
-        let subject = job.project.map_or_else(|| job.files.version().to_string(), |name| format!("/{name}"));
+        let subject = job.project.map_or_else(|| job.files.project.hash().to_string(), |name| format!("/{name}"));
         let fingerprint = Hash::of_parts([&subject, &request]);
         let mut tx = self.write_unsynced().await?;
         if let Some(key) = job.idempotency_key {

@@ -22,11 +22,6 @@ pub(super) struct FileRow {
 }
 
 impl Files {
-    /// Equal for equal paths and contents.
-    pub(crate) fn version(&self) -> Hash {
-        self.project.hash()
-    }
-
     /// With `changes` in place of the files that they share a path with. Their lease must outlast the result.
     pub(crate) fn with(mut self, changes: &Self) -> Self {
         for (path, content) in changes.project.entries() {
@@ -60,7 +55,7 @@ impl Store {
 
 /// Records the files as a version. It lasts while a job or a pin refers to it.
 pub(super) async fn freeze(tx: &mut Transaction, files: &Files) -> Result<Hash> {
-    let version = files.version();
+    let version = files.project.hash();
     sqlx::query(
         "INSERT INTO version_files SELECT ?1, value ->> 0, value ->> 1, value ->> 2 FROM json_each(?2)
          WHERE NOT EXISTS (SELECT 1 FROM version_files WHERE version = ?1)",

@@ -4,7 +4,7 @@ use super::styles::Styles;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::formatting::{Format, Formatting};
 use crate::base::limits::{Limits, within};
-use crate::data::sheet::grid::{UNCALCULATED, is_error_value};
+use crate::data::sheet::error_values::{UNCALCULATED, is_error_value};
 use crate::data::sheet::xml::{Element, Part};
 
 /// `format` is that of the whole cell.

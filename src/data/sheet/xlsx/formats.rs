@@ -3,7 +3,7 @@
 use ssfmt::ast::{DatePart, FormatPart, Section};
 use ssfmt::{FormatOptions, NumberFormat};
 
-use crate::data::sheet::grid::UNSHOWN;
+use crate::data::sheet::error_values::UNSHOWN;
 
 /// Excel refuses a longer format.
 const LONGEST_FORMAT: usize = 255;

@@ -4,7 +4,7 @@ use ssfmt::FormatOptions;
 use ssfmt::ast::Condition;
 
 use super::formats::NumberStyle;
-use crate::data::sheet::grid::UNSHOWN;
+use crate::data::sheet::error_values::UNSHOWN;
 use crate::data::sheet::marks::Address;
 use crate::data::sheet::workbook::conditional::{Applied, Rule, Rules, area};
 use crate::data::sheet::xml::Element;
