@@ -106,10 +106,12 @@ impl Pass<'_> {
         let anchor = placement.pin.map(|pin| pin.anchor);
         let content = match kind {
             Kind::None | Kind::List => BlockContent::Nothing,
+            Kind::Table | Kind::Card => BlockContent::Nothing,
             Kind::Text | Kind::Textlist => self.text_content(scope, kind, anchor),
             Kind::Image => self.image_content(scope),
-            Kind::Rectangle | Kind::Circle | Kind::Polygon => self.shape_content(scope, kind),
+            Kind::Rectangle | Kind::Circle | Kind::Polygon | Kind::Path => self.shape_content(scope, kind),
             Kind::Line => self.line_content(scope),
+            Kind::QR => BlockContent::Nothing,
         };
 
         // An unsized ground that lies directly on the face reaches into the bleed, unless it says otherwise.
@@ -131,6 +133,9 @@ impl Pass<'_> {
             shadow: self.get(scope, props::SHADOW),
             bleeds: self.get(scope, props::BLEED).unwrap_or(bleeds_by_default),
             volatile: self.get(scope, props::VOLATILE).unwrap_or(false),
+            clip: self.get(scope, props::CLIP).unwrap_or(false),
+            blend: self.get(scope, props::BLEND),
+            flip: self.get(scope, props::FLIP),
         };
         let flow = self.flow(scope, kind);
 

@@ -10,7 +10,7 @@ use super::shapes::{LineContent, ShapeContent};
 use super::texts::TextContent;
 use crate::base::axes::Axes;
 use crate::base::diagnostic::{CellRef, Pointer};
-use crate::design::template::choices::{Kind, Mode};
+use crate::design::template::choices::{Blend, Flip, Kind, Mode};
 use crate::design::template::fill::Fill;
 use crate::design::template::values::{Border, Length, Shadow, Sides};
 use crate::paint::scene::Node;
@@ -80,6 +80,10 @@ pub struct Effects {
     pub shadow: Option<Shadow>,
     pub bleeds: bool,
     pub volatile: bool,
+    /// Its children are cut to its [`Block::outline`].
+    pub clip: bool,
+    pub blend: Option<Blend>,
+    pub flip: Option<Flip>,
 }
 
 pub enum BlockContent {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use kurbo::{Rect, Size, Stroke};
+use kurbo::{BezPath, Rect, Size, Stroke};
 
 use super::Pass;
 use super::block::BlockContent;
@@ -143,25 +143,8 @@ impl Pass<'_> {
             return;
         };
 
-        // Where the whole art lies, which may be beyond the box.
-        let scale = Axes::from_fn(|axis| axis.of(area.size()) / axis.of(natural));
-        let contained = natural * scale.x.min(scale.y);
         let spans_face = setting.on_face && area.inflate(1e-6, 1e-6).contains_rect(self.size.rect());
-        let size = match image.fit {
-            Fit::Contain if spans_face && SLIVER_MM.contains(&(area.size() - contained).max_side()) => area.size(),
-            Fit::Contain => contained,
-            Fit::Cover => natural * scale.x.max(scale.y),
-            Fit::Fill => area.size(),
-            Fit::None => natural,
-        };
-        let offset = |axis: Axis| {
-            let spare = axis.of(area.size()) - axis.of(size);
-            match image.crop_anchor {
-                Some(anchor) if spare < 0.0 => spare * anchor[axis],
-                _ => spare * image.align[axis],
-            }
-        };
-        let rect = Rect::from_origin_size(area.origin() + Axes::from_fn(offset).to_vec2(), size);
+        let rect = image.art_rect(natural, area, spans_face);
         if setting.on_face
             && let Some(warning) = low_resolution(art, &image.source, rect, self.layout.dpi)
         {
@@ -203,6 +186,37 @@ impl ImageContent {
         let art = self.art.as_ref()?;
         let mm_per_unit = if matches!(art.look, Look::Bitmap(..)) { MM_PER_INCH / self.dpi } else { 1.0 };
         Some(art.frame.size() * mm_per_unit)
+    }
+
+    /// Where the whole art lies, which may be beyond the box.
+    fn art_rect(&self, natural: Size, area: Rect, spans_face: bool) -> Rect {
+        let scale = Axes::from_fn(|axis| axis.of(area.size()) / axis.of(natural));
+        let contained = natural * scale.x.min(scale.y);
+        let size = match self.fit {
+            Fit::Contain if spans_face && SLIVER_MM.contains(&(area.size() - contained).max_side()) => area.size(),
+            Fit::Contain => contained,
+            Fit::Cover => natural * scale.x.max(scale.y),
+            Fit::Fill => area.size(),
+            Fit::None => natural,
+        };
+        let offset = |axis: Axis| {
+            let spare = axis.of(area.size()) - axis.of(size);
+            match self.crop_anchor {
+                Some(anchor) if spare < 0.0 => spare * anchor[axis],
+                _ => spare * self.align[axis],
+            }
+        };
+        Rect::from_origin_size(area.origin() + Axes::from_fn(offset).to_vec2(), size)
+    }
+
+    /// The shape of what shows of it.
+    pub fn outline(&self, area: Rect) -> BezPath {
+        let rect = self.natural_size().map_or(area, |natural| self.art_rect(natural, area, false));
+        self.form.path(rect.intersect(area))
+    }
+
+    pub fn is_sliced(&self) -> bool {
+        false
     }
 
     /// A placeholder is square.

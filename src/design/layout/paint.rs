@@ -1,5 +1,5 @@
 //! Blocks to scene nodes. A block paints its background, its content, its children and its border, in that order. All
-//! of that is then turned, given its shadow and faded, as one.
+//! of that is then flipped, turned, given its shadow, faded and blended, as one.
 
 use std::sync::Arc;
 
@@ -47,13 +47,9 @@ impl Pass<'_> {
     }
 
     pub(super) fn paint(&mut self, block: &mut Block, area: Rect, outer: Setting, out: &mut Vec<Node>) {
-        let Effects { rotation_degrees, border, opacity, shadow, bleeds, volatile } = block.effects;
+        let Effects { opacity, shadow, bleeds, volatile, .. } = block.effects;
         let opacity = opacity.unwrap_or(1.0);
-        let turn = if rotation_degrees == 0.0 {
-            Affine::IDENTITY
-        } else {
-            Affine::rotate_about(rotation_degrees.to_radians(), area.center())
-        };
+        let turn = block.effects.turn(area);
         let setting = Setting { transform: outer.transform * turn, opacity: outer.opacity * opacity, ..outer };
         let painted = if bleeds && outer.on_face { self.reach_bleed(area) } else { area };
         let cut = block.cut.as_deref().filter(|_| painted != area);
@@ -77,25 +73,19 @@ impl Pass<'_> {
                     elements[index].font_size = Some(size_pt);
                 }
             }
-            BlockContent::Image(image) => self.paint_image(image, inner + (painted - area), setting, &mut nodes),
+            BlockContent::Image(image) => {
+                let own = if image.is_sliced() { area } else { inner };
+                self.paint_image(image, own + (painted - area), setting, &mut nodes);
+            }
             BlockContent::Shape(shape) => shape.paint(area, bleed.as_ref(), &mut nodes),
             BlockContent::Line(line) => line.paint(painted, &mut nodes),
         }
+        let first_child = nodes.len();
         self.paint_children(block, area, setting, &mut nodes);
-        if let Some(border) = border {
-            let width = border.width.mm(area.width());
-            let form = match &block.content {
-                BlockContent::Shape(shape) => shape.form(),
-                BlockContent::Image(image) => image.form(),
-                _ => &shapes::Form::default(),
-            };
-            let bled = bleed.and_then(|bleed| match (&block.content, form) {
-                // An image is fitted to the larger box, so its own corners are gone.
-                (BlockContent::Image(_), shapes::Form::Rectangle(_)) => Some(shapes::rectangle(bleed.area)),
-                _ => bleed.outline(form, area),
-            });
-            nodes.extend(form.edge(area, bled, width, Paint::Solid(border.color)));
+        if block.effects.clip {
+            block.clip_children(first_child, area, bleed.as_ref(), &mut nodes);
         }
+        nodes.extend(block.border(area, bleed.as_ref()));
 
         // The effects on all of it. The shadow comes after the turn, so that it always falls the same way.
         if turn != Affine::IDENTITY {
@@ -109,7 +99,7 @@ impl Pass<'_> {
             let is_image = matches!(block.content, BlockContent::Image(_));
             nodes = vec![if is_image { svg::pervious(group) } else { Node::Group(group) }];
         }
-        out.append(&mut nodes);
+        out.append(&mut block.effects.blended(nodes));
     }
 
     /// Paints each child in the box that the flow gives it.

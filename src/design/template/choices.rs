@@ -44,7 +44,7 @@ macro_rules! choices {
 
 choices! {
     /// The built-in types of element.
-    Kind: None | Group, Text, Image, Rectangle, Circle, Line, Polygon, List, Textlist;
+    Kind: None | Group, Text, Image, Rectangle, Circle, Line, Polygon, List, Textlist, Path, QR, Table, Card;
     Mode: Stack, Column, Row, Grid;
     Anchor: TopLeft, Top | TopCenter, TopRight, Left | CenterLeft | MiddleLeft, Center | Middle | Centre,
         Right | CenterRight | MiddleRight, BottomLeft, Bottom | BottomCenter, BottomRight;
@@ -54,8 +54,19 @@ choices! {
     VerticalAlign: Top, Middle | Center | Centre, Bottom;
     Fit: Contain, Cover, Fill, None;
     Direction: Horizontal, Vertical;
+    Flip: None, Horizontal, Vertical, Both;
+    /// The blend modes of CSS.
+    Blend: Normal, Multiply, Screen, Overlay, Darken, Lighten, ColorDodge | ColourDodge, ColorBurn | ColourBurn,
+        HardLight, SoftLight, Difference, Exclusion, Hue, Saturation, Color | Colour, Luminosity;
     /// The outline of a piece.
     PieceShape: Rectangle, Circle, Hex;
+}
+
+impl Kind {
+    /// Whether a component may have its name, and then takes its place. Many projects have a component called Card.
+    pub fn yields_to_component(self) -> bool {
+        matches!(self, Self::Path | Self::QR | Self::Table | Self::Card)
+    }
 }
 
 impl Mode {

@@ -4,7 +4,9 @@ use std::marker::PhantomData;
 
 use serde_json::Value;
 
-use super::choices::{Anchor, Direction, Fit, FontStyle, HorizontalAlign, Kind, Mode, TextAlign, VerticalAlign};
+use super::choices::{
+    Anchor, Blend, Direction, Fit, Flip, FontStyle, HorizontalAlign, Kind, Mode, TextAlign, VerticalAlign,
+};
 use super::fill::Fill;
 use super::values::{Border, Corners, Count, Extent, FontWeight, FromText, Length, Number, Points, Shadow, Sides};
 use crate::base::diagnostic::Diagnostic;
@@ -19,16 +21,16 @@ pub struct Prop<T> {
 
 /// A set of the things that can have properties: each [`Kind`], the Root and an entry of `Icons`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Holders(u16);
+pub struct Holders(u32);
 
 impl Holders {
-    pub const ROOT: Self = Self(1 << 13);
-    pub const ICON: Self = Self(1 << 15);
+    pub const ROOT: Self = Self(1 << 30);
+    pub const ICON: Self = Self(1 << 31);
     /// Every kind of element.
     pub const ANY: Self = Self((1 << Kind::WORDS.len()) - 1);
 
     pub const fn of(kind: Kind) -> Self {
-        Self(1 << kind as u16)
+        Self(1 << kind as u32)
     }
 
     pub const fn and(self, other: Self) -> Self {
@@ -149,6 +151,9 @@ properties! {
     BORDER "Border": Border, PARENT, "A width and a colour: \"0.5 black\".";
     OPACITY "Opacity": Number<0, 1>, ANY, "From 0 to 1.";
     SHADOW "Shadow": Shadow, ANY, "Its offset, blur and colour: \"0.5 0.5 1 #0008\".";
+    CLIP "Clip": bool, ANY, "Cuts its children to its shape.";
+    BLEND "Blend": Blend, ANY, "How its colours mix with those beneath it.";
+    FLIP "Flip": Flip, ANY, "Mirrors it, with all that is in it.";
     BLEED "Bleed": bool, ANY, "Reaches into the bleed at each edge of the card that it touches.";
     VOLATILE "Volatile": bool, ANY, "A change in it does not make the card one to print again.";
     CONDITION "Condition": String, ANY, "It is shown only if this holds.";

@@ -108,7 +108,7 @@ impl<'a> Library<'a> {
         reader.fields(&mut front, root.element_fields(), 0);
         let back = root.all("Back").last().and_then(|entry| self.back(entry, &mut reader));
         let components = components.into_iter().map(|(name, value, pointer)| {
-            if Kind::named(&name).is_some() {
+            if Kind::named(&name).is_some_and(|kind| !kind.yields_to_component()) {
                 let message = format!("A component cannot be called {}, as a type of element is.", quoted(&name));
                 reader.faults.push(Diagnostic::new(Code::ValueInvalid, message).hint("Rename it.").at(&pointer));
             }

@@ -1,4 +1,4 @@
-//! The examples of the manual: each gives the picture that is printed below it, in PNG and in PDF.
+//! The examples of the manual: each gives the picture from docs/reference that is printed below it, in PNG and in PDF.
 //!
 //! `RENEW=1 cargo test --test it templates::reference` writes the pictures anew. Look at them before committing.
 
@@ -16,6 +16,19 @@ fn examples(page: &str) -> Vec<(&str, Option<&str>)> {
     let blocks = page.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap());
     let picture = |after: &'_ str| after.trim_start().starts_with("![");
     blocks.map(|(json, after)| (json, picture(after).then(|| after.split(['(', ')']).nth(1).unwrap()))).collect()
+}
+
+/// The examples that have a picture, from every page of the manual.
+fn pictured() -> Vec<(String, String)> {
+    let pages = folder("docs").into_iter().filter(|(path, _)| path.ends_with(".md"));
+    let of_page = |(_, bytes): (String, Vec<u8>)| {
+        let page = String::from_utf8(bytes).unwrap();
+        let own = |(json, picture): (&str, Option<&str>)| {
+            Some((json.to_owned(), picture.filter(|path| path.starts_with("reference/"))?.to_owned()))
+        };
+        examples(&page).into_iter().filter_map(own).collect::<Vec<_>>()
+    };
+    pages.flat_map(of_page).collect()
 }
 
 fn on_white(mut image: RgbaImage) -> RgbaImage {
@@ -48,10 +61,10 @@ fn first_png(rendered: &Rendered) -> &[u8] {
 
 #[test]
 fn each_element_looks_as_its_picture_shows() {
-    let all = examples(include_str!("../../../docs/elements.md"));
+    let all = pictured();
     assert!(all.len() > 20);
     all.par_iter().for_each(|(json, picture)| {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(picture.unwrap());
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(picture);
         let rendered = render_example(json, PICTURE_DPI, OutputKind::Png);
         if std::env::var_os("RENEW").is_some() {
             decode(first_png(&rendered)).save(&path).unwrap();
@@ -65,12 +78,11 @@ fn each_element_looks_as_its_picture_shows() {
 #[test_with::executable(pdftoppm)]
 #[test]
 fn the_pdf_of_each_element_matches_its_picture() {
-    for (json, picture) in examples(include_str!("../../../docs/elements.md")) {
-        let expected = on_white(decode(
-            &std::fs::read(format!("{}/docs/{}", env!("CARGO_MANIFEST_DIR"), picture.unwrap())).unwrap(),
-        ));
+    for (json, picture) in pictured() {
+        let expected =
+            on_white(decode(&std::fs::read(format!("{}/docs/{picture}", env!("CARGO_MANIFEST_DIR"))).unwrap()));
         let (width, height) = (expected.width(), expected.height());
-        let pdf = render_example(json, 300.0, OutputKind::Pdf);
+        let pdf = render_example(&json, 300.0, OutputKind::Pdf);
         let size = [width * 2, height * 2].map(|side| side.to_string());
         let arguments = ["-png", "-singlefile", "-scale-to-x", &size[0], "-scale-to-y", &size[1]];
         let page = poppler("pdftoppm", &arguments, &pdf.files["print.pdf"]);
@@ -94,8 +106,9 @@ fn the_examples_of_the_templates_page_write_the_files_that_it_names() {
 #[test]
 fn the_schema_for_editors_takes_every_example_and_refuses_slips() {
     let schema = jsonschema::validator_for(&deckpress::template_schema()).unwrap();
-    let pages = [include_str!("../../../docs/elements.md"), include_str!("../../../docs/templates.md")];
-    let in_docs = pages.into_iter().flat_map(examples).map(|(json, _)| (json.to_owned(), json.as_bytes().to_vec()));
+    let unpictured = examples(include_str!("../../../docs/templates.md")).into_iter().map(|(json, _)| json.to_owned());
+    let in_docs =
+        pictured().into_iter().map(|(json, _)| json).chain(unpictured).map(|json| (json.clone(), json.into()));
     let decks = folder("examples").into_iter().filter(|(path, _)| path.ends_with(".deck.json"));
     for (name, bytes) in in_docs.chain(decks) {
         let template = deckpress::parse_json(&bytes, "example").unwrap();

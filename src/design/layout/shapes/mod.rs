@@ -2,6 +2,8 @@
 //! is painted. Strokes and borders lie inside the outline, so they never make an element larger.
 
 mod bleeding;
+mod effects;
+mod outline;
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -37,7 +39,7 @@ pub enum Form {
 
 impl Default for Form {
     fn default() -> Self {
-        Self::Rectangle(Sides::default())
+        Self::BOX
     }
 }
 
@@ -156,13 +158,11 @@ impl ShapeContent {
             None => node,
         }));
     }
-
-    pub fn form(&self) -> &Form {
-        &self.form
-    }
 }
 
 impl Form {
+    const BOX: Self = Self::Rectangle(Sides([Length::Mm(0.0); 4]));
+
     pub fn path(&self, area: Rect) -> BezPath {
         match self {
             Self::Rectangle(radii) => rounded(area, *radii).unwrap_or_else(|| rectangle(area)),
@@ -241,13 +241,17 @@ impl Form {
 
 impl LineContent {
     pub fn paint(&self, area: Rect, out: &mut Vec<Node>) {
+        out.push(Node::fill(rectangle(self.bar(area)), Paint::Solid(self.color)));
+    }
+
+    /// What the line covers of its box.
+    fn bar(&self, area: Rect) -> Rect {
         let room = Axes::from(area.size());
         let across = self.axis.other();
         let mut size = room;
         size[across] = self.width.mm(room[across]);
         let offset = Axes::from_fn(|axis| (room[axis] - size[axis]) * self.align[axis]);
-        let line = Rect::from_origin_size(area.origin() + offset.to_vec2(), size.to_size());
-        out.push(Node::fill(rectangle(line), Paint::Solid(self.color)));
+        Rect::from_origin_size(area.origin() + offset.to_vec2(), size.to_size())
     }
 }
 
