@@ -106,7 +106,7 @@ impl New {
         say(format_args!("Made {}", self.dir.join(&draft.path).display()));
         let width = draft.columns.iter().map(|(header, _)| header.chars().count()).max().unwrap_or(0).min(24);
         for (header, role) in &draft.columns {
-            say(format_args!("  {:width$}  {}", header.replace(char::is_control, " "), role.describe()));
+            say(format_args!("  {:width$}  {}", header.replace(char::is_control, " "), role.label()));
         }
     }
 }

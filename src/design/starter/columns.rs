@@ -3,33 +3,10 @@
 use std::collections::HashSet;
 
 use super::images::Images;
+pub use super::role::Role;
 use crate::base::remote::is_url;
 use crate::data::items::is_count_column;
 use crate::design::assets::is_image;
-
-/// What a column does on the card.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Name,
-    Count,
-    Art,
-    /// A number in the top corner.
-    Cost,
-    /// A word on the line under the art.
-    Kind,
-    /// Decides the colour of the frame, and is not printed.
-    Colour,
-    Rules,
-    Flavour,
-    /// A number or a very short text, in a labelled box.
-    Stat,
-    /// Any other text, printed after its header.
-    Detail,
-    /// The card's number and its artist, at the foot.
-    SmallPrint,
-    /// Not on the card, for this reason.
-    Unused(&'static str),
-}
 
 /// For each role: the headers that suggest it, best first, and how many columns can have it.
 const HEADERS: [(Role, usize, &str); 9] = [
@@ -50,20 +27,54 @@ const MOST_DETAILS: usize = 6;
 /// With more values than this, colours no longer tell them apart.
 pub const MOST_COLOURS: usize = 10;
 
+/// A column of the sheet. A deck with no column of art also has one that stands for the pictures named after its
+/// titles: its role is `Art`, its cells are the pictures found so far, and its reference is blank for any other card.
 pub struct Column<'a> {
+    /// As typed, for a label. It may be blank.
     pub header: &'a str,
+    /// What stands between `{{` and `}}` for it, before a fallback or a filter.
+    pub name: String,
     /// The cells that are not blank.
     pub cells: Vec<&'a str>,
     pub has_blanks: bool,
     /// In or over its cells.
     pub has_pictures: bool,
     pub role: Option<Role>,
+    /// Why it is left off.
+    pub reason: Option<&'static str>,
+    /// Of the pictures that it names, as far as they are at hand.
+    pub look: Look,
+}
+
+/// What a column's pictures are like.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Look {
+    /// They are symbols or figures on a transparent ground, and must not be cropped.
+    pub is_cut_out: bool,
+    /// They are cut out and so light that they need a dark ground.
+    pub is_light: bool,
+    /// Width by height.
+    pub aspect: Option<f64>,
 }
 
 impl<'a> Column<'a> {
     pub fn new(header: &'a str, all: impl Iterator<Item = &'a str>) -> Self {
         let (cells, blanks): (Vec<_>, Vec<_>) = all.partition(|cell| !cell.is_empty());
-        Self { header, cells, has_blanks: !blanks.is_empty(), has_pictures: false, role: None }
+        Self {
+            header,
+            name: header.to_owned(),
+            cells,
+            has_blanks: !blanks.is_empty(),
+            has_pictures: false,
+            role: None,
+            reason: None,
+            look: Look::default(),
+        }
+    }
+
+    /// How a template names its cell.
+    pub fn reference(&self) -> String {
+        format!("{{{{{}}}}}", self.name)
     }
 
     pub fn key(&self) -> String {
@@ -142,7 +153,8 @@ pub fn assign(columns: &mut [Column], images: &Images) {
     let mut seen = HashSet::new();
     let repeated: HashSet<&str> = headers.iter().copied().filter(|header| !seen.insert(*header)).collect();
     for column in columns.iter_mut() {
-        column.role = reason_to_leave_out(column, &seen, &repeated).map(Role::Unused);
+        column.reason = reason_to_leave_out(column, &seen, &repeated);
+        column.role = column.reason.map(|_| Role::Unused);
     }
 
     let mut cast = Cast(columns);
@@ -179,7 +191,7 @@ pub fn assign(columns: &mut [Column], images: &Images) {
         cast.give(Role::Rules, 1, |column| column.mostly(is_prose));
     }
     cast.give(Role::Detail, MOST_DETAILS, |column| !column.mostly(is_url));
-    cast.give(Role::Unused("there is no room for it"), usize::MAX, |_| true);
+    cast.give(Role::Unused, usize::MAX, |_| true);
 }
 
 fn reason_to_leave_out(column: &Column, headers: &HashSet<&str>, repeated: &HashSet<&str>) -> Option<&'static str> {
@@ -213,26 +225,5 @@ impl Cast<'_, '_> {
         for column in self.0.iter_mut().filter(|column| column.role.is_none() && fits(column)).take(room) {
             column.role = Some(role);
         }
-    }
-}
-
-impl Role {
-    /// For the person who brought the sheet.
-    pub fn describe(self) -> String {
-        let words = match self {
-            Self::Name => "the title",
-            Self::Count => "the number of copies",
-            Self::Art => "the picture",
-            Self::Cost => "the number in the corner",
-            Self::Kind => "the type line",
-            Self::Colour => "the colour of the frame",
-            Self::Rules => "the main text",
-            Self::Flavour => "the flavour text",
-            Self::Stat => "a box at the foot",
-            Self::Detail => "a labelled line",
-            Self::SmallPrint => "the small print",
-            Self::Unused(reason) => return format!("left off: {reason}"),
-        };
-        words.to_owned()
     }
 }

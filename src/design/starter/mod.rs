@@ -4,6 +4,7 @@ mod card;
 mod columns;
 mod images;
 mod one_column;
+mod role;
 mod writer;
 
 use std::collections::BTreeSet;
@@ -144,7 +145,7 @@ fn draft(path: String, source: SheetChoice, table: &Table, images: &Images) -> D
     root.push(("Used below as [[Ink]] and [[Paper]].", "Constants", json!({"Ink": "#1f2430", "Paper": "#fbf7ee"})));
     root.push(("Later elements paint over earlier ones.", "Children", card.children()));
 
-    let printed = columns.iter().filter(|column| !matches!(column.role, Some(Role::Unused(_))));
+    let printed = columns.iter().filter(|column| !matches!(column.role, Some(Role::Unused)));
     let icons = printed.flat_map(|column| &column.cells).flat_map(|cell| icon_names(cell));
     let pictures = card.art.iter().flat_map(|art| art.cells.iter().copied());
     let shown = pictures.chain(icons).filter_map(|name| images.find(name));
