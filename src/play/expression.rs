@@ -4,41 +4,25 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use rhai::packages::{ArithmeticPackage, BasicMathPackage, LogicPackage, Package};
-use rhai::{AST, Dynamic, Engine, EvalAltResult, ImmutableString, OptimizationLevel, ParseErrorType, Position, Scope};
+use rhai::{AST, Dynamic, Engine, EvalAltResult, ImmutableString, ParseErrorType, Position, Scope};
 
 use super::value::{Kind, MOST_TEXT_BYTES, Scalar, Values, floor_div};
 use crate::base::diagnostic::{Code, Diagnostic, Pointer, quoted};
+use crate::base::expression::{MATHS, allow_length, engine};
 
-const MOST_BYTES: usize = 2_000;
-const MOST_OPERATIONS: u64 = 2_000;
 const MOST_DEPTH: usize = 48;
-const MOST_ENTRIES: usize = 1_000;
 const FUNCTIONS: [&str; 17] = [
     "min", "max", "abs", "sign", "floor", "ceiling", "round", "sqrt", "hypot", "exp", "ln", "log", "sin", "cos", "tan",
     "to_int", "to_float",
 ];
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
-    let mut engine = Engine::new_raw();
+    let mut engine = engine(MOST_DEPTH);
     ArithmeticPackage::new().register_into_engine(&mut engine);
     LogicPackage::new().register_into_engine(&mut engine);
     BasicMathPackage::new().register_into_engine(&mut engine);
-    engine
-        .set_strict_variables(true)
-        .set_fail_on_invalid_map_property(true)
-        .set_allow_looping(false)
-        .set_max_operations(MOST_OPERATIONS)
-        .set_max_expr_depths(MOST_DEPTH)
-        // rhai adds up the text of a whole target, so one attribute's limit would be too tight.
-        .set_max_string_size(MOST_TEXT_BYTES * 10)
-        .set_max_array_size(MOST_ENTRIES)
-        .set_max_map_size(MOST_ENTRIES)
-        .set_optimization_level(OptimizationLevel::None)
-        // Fast operators would bypass the division below.
-        .set_fast_operators(false);
-    for word in ["eval", "Fn", "call", "curry", "print", "debug"] {
-        engine.disable_symbol(word);
-    }
+    // rhai adds up the text of a whole target, so one attribute's limit would be too tight.
+    engine.set_max_string_size(MOST_TEXT_BYTES * 10);
     engine.register_fn("/", divide);
     engine.register_fn("%", |left: i64, right: i64| {
         divide(left, right).map(|times| left.wrapping_sub(times.wrapping_mul(right)))
@@ -56,16 +40,7 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
             dynamic(&number.clone().fit(Kind::Number, name).unwrap_or(number))
         });
     }
-    let of_fractions = [
-        ("sqrt", f64::sqrt as fn(f64) -> f64),
-        ("exp", f64::exp),
-        ("ln", f64::ln),
-        ("log", f64::log10),
-        ("sin", f64::sin),
-        ("cos", f64::cos),
-        ("tan", f64::tan),
-    ];
-    for (name, function) in of_fractions {
+    for (name, function) in MATHS {
         engine.register_fn(name, move |number: i64| function(number as f64));
     }
     engine.register_fn("hypot", |one: i64, other: i64| (one as f64).hypot(other as f64));
@@ -182,10 +157,7 @@ impl Expression {
     /// divide by zero or the like, which real values need not.
     pub fn compile(text: &str, samples: &mut Variables, pointer: &Pointer) -> Result<(Self, Option<Kind>), Diagnostic> {
         let mut expression = Self { text: text.to_owned(), tree: AST::empty(), pointer: pointer.clone() };
-        if text.len() > MOST_BYTES {
-            let message = format!("The expression is longer than {MOST_BYTES} bytes.");
-            return Err(Diagnostic::new(Code::LimitExceeded, message).hint("Move parts into \"derived\".").at(pointer));
-        }
+        allow_length(text.len()).map_err(|limit| limit.hint("Move parts into \"derived\".").at(pointer))?;
         if let Some((offset, hint)) = misleading_sign(text) {
             let column = text[..offset].chars().count() + 1;
             return Err(expression.fault(Code::ExpressionInvalid, "There is no such operator", column).hint(hint));

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::formulas::Room;
 use super::scope::{Filled, Scope};
 use super::tables::Tables;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, Pointer};
@@ -42,6 +43,8 @@ pub struct Resolver<'a> {
     pub(super) cells: Option<Vec<CellRef>>,
     blocks: u64,
     text_bytes: u64,
+    /// None until a formula needs it.
+    pub(super) repeat_room: Option<Room>,
     /// The properties that are being filled in, outermost first.
     filling: Vec<*const Property>,
     /// The place of the outermost of those, which a warning from within it is given.
@@ -98,6 +101,7 @@ impl<'a> Resolver<'a> {
             cells: None,
             blocks: 0,
             text_bytes: 0,
+            repeat_room: None,
             filling: Vec::new(),
             asking: None,
         }
@@ -284,6 +288,7 @@ impl<'a> Resolver<'a> {
             }
             Part::Own(name) => (name, scope.find(name).ok_or_else(|| template::unknown_name(name, []))?),
             Part::Inherited(name) => (name, scope.inherited(name).ok_or_else(|| template::no_ancestor(name))?),
+            Part::Formula(formula) => return self.formula(formula, scope, purpose),
             cell => return self.cell(cell, scope, purpose),
         };
         let (property, owner) = found;
@@ -317,7 +322,7 @@ impl<'a> Resolver<'a> {
         self.allow_text(self.text_bytes)
     }
 
-    fn allow_text(&self, bytes: u64) -> Result<(), Diagnostic> {
+    pub(super) fn allow_text(&self, bytes: u64) -> Result<(), Diagnostic> {
         within(bytes, "face_text_bytes", self.references.limits.face_text_bytes, "bytes of text on a face")
     }
 

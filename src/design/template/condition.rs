@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::constants::Constants;
-use super::reference::{Part, Pattern};
+use super::reference::{Part, Pattern, formula_opening};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::{Limits, within};
 
@@ -156,15 +156,27 @@ fn split<'a>(text: &'a str, signs: &[&str]) -> Vec<(&'a str, usize)> {
     let mut depth = 0u32;
     let mut quote = None;
     let mut previous = ' ';
+    let mut is_escaped = false;
+    // The depth at which the formula began that it is in.
+    let mut formula_depth = None;
     let last_quotes = ['\'', '"'].map(|sign| text.rfind(sign));
     for (at, letter) in text.char_indices() {
         let here = |sign: &&str| text[at..].get(..sign.len()).is_some_and(|typed| typed.eq_ignore_ascii_case(sign));
+        let in_formula = formula_depth.is_some();
+        let may_quote = if in_formula { !previous.is_alphanumeric() } else { " =<>(".contains(previous) };
         match letter {
-            _ if at < start => {}
+            _ if at < start || std::mem::take(&mut is_escaped) => {}
+            '\\' if quote.is_some() && in_formula => is_escaped = true,
             _ if quote.is_some() => quote = quote.filter(|&open| open != letter),
-            '\'' | '"' if " =<>(".contains(previous) && !last_quotes.contains(&Some(at)) => quote = Some(letter),
-            '{' | '[' | '(' => depth += 1,
-            '}' | ']' | ')' => depth = depth.saturating_sub(1),
+            '\'' | '"' if may_quote && !last_quotes.contains(&Some(at)) => quote = Some(letter),
+            '{' | '[' | '(' => {
+                formula_depth = formula_depth.or(formula_opening(&text[at..]).map(|_| depth));
+                depth += 1;
+            }
+            '}' | ']' | ')' => {
+                depth = depth.saturating_sub(1);
+                formula_depth = formula_depth.filter(|&outer| outer < depth);
+            }
             _ if depth == 0 => {
                 if let Some(sign) = signs.iter().position(here) {
                     pieces.push((&text[start..at], sign));

@@ -1,5 +1,12 @@
 //! Text with references in it, parsed once. Nothing that is filled in later is read as a reference.
 
+pub mod formula;
+mod rename;
+mod translate;
+
+use self::formula::Formula;
+pub use self::rename::rename_column;
+use self::rename::{Mention, Spelling};
 use super::constants::Constants;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::limits::{self, Limits};
@@ -22,6 +29,8 @@ pub enum Part {
     /// `[[[Name]]]`
     Inherited(String),
     Lookup(Box<Lookup>),
+    /// `{{= Wood + Stone|filter}}`
+    Formula(Box<Formula>),
 }
 
 /// `{{{Table:KeyCol=key:TargetCol=fallback}}}`
@@ -63,7 +72,7 @@ impl Filter {
 impl Pattern {
     pub fn parse(text: &str, constants: &Constants, limits: &Limits) -> Result<Self, Diagnostic> {
         let text = constants.expand(text, limits)?;
-        Parser { whole: &text, rest: &text, depth: 0, nesting: limits.nesting }.until(&[])
+        Parser::new(&text, limits).until(&[])
     }
 
     pub fn text(text: impl Into<String>) -> Self {
@@ -90,6 +99,7 @@ impl Pattern {
                 Part::Lookup(lookup) => {
                     [&lookup.key, &lookup.target].into_iter().chain(&lookup.fallback).for_each(|inner| inner.walk(see));
                 }
+                Part::Formula(formula) => formula.patterns().for_each(|inner| inner.walk(see)),
                 _ => {}
             }
         }
@@ -111,14 +121,26 @@ pub fn bracketed(text: &str, brackets: usize) -> Option<(&str, usize)> {
     (inner[end..].starts_with(&"]]]"[..brackets]) && !name.is_empty()).then_some((name, end + 2 * brackets))
 }
 
+/// The length of the `{{=` at the start of `text`.
+pub fn formula_opening(text: &str) -> Option<usize> {
+    let inner = text.strip_prefix("{{")?.trim_start().strip_prefix('=')?;
+    Some(text.len() - inner.len())
+}
+
 struct Parser<'a> {
     whole: &'a str,
     rest: &'a str,
     depth: u64,
     nesting: u64,
+    /// The columns that it has met, in order.
+    mentions: Vec<Mention>,
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, limits: &Limits) -> Self {
+        Self { whole: text, rest: text, depth: 0, nesting: limits.nesting, mentions: Vec::new() }
+    }
+
     /// Reads up to one of `stops`, which is left to read, or to the end if there are none.
     fn until(&mut self, stops: &[&str]) -> Result<Pattern, Diagnostic> {
         limits::within(self.depth, "nesting", self.nesting, "references inside each other")?;
@@ -140,7 +162,9 @@ impl<'a> Parser<'a> {
     }
 
     fn reference(&mut self) -> Result<Option<Part>, Diagnostic> {
-        Ok(Some(if self.skip("{{{") {
+        Ok(Some(if let Some(opening) = formula_opening(self.rest) {
+            self.formula(opening)?
+        } else if self.skip("{{{") {
             self.lookup()?
         } else if self.skip("{{") {
             self.cell("}}", false)?
@@ -162,9 +186,13 @@ impl<'a> Parser<'a> {
         let typed = self.rest.split(close).next().unwrap_or_default();
         let in_brackets =
             typed.split_once(['=', '|']).is_some_and(|(name, _)| name.matches('(').count() > name.matches(')').count());
+        let start = self.offset();
         let column = if in_brackets { self.until(&[close])? } else { self.until(&[close, "=", "|"])? };
         if column.literal().is_some_and(|name| name.trim().is_empty()) {
             return Err(self.invalid("names no column", "Write it as {{Name}}."));
+        }
+        if let Some(name) = column.literal() {
+            self.note_name(start, name, Spelling::InBraces);
         }
         let mut fallback = None;
         let mut filters = Vec::new();
@@ -213,6 +241,10 @@ impl<'a> Parser<'a> {
     fn expect(&mut self, sign: &str) -> Result<(), Diagnostic> {
         let form = "A lookup is {{{Table:KeyColumn={{Column}}:TargetColumn}}}, and a cell is {{Column}}.";
         if self.skip(sign) { Ok(()) } else { Err(self.invalid("is not a whole lookup", form)) }
+    }
+
+    fn offset(&self) -> usize {
+        self.whole.len() - self.rest.len()
     }
 
     fn skip(&mut self, sign: &str) -> bool {
