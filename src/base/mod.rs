@@ -9,6 +9,7 @@ pub mod axes;
 pub mod cache;
 pub mod content;
 pub mod diagnostic;
+pub mod expression;
 pub mod formatting;
 pub mod json;
 pub mod limits;

@@ -11,6 +11,7 @@ mod cells;
 mod collisions;
 mod cover;
 mod flow;
+mod formulas;
 mod hidden;
 mod icons;
 mod images;

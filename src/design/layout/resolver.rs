@@ -43,7 +43,7 @@ pub struct Resolver<'a> {
     pub(super) cells: Option<Vec<CellRef>>,
     blocks: u64,
     text_bytes: u64,
-    /// None until a formula needs it.
+    /// None until the first formula.
     pub(super) repeat_room: Option<Room>,
     /// The properties that are being filled in, outermost first.
     filling: Vec<*const Property>,
@@ -79,14 +79,16 @@ impl<'a> References<'a> {
         Resolver::new(self, item, None).root_property(property)
     }
 
-    /// The cell that a key of the Root reads, if it reads just one. It may be a blank one that a fallback stands in for.
+    /// The cell that a key of the Root reads, if it reads just one and has no formula. It may be a blank one that a
+    /// fallback stands in for.
     pub fn only_cell(&self, property: &Property, item: &Item) -> Option<CellRef> {
         let mut resolver = Resolver::new(self, item, None);
         let root = resolver.root_scope();
         resolver.cells = Some(Vec::new());
         resolver.fill_property(property, &root);
         let mut cells = resolver.take_cells();
-        cells.pop().filter(|last| cells.iter().all(|cell| cell == last))
+        let is_worked_out = resolver.repeat_room.is_some();
+        cells.pop().filter(|last| !is_worked_out && cells.iter().all(|cell| cell == last))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::base::diagnostic::CellRef;
 use crate::base::formatting::Formatting;
 use crate::data::sheet::{DecimalStyle, Picture};
 use crate::design::template::element::{Element, Expression, Property, named};
+use crate::design::template::reference::Filter;
 
 /// An element among its ancestors.
 pub struct Scope<'a> {
@@ -72,6 +73,12 @@ impl Filled {
     pub fn set_text(&mut self, text: String, rewrite: impl Fn(&str) -> String) {
         self.formatting = self.formatting.rewritten(&self.text, &text, rewrite);
         self.text = text;
+    }
+
+    pub fn apply(&mut self, filters: &[Filter]) {
+        for filter in filters {
+            self.set_text(filter.apply(&self.text), |text| filter.apply(text));
+        }
     }
 
     pub fn push(&mut self, piece: &Self) {

@@ -1,5 +1,6 @@
 //! The template language, through the build.
 
+mod arithmetic;
 mod diagnostics;
 mod editions;
 mod examples;

@@ -26,6 +26,7 @@ impl Resolver<'_> {
     pub(super) fn formula(&mut self, formula: &Formula, scope: &Scope<'_>, purpose: Use) -> Result<Filled, Diagnostic> {
         let mut variables = rhai::Scope::with_capacity(formula.operands.len() + 1);
         let mut bytes = 0;
+        let mut blanks = Vec::new();
         for (index, operand) in formula.operands.iter().enumerate() {
             let outcome = match self.operand(operand, scope) {
                 // A lookup may miss on a branch that is not taken.
@@ -34,6 +35,7 @@ impl Resolver<'_> {
             };
             bytes += outcome.as_ref().map_or(0, Value::text_bytes);
             self.allow_text(bytes as u64)?;
+            blanks.extend(outcome.iter().filter(|value| value.is_blank()).filter_map(Value::cell));
             variables.push(formula::variable(index), outcome);
         }
         let most_bytes = self.references.limits.face_text_bytes;
@@ -41,9 +43,11 @@ impl Resolver<'_> {
 
         let result = ENGINE.eval_ast_with_scope::<Dynamic>(&mut variables, &formula.tree);
         let mut filled = outcome(result, formula)?.into_filled();
-        if purpose == Use::Markup {
-            self.replace_in(&mut filled);
+        // `Copies` would take a blank cell for the whole count, since a format may hide a number in it.
+        if self.item_count.is_none() {
+            filled.cell.take_if(|cell| blanks.contains(cell));
         }
+        let mut filled = self.as_cell(filled, purpose);
         filled.apply(&formula.filters);
         Ok(filled)
     }
@@ -67,7 +71,9 @@ fn outcome(result: Result<Dynamic, Box<EvalAltResult>>, formula: &Formula) -> Ou
         Ok(_) => result.ok().and_then(Dynamic::try_cast).unwrap_or_else(|| Err(no_branch())),
         // The test of an `if`, or the subject of a `switch`, was at fault.
         Err(EvalAltResult::ErrorRuntime(fault, _)) => Err(fault.clone().try_cast().unwrap_or_else(no_branch)),
-        Err(EvalAltResult::ErrorTooManyOperations(_)) => Err(failed("has too many parts", "Work out some in the sheet.")),
+        Err(EvalAltResult::ErrorTooManyOperations(_)) => {
+            Err(failed("has too many parts", "Work out some in the sheet."))
+        }
         Err(_) => Err(no_branch()),
     }
 }

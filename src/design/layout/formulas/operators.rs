@@ -17,7 +17,9 @@ const BINARY: [(&str, Binary); 12] = [
     ("**", |left, right| of_numbers(&left, &right, f64::powf)),
     ("/", |left, right| of_numbers(&left, divisor(&right)?, |left, right| left / right)),
     // As a spreadsheet's MOD, it has the sign of its divisor.
-    ("%", |left, right| of_numbers(&left, divisor(&right)?, |left, right| left - right * settled(left / right).floor())),
+    ("%", |left, right| {
+        of_numbers(&left, divisor(&right)?, |left, right| left - right * settled(left / right).floor())
+    }),
     ("==", |left, right| Ok(Value::Truth(are_equal(&left, &right)?, left.cell_with(&right)))),
     ("!=", |left, right| Ok(Value::Truth(!are_equal(&left, &right)?, left.cell_with(&right)))),
     ("<", |left, right| in_order(&left, &right, Ordering::is_lt)),
@@ -104,9 +106,8 @@ fn in_order(left: &Value, right: &Value, is_wanted: fn(Ordering) -> bool) -> Out
         let fault = Diagnostic::new(Code::ExpressionFailed, "A formula asks whether true or false is more or less.");
         return Err(fault.hint("Write 1 < Cost && Cost < 5 in place of 1 < Cost < 5."));
     }
-    let is_words = |value: &Value| {
-        value.is_blank() || value.to_number().is_err_and(|fault| fault.code != Code::NumberAmbiguous)
-    };
+    let is_words =
+        |value: &Value| value.is_blank() || value.to_number().is_err_and(|fault| fault.code != Code::NumberAmbiguous);
     let order = if is_words(left) && is_words(right) {
         lower(left).cmp(&lower(right))
     } else {

@@ -175,7 +175,11 @@ impl Translator<'_, '_> {
 
     fn begin_value(&self) -> Result<(), Diagnostic> {
         let hint = "A name with spaces is written col('Hit points'). A unit goes after the braces: {{= 2 * Size}}%.";
-        if self.after_value { Err(self.invalid("has two values with no operator between them").hint(hint)) } else { Ok(()) }
+        if self.after_value {
+            Err(self.invalid("has two values with no operator between them").hint(hint))
+        } else {
+            Ok(())
+        }
     }
 
     fn operator(&mut self, typed: &str, sign: &str) -> Result<(), Diagnostic> {
@@ -338,7 +342,9 @@ impl Translator<'_, '_> {
             let rest = self.parser.rest;
             let sign = usize::from(rest.starts_with('-'));
             let label = match NUMBER.find(&rest[sign..]) {
-                Some(number) => self.parser.take(sign + number.len()).parse().ok().map(|number: f64| number.to_string()),
+                Some(number) => {
+                    self.parser.take(sign + number.len()).parse().ok().map(|number: f64| number.to_string())
+                }
                 None if rest.starts_with(['"', '\'']) => self.quoted_text()?.literal().map(str::to_lowercase),
                 None => ["true", "false"].into_iter().find(|word| self.parser.skip(word)).map(str::to_owned),
             };
