@@ -18,6 +18,9 @@ fn above(comment: &str, depth: usize) -> String {
 
 fn text(value: &Value, depth: usize) -> String {
     match value {
+        Value::Object(object) if depth == 1 && object.len() > 3 && object.values().all(Value::is_string) => {
+            format!("{{\n    {}\n  }}", properties(object, depth).join(",\n    "))
+        }
         Value::Object(object) => format!("{{ {} }}", properties(object, depth).join(", ")),
         Value::Array(items) if items.iter().any(Value::is_object) => {
             let indent = "  ".repeat(depth);

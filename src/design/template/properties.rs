@@ -133,7 +133,7 @@ properties! {
 
     SEPARATOR "Separator": String, LIST.and(TEXTLIST), "What parts the pieces of Source.";
     COUNT "Count": Count<0>, LIST, "Repeats the children this often, in place of Source.";
-    NAME "Name": String, LIST, "Renames ListValue and ListIndex, for a list inside a list.";
+    NAME "Name": String, ANY, "What the editor calls it. On a List, it also renames ListValue and ListIndex.";
     CHILD_GROUP_MODE "ChildGroupMode": Mode, LIST, "How the children of one repeat lie.";
     CHILD_GROUP_HEIGHT "ChildGroupHeight": Extent, LIST, "The height of one repeat.";
     LIST_GROUP_CHILDREN "ListGroupChildren": bool, LIST, "Whether each repeat's children are kept together.";
