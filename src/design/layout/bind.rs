@@ -111,7 +111,7 @@ impl Pass<'_> {
             Kind::Image => self.image_content(scope),
             Kind::Rectangle | Kind::Circle | Kind::Polygon | Kind::Path => self.shape_content(scope, kind),
             Kind::Line => self.line_content(scope),
-            Kind::QR => BlockContent::Nothing,
+            Kind::QR => self.qr_content(scope),
         };
 
         // An unsized ground that lies directly on the face reaches into the bleed, unless it says otherwise.
@@ -120,7 +120,7 @@ impl Pass<'_> {
         let border = self.get(scope, props::BORDER);
         let is_ground = background.is_some()
             || match kind {
-                Kind::Rectangle | Kind::Circle | Kind::Polygon | Kind::Image => true,
+                Kind::Rectangle | Kind::Circle | Kind::Polygon | Kind::Path | Kind::Image => true,
                 Kind::Line => false,
                 _ => border.is_some(),
             };
@@ -129,6 +129,7 @@ impl Pass<'_> {
         let effects = Effects {
             rotation_degrees: self.get(scope, props::ROTATION).map_or(0.0, |degrees| degrees.0),
             border,
+            dash: border.and_then(|_| self.get(scope, props::DASH)).unwrap_or_default(),
             opacity: self.get(scope, props::OPACITY).map(|opacity| opacity.0),
             shadow: self.get(scope, props::SHADOW),
             bleeds: self.get(scope, props::BLEED).unwrap_or(bleeds_by_default),
@@ -150,7 +151,7 @@ impl Pass<'_> {
             _ => self.layered_children(scope, scope),
         };
         let pointer = instance.element.pointer.clone();
-        Block {
+        let mut block = Block {
             pointer,
             kind: Some(kind),
             cells,
@@ -162,7 +163,9 @@ impl Pass<'_> {
             children,
             measured: Vec::new(),
             cut: None,
-        }
+        };
+        block.grow_with_text();
+        block
     }
 
     /// Whether a scope stands for the whole face, as a back or a per-row layout does.

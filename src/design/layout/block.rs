@@ -12,6 +12,7 @@ use crate::base::axes::Axes;
 use crate::base::diagnostic::{CellRef, Pointer};
 use crate::design::template::choices::{Blend, Flip, Kind, Mode};
 use crate::design::template::fill::Fill;
+use crate::design::template::values::art::Dash;
 use crate::design::template::values::{Border, Length, Shadow, Sides};
 use crate::paint::scene::Node;
 
@@ -76,6 +77,8 @@ pub struct Flow {
 pub struct Effects {
     pub rotation_degrees: f64,
     pub border: Option<Border>,
+    /// Of the border.
+    pub dash: Dash,
     pub opacity: Option<f64>,
     pub shadow: Option<Shadow>,
     pub bleeds: bool,

@@ -74,16 +74,16 @@ impl Pass<'_> {
                 }
             }
             BlockContent::Image(image) => {
-                let own = if image.is_sliced() { area } else { inner };
-                self.paint_image(image, own + (painted - area), setting, &mut nodes);
+                self.paint_image(image, image.own_box(area, inner), painted - area, setting, &mut nodes);
             }
-            BlockContent::Shape(shape) => shape.paint(area, bleed.as_ref(), &mut nodes),
+            BlockContent::Shape(shape) => self.paint_shape(shape, area, bleed.as_ref(), setting, &mut nodes),
             BlockContent::Line(line) => line.paint(painted, &mut nodes),
         }
         let first_child = nodes.len();
         self.paint_children(block, area, setting, &mut nodes);
         if block.effects.clip {
-            block.clip_children(first_child, area, bleed.as_ref(), &mut nodes);
+            let children = nodes.split_off(first_child);
+            nodes.extend(self.clipped(block, children, area, bleed.as_ref(), setting));
         }
         nodes.extend(block.border(area, bleed.as_ref()));
 
@@ -178,7 +178,7 @@ impl Pass<'_> {
     }
 
     /// `area`, reaching into the bleed at each edge of the card that it touches.
-    fn reach_bleed(&self, area: Rect) -> Rect {
+    pub(super) fn reach_bleed(&self, area: Rect) -> Rect {
         let size = self.size;
         let bleed = self.layout.template().bleed_mm;
         let low = |edge: f64| if edge <= TOUCH_MM { edge.min(-bleed) } else { edge };

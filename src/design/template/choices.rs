@@ -53,6 +53,7 @@ choices! {
     HorizontalAlign: Left, Center | Centre, Right;
     VerticalAlign: Top, Middle | Center | Centre, Bottom;
     Fit: Contain, Cover, Fill, None;
+    PathFit: Contain, Fill, None;
     Direction: Horizontal, Vertical;
     Flip: None, Horizontal, Vertical, Both;
     /// The blend modes of CSS.

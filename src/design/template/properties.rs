@@ -5,9 +5,10 @@ use std::marker::PhantomData;
 use serde_json::Value;
 
 use super::choices::{
-    Anchor, Blend, Direction, Fit, Flip, FontStyle, HorizontalAlign, Kind, Mode, TextAlign, VerticalAlign,
+    Anchor, Blend, Direction, Fit, Flip, FontStyle, HorizontalAlign, Kind, Mode, PathFit, TextAlign, VerticalAlign,
 };
 use super::fill::Fill;
+use super::values::art::{Dash, Focus, PathData, QrData, Slice, Zoom};
 use super::values::{Border, Corners, Count, Extent, FontWeight, FromText, Length, Number, Points, Shadow, Sides};
 use crate::base::diagnostic::Diagnostic;
 use crate::data::sheet::DecimalStyle;
@@ -53,7 +54,9 @@ const TEXTS: Holders = TEXT.and(TEXTLIST);
 const IMAGE: Holders = Holders::of(Kind::Image);
 const RECTANGLE: Holders = Holders::of(Kind::Rectangle);
 const POLYGON: Holders = Holders::of(Kind::Polygon);
-const SHAPES: Holders = RECTANGLE.and(Holders::of(Kind::Circle)).and(POLYGON);
+const PATH: Holders = Holders::of(Kind::Path);
+const QR: Holders = Holders::of(Kind::QR);
+const SHAPES: Holders = RECTANGLE.and(Holders::of(Kind::Circle)).and(POLYGON).and(PATH);
 const LINE: Holders = Holders::of(Kind::Line);
 const LIST: Holders = Holders::of(Kind::List);
 
@@ -113,6 +116,9 @@ properties! {
     FIT "Fit": Fit, IMAGE, "How the image meets a box of another shape.";
     IMAGE_ALIGN "Align": Anchor, IMAGE.and(LINE), "Where it lies in a box that it does not fill.";
     IMAGE_ANCHOR "ImageAnchor": Anchor, IMAGE, "Which part a crop keeps.";
+    FOCUS "Focus": Focus, IMAGE, "The point that a crop keeps in the middle: \"30% 60%\".";
+    ZOOM "Zoom": Zoom, IMAGE, "Enlarges the picture in its box: 1.5.";
+    SLICE "Slice": Slice, IMAGE, "One to four lengths at its edges that keep their shape while the middle stretches.";
     MASK "Mask": String, IMAGE, "Circle, Hex, or an image whose opaque or light parts let this one show.";
     RECOLOR "Recolor": String, IMAGE.and(ICON), "For an SVG: each colour to replace, with its replacement.";
     TINT_COLOR "TintColor": Color, IMAGE.and(SHAPES).and(ICON), "The colour that it is moved towards.";
@@ -125,11 +131,16 @@ properties! {
     STROKE_MM "StrokeMM": Extent, SHAPES.and(LINE), "The same as Stroke.";
     STROKE_COLOR "StrokeColor": Color, SHAPES.and(LINE), "The line's colour.";
     STROKE_OPACITY "StrokeOpacity": Number<0, 1>, SHAPES.and(LINE), "From 0 to 1.";
+    DASH "Dash": Dash, ANY, "The dashes and gaps of its Stroke or Border, in mm: [2, 1].";
     OUTER_COLOR "OuterColor": Fill, SHAPES, "Paints the box outside the shape.";
     SHAPE_TINT "TintAmount": Number<0, 100>, SHAPES, "From 0 to 100.";
     ORIENTATION "Orientation": Direction, LINE, "Which way the line runs.";
     SIDES "Sides": Count<3>, POLYGON, "The number of sides of a regular polygon.";
     POINTS "Points": Corners, POLYGON, "Its corners, from the top left of its box.";
+    PATH_SOURCE "Source": PathData, PATH, "SVG path data.";
+    PATH_FIT "Fit": PathFit, PATH, "How the path meets a box of another shape.";
+    QR_SOURCE "Source": QrData, QR, "The address or text that the code holds.";
+    QR_COLOR "Color": Color, QR, "The colour of the code's dark squares.";
 
     SEPARATOR "Separator": String, LIST.and(TEXTLIST), "What parts the pieces of Source.";
     COUNT "Count": Count<0>, LIST, "Repeats the children this often, in place of Source.";

@@ -1,5 +1,7 @@
 //! The types of properties, read from text: the template's own, or a cell's.
 
+pub mod art;
+
 use serde_json::{Value, json};
 
 use crate::base::axes::Axes;

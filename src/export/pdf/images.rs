@@ -69,6 +69,7 @@ impl Images {
     pub fn take_settled(&mut self) -> Vec<Wanted> {
         let settled = |wanted: &Wanted| match &wanted.picture.source {
             PictureSource::Bitmap(bitmap) => wanted.size == wanted.crop.map_or(bitmap.size, Crop::size),
+            PictureSource::Part { .. } => false,
             _ => true,
         };
         self.waiting.extract_if(.., |_, wanted| settled(wanted)).map(|(_, wanted)| wanted).collect()
@@ -91,6 +92,8 @@ fn resolution(picture: &Picture, crop: Option<Crop>, shown: Size) -> SizePx {
             let own = crop.map_or(bitmap.size, Crop::size);
             (shown * MOST_OVERSAMPLING).ceil().min(Size::new(own.width.into(), own.height.into()))
         }
+        // Never so coarse that it is marked for smoothing, since it touches the next cell.
+        PictureSource::Part { pixels, .. } => pixels.size().min(shown * MOST_OVERSAMPLING).max(shown / 2.0).ceil(),
         PictureSource::Effect { area, .. } if let Some(finest) = finest_px_per_mm(picture) => {
             shown.min(area.size() * finest).round()
         }

@@ -7,7 +7,7 @@ use kurbo::{Affine, Rect, Shape as _, Stroke};
 
 use super::marks::GUIDE;
 use crate::paint::scene::{
-    Color, Drawing, Effect, GlyphRun, Group, Image, Node, Paint, PictureSource, Scene, Shape, ShapeStyle, visit,
+    Color, Drawing, Effect, GlyphRun, Group, Image, Mix, Node, Paint, PictureSource, Scene, Shape, ShapeStyle, visit,
 };
 
 /// Art of a larger area is a background.
@@ -58,9 +58,19 @@ impl Draft {
                 let outline = run.outline.filter(|outline| outline.0 == run.color).map(|(_, width)| (color, width));
                 vec![Node::Text(GlyphRun { color, outline, ..run.clone() })]
             }
+            Node::Group(group) if group.is_qr => vec![black_on_white(group)],
+            // A texture over the whole face.
+            Node::Group(group)
+                if group.blend != Mix::Normal && self.is_all(place) && texts(&group.nodes).is_empty() =>
+            {
+                Vec::new()
+            }
             Node::Group(group) => {
                 let nodes = self.nodes(&group.nodes, transform * group.transform);
-                vec![Node::Group(Group { transform: group.transform, clip: group.clip.clone(), ..Group::of(nodes) })]
+                // What showed through a blend must not be wiped by the white that takes its place.
+                let blend = if group.blend == Mix::Normal { Mix::Normal } else { Mix::Multiply };
+                let clip = group.clip.clone();
+                vec![Node::Group(Group { transform: group.transform, clip, blend, ..Group::of(nodes) })]
             }
             Node::Drawing(drawing) if is_background => {
                 // Its lines are wiped where words will lie on them.
@@ -82,6 +92,10 @@ impl Draft {
         }
     }
 
+    fn is_all(&self, place: Rect) -> bool {
+        place.inflate(0.5, 0.5).contains_rect(self.trim)
+    }
+
     /// `unit` is a millimetre in the shape's space.
     fn shape(&mut self, shape: &Shape, place: Rect, is_background: bool, unit: f64) -> Option<Node> {
         let path = shape.path.clone();
@@ -98,7 +112,7 @@ impl Draft {
                 // A glow or a fade has no edge to draw.
                 let fades =
                     matches!(&shape.paint, Paint::Gradient(ramp) if ramp.stops.iter().any(|stop| stop.1.a == 0));
-                if fades || place.inflate(0.5, 0.5).contains_rect(self.trim) {
+                if fades || self.is_all(place) {
                     return None;
                 }
                 let blank = Node::Shape(Shape { paint: Paint::Solid(Color::WHITE), ..shape.clone() });
@@ -118,6 +132,8 @@ impl Draft {
     fn image(&mut self, image: &Image, place: Rect, is_background: bool, transform: Affine) -> Vec<Node> {
         match &image.picture.source {
             PictureSource::Effect { effect: Effect::Shadow { .. }, .. } => Vec::new(),
+            // The corners of a sliced image are small, but go with its middle.
+            PictureSource::Part { .. } => Vec::new(),
             // Words under a tint or a mask are still words.
             PictureSource::Effect { nodes, .. } if is_background => self.nodes(nodes, transform),
             _ if is_background => Vec::new(),
@@ -130,6 +146,15 @@ impl Draft {
             }
         }
     }
+}
+
+/// A QR code must still be scanned, however large it is.
+fn black_on_white(code: &Group) -> Node {
+    let inked = |(node, color): (&Node, Color)| match node {
+        Node::Shape(shape) => Node::Shape(Shape { paint: Paint::Solid(color), ..shape.clone() }),
+        other => other.clone(),
+    };
+    Node::Group(Group::of(code.nodes.iter().zip([Color::WHITE, Color::BLACK]).map(inked).collect()))
 }
 
 /// An icon within a line lies in the text's box too, but covers little of it.

@@ -4,6 +4,7 @@
 //! text is stamped from cached glyph masks.
 
 mod bitmap;
+mod blend;
 mod budget;
 mod canvas;
 mod deep_shadow;
@@ -12,6 +13,7 @@ mod glyphs;
 mod kept;
 mod load;
 pub mod orientation;
+mod part;
 mod picture;
 mod pixels;
 mod png;
@@ -30,6 +32,7 @@ use kurbo::{Affine, Rect};
 pub use self::bitmap::{decode, decoding_bytes, inspect};
 pub use self::budget::holds_much;
 use self::canvas::Canvas;
+pub use self::canvas::is_axis_aligned;
 pub use self::deep_shadow::finest_px_per_mm;
 pub use self::pixels::Pixels;
 pub use self::svg::affine;
@@ -42,7 +45,7 @@ use crate::base::units::SizePx;
 use crate::paint::scene::{Color, Effect, Node, Paint, Picture, Scene};
 
 /// Raised whenever the same scene would give other bytes, so that no older image is reused.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// vello_cpu counts pixels in 16 bits, and works in tiles that may reach past the edge.
 const LONGEST_SIDE_PX: u32 = 65_000;

@@ -61,6 +61,7 @@ impl Painter {
         };
         match &picture.source {
             PictureSource::Bitmap(file) => bitmap::pixels(self, file, part, size),
+            PictureSource::Part { whole, pixels } => self.part(whole, *pixels, part, size),
             PictureSource::Svg { file, node, area } => self.svg(file, node, onto_pixels(of(area), size), size),
             PictureSource::Effect { nodes, area, effect } => {
                 let area = of(area);

@@ -8,6 +8,7 @@ use fast_image_resize::pixels::U8x4;
 use fearless_simd::{Level, dispatch};
 use image::RgbaImage;
 
+use crate::base::axes::Axis;
 use crate::base::units::SizePx;
 use crate::paint::scene::Color;
 
@@ -69,6 +70,14 @@ impl Pixels {
         self.opaque = false;
     }
 
+    pub(super) fn mirror(&mut self, axis: Axis) {
+        let width = self.size.width as usize;
+        if axis == Axis::Y {
+            self.pixels_mut().reverse();
+        }
+        self.pixels_mut().chunks_exact_mut(width).for_each(<[Pixel]>::reverse);
+    }
+
     /// Lays `source` over these with its top left corner at `at`.
     pub(super) fn draw(&mut self, source: &Self, at: (i64, i64)) {
         let level = Level::new();
@@ -108,7 +117,13 @@ impl Pixels {
     }
 
     /// Calls `combine` with each pair of rows where `source` overlaps these pixels.
-    fn overlay<T>(&mut self, source: &[T], width: u32, (x, y): (i64, i64), combine: impl Fn(&mut [Pixel], &[T])) {
+    pub(super) fn overlay<T>(
+        &mut self,
+        source: &[T],
+        width: u32,
+        (x, y): (i64, i64),
+        combine: impl Fn(&mut [Pixel], &[T]),
+    ) {
         let left = x.max(0);
         let right = (x + i64::from(width)).min(self.size.width.into());
         if left >= right {

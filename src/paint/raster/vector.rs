@@ -12,7 +12,7 @@ use vello_cpu::{
 };
 
 use super::budget::Permit;
-use super::canvas::{Placed, is_upright, placed};
+use super::canvas::{Placed, is_axis_aligned, placed};
 use super::load::Load;
 use super::{Painter, Pixels, onto_pixels};
 use crate::base::diagnostic::Diagnostic;
@@ -31,16 +31,11 @@ thread_local! {
     static IDLE: RefCell<Vec<(RenderContext, Resources)>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Draws `nodes`, each with its transform, over `target`. With a `backdrop` they replace it and lie on that colour.
-pub fn draw(
-    painter: &Painter,
-    nodes: &[(&Node, Affine)],
-    backdrop: Option<Color>,
-    target: &mut Pixels,
-) -> Result<(), Diagnostic> {
+/// Draws `nodes`, each with its transform, over `target`.
+pub fn draw(painter: &Painter, nodes: &[(&Node, Affine)], target: &mut Pixels) -> Result<(), Diagnostic> {
     let whole = Rect::new(0.0, 0.0, target.size.width.into(), target.size.height.into());
     let boxes = nodes.iter().filter_map(|(node, transform)| Some(transform.transform_rect_bbox(node.bounds()?)));
-    let reach = if backdrop.is_some() { Some(whole) } else { boxes.reduce(|all, one| all.union(one)) };
+    let reach = boxes.reduce(|all, one| all.union(one));
     // Only what the nodes touch is handed over, so that an icon costs an icon's worth. Whole rows need no copy.
     let part = reach.map(|reach| reach.inflate(1.0, 1.0).expand().intersect(whole));
     let Some(part) = part.filter(|part| part.area() > 0.0) else { return Ok(()) };
@@ -52,13 +47,9 @@ pub fn draw(
         with_pass(
             rows,
             part.width() as u16,
-            backdrop.is_some(),
+            false,
             || painter.monitor.proceed(),
             |pass| {
-                if let Some(color) = backdrop {
-                    pass.context.set_paint(solid(color));
-                    pass.context.fill_rect(&whole);
-                }
                 let mut walk = Walk { painter, pass, onto_canvas: shift.inverse(), canvas, layers: 0 };
                 nodes.iter().try_for_each(|(node, transform)| walk.node(node, shift * *transform))
             },
@@ -232,7 +223,7 @@ impl Walk<'_> {
         self.pass.images.push(memory);
         self.pass.work += Load::image_work(pixels.size.area()) * f64::from(1 + self.layers);
         let pixels = Arc::unwrap_or_clone(pixels);
-        let (space, quality) = if is_upright(transform) {
+        let (space, quality) = if is_axis_aligned(transform) {
             (shift.inverse(), ImageQuality::Low)
         } else {
             (transform, ImageQuality::Medium)

@@ -232,6 +232,8 @@ pub struct Group {
     pub volatile: bool,
     /// It stands in a line of text, and is checked as letters are. This is no part of a scene's hash.
     pub is_icon: bool,
+    /// It is a QR code: a ground, and then its modules. This is no part of a scene's hash either.
+    pub is_qr: bool,
     pub nodes: Vec<Node>,
 }
 
@@ -245,6 +247,7 @@ impl Group {
             isolated: false,
             volatile: false,
             is_icon: false,
+            is_qr: false,
             nodes,
         }
     }

@@ -22,6 +22,11 @@ pub struct Picture {
 #[derive(Debug)]
 pub enum PictureSource {
     Bitmap(Bitmap),
+    /// Whole pixels of an upright bitmap: one cell of a sliced image.
+    Part {
+        whole: Arc<Picture>,
+        pixels: Rect,
+    },
     /// The `area` of an SVG node that a scene cannot express, such as one with a filter, in its parent's space.
     Svg {
         /// For messages.
@@ -82,6 +87,12 @@ impl Effect {
 impl Picture {
     pub fn bitmap(bitmap: Bitmap) -> Arc<Self> {
         Arc::new(Self { hash: bitmap.content.hash, source: PictureSource::Bitmap(bitmap), shadow_depth: 0 })
+    }
+
+    pub fn part(whole: &Arc<Self>, pixels: Rect) -> Arc<Self> {
+        let edges = [pixels.x0, pixels.y0, pixels.x1, pixels.y1];
+        let hash = Hash::of_parts([whole.hash.as_ref(), b"part", bytemuck::bytes_of(&edges)]);
+        Arc::new(Self { hash, source: PictureSource::Part { whole: whole.clone(), pixels }, shadow_depth: 0 })
     }
 
     /// The shadow of `nodes`, as far as its blur reaches. Nothing if they paint nothing.

@@ -22,6 +22,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect};
 use resvg::usvg;
 
+pub use self::arcs::is_vast;
 pub use self::blending::{cropped, pervious};
 pub use self::guard::{guard, invalid};
 pub use self::parse::Source;

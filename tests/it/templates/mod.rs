@@ -1,6 +1,7 @@
 //! The template language, through the build.
 
 mod arithmetic;
+mod art;
 mod diagnostics;
 mod editions;
 mod examples;

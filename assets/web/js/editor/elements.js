@@ -14,6 +14,8 @@ const ICONS = {
   circle: "circle",
   line: "line",
   polygon: "polygon",
+  path: "polygon",
+  qr: "rectangle",
   list: "list",
 };
 
@@ -67,7 +69,7 @@ export function elementAround(top, pointer) {
   return at;
 }
 
-export const KINDS = ["Text", "Image", "Rectangle", "Circle", "Line", "Polygon"];
+export const KINDS = ["Text", "Image", "Rectangle", "Circle", "Line", "Polygon", "Path", "QR"];
 
 /** A new element in the middle of a card of this size. @param {string} type @param {string} source @param {number} width @param {number} height */
 export function newElement(type, source, width, height) {
@@ -91,6 +93,8 @@ export function newElement(type, source, width, height) {
     Circle: { ...box(short / 4, short / 4), FillColor: color },
     Line: { ...box(width * 0.7, 2), Stroke: 0.3, StrokeColor: color },
     Polygon: { ...box(short / 4, short / 4), Sides: 6, FillColor: color },
+    Path: { Source: "M0 0H20V12Q20 20 10 24Q0 20 0 12Z", ...box(short / 4, short / 4), FillColor: color },
+    QR: { Source: "https://example.com", ...box(short / 3, short / 3) },
   };
   return { Type: type, ...looks[type] };
 }

@@ -5,12 +5,14 @@
 //! is painted here.
 
 mod camouflage;
+mod clipped;
 
 use std::sync::Arc;
 
 use kurbo::{Affine, Point, Rect};
 
 use self::camouflage::camouflaged;
+pub use self::clipped::clipped_texts;
 use super::collisions::TextLines;
 use super::cover::{self, Cover};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};

@@ -24,12 +24,14 @@ impl Effects {
         rotation * Affine::new([x, 0.0, 0.0, y, center.x * (1.0 - x), center.y * (1.0 - y)])
     }
 
-    pub fn blended(&self, nodes: Vec<Node>) -> Vec<Node> {
-        match self.blend.map_or(Mix::Normal, mix) {
-            Mix::Normal => nodes,
-            _ if nodes.is_empty() => nodes,
-            blend => vec![Node::Group(Group { blend, ..Group::of(nodes) })],
+    pub fn blended(&self, mut nodes: Vec<Node>) -> Vec<Node> {
+        match (self.blend.map_or(Mix::Normal, mix), &mut nodes[..]) {
+            (Mix::Normal, _) | (_, []) => {}
+            // What is faded is a layer already.
+            (blend, [Node::Group(only)]) if only.blend == Mix::Normal => only.blend = blend,
+            (blend, _) => nodes = vec![Node::Group(Group { blend, ..Group::of(nodes) })],
         }
+        nodes
     }
 }
 

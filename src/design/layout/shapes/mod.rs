@@ -1,55 +1,53 @@
-//! Rectangles, circles, polygons and lines. A [`Form`] is an outline without a size, which is fitted to a box when it
+//! Rectangles, circles, polygons, paths and lines. A [`Form`] is an outline without a size, which is fitted to a box when it
 //! is painted. Strokes and borders lie inside the outline, so they never make an element larger.
 
 mod bleeding;
 mod effects;
+mod form;
 mod outline;
+mod path;
+mod qr;
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use kurbo::{Affine, BezPath, Cap, Ellipse, Join, Point, Rect, RoundedRectRadii, Shape as _, Stroke, Vec2};
+use kurbo::{BezPath, Cap, Ellipse, Join, Line, Point, Rect, RoundedRectRadii, Shape as _, Stroke, Vec2};
 
 pub use self::bleeding::Bleed;
+pub use self::form::Form;
+use self::form::Pen;
+use self::path::PathForm;
+use self::qr::Qr;
 use super::Pass;
 use super::block::BlockContent;
+use super::paint::Setting;
 use super::scope::Scope;
 use crate::base::axes::{Axes, Axis};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::design::template::choices::{Anchor, Direction, Kind};
+use crate::design::template::choices::{Anchor, Direction, Kind, PathFit};
 use crate::design::template::fill::Fill;
 use crate::design::template::properties as props;
+use crate::design::template::values::art::Dash;
 use crate::design::template::values::{Length, Sides};
-use crate::paint::scene::{Color, FillRule, Group, Node, Paint, Shape, ShapeStyle};
+use crate::paint::scene::{Color, FillRule, Node, Paint, Shape, ShapeStyle};
 
 /// How far a curve may stray from the true arc.
 const TOLERANCE_MM: f64 = 0.001;
 /// With more sides than this a polygon cannot be told from one with this many.
 const MOST_SIDES: usize = 1000;
 /// This many corners take the memory of an element, and count as one.
-const CORNERS_PER_ELEMENT: usize = 16;
+pub const CORNERS_PER_ELEMENT: usize = 16;
 
-#[derive(Clone)]
-pub enum Form {
-    /// With its corners' radii.
-    Rectangle(Sides),
-    Circle,
-    Regular(usize),
-    Points(Vec<Axes<Length>>),
-}
-
-impl Default for Form {
-    fn default() -> Self {
-        Self::BOX
-    }
-}
-
+#[derive(Default)]
 pub struct ShapeContent {
     form: Form,
     fill: Option<Fill>,
     fill_opacity: f64,
-    stroke: Option<(Length, Color)>,
+    stroke: Option<Pen>,
+    /// With `Clip` its line is drawn after its children, which would hide it.
+    clips: bool,
     outer: Option<Fill>,
     tint: Option<(Color, f64)>,
+    qr: Option<Qr>,
 }
 
 pub struct LineContent {
@@ -57,6 +55,7 @@ pub struct LineContent {
     pub axis: Axis,
     pub width: Length,
     color: Color,
+    dash: Dash,
     align: Axes<f64>,
     /// Where its box lies in a row, column or grid.
     pub box_align: Axes<Option<f64>>,
@@ -64,7 +63,13 @@ pub struct LineContent {
 
 impl Pass<'_> {
     pub(super) fn shape_content(&mut self, scope: &Scope<'_>, kind: Kind) -> BlockContent {
+        let (width, color, dash) = self.stroke(scope);
         let form = match kind {
+            Kind::Path => {
+                let Some(data) = self.get(scope, props::PATH_SOURCE) else { return BlockContent::Nothing };
+                let fit = self.get(scope, props::PATH_FIT).unwrap_or(PathFit::Contain);
+                Form::Path(PathForm::new(data, fit, width).into())
+            }
             Kind::Circle => Form::Circle,
             Kind::Polygon => match (self.get(scope, props::POINTS), self.get(scope, props::SIDES)) {
                 (Some(points), _) => Form::Points(points.0),
@@ -81,25 +86,27 @@ impl Pass<'_> {
         let corners = match &form {
             Form::Regular(sides) => *sides,
             Form::Points(points) => points.len(),
+            Form::Path(path) => path.corners(),
             _ => 0,
         };
         if let Err(limit) = self.resolver.count_blocks(corners / CORNERS_PER_ELEMENT) {
             self.report(limit.at(&scope.element.pointer));
         }
-        let (width, color) = self.stroke(scope);
         let amount = self.get(scope, props::SHAPE_TINT).map_or(1.0, |percent| percent.0 / 100.0);
         BlockContent::Shape(Box::new(ShapeContent {
             form,
             fill: self.get(scope, props::FILL_COLOR),
             fill_opacity: self.get(scope, props::FILL_OPACITY).map_or(1.0, |opacity| opacity.0),
-            stroke: width.map(|width| (width, color)),
+            stroke: width.map(|width| Pen { width, color, dash }),
+            clips: width.is_some() && self.get(scope, props::CLIP) == Some(true),
             outer: self.get(scope, props::OUTER_COLOR),
             tint: self.get(scope, props::TINT_COLOR).map(|color| (color, amount)),
+            qr: None,
         }))
     }
 
     pub(super) fn line_content(&mut self, scope: &Scope<'_>) -> BlockContent {
-        let (width, color) = self.stroke(scope);
+        let (width, color, dash) = self.stroke(scope);
         let axis = match self.get(scope, props::ORIENTATION) {
             Some(Direction::Vertical) => Axis::Y,
             Some(Direction::Horizontal) | None => Axis::X,
@@ -107,141 +114,96 @@ impl Pass<'_> {
         let given = self.get(scope, props::IMAGE_ALIGN);
         let align = given.unwrap_or(Anchor::Center).shares();
         let box_align = given.map_or(Axes::NONE, Anchor::named_shares);
-        BlockContent::Line(LineContent { axis, width: width.unwrap_or(Length::Mm(0.5)), color, align, box_align })
+        BlockContent::Line(LineContent { axis, width: width.unwrap_or(Length::Mm(0.5)), color, dash, align, box_align })
     }
 
-    fn stroke(&mut self, scope: &Scope<'_>) -> (Option<Length>, Color) {
+    fn stroke(&mut self, scope: &Scope<'_>) -> (Option<Length>, Color, Dash) {
         let width = self.get(scope, props::STROKE).or_else(|| self.get(scope, props::STROKE_MM)).map(|width| width.0);
         let opacity = self.get(scope, props::STROKE_OPACITY).map_or(1.0, |opacity| opacity.0);
-        (width, self.get(scope, props::STROKE_COLOR).unwrap_or(Color::BLACK).faded(opacity))
+        let color = self.get(scope, props::STROKE_COLOR).unwrap_or(Color::BLACK).faded(opacity);
+        (width, color, self.get(scope, props::DASH).unwrap_or_default())
+    }
+
+    pub(super) fn paint_shape(
+        &mut self,
+        shape: &ShapeContent,
+        area: Rect,
+        bleed: Option<&Bleed>,
+        setting: Setting,
+        out: &mut Vec<Node>,
+    ) {
+        match &shape.qr {
+            Some(qr) => out.push(self.paint_qr(qr, area, setting)),
+            None => shape.paint(area, bleed, out),
+        }
     }
 }
 
 impl ShapeContent {
     pub fn aspect(&self) -> Option<f64> {
-        match self.form {
+        match &self.form {
+            Form::Path(path) => path.aspect(),
             Form::Circle => Some(1.0),
-            Form::Regular(sides) => Some(regular(sides, Axis::Y).bounding_box().aspect_ratio_width()),
+            Form::Regular(sides) => Some(regular(*sides, Axis::Y).bounding_box().aspect_ratio_width()),
             _ => None,
         }
     }
 
     /// The bleed changes nothing of what lies inside the cut.
-    pub fn paint(&self, area: Rect, bleed: Option<&Bleed>, out: &mut Vec<Node>) {
+    fn paint(&self, area: Rect, bleed: Option<&Bleed>, out: &mut Vec<Node>) {
         let path = self.form.path(area);
         let bled = bleed.and_then(|bleed| bleed.outline(&self.form, area));
         let mut nodes = Vec::new();
         if let Some(outer) = &self.outer {
             nodes.push(outside(&path, bleed.map_or(area, |bleed| bleed.area), outer.paint(area)));
         }
-        let stroke = self.stroke.map(|(width, color)| (width.mm(area.width()), color));
         if let Some(fill) = &self.fill {
             let mut paint = fill.paint(path.bounding_box());
             paint.map_colors(|color| color.faded(self.fill_opacity));
-            // Beneath a solid line the fill stops short of the edge, where it would show as a fringe.
-            let short_of_edge = match stroke {
-                Some((width, color)) if color.a == u8::MAX => self.form.inset(area, width / 2.0),
-                _ => None,
-            };
-            nodes.push(match (short_of_edge, &bled) {
+            nodes.push(match (self.beneath_line(area), &bled) {
                 (Some(short), _) => Node::fill(short, paint),
                 (None, Some(bled)) if self.form.has_square_corners() => Node::fill(bled.clone(), paint),
                 (None, Some(bled)) => even_odd(bled.clone(), paint),
                 (None, None) => Node::fill(path, paint),
             });
         }
-        if let Some((width, color)) = stroke {
-            nodes.extend(self.form.edge(area, bled, width, Paint::Solid(color)));
+        out.extend(nodes.into_iter().map(|node| self.tinted(node)));
+        if !self.clips {
+            out.extend(self.line(area, bled));
         }
-        out.extend(nodes.into_iter().map(|node| match self.tint {
+    }
+
+    /// An outline that a solid line hides. What stops there, short of the edge, does not show as a fringe.
+    fn beneath_line(&self, area: Rect) -> Option<BezPath> {
+        let pen = self.stroke.filter(|pen| pen.color.a == u8::MAX && pen.dash.is_solid())?;
+        self.form.inset(area, pen.width.mm(area.width()) / 2.0)
+    }
+
+    fn line(&self, area: Rect, bled: Option<BezPath>) -> Option<Node> {
+        Some(self.tinted(self.form.edge(area, bled, self.stroke.as_ref()?)?))
+    }
+
+    fn tinted(&self, node: Node) -> Node {
+        match self.tint {
             Some((color, amount)) => node.tinted(color, amount),
             None => node,
-        }));
-    }
-}
-
-impl Form {
-    const BOX: Self = Self::Rectangle(Sides([Length::Mm(0.0); 4]));
-
-    pub fn path(&self, area: Rect) -> BezPath {
-        match self {
-            Self::Rectangle(radii) => rounded(area, *radii).unwrap_or_else(|| rectangle(area)),
-            Self::Circle => {
-                let diameter = area.size().min_side();
-                ellipse(Rect::from_center_size(area.center(), (diameter, diameter)))
-            }
-            Self::Regular(sides) => {
-                let longer = if area.width() > area.height() { Axis::X } else { Axis::Y };
-                let unit = regular(*sides, longer);
-                let bounds = unit.bounding_box();
-                let scale = (area.width() / bounds.width()).min(area.height() / bounds.height());
-                Affine::translate(area.center().to_vec2())
-                    * Affine::scale(scale)
-                    * Affine::translate(-bounds.center().to_vec2())
-                    * unit
-            }
-            Self::Points(points) => {
-                polygon(points.iter().map(|Axes { x, y }| area.origin() + (x.mm(area.width()), y.mm(area.height()))))
-            }
         }
-    }
-
-    /// What a line of this width along the outline leaves inside it, where that has the same form.
-    fn within(&self, area: Rect, width: f64) -> Option<BezPath> {
-        let inner = (2.0 * width < area.size().min_side()).then(|| area.inflate(-width, -width))?;
-        match self {
-            Self::Circle => Some(self.path(inner)),
-            Self::Rectangle(radii) => {
-                let side = area.size().min_side();
-                let smaller = Sides(radii.0.map(|radius| Length::Mm((radius.mm(side) - width).max(0.0))));
-                Some(Self::Rectangle(smaller).path(inner))
-            }
-            _ => None,
-        }
-    }
-
-    /// The outline `by` mm further in, if its round corners are still round there.
-    fn inset(&self, area: Rect, by: f64) -> Option<BezPath> {
-        let stays = |radius: Length| {
-            let radius = radius.mm(area.size().min_side());
-            radius == 0.0 || radius > by
-        };
-        match self {
-            Self::Rectangle(radii) if !radii.0.into_iter().all(stays) => None,
-            _ => self.within(area, by),
-        }
-    }
-
-    fn has_square_corners(&self) -> bool {
-        matches!(self, Self::Rectangle(radii) if radii.0.iter().all(|radius| radius.mm(1.0) <= 0.0))
-    }
-
-    /// A line along the inside of the outline. It goes on outwards as far as `bled`, the outline with its bleed.
-    pub fn edge(&self, area: Rect, bled: Option<BezPath>, width: f64, paint: Paint) -> Option<Node> {
-        let width = Some(width).filter(|width| *width > 0.0)?;
-        if let Some(mut bled) = bled {
-            if matches!(self, Self::Rectangle(_) | Self::Circle) {
-                bled.extend(self.within(area, width).unwrap_or_default());
-                return Some(even_odd(bled, paint));
-            }
-            bled.extend(self.path(area));
-            let line = Node::stroke(self.path(area), paint.clone(), mitred(2.0 * width));
-            return Some(Node::Group(Group::of(vec![even_odd(bled, paint), line])));
-        }
-        if 2.0 * width < area.size().min_side()
-            && let Some(middle) = self.inset(area, width / 2.0)
-        {
-            return Some(Node::stroke(middle, paint, mitred(width)));
-        }
-        // With no outline further in to follow, it is the inner half of a line of twice the width.
-        let doubled = Node::stroke(self.path(area), paint, mitred(2.0 * width));
-        Some(Node::clipped(self.path(area), vec![doubled]))
     }
 }
 
 impl LineContent {
     pub fn paint(&self, area: Rect, out: &mut Vec<Node>) {
-        out.push(Node::fill(rectangle(self.bar(area)), Paint::Solid(self.color)));
+        let bar = self.bar(area);
+        if self.dash.is_solid() {
+            return out.push(Node::fill(rectangle(bar), Paint::Solid(self.color)));
+        }
+        let Point { x, y } = bar.center();
+        let middle = match self.axis {
+            Axis::X => Line::new((bar.x0, y), (bar.x1, y)),
+            Axis::Y => Line::new((x, bar.y0), (x, bar.y1)),
+        };
+        let pen = Pen { width: self.width, color: self.color, dash: self.dash };
+        out.push(pen.stroke(middle.to_path(TOLERANCE_MM), mitred(self.axis.other().of(bar.size()))));
     }
 
     /// What the line covers of its box.

@@ -16,10 +16,10 @@ pub struct Rule {
 }
 
 const TEXTS: &[Kind] = &[Kind::Text, Kind::Textlist];
-const SHAPES: &[Kind] = &[Kind::Rectangle, Kind::Circle, Kind::Polygon];
+const SHAPES: &[Kind] = &[Kind::Rectangle, Kind::Circle, Kind::Polygon, Kind::Path];
 const GROUPS: &[Kind] = &[Kind::None, Kind::List];
 /// With one side given, the other follows from their shape.
-const SHAPELY: &[Kind] = &[Kind::Image, Kind::Circle, Kind::Polygon];
+const SHAPELY: &[Kind] = &[Kind::Image, Kind::Circle, Kind::Polygon, Kind::Path, Kind::QR];
 
 macro_rules! rules {
     ($($($prop:ident),+ if $holds:expr => $reason:literal, $hint:literal;)+) => {
@@ -48,6 +48,8 @@ rules! {
     GROUP_VALIGN if |it| it.is(GROUPS) && !it.always(props::GROUP_VALIGN, |align| align == Some(VerticalAlign::Top))
         && is_filled(it, Axis::Y)
         => "where the children fill the height, or are pinned", "Give the children a Height, or a VAlign of their own.";
+    CLIP if |it| it.is_childless() && !it.is(TEXTS) && !it.is(&[Kind::Table, Kind::Card])
+        => "on an element with no Children", "Put what it should cut in its Children.";
 
     // How it lies in its parent.
     RELATIVE_WEIGHT if |it| it.is_pinned()
@@ -82,7 +84,15 @@ rules! {
         => "while each piece has a line of its own", "Set MaxPerLine to 2 or more.";
 
     // Images and lines.
-    IMAGE_ANCHOR if |it| it.always(props::FIT, |fit| matches!(fit, None | Some(Fit::Contain | Fit::Fill)))
+    FIT if |it| it.has(props::SLICE) && it.always(props::FIT, |fit| fit != Some(Fit::Fill))
+        => "on a sliced image, which is stretched over its box", "Remove one of the two.";
+    FOCUS, IMAGE_ANCHOR if |it| it.has(props::SLICE)
+        => "on a sliced image, which is stretched over its box", "Remove one of the two.";
+    IMAGE_ANCHOR if |it| it.has(props::FOCUS)
+        => "beside a Focus", "Remove one of the two.";
+    FOCUS if is_uncropped
+        => "on an image that is not cropped", "Add \"Fit\": \"Cover\", or a Zoom.";
+    IMAGE_ANCHOR if is_uncropped
         => "on an image that is not cropped", "Add \"Fit\": \"Cover\", or place the image with Align.";
     IMAGE_ALIGN if |it| it.is(&[Kind::Image]) && !may_move_in_its_cell(it) && art_fills_its_box(it)
         => "on an image that fills its box", "Place the box with Anchor.";
@@ -102,6 +112,8 @@ rules! {
         => "without a FillColor", "Add one, or fade the whole element with Opacity.";
     STROKE_COLOR, STROKE_OPACITY if |it| it.is(SHAPES) && lacks_stroke(it)
         => "without a Stroke", "Add the line's width, as in \"Stroke\": 0.5.";
+    DASH if |it| !it.is(&[Kind::Line]) && lacks_stroke(it) && it.lacks(props::BORDER)
+        => "without a Stroke or a Border", "Add the line's width, as in \"Border\": \"0.3 black\".";
     STROKE_MM if |it| it.has(props::STROKE)
         => "beside a Stroke", "Remove one of the two.";
     TINT_COLOR if |it| it.is(SHAPES) && it.lacks(props::FILL_COLOR) && it.lacks(props::OUTER_COLOR) && lacks_stroke(it)
@@ -132,7 +144,7 @@ fn is_filled(group: &Site<'_>, axis: Axis) -> bool {
     }
     let fills = |child: Site<'_>| {
         let keeps_shape = child.is(SHAPELY) && !child.lacks_size(axis.other());
-        let may_hug = if mode.axis().is_some() { keeps_shape } else { !child.lacks(props::AUTO_WEIGHT) };
+        let may_hug = if mode.axis().is_some() { keeps_shape } else { !never_hugs(&child) };
         !child.is_unknown() && (child.is_pinned() || (child.lacks_size(axis) && !may_hug))
     };
     has_children && group.children().all(fills)
@@ -140,7 +152,7 @@ fn is_filled(group: &Site<'_>, axis: Axis) -> bool {
 
 fn takes_free_space(it: &Site<'_>, axis: Axis) -> bool {
     let is_plain = it.is(GROUPS) || it.is(&[Kind::Rectangle]) || (it.is(SHAPELY) && it.lacks_size(axis.other()));
-    let shares_by_default = is_plain && it.lacks(props::AUTO_WEIGHT);
+    let shares_by_default = is_plain && never_hugs(it);
     it.lacks_size(axis)
         && it.always(props::RELATIVE_WEIGHT, |weight| weight.map_or(shares_by_default, |own| own.0 > 0.0))
 }
@@ -154,7 +166,7 @@ fn is_outside_a_line(it: &Site<'_>) -> bool {
 
 fn fills_a_stack(it: &Site<'_>) -> bool {
     let is_unplaced = it.lacks(props::X) && it.lacks(props::Y) && it.lacks_size(Axis::X) && it.lacks_size(Axis::Y);
-    it.parent.mode == Some(Mode::Stack) && !it.is(TEXTS) && is_unplaced && it.lacks(props::AUTO_WEIGHT)
+    it.parent.mode == Some(Mode::Stack) && !it.is(TEXTS) && is_unplaced && never_hugs(it)
 }
 
 /// Whether it is a text that takes its content's size along its row or column.
@@ -184,15 +196,27 @@ fn is_unwrapped(it: &Site<'_>) -> bool {
 
 /// In a row, column or grid, the `Align` of a sized image or line places its box.
 fn may_move_in_its_cell(it: &Site<'_>) -> bool {
-    let is_unsized = it.lacks_size(Axis::X) && it.lacks_size(Axis::Y) && it.lacks(props::AUTO_WEIGHT);
+    let is_unsized = it.lacks_size(Axis::X) && it.lacks_size(Axis::Y) && never_hugs(it);
     !(it.is_pinned() || it.parent.mode == Some(Mode::Stack) || is_unsized)
 }
 
+fn is_uncropped(it: &Site<'_>) -> bool {
+    it.lacks(props::ZOOM) && it.always(props::FIT, |fit| matches!(fit, None | Some(Fit::Contain | Fit::Fill)))
+}
+
+/// Whether nothing makes it as small as its content.
+fn never_hugs(it: &Site<'_>) -> bool {
+    it.lacks(props::AUTO_WEIGHT) && (it.lacks(props::SLICE) || it.is_childless())
+}
+
 fn art_fills_its_box(it: &Site<'_>) -> bool {
+    if it.has(props::SLICE) || !it.lacks(props::ZOOM) {
+        return it.has(props::SLICE);
+    }
     let has_one_side = [Axis::X, Axis::Y].into_iter().any(|axis| it.has_size(axis) && it.lacks_size(axis.other()));
     it.always(props::FIT, |fit| match fit.unwrap_or(Fit::Contain) {
         Fit::Fill => true,
-        Fit::Cover => it.has(props::IMAGE_ANCHOR),
+        Fit::Cover => it.has(props::IMAGE_ANCHOR) || it.has(props::FOCUS),
         Fit::Contain => it.is_pinned() && has_one_side,
         Fit::None => false,
     })

@@ -1,28 +1,31 @@
 //! The Image element. Its art is found when it is bound, and is scaled to its box, tinted, masked and clipped when it
 //! is painted. Art that is missing is a warning, and a placeholder stands in for it.
 
+mod placeholder;
+mod slices;
+mod warp;
+
 use std::ops::Range;
 
-use kurbo::{BezPath, Rect, Size, Stroke};
+use kurbo::{BezPath, Insets, Rect, Size};
 
+pub use self::placeholder::placeholder;
+use self::slices::Edges;
 use super::Pass;
-use super::block::BlockContent;
+use super::block::{Block, BlockContent};
 use super::paint::Setting;
 use super::resolver::Use;
 use super::scope::Scope;
 use super::shapes::{self, Form};
 use crate::base::axes::{Axes, Axis};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::project::file_name;
 use crate::base::units::{MM_PER_INCH, SizeMm, SizePx};
 use crate::design::assets::{Art, Look, Miss};
 use crate::design::template::choices::{Anchor, Fit, PieceShape};
 use crate::design::template::element::Expression;
 use crate::design::template::properties as props;
 use crate::design::template::values::FromText;
-use crate::design::text::{self, Align, BlockStyle, SpanStyle};
-use crate::paint::fonts::Fonts;
-use crate::paint::scene::{Color, Effect, Node, Origin, Paint, Picture, PictureSource};
+use crate::paint::scene::{Color, Effect, Node, Origin, Picture, PictureSource};
 use crate::paint::svg::{Colors, cropped};
 
 /// A frame drawn for 2.5 x 3.5 in leaves so much of a 63 x 88 mm card bare, which prints as a line along the cut. It is
@@ -42,6 +45,13 @@ pub struct ImageContent {
     pub box_align: Axes<Option<f64>>,
     /// Takes the place of `align` on an axis where the art is cropped.
     crop_anchor: Option<Axes<f64>>,
+    /// The point of the art that a crop keeps in the middle. It takes the place of `crop_anchor`.
+    focus: Option<Axes<f64>>,
+    zoom: f64,
+    /// Set if it is sliced.
+    edges: Option<Edges>,
+    /// What a sliced image asks for inside its padding, once its children decide its size.
+    least: Option<Size>,
     form: Form,
     mask: Option<Art>,
     tint: Option<(Color, f64)>,
@@ -59,6 +69,9 @@ impl Pass<'_> {
             image.box_align = if image.fit == Fit::Cover { align.named_shares() } else { image.align.map(Some) };
         }
         image.crop_anchor = self.get(scope, props::IMAGE_ANCHOR).map(Anchor::shares);
+        image.focus = self.get(scope, props::FOCUS).map(|focus| focus.0);
+        image.zoom = self.get(scope, props::ZOOM).map_or(1.0, |zoom| zoom.0);
+        self.slice(&mut image, scope);
         image.form = Form::Rectangle(self.get(scope, props::CORNER_RADIUS).unwrap_or_default());
         let amount = self.get(scope, props::IMAGE_TINT).map_or(1.0, |amount| amount.0);
         image.tint = self.get(scope, props::TINT_COLOR).map(|color| (color, amount));
@@ -71,6 +84,21 @@ impl Pass<'_> {
             }
         }
         BlockContent::Image(Box::new(image))
+    }
+
+    fn slice(&mut self, image: &mut ImageContent, scope: &Scope<'_>) {
+        let Some(slice) = self.get(scope, props::SLICE) else { return };
+        image.fit = Fit::Fill;
+        // A placeholder takes the box that the art would.
+        let Some(natural) = image.art_size() else { return image.edges = Some(Edges::default()) };
+        match Edges::new(slice, natural, &image.source) {
+            Ok(edges) => image.edges = Some(edges),
+            Err(fault) => {
+                let Some((_, origin)) = self.resolver.text(scope, props::SLICE.name, Use::Value) else { return };
+                let cell = origin.cell.or_else(|| image.origin.cell.clone());
+                self.report(fault.at(&origin.pointer).at_cell(&cell));
+            }
+        }
     }
 
     /// An image that covers its whole box.
@@ -92,6 +120,10 @@ impl Pass<'_> {
             align: Axes::splat(0.5),
             box_align: Axes::NONE,
             crop_anchor: None,
+            focus: None,
+            zoom: 1.0,
+            edges: None,
+            least: None,
             form,
             mask: None,
             tint: None,
@@ -134,33 +166,45 @@ impl Pass<'_> {
         None
     }
 
-    pub(super) fn paint_image(&mut self, image: &ImageContent, area: Rect, setting: Setting, out: &mut Vec<Node>) {
+    /// `own` is its box, which it passes by `reach` to fill the bleed.
+    pub(super) fn paint_image(
+        &mut self,
+        image: &ImageContent,
+        own: Rect,
+        reach: Insets,
+        setting: Setting,
+        out: &mut Vec<Node>,
+    ) {
+        let area = own + reach;
         if area.area() <= 0.0 {
             return;
         }
-        let (Some(art), Some(natural)) = (&image.art, image.natural_size()) else {
+        let (Some(art), Some(natural)) = (&image.art, image.art_size()) else {
             out.extend(placeholder(&image.source, area));
             return;
         };
 
-        let spans_face = setting.on_face && area.inflate(1e-6, 1e-6).contains_rect(self.size.rect());
-        let rect = image.art_rect(natural, area, spans_face);
+        // The middle of a sliced image is meant to be stretched, so its resolution is that of its corners.
+        let (mut node, shown, unstretched) = if let Some(edges) = &image.edges {
+            let scale = edges.scale_in(area.size(), image.zoom);
+            let node = self.sliced((art, &image.origin), edges, area, scale, setting);
+            (node, area, (natural * scale).to_rect())
+        } else {
+            let face = setting.on_face.then(|| self.size.rect());
+            let rect = image.art_rect(natural, own, reach, face);
+            (art.placed(rect, area), rect.intersect(area), rect)
+        };
         if setting.on_face
-            && let Some(warning) = low_resolution(art, &image.source, rect, self.layout.dpi)
+            && let Some(warning) = low_resolution(art, &image.source, unstretched, self.layout.dpi)
         {
             self.report(image.origin.locate(warning));
         }
 
         // What shows of it is tinted, masked, and clipped to its form.
-        let shown = rect.intersect(area);
-        let mut node = art.placed(rect, area);
         if let Some((color, amount)) = image.tint {
             node = node.tinted(color, amount);
         }
-        if let Some(mask) = &image.mask {
-            let effect = Effect::Mask { mask: vec![mask.placed(area, area)], by_lightness: self.is_opaque(mask) };
-            node = Picture::effect(vec![node], shown, effect);
-        }
+        let node = self.masked(image, node, area, shown);
         out.push(match &image.form {
             Form::Rectangle(radii) => match shapes::rounded(shown, *radii) {
                 Some(rounded) => cropped(rounded, vec![node]),
@@ -168,6 +212,13 @@ impl Pass<'_> {
             },
             form => cropped(form.path(shown), vec![node]),
         });
+    }
+
+    /// The part `shown` of a node, through the image's mask when that is stretched over `area`.
+    pub(super) fn masked(&self, image: &ImageContent, node: Node, area: Rect, shown: Rect) -> Node {
+        let Some(mask) = &image.mask else { return node };
+        let effect = Effect::Mask { mask: vec![mask.placed(area, area)], by_lightness: self.is_opaque(mask) };
+        Picture::effect(vec![node], shown, effect)
     }
 
     /// A mask with no transparency is one of black and white.
@@ -180,49 +231,78 @@ impl Pass<'_> {
     }
 }
 
+impl Block {
+    /// A sliced image is as large as the texts in it, on each side that has no size. It is never less than its edges.
+    pub fn grow_with_text(&mut self) {
+        let BlockContent::Image(image) = &self.content else { return };
+        let Some(edges) = image.edges.filter(|_| self.children.iter().any(Self::is_in_flow)) else { return };
+        let taken = (edges.size() * image.zoom).to_rect();
+        let least = self.inner(taken).size();
+        if let BlockContent::Image(image) = &mut self.content {
+            image.least = Some(least);
+        }
+        if self.children.iter().any(|child| child.is_in_flow() && child.has_text()) {
+            self.placement.by_content.get_or_insert(true);
+        }
+    }
+}
+
 impl ImageContent {
-    /// In mm.
+    /// What it asks for, in mm.
     pub fn natural_size(&self) -> Option<Size> {
+        self.least.or_else(|| self.art_size())
+    }
+
+    fn art_size(&self) -> Option<Size> {
         let art = self.art.as_ref()?;
         let mm_per_unit = if matches!(art.look, Look::Bitmap(..)) { MM_PER_INCH / self.dpi } else { 1.0 };
         Some(art.frame.size() * mm_per_unit)
     }
 
     /// Where the whole art lies, which may be beyond the box.
-    fn art_rect(&self, natural: Size, area: Rect, spans_face: bool) -> Rect {
+    fn art_rect(&self, natural: Size, own: Rect, reach: Insets, face: Option<Rect>) -> Rect {
+        let area = own + reach;
         let scale = Axes::from_fn(|axis| axis.of(area.size()) / axis.of(natural));
         let contained = natural * scale.x.min(scale.y);
-        let size = match self.fit {
+        let spans_face = face.is_some_and(|face| area.inflate(1e-6, 1e-6).contains_rect(face));
+        let fitted = match self.fit {
             Fit::Contain if spans_face && SLIVER_MM.contains(&(area.size() - contained).max_side()) => area.size(),
             Fit::Contain => contained,
             Fit::Cover => natural * scale.x.max(scale.y),
             Fit::Fill => area.size(),
             Fit::None => natural,
         };
+        let size = fitted * self.zoom;
+        // The middle is that of what is left after the cut.
+        let middle = (own.center() - area.origin()).to_size();
         let offset = |axis: Axis| {
             let spare = axis.of(area.size()) - axis.of(size);
-            match self.crop_anchor {
-                Some(anchor) if spare < 0.0 => spare * anchor[axis],
+            match (self.focus, self.crop_anchor) {
+                (Some(focus), _) if spare < 0.0 => (axis.of(middle) - focus[axis] * axis.of(size)).clamp(spare, 0.0),
+                (_, Some(anchor)) if spare < 0.0 => spare * anchor[axis],
                 _ => spare * self.align[axis],
             }
         };
         Rect::from_origin_size(area.origin() + Axes::from_fn(offset).to_vec2(), size)
     }
 
-    /// The shape of what shows of it.
-    pub fn outline(&self, area: Rect) -> BezPath {
-        let rect = self.natural_size().map_or(area, |natural| self.art_rect(natural, area, false));
-        self.form.path(rect.intersect(area))
+    /// The padding of a sliced image is for its children alone.
+    pub fn own_box(&self, area: Rect, inner: Rect) -> Rect {
+        if self.edges.is_some() { area } else { inner }
     }
 
-    pub fn is_sliced(&self) -> bool {
-        false
+    /// The shape of what shows of it.
+    pub fn outline(&self, area: Rect, inner: Rect, reach: Insets) -> BezPath {
+        let own = self.own_box(area, inner);
+        let natural = self.art_size().filter(|_| self.edges.is_none());
+        let rect = natural.map_or(own + reach, |natural| self.art_rect(natural, own, reach, None));
+        self.form.path(rect.intersect(own + reach))
     }
 
     /// A placeholder is square.
     pub fn aspect(&self) -> Option<f64> {
         matches!(self.fit, Fit::Contain | Fit::None)
-            .then(|| self.natural_size().map_or(1.0, |size| size.width / size.height))
+            .then(|| self.art_size().map_or(1.0, |size| size.width / size.height))
     }
 
     pub fn origin(&self) -> &Origin {
@@ -248,24 +328,4 @@ pub fn low_resolution(art: &Art, source: &str, rect: Rect, output_dpi: f64) -> O
         )
         .hint(format!("Use an image of {} x {} px.", needed.width, needed.height))
     })
-}
-
-/// A box that no one could take for art, with the name of what is missing.
-pub fn placeholder(source: &str, area: Rect) -> Vec<Node> {
-    let ink = Color::rgb(0xb0, 0x1e, 0x5a);
-    let line = (area.size().min_side() / 20.0).min(0.4);
-    let frame = shapes::rectangle(area.inflate(-line / 2.0, -line / 2.0));
-    let base = SpanStyle { size_pt: 8.0, color: ink, ..SpanStyle::default() };
-    let name: String = file_name(source).chars().filter(|&letter| letter < '\u{250}').take(60).collect();
-    let style = BlockStyle { align: Align::Center, valign: 0.5, min_size_pt: 0.25, ..BlockStyle::new(base.clone()) };
-    let mut label = Fonts::built_in().shape(text::plain(&format!("Missing\n{name}"), &base), style);
-    let room = area.inflate(-2.0 * line, -2.0 * line);
-    let size_pt = label.fit(room.size(), base.size_pt).size_pt;
-    let dashed = Stroke::new(line).with_dashes(0.0, [4.0 * line, 3.0 * line]);
-    let mut nodes = vec![
-        Node::fill(shapes::rectangle(area), Paint::Solid(Color::rgb(0xfd, 0xe8, 0xf1))),
-        Node::stroke(frame, Paint::Solid(ink), if line < 0.01 { Stroke::new(line) } else { dashed }),
-    ];
-    nodes.extend(label.draw(room, size_pt, None).nodes);
-    nodes
 }

@@ -1,0 +1,48 @@
+use super::*;
+
+#[test_with::executable(pdftoppm)]
+#[test]
+fn a_path_is_fitted_to_its_box() {
+    let wedge = "m100 100 h8 l-4 4 z";
+    for (source, more, expected) in [
+        (wedge, json!({"FillColor": "red"}), [4., 12., 36., 28.]),
+        (wedge, json!({"FillColor": "red", "Fit": "Fill"}), [4., 4., 36., 36.]),
+        ("M2 3h5v6H2z", json!({"FillColor": "red", "Fit": "None"}), [6., 7., 11., 13.]),
+        ("M0 0a1 1 0 0 0 2 0z", json!({"Stroke": 2, "StrokeColor": "red"}), [4., 12., 36., 28.]),
+        ("M0 5H9", json!({"Stroke": 2, "StrokeColor": "red"}), [5., 19., 35., 21.]),
+    ] {
+        let mut element = json!({"Type": "Path", "Source": source, "Margin": 4});
+        element.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        png_and_pdf(&card(json!([element])), &[]).iter().for_each(|image| assert_covers(image, RED, expected));
+    }
+}
+
+#[test_with::executable(pdftoppm)]
+#[test]
+fn dashes_and_gaps_have_their_lengths_on_every_kind_of_line() {
+    let pen = json!({"Stroke": 1, "StrokeColor": "red"});
+    for (mut element, more) in [
+        (json!({"Type": "Line", "Align": "Top"}), &pen),
+        (json!({"Type": "Rectangle"}), &pen),
+        (json!({"Type": "Polygon", "Points": [[0, 0], [40, 0], [20, 30]]}), &pen),
+        (json!({"Type": "Path", "Source": "M0 0.5H40", "Fit": "None"}), &pen),
+        (json!({}), &json!({"Border": "1 red"})),
+    ] {
+        element.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        element["Dash"] = json!([3, 1]);
+        for image in png_and_pdf(&card(json!([element])), &[]) {
+            let row: Vec<bool> = (16..144).map(|x| is_red(image.get_pixel(x, 2).0)).collect();
+            let runs: Vec<&[bool]> = row.chunk_by(|one, next| one == next).collect();
+            assert!(runs.len() >= 16, "{element}");
+            for run in &runs[1..runs.len() - 1] {
+                assert!(run.len().abs_diff(if run[0] { 12 } else { 4 }) <= 1, "{element} {runs:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_fill_reaches_the_edge_between_dashes() {
+    let image = painted(&card(json!([{"Type": "Rectangle", "FillColor": "red", "Stroke": 2, "Dash": [1, 9]}])), &[]);
+    assert_eq!(color_at(&image, 6., 0.1), RED);
+}
