@@ -95,6 +95,7 @@ impl Pass<'_> {
             Ok(edges) => image.edges = Some(edges),
             Err(fault) => {
                 let Some((_, origin)) = self.resolver.text(scope, props::SLICE.name, Use::Value) else { return };
+                image.art = None;
                 let cell = origin.cell.or_else(|| image.origin.cell.clone());
                 self.report(fault.at(&origin.pointer).at_cell(&cell));
             }

@@ -23,15 +23,20 @@ fn filled(color: &str) -> Value {
     json!({"Type": "Rectangle", "FillColor": color})
 }
 
-#[test_with::executable(pdftoppm)]
+#[test_with::executable(pdftocairo)]
 #[test]
-fn every_blend_mode_gives_the_colours_that_poppler_gives() {
+fn every_blend_mode_gives_the_colours_that_cairo_gives() {
     let grounds = ["#c86432", "#1e3cf0", "white", "black"].map(filled);
     for (ink, opacity) in [("#50b4dc", 1.0), ("#e6285a", 0.6)] {
         let stripes =
             MODES.map(|mode| json!({"Type": "Rectangle", "FillColor": ink, "Blend": mode, "Opacity": opacity}));
         let template = card(json!([{"Mode": "Column", "Children": grounds}, {"Mode": "Row", "Children": stripes}]));
-        let [ours, theirs] = png_and_pdf(&template, &[]);
+        let ours = painted(&template, &[]);
+        // Poppler's own painter gets Hue wrong.
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("in.pdf"), pdf(&template, &[])).unwrap();
+        let arguments = ["-png", "-singlefile", "-r", &DPI.to_string(), "in.pdf", "-"];
+        let theirs = decode(&tool("pdftocairo").args(arguments).current_dir(&folder).output().unwrap().stdout);
         for (mode, x) in MODES.iter().zip((0..).map(|place| 1.25 + 2.5 * f64::from(place))) {
             for y in [5., 15., 25., 35.] {
                 let [ours, theirs] = [&ours, &theirs].map(|image| color_at(image, x, y));

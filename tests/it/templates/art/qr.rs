@@ -35,7 +35,7 @@ fn a_scanner_reads_the_cell_from_the_png_and_the_pdf() {
 fn a_code_has_its_quiet_zone_and_no_hairlines() {
     // The smallest code has 21 modules, and 4 more on each side.
     let module = 36.0 / 29.0;
-    let mut template = on_black("A");
+    let mut template = on_black("Q");
     template["Children"][0]["Color"] = json!("blue");
     for image in png_and_pdf(&template, &[]) {
         assert_covers(&image, WHITE, [2., 2., 38., 38.]);
