@@ -111,6 +111,7 @@ codes! {
         TextOverlap = "TEXT_OVERLAP",
         TextTooSmall = "TEXT_TOO_SMALL",
         TotalRow = "TOTAL_ROW",
+        RowsSkipped = "ROWS_SKIPPED",
         TtsUrlLocal = "TTS_URL_LOCAL",
         UidsNotKept = "UIDS_NOT_KEPT",
         VariableUnknown = "VARIABLE_UNKNOWN",

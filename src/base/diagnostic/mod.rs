@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 
 pub use self::code::Code;
 pub use self::list::Diagnostics;
-pub use self::place::{CellRef, KeyPlaces, Pointer, SheetName};
+pub use self::place::{CellRef, KeyPlaces, Pointer, SheetName, column_letters};
 pub use self::wording::{counted, listing, nearest, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]

@@ -54,8 +54,13 @@ pub struct CellRef {
 impl CellRef {
     /// As a spreadsheet names it, such as `AB7`.
     pub fn address(&self) -> String {
-        let places = std::iter::successors(Some(self.column), |rest| (rest / 26).checked_sub(1));
-        let letters: Vec<char> = places.map(|place| char::from(b'A' + (place % 26) as u8)).collect();
-        format!("{}{}", letters.iter().rev().collect::<String>(), u64::from(self.row) + 1)
+        format!("{}{}", column_letters(self.column as usize), u64::from(self.row) + 1)
     }
+}
+
+/// `AB` for the column 27, counted from 0.
+pub fn column_letters(column: usize) -> String {
+    let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
+    let letters: Vec<char> = places.map(|place| char::from(b'A' + (place % 26) as u8)).collect();
+    letters.iter().rev().collect()
 }

@@ -8,7 +8,7 @@ use super::item::Item;
 use super::rows::Dataset;
 use super::steps::{Described, FilledKeys};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::data::sheet::loose;
+use crate::data::sheet::{RowRules, loose};
 
 /// Whether a header is one that people give their column of copies.
 pub fn is_count_column(header: &str) -> bool {
@@ -63,7 +63,7 @@ pub fn check_columns(spec: &DeckSpec, datasets: &[Arc<Dataset>], faults: &mut Di
 
 /// People add up their counts under the table, which would double the deck with copies of one blank card. Such a row
 /// has the sum as its count, and no words but "Total" or the like.
-pub fn drop_total_row(items: &mut Vec<Item>) -> Option<Diagnostic> {
+pub fn drop_total_row(spec: &DeckSpec, items: &mut Vec<Item>) -> Option<Diagnostic> {
     let (last, others) = items.split_last().filter(|(last, others)| others.len() > 1 && last.source.variant == 1)?;
     let words_of = |item: &Item| -> Vec<String> {
         item.typed_cells().map(|(_, text, _)| loose(text)).filter(|text| text.contains(char::is_alphabetic)).collect()
@@ -80,7 +80,9 @@ pub fn drop_total_row(items: &mut Vec<Item>) -> Option<Diagnostic> {
     let is_called_total = || words_of(last).iter().any(|word| word.contains("total"));
     let is_partial_sum = || others.iter().all(|item| item.copies < last.copies) && is_called_total();
     let is_total = last.copies > 1 && (is_sum || is_partial_sum()) && stands_out();
-    let total = items.pop_if(|_| is_total)?;
+    let kept = RowRules::new(&spec.settings.keep_rows, &last.dataset.index).ok()?;
+    let is_kept = last.lines.iter().filter_map(|line| last.dataset.row(line)).any(|row| kept.name(row));
+    let total = items.pop_if(|_| is_total && !is_kept)?;
     let fault = Diagnostic::new(Code::TotalRow, "The last row holds the sum of the counts above it, so it is no card.");
     Some(fault.hint("Move the sum to another tab. If the row is a card, move it up.").at_cell(&total.cell(0)))
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::values::{Field, Prefab};
 use crate::base::remote::Tab;
-use crate::data::sheet::{InlineRow, Orientation};
+use crate::data::sheet::{InlineRow, Orientation, RowRule};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "PascalCase")]
@@ -28,8 +28,12 @@ pub struct Settings {
     pub cell_formatting: Option<bool>,
     /// In place of SheetFile: one object for each row.
     pub rows: Option<Vec<InlineRow>>,
-    /// The row that holds the headers, from 1. It is found if not given.
+    /// The row that holds the headers, from 1, or 0 if there is none. It is found if not given.
     pub header_row: Option<u32>,
+    /// Rows that are no cards: Totals, Headings, those with certain cells such as {"Name": ""}, or a row's number.
+    pub skip_rows: Vec<RowRule>,
+    /// Rows that are cards although they look like a total or a heading, or SkipRows names them.
+    pub keep_rows: Vec<RowRule>,
     pub orientation: Orientation,
     /// Told from the first header if not given.
     pub dialect: Option<Dialect>,

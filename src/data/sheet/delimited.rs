@@ -61,7 +61,9 @@ pub fn read(
         (start, row) = (end, row + 1);
     }
     // Spreadsheets separate with semicolons where the comma is taken by decimals.
-    cells.finish(if separator == b';' { DecimalStyle::Comma } else { DecimalStyle::Unsettled })
+    let mut sheet = cells.finish(if separator == b';' { DecimalStyle::Comma } else { DecimalStyle::Unsettled })?;
+    sheet.separator = Some(separator.into());
+    Ok(sheet)
 }
 
 /// The start of `line` that was read as `field`, and whether it opens with a quote that does not enclose it. The reader

@@ -1,5 +1,6 @@
 //! The cells of one tab. Only filled cells are kept, so a stray cell far from the rest costs nothing.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ pub struct Sheet {
     /// How many fields each line of a CSV has, blank ones too. Empty for other sheets.
     pub(super) fields: Vec<(u32, usize)>,
     pub(super) separator_rows: Vec<u32>,
+    /// What parts the cells of a CSV.
+    pub(crate) separator: Option<char>,
     pub(super) marks: Marks,
     pub(super) tabs: TabList,
     pub(super) transposed: bool,
@@ -82,6 +85,7 @@ impl Sheet {
             rows,
             fields: Vec::new(),
             separator_rows: Vec::new(),
+            separator: None,
             marks,
             tabs: TabList::default(),
             transposed: false,
@@ -109,6 +113,21 @@ impl Sheet {
 
     pub fn name(&self) -> &Arc<SheetName> {
         &self.name
+    }
+
+    /// All tabs of its workbook. A CSV or TSV file has none.
+    pub(crate) fn tabs(&self) -> &[TabTitle] {
+        &self.tabs.all
+    }
+
+    /// The encoding of a file that is not Unicode, if nobody has named it.
+    pub(crate) fn guessed_encoding(&self) -> Option<&'static encoding_rs::Encoding> {
+        self.marks.guessed
+    }
+
+    /// The merged headings that its table leaves out: the row and column of each, and its words.
+    pub(crate) fn headings(&self) -> &[((u32, u32), String)] {
+        &self.marks.headings
     }
 
     /// The positions of the visible tabs that could be meant in place of this one.
@@ -181,6 +200,17 @@ impl Sheet {
         Row { sheet: self, cells: &self.cells[self.rows[position].clone()], position }
     }
 
+    /// The row at a header's position, or a blank one for a sheet that has no header.
+    pub(crate) fn header_at(&self, position: Option<usize>) -> Row<'_> {
+        position.map_or(Row { sheet: self, cells: &[], position: self.rows.len() }, |position| self.row(position))
+    }
+
+    /// The columns that hold a text or a picture.
+    pub(crate) fn filled_columns(&self) -> BTreeSet<usize> {
+        let pictured = self.marks.floating.keys().map(|&(_, column)| column);
+        self.cells.iter().map(|cell| cell.column).chain(pictured).map(|column| column as usize).collect()
+    }
+
     /// The cell at an address. Both numbers count from 0.
     pub fn text(&self, row: u32, column: usize) -> &str {
         let position = self.rows.binary_search_by_key(&row, |cells| self.cells[cells.start].row);
@@ -206,7 +236,7 @@ impl Sheet {
     }
 }
 
-/// A row with at least one filled cell. Columns count from 0.
+/// A row with at least one filled cell, or the header of a sheet that has none. Columns count from 0.
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     sheet: &'a Sheet,
@@ -222,7 +252,7 @@ impl<'a> Row<'a> {
 
     /// Its place among all rows, from 0.
     pub fn number(self) -> u32 {
-        self.cells[0].row
+        self.cells.first().map_or(0, |cell| cell.row)
     }
 
     /// Trimmed, and empty for a blank cell.
@@ -281,6 +311,11 @@ impl<'a> Row<'a> {
             .is_some_and(|rows| rows.end > self.number())
     }
 
+    /// Whether one of its cells is merged over several columns.
+    pub(crate) fn has_merge(self) -> bool {
+        self.sheet.marks.merged_rows.contains(&self.number())
+    }
+
     /// Whether it says again what `header` says, as where two tables were pasted together.
     pub(crate) fn repeats(self, header: Row) -> bool {
         let mut headed = self.filled().map(|(at, text)| (text, header.text(at))).filter(|(_, name)| !name.is_empty());
@@ -294,6 +329,6 @@ impl<'a> Row<'a> {
     /// How many fields its line has, in a CSV.
     pub(crate) fn fields(self) -> Option<usize> {
         let lines = &self.sheet.fields;
-        lines.binary_search_by_key(&self.number(), |&(row, _)| row).ok().map(|index| lines[index].1)
+        lines.binary_search_by_key(&self.cells.first()?.row, |&(row, _)| row).ok().map(|index| lines[index].1)
     }
 }

@@ -72,6 +72,10 @@ impl<'a> Loader<'a> {
         self.project
     }
 
+    pub(crate) fn caches(&self) -> &'a Caches {
+        self.caches
+    }
+
     /// Those of the sheets that it has loaded, or will.
     pub(crate) fn pictures(&self) -> Arc<Pictures> {
         self.pictures.clone()

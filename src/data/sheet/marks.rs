@@ -1,6 +1,6 @@
 //! What a spreadsheet shows of a tab besides the text of its cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -42,6 +42,10 @@ pub struct Marks {
     /// Texts that are centred across the blank cells after them, which are not merged.
     pub centred: Vec<Merge>,
     pub floating: BTreeMap<Address, Arc<Picture>>,
+    /// Once the header is known: the rows in which a cell is merged over several columns, and the headings that were
+    /// taken out, each with its words.
+    pub merged_rows: BTreeSet<u32>,
+    pub headings: Vec<(Address, String)>,
     /// What was left out once the header was known.
     pub warnings: Vec<Diagnostic>,
     /// The encoding of a file that is not Unicode, and whose encoding nobody has named.

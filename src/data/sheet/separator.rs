@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::table::{HEADER_SEARCH_ROWS, SEPARATORS, count_named, loose};
+use super::headers::loose;
+use super::table::{HEADER_SEARCH_ROWS, SEPARATORS, count_named};
 
 /// For a file of one column. Nobody types it.
 const NO_SEPARATOR: u8 = 0x1f;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::grid::{Cell, Sheet};
 use super::marks::{Address, Marks, Merge};
 use super::picture::Picture;
+use super::skipping::RowRule;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 
 /// A picture with this many columns between it and the last header is not meant for a card.
@@ -28,15 +29,31 @@ impl Sheet {
         self.marks.merges.is_empty() && self.marks.centred.is_empty() && self.marks.floating.is_empty()
     }
 
-    /// The sheet as a table whose header is the row with the number `header`. `is_wanted` knows the names in use.
-    pub(super) fn under_header(&self, header: u32, is_wanted: &dyn Fn(&str) -> bool) -> Self {
+    /// The sheet as a table whose header is the row with the number `header`. `is_wanted` knows the names in use,
+    /// `unnamed` are the columns that are read by their letters, and `kept` may name headings that are cards.
+    pub(super) fn under_header(
+        &self,
+        header: Option<u32>,
+        is_wanted: &dyn Fn(&str) -> bool,
+        unnamed: &BTreeSet<usize>,
+        kept: &[RowRule],
+    ) -> Self {
         let mut draft = Draft::of(self);
-        let band = draft.join_header(header, is_wanted);
-        let named: BTreeSet<u32> = draft.in_rows(header..header + 1).map(|((_, column), _)| column).collect();
+        let band = header.map_or(0..0, |header| draft.join_header(header, is_wanted));
+        let headed: BTreeSet<u32> = draft.in_rows(band.clone()).map(|((_, column), _)| column).collect();
+        let named: BTreeSet<u32> = unnamed.iter().map(|&column| column as u32).chain(headed.iter().copied()).collect();
         draft.place_pictures(&band, &named);
-        let (above, below): (Vec<&Merge>, _) = self.marks.merges.iter().partition(|merge| merge.rows.end <= band.end);
+        let is_kept = |merge: &&Merge| kept.iter().any(|rule| rule.names(merge.rows.start, self.shown_in(merge)));
+        let (above, mut below): (Vec<&Merge>, _) =
+            self.marks.merges.iter().partition(|merge| merge.rows.end <= band.end);
+        below.retain(|merge| merge.rows.len() > 1 || !is_kept(merge));
         for merge in below.iter().copied().chain(&self.marks.centred).filter(|merge| merge.rows.start >= band.end) {
-            draft.drop_if_heading(merge, &named);
+            if !is_kept(&merge) {
+                draft.drop_if_heading(merge, if header.is_some() { &headed } else { &named });
+            }
+            if merge.columns.len() > 1 && !self.shown_in(merge).is_empty() {
+                draft.marks.merged_rows.insert(merge.rows.start);
+            }
         }
         let rows = draft.rows_from(band.end);
         // A directive of an SVG template's sheet is one cell, however wide.
@@ -44,7 +61,7 @@ impl Sheet {
             let columns = named.range(merge.columns.start + 1..merge.columns.end).copied();
             draft.spread(merge, &rows, columns.chain([merge.columns.start]));
         }
-        for merge in above.into_iter().filter(|merge| merge.rows.contains(&header)) {
+        for merge in above.into_iter().filter(|merge| header.is_some_and(|header| merge.rows.contains(&header))) {
             draft.report_unnamed(merge, &rows, &named);
         }
         draft.finish()
@@ -176,6 +193,7 @@ impl<'a> Draft<'a> {
             return;
         }
         self.take_rows(merge.rows.clone());
+        self.marks.headings.push((merge.origin(), words.to_owned()));
         let message = format!("{} runs across the table, so it is a heading and makes no card.", quoted(words));
         let warning = Diagnostic::new(Code::HeadingRow, message)
             .hint("If it is a card, unmerge its cells, or align it in its own.");

@@ -5,6 +5,7 @@
 
 mod art;
 mod index;
+mod named;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::AtomicU64;
@@ -13,6 +14,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 pub use self::art::{Art, Look};
 pub use self::index::is_image;
 use self::index::{ImageFile, Index};
+pub use self::named::NamedImages;
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, nearest, quoted};
 use crate::base::limits::Limits;

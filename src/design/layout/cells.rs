@@ -4,13 +4,19 @@ use super::resolver::{Resolver, Use};
 use super::scope::{Filled, Scope};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::data::items::Lookup;
-use crate::design::template::in_language;
 use crate::design::template::reference::{Part, Pattern};
+use crate::design::template::{PICTURE_OF, in_language, is_picture_of};
 
 impl Resolver<'_> {
     /// A cell or a lookup.
     pub(super) fn cell(&mut self, part: &Part, scope: &Scope<'_>, purpose: Use) -> Result<Filled, Diagnostic> {
         let (found, fallback, filters) = match part {
+            Part::Cell { column, fallback, filters, .. } if is_picture_of(column) => {
+                let asked = self.fill(column, scope, Use::Value)?;
+                let source = self.references.tables.images.source(asked.text[PICTURE_OF.len()..].trim());
+                let found = Filled { cell: asked.cell, picture: asked.picture, ..Filled::plain(source.to_owned()) };
+                (Ok(found), fallback, filters.as_slice())
+            }
             Part::Cell { column, semantic, fallback, filters } => {
                 let name = self.name(column, scope)?;
                 let found = match repeat_value(&name, scope) {

@@ -7,8 +7,9 @@ use super::Filled;
 use super::replace::Replace;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::data::sheet::{Loader, Reading, Table};
+use crate::design::assets::NamedImages;
 use crate::design::template::reference::{Lookup, Part};
-use crate::design::template::{LookupSheet, Template};
+use crate::design::template::{LookupSheet, Template, is_picture_of};
 
 /// How many rows with one key are compared, as every card that looks it up pays for that.
 const MOST_REPEATS: usize = 256;
@@ -17,6 +18,8 @@ const MOST_REPEATS: usize = 256;
 pub struct Tables {
     lookups: Vec<Indexed>,
     pub(super) replace: Replace,
+    /// The project's, if the template asks for a picture by its name.
+    pub(super) images: NamedImages,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
@@ -35,11 +38,15 @@ impl Tables {
         let mut tables = Self::default();
         let mut faults = Diagnostics::default();
         let mut used: Vec<&Lookup> = Vec::new();
-        template.parts(&mut |part| {
-            if let Part::Lookup(lookup) = part {
-                used.push(lookup);
-            }
+        let mut seeks_pictures = false;
+        template.parts(&mut |part| match part {
+            Part::Lookup(lookup) => used.push(lookup),
+            Part::Cell { column, .. } => seeks_pictures |= is_picture_of(column),
+            _ => {}
         });
+        if seeks_pictures {
+            tables.images = NamedImages::new(loader.project().files().map(|(path, _)| path));
+        }
         for sheet in &template.lookups {
             let own: Vec<_> =
                 used.iter().copied().filter(|lookup| lookup.table.eq_ignore_ascii_case(&sheet.name)).collect();

@@ -13,6 +13,14 @@ use crate::data::sheet::loose;
 /// The endings of names such as `RowIndex` and `ListValue`, which need no column.
 const BUILT_IN: [&str; 3] = ["index", "value", "itemcount"];
 
+/// `{{Picture of {{Name}}}}` is the image that is named after a cell.
+pub const PICTURE_OF: &str = "Picture of ";
+
+/// Whether the name in a reference asks for such an image, and for no column.
+pub fn is_picture_of(name: &Pattern) -> bool {
+    matches!(&name.0[..], [Part::Text(text), _, ..] if text.eq_ignore_ascii_case(PICTURE_OF))
+}
+
 /// What the sources of one kind of element read.
 #[derive(Default)]
 struct Sources {
@@ -33,7 +41,7 @@ impl Template {
                     names.insert(name.to_owned());
                     needed.extend((fallback.is_none() && self.needs_column(name)).then_some(name));
                 }
-                None => is_open = true,
+                None => is_open |= !is_picture_of(column),
             }
         });
         let mut art = Sources::default();
@@ -92,6 +100,11 @@ impl Sources {
     fn add(&mut self, source: &Property) {
         for part in source.patterns().into_iter().flat_map(|pattern| &pattern.0) {
             match part {
+                Part::Cell { column, .. } if is_picture_of(column) => {
+                    if let Part::Cell { column, .. } = &column.0[1] {
+                        self.columns.extend(column.literal().map(|name| name.trim().to_owned()));
+                    }
+                }
                 Part::Cell { column, .. } => self.columns.extend(column.literal().map(|name| name.trim().to_owned())),
                 Part::Own(name) | Part::Inherited(name) => self.properties.extend([name.to_lowercase()]),
                 _ => {}

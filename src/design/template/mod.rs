@@ -23,6 +23,7 @@ use indexmap::IndexMap;
 
 pub use self::check::no_ancestor;
 use self::choices::{Kind, PieceShape};
+pub use self::columns::{PICTURE_OF, is_picture_of};
 pub use self::constants::{cycle, unknown_name};
 pub use self::decks::{DECK_SUFFIX, SHARED_FILE, is_deck};
 use self::element::{Element, Property};

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Result;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::base::project::extension;
 use crate::design::assets::is_image;
-use crate::design::starter::{self, Draft};
+use crate::design::starter::{self, Choices, TabPlan};
 use crate::pipeline::{Build, Options};
 use crate::play;
 use crate::server::http::extract::{Json, Path, Query};
@@ -76,28 +75,17 @@ async fn with(app: &App, mut files: Files, more: Vec<(String, bytes::Bytes)>) ->
 }
 
 /// A template for each sheet, unless the files are a game already.
-fn first_templates(build: Build<'_>, link: Option<String>) -> Result<Vec<Draft>, Diagnostics> {
+fn first_templates(build: Build<'_>, link: Option<String>) -> Result<Vec<TabPlan>, Diagnostics> {
     let paths = || build.project.files().map(|(path, _)| path.to_owned());
     if !build.templates()?.decks.is_empty() || play::has_frameworks(build.project) {
         return Ok(Vec::new());
     }
     let images: Vec<String> = paths().filter(|path| is_image(path)).collect();
-    let loader = build.loader();
-    let mut drafts = Vec::<Draft>::new();
-    let mut faults = Diagnostics::default();
-    for sheet in paths().filter(|path| SHEET_EXTENSIONS.contains(&&*extension(path))).chain(link) {
-        for mut draft in faults.keep(starter::drafts(&sheet, None, &loader, &images, build.limits)).unwrap_or_default()
-        {
-            if drafts.iter().any(|other| other.path == draft.path) {
-                draft.path = draft.path.replacen('.', &format!("-{}.", drafts.len() + 1), 1);
-            }
-            drafts.push(draft);
-        }
-    }
-    if drafts.is_empty() {
+    let sheets: Vec<String> = paths().filter(|path| starter::is_sheet(path)).chain(link).collect();
+    if sheets.is_empty() {
         let fault = Diagnostic::new(Code::NoDeck, "There is neither a sheet nor a template among these files.");
-        faults
-            .extend(faults.is_empty().then(|| fault.hint("Add a CSV, TSV, XLSX or ODS file with a card in each row.")));
+        return Err(fault.hint("Add a CSV, TSV, XLSX or ODS file with a card in each row.").into());
     }
-    faults.into_result(drafts)
+    let plan = starter::plan(&sheets, &Choices::default(), &build.loader(), &images, build.limits)?;
+    Ok(plan.tabs.into_iter().filter(|tab| tab.taken).collect())
 }

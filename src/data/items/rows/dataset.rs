@@ -8,7 +8,6 @@ use serde_json::{Map, Value};
 use super::columns::{self, Column, Core};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, quoted};
 use crate::base::limits::Limits;
-use crate::data::items::settings::Dialect;
 use crate::data::items::values::{Fields, tree};
 use crate::data::pnpink::markers;
 use crate::data::sheet::{DecimalStyle, Headers, Row, Sheet, loose};
@@ -16,8 +15,8 @@ use crate::data::sheet::{DecimalStyle, Headers, Row, Sheet, loose};
 /// A plain sheet is one dataset. A PnPInk sheet starts another at each `{{…}}` in column A.
 #[derive(Debug)]
 pub struct Dataset {
-    /// With the position of the header in it.
-    sheet: Option<(Arc<Sheet>, usize)>,
+    /// With the position of the header in it, if it has one.
+    sheet: Option<(Arc<Sheet>, Option<usize>)>,
     pub(in crate::data::items) rows: Vec<usize>,
     pub(in crate::data::items) is_pnpink: bool,
     /// Its sheet has snippets, directives and iterators in any word.
@@ -76,18 +75,18 @@ impl Dataset {
         sheet: Arc<Sheet>,
         header: Row,
         rows: Vec<usize>,
-        dialect: Dialect,
+        index: Headers,
         has_prefabs: bool,
         faults: &mut Diagnostics,
     ) -> Self {
-        self.is_pnpink = dialect == Dialect::PnPInk;
-        self.index = Headers::new(header, usize::from(self.is_pnpink));
+        self.index = index;
         let data = rows.iter().map(|&position| sheet.row(position));
         faults.extend(data.clone().filter_map(|row| self.index.overflow(header, row)));
         let width = data.filter_map(|row| row.filled().next_back()).map(|(last, _)| last + 1).max().unwrap_or(0);
         (self.columns, self.core) = columns::classify(&self.index, width, &self.fields, has_prefabs, faults);
         self.by_label = columns::lay_out(&self.columns, &self.index, header, &mut self.shape, faults);
-        Self { sheet: Some((sheet, header.position())), rows, ..self }
+        let position = header.filled().next().map(|_| header.position());
+        Self { sheet: Some((sheet, position)), rows, ..self }
     }
 
     /// By column. Column A of a PnPInk dataset has an empty one.
@@ -97,7 +96,7 @@ impl Dataset {
 
     /// The header row as typed, with column A.
     pub fn header(&self) -> Option<Row<'_>> {
-        self.sheet.as_ref().map(|(sheet, header)| sheet.row(*header))
+        self.sheet.as_ref().map(|(sheet, header)| sheet.header_at(*header))
     }
 
     /// The id in column A of the header, which names the element that bounds an SVG template.

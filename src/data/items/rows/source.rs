@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::diagnostic::{Code, Diagnostic, Pointer, quoted};
 use crate::base::limits::Limits;
 use crate::data::items::{DeckSpec, Settings, SheetId, filter};
-use crate::data::sheet::{self, Loader, Reading, Sheet};
+use crate::data::sheet::{self, Loader, Reading, RowRule, Sheet};
 
 /// `None` for a template with no data.
 pub fn load(spec: &DeckSpec, loader: &Loader, limits: &Limits) -> Result<Option<Arc<Sheet>>, Diagnostic> {
@@ -30,6 +30,7 @@ pub fn reading(spec: &DeckSpec) -> Result<Reading, Diagnostic> {
     let mut columns = spec.used_columns.names.clone();
     columns.extend(settings.merge_rows.clone());
     columns.extend(filter::of_template(settings).into_iter().map(|(column, _)| column));
+    columns.extend(settings.skip_rows.iter().chain(&settings.keep_rows).flat_map(RowRule::columns).cloned());
     Ok(Reading {
         tab: settings.sheet_id.as_ref().map(SheetId::tab),
         orientation: settings.orientation,

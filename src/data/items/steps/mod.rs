@@ -171,7 +171,7 @@ impl Described<'_> {
             faults.extend(groups.get(place).and_then(|group| item.read_group(group).err()));
         })?;
         let Shared { faults, fields, .. } = shared;
-        faults.extend(counts::drop_total_row(&mut items));
+        faults.extend(counts::drop_total_row(&spec, &mut items));
         backs::assign(&mut items, &backs, faults);
         let (level, groups) = groups::gather(&spec, &fields, &mut items, faults);
         items.retain(|item| item.copies > 0);
