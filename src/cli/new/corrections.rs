@@ -55,7 +55,8 @@ impl Corrections {
     /// What is needed to read a sheet at all.
     pub fn of_encoding(&self, sheet: &str) -> Choices {
         let is_text = |_: &&String| !["xlsx", "ods"].contains(&&*crate::base::project::extension(sheet));
-        let choice = |name: &String| TabChoices { sheet: sheet.into(), encoding: Some(name.clone()), ..Default::default() };
+        let choice =
+            |name: &String| TabChoices { sheet: sheet.into(), encoding: Some(name.clone()), ..Default::default() };
         Choices { tabs: self.encoding.iter().filter(is_text).map(choice).collect() }
     }
 
@@ -106,8 +107,11 @@ impl Corrections {
             if !is_known {
                 let columns = plan.tabs.iter().filter(|tab| is_meant(tab)).flat_map(|tab| &tab.columns);
                 let names = columns.map(|it| if it.header.is_empty() { &it.letter } else { &it.header });
-                return Err(Diagnostic::new(Code::ColumnUnknown, format!("The sheet has no column {}.", quoted(column)))
-                    .suggest(column, names.collect::<indexmap::IndexSet<_>>()));
+                return Err(Diagnostic::new(
+                    Code::ColumnUnknown,
+                    format!("The sheet has no column {}.", quoted(column)),
+                )
+                .suggest(column, names.collect::<indexmap::IndexSet<_>>()));
             }
         }
         Ok(())

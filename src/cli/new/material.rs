@@ -36,7 +36,8 @@ impl Material {
 
     /// A sheet that is inside the project's folder `dir` is used where it lies.
     pub fn of_sheet(from: &str, dir: &Path) -> Result<Self, Diagnostic> {
-        let mut material = Self { source: from.into(), files: Project::default(), nearby: BTreeMap::new(), around: None };
+        let mut material =
+            Self { source: from.into(), files: Project::default(), nearby: BTreeMap::new(), around: None };
         material.search(dir, dir);
         let sheet = Path::new(from);
         if !sheet.exists() && (is_url(from) || is_google_id(from)) {
@@ -57,7 +58,9 @@ impl Material {
         material.around = folder.parent().map(Path::to_owned);
         if let Some(around) = material.around.clone().filter(|_| !is_at_top) {
             let beside = around.read_dir().into_iter().flatten().flatten();
-            for entry in beside.filter(|entry| ART_FOLDERS.iter().any(|name| entry.file_name().eq_ignore_ascii_case(name))) {
+            for entry in
+                beside.filter(|entry| ART_FOLDERS.iter().any(|name| entry.file_name().eq_ignore_ascii_case(name)))
+            {
                 material.search(&entry.path(), &around);
             }
         }

@@ -81,7 +81,13 @@ impl New {
         let caches = Caches::new(settings.cache.bytes);
         let plan = |material: &Material, choices: &Choices| {
             let loader = Loader::new(&material.files, &remote, &settings.limits, &caches);
-            starter::plan(std::slice::from_ref(&material.source), choices, &loader, &material.images(), &settings.limits)
+            starter::plan(
+                std::slice::from_ref(&material.source),
+                choices,
+                &loader,
+                &material.images(),
+                &settings.limits,
+            )
         };
         // The options name tabs and columns as a plan has them, and the columns depend on the header.
         let first = plan(material, &self.corrections.of_encoding(&material.source))?;

@@ -39,7 +39,8 @@ fn details(tab: &TabPlan) {
     }
     say(format_args!("  Design: {}, {} x {} mm", tab.design.name(), tab.size_mm.width, tab.size_mm.height));
     say(format_args!("  Columns:"));
-    let header = |header: &str| if header.is_empty() { "(no header)".into() } else { header.replace(char::is_control, " ") };
+    let header =
+        |header: &str| if header.is_empty() { "(no header)".into() } else { header.replace(char::is_control, " ") };
     let width = tab.columns.iter().map(|column| header(&column.header).chars().count()).max().unwrap_or(0).min(24);
     for column in &tab.columns {
         let reason = column.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();

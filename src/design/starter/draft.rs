@@ -37,7 +37,8 @@ pub fn complete(
 ) -> Result<(), Diagnostics> {
     let mut columns = tab.columns.clone();
     let look = look(plan, &mut columns, choices, context)?;
-    plan.columns = tab.columns.iter().zip(&columns).map(|(column, drawn)| described(column, drawn.reason.clone())).collect();
+    plan.columns =
+        tab.columns.iter().zip(&columns).map(|(column, drawn)| described(column, drawn.reason.clone())).collect();
     if tab.cards.is_empty() {
         return Ok(());
     }
@@ -74,7 +75,8 @@ fn look<'a>(
     let by_title = images::by_title(columns, &context.images);
     images::loosen(columns, &context.images);
     // Pictures that may come later get their place, but have no say in the choice of a design.
-    let (present, awaited) = if by_title.as_ref().is_some_and(|art| art.cells.is_empty()) { (None, by_title) } else { (by_title, None) };
+    let (present, awaited) =
+        if by_title.as_ref().is_some_and(|art| art.cells.is_empty()) { (None, by_title) } else { (by_title, None) };
     columns.extend(present);
     let find = |cell: &str| {
         let path = context.images.find(cell)?;
@@ -130,7 +132,8 @@ fn card_keys(tab: &Understood) -> Vec<Entry> {
 /// The card's name if that tells the files apart, so that a file keeps its name when rows move.
 fn file_name(columns: &[Column]) -> String {
     const MOST_LETTERS: usize = 80;
-    let title = with_role(columns, Role::Name).filter(|title| title.cells.iter().all(|cell| cell.len() <= MOST_LETTERS));
+    let title =
+        with_role(columns, Role::Name).filter(|title| title.cells.iter().all(|cell| cell.len() <= MOST_LETTERS));
     let Some(title) = title else { return "{{ItemIndex|pad:3}}".into() };
     let name = format!("{{{{{}|slug}}}}", title.name);
     let slugs: BTreeSet<String> = title.cells.iter().map(|cell| slug(cell)).collect();
@@ -170,7 +173,8 @@ fn count(plan: &mut TabPlan, tab: &Understood, template: &Template, context: &Co
     let rows = [tab.table.header()].into_iter().chain(tab.cards.iter().copied());
     let cells = rows.flat_map(|row| printed.iter().map(move |&column| (row, column)));
     faults.extend(cells.clone().filter_map(|(row, column)| row.checked(column).err()));
-    let is_news = |fault: &Diagnostic| fault.is_error() || !(TOLD.contains(&fault.code) || fault.code == Code::CellBeyondHeader);
+    let is_news =
+        |fault: &Diagnostic| fault.is_error() || !(TOLD.contains(&fault.code) || fault.code == Code::CellBeyondHeader);
     plan.problems = faults.into_iter().filter(is_news).collect();
     let guessed = tab.table.sheet().first_doubtful_word(cells).filter(|doubt| doubt.code == Code::EncodingGuessed);
     plan.problems.extend(guessed.map(|doubt| doubt.hint("If that word is wrong, choose another encoding.")));

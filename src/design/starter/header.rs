@@ -19,18 +19,22 @@ pub fn guess(sheet: &Sheet) -> u32 {
     let top = rows.iter().copied().take(HEADER_SEARCH_ROWS);
 
     // A title above the table is narrower than the table is.
-    let is_title = |row: &Row| row.filled().len() * 2 <= usual_width && (row.filled().len() < 3 || usual_words(*row) < 2);
+    let is_title =
+        |row: &Row| row.filled().len() * 2 <= usual_width && (row.filled().len() < 3 || usual_words(*row) < 2);
     let Some(first) = top.clone().find(|row| !is_title(row)) else { return 0 };
     let is_worded = |row: &Row| {
         let known = usual_words(*row);
         let is_plain = row.filled().all(|(_, text)| !is_numeric(text) && !is_sentence(text));
         let is_near = row.position() <= first.position() + 2 && (row.filled().len() > 1 || !is_title(row));
         let is_unlike_cards = || likeness(*row, below(*row)) <= 0;
-        known > 2 || (known == 2 && (is_plain || is_unlike_cards())) || (known == 1 && is_near && is_plain && is_unlike_cards())
+        known > 2
+            || (known == 2 && (is_plain || is_unlike_cards()))
+            || (known == 1 && is_near && is_plain && is_unlike_cards())
     };
     let best = top.filter(is_worded).min_by_key(|row| std::cmp::Reverse(usual_words(*row)));
     // A row of short words above the last of a list is its header even where a later card is called `Power`.
-    let best = best.filter(|best| usual_words(*best) > 1 || best.position() <= first.position() || heads(*best, below(*best)));
+    let best =
+        best.filter(|best| usual_words(*best) > 1 || best.position() <= first.position() || heads(*best, below(*best)));
     match best {
         Some(row) => row.number() + 1,
         None if is_card(first, below(first), sheet) => 0,

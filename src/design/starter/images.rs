@@ -16,7 +16,14 @@ fn picture_of(column: &Column) -> String {
 pub fn by_title<'a>(columns: &[Column<'a>], images: &'a NamedImages) -> Option<Column<'a>> {
     let title = with_role(columns, Role::Name).filter(|_| with_role(columns, Role::Art).is_none())?;
     let cells: Vec<&str> = title.cells.iter().filter_map(|cell| images.find(cell)).collect();
-    Some(Column { header: "", name: picture_of(title), cells, has_blanks: true, role: Some(Role::Art), ..title.clone() })
+    Some(Column {
+        header: "",
+        name: picture_of(title),
+        cells,
+        has_blanks: true,
+        role: Some(Role::Art),
+        ..title.clone()
+    })
 }
 
 /// Makes the columns of art and backs find their pictures wherever those are put. A card with a blank cell of art
@@ -33,7 +40,9 @@ pub fn loosen<'a>(columns: &mut [Column<'a>], images: &'a NamedImages) {
         if !column.has_pictures && !column.cells.iter().all(|cell| is_link(cell) || is_exact(cell, images)) {
             name = picture_of(column);
             // A bare name that finds nothing is to be reported as missing, as a file's name is.
-            if column.cells.iter().any(|cell| !is_image(cell)) && column.cells.iter().all(|cell| clean_path(cell).is_ok()) {
+            if column.cells.iter().any(|cell| !is_image(cell))
+                && column.cells.iter().all(|cell| clean_path(cell).is_ok())
+            {
                 name = format!("{name}={own}");
             }
             for cell in &mut column.cells {

@@ -24,8 +24,8 @@ use std::collections::HashSet;
 
 pub use self::choices::{Choices, TabChoices};
 pub use self::designs::Design;
-pub use self::plan::{Plan, TabPlan};
 use self::plan::{EncodingPlan, RowText};
+pub use self::plan::{Plan, TabPlan};
 pub use self::role::Role;
 use self::sources::Source;
 pub use self::sources::unknown_tab;
@@ -80,7 +80,8 @@ pub fn plan(
     let mut tabs = Vec::new();
     let mut evidence = Vec::new();
     for source in &all {
-        let placed = |faults: Diagnostics| faults.into_iter().map(|fault| fault.in_file(source.sheet)).collect::<Diagnostics>();
+        let placed =
+            |faults: Diagnostics| faults.into_iter().map(|fault| fault.in_file(source.sheet)).collect::<Diagnostics>();
         let (tab, shown) = plan_tab(source, chosen(source), &context).map_err(placed)?;
         tabs.push(tab);
         evidence.push(shown.placed(source.place));

@@ -124,6 +124,7 @@ impl RowText {
 /// As much of a text as is needed to know it again, on one line.
 pub(super) fn shortened(text: &str) -> String {
     const MOST_LETTERS: usize = 80;
-    let shown: String = text.chars().take(MOST_LETTERS).map(|sign| if sign.is_control() { ' ' } else { sign }).collect();
+    let shown: String =
+        text.chars().take(MOST_LETTERS).map(|sign| if sign.is_control() { ' ' } else { sign }).collect();
     if text.chars().nth(MOST_LETTERS).is_some() { shown + "…" } else { shown }
 }

@@ -56,8 +56,12 @@ impl Why {
         Some(match self {
             Self::Heading => RowRule::Kind(RowKind::Headings),
             Self::Total => RowRule::Kind(RowKind::Totals),
-            Self::Nameless(columns) => RowRule::Cells(columns.iter().map(|name| (name.clone(), String::new())).collect()),
-            Self::BadCount(column, cell) if !cell.contains("[[") => RowRule::Cells([(column.clone(), cell.clone())].into()),
+            Self::Nameless(columns) => {
+                RowRule::Cells(columns.iter().map(|name| (name.clone(), String::new())).collect())
+            }
+            Self::BadCount(column, cell) if !cell.contains("[[") => {
+                RowRule::Cells([(column.clone(), cell.clone())].into())
+            }
             _ => return None,
         })
     }

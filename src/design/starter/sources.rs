@@ -36,11 +36,16 @@ impl<'a> Source<'a> {
         let named = choices.tabs.iter().filter(|tab| tab.sheet == sheet).find_map(|tab| tab.encoding.as_deref());
         let encoding = named.map(named_encoding).transpose()?;
         let is_remote = loader.project().get(sheet).is_none();
-        let first = one_column::load(sheet, loader, &Reading { columns: usual_headers(), encoding, ..Reading::default() });
+        let first =
+            one_column::load(sheet, loader, &Reading { columns: usual_headers(), encoding, ..Reading::default() });
         let tabs = match &first {
             Ok(first) => first.tabs().to_vec(),
             // The first tab alone may be at fault.
-            Err(_) => loader.project().read(sheet).and_then(|bytes| sheet::tabs(sheet, &bytes, context.limits)).unwrap_or_default(),
+            Err(_) => loader
+                .project()
+                .read(sheet)
+                .and_then(|bytes| sheet::tabs(sheet, &bytes, context.limits))
+                .unwrap_or_default(),
         };
         if tabs.len() < 2 {
             let title = tabs.first().map(|tab| tab.title.clone());
@@ -77,7 +82,8 @@ impl<'a> Source<'a> {
 
     /// The keys of the Root that name it.
     pub fn keys(&self, encoding: Option<&str>) -> Vec<Entry> {
-        let mut keys = vec![("Each row is a card, and {{Header}} below stands for its cell.", "SheetFile", self.sheet.into())];
+        let mut keys =
+            vec![("Each row is a card, and {{Header}} below stands for its cell.", "SheetFile", self.sheet.into())];
         match &self.id {
             Some(Tab::Title(title)) => keys.push(("", "SheetId", title.as_str().into())),
             Some(Tab::Position(position)) => keys.push(("", "SheetId", (*position).into())),
@@ -106,10 +112,11 @@ pub fn check(choices: &Choices, sources: &[Source]) -> Result<(), Diagnostics> {
         let of_sheet = || sources.iter().filter(|source| source.sheet == choice.sheet);
         let tab = choice.tab.as_deref().unwrap_or_default();
         let fault = match sources.iter().find(|source| source.is_named_by(choice)) {
-            Some(source) if choices.tabs[..at].iter().any(|earlier| source.is_named_by(earlier)) => {
-                Diagnostic::new(Code::OptionInvalid, format!("There are two sets of choices for {}.", quoted(source.name())))
-                    .hint("Put them into one.")
-            }
+            Some(source) if choices.tabs[..at].iter().any(|earlier| source.is_named_by(earlier)) => Diagnostic::new(
+                Code::OptionInvalid,
+                format!("There are two sets of choices for {}.", quoted(source.name())),
+            )
+            .hint("Put them into one."),
             Some(_) => continue,
             None if of_sheet().next().is_none() => {
                 let mut sheets: Vec<&str> = sources.iter().map(|source| source.sheet).collect();

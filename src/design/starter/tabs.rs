@@ -49,10 +49,12 @@ impl Evidence {
         let count = |role| filled.iter().filter(|column| column.has(role)).count();
         let lower = |column: &Column| column.values().into_iter().map(str::to_lowercase).collect::<Vec<_>>();
         let first = with_role(columns, Role::Name).or(filled.first().copied());
-        let is_fact = |cell: &str| cell.ends_with(':') || is_among(FACTS, &words::key(cell.split(':').next().unwrap_or(cell)));
+        let is_fact =
+            |cell: &str| cell.ends_with(':') || is_among(FACTS, &words::key(cell.split(':').next().unwrap_or(cell)));
         let is_price = |cell: &str| is_numeric(cell) && (cell.contains(['$', '€', '£']) || cell.contains('%'));
         let is_wording = |column: &&&Column| column.has(Role::Name) || column.has(Role::Rules);
-        let referred = filled.iter().filter(|column| column.has(Role::Name) || column.has(Role::Kind) || column.has(Role::Colour));
+        let referred =
+            filled.iter().filter(|column| column.has(Role::Name) || column.has(Role::Kind) || column.has(Role::Colour));
         Self {
             name: name.to_owned(),
             cards,
@@ -86,7 +88,10 @@ impl Evidence {
 
     /// How much speaks for it.
     fn weight(&self) -> usize {
-        [self.has_count, self.has_art, self.has_text, self.is_headed, self.has_values].into_iter().filter(|&it| it).count()
+        [self.has_count, self.has_art, self.has_text, self.is_headed, self.has_values]
+            .into_iter()
+            .filter(|&it| it)
+            .count()
     }
 
     /// Why it is not taken for cards.
@@ -97,22 +102,32 @@ impl Evidence {
             richer().any(|other| (other.weight() > weight || other.has_text) && other.values.contains(*key))
         };
         let is_copy = self.name.to_lowercase().starts_with("copy of ");
-        let is_retired = is_copy || words::words(&self.name).first().is_some_and(|first| is_among(RETIRED, first) && first != "old");
+        let is_retired =
+            is_copy || words::words(&self.name).first().is_some_and(|first| is_among(RETIRED, first) && first != "old");
         let is_whole_card = self.has_art || (self.has_count && self.has_text) || weight >= 3;
         let doubts = [
             (self.is_hidden, "it is hidden"),
-            (is_retired || self.is_called(RETIRED) || self.name.eq_ignore_ascii_case("old cards"), "its name says that it is out of use"),
+            (
+                is_retired || self.is_called(RETIRED) || self.name.eq_ignore_ascii_case("old cards"),
+                "its name says that it is out of use",
+            ),
             (self.is_called(ABOUT) && !is_whole_card, "it looks like notes about the game"),
             (self.is_alone, ""),
             (self.states_facts && self.columns <= 2 && !self.has_count, "it looks like a cover"),
-            (self.columns == 1 && !self.is_headed && self.cards < 8 && (self.is_prose || self.cards < 4), "it looks like a cover"),
+            (
+                self.columns == 1 && !self.is_headed && self.cards < 8 && (self.is_prose || self.cards < 4),
+                "it looks like a cover",
+            ),
             (self.is_dated && !is_whole_card && !self.has_count, "it looks like a log"),
             (self.is_priced && !self.has_text && !self.has_art, "it looks like a calculation"),
             (
                 !self.has_text && !self.has_art && self.keys.iter().filter(is_elsewhere).count() * 2 > self.keys.len(),
                 "it only lists what another tab has",
             ),
-            (self.cards < 3 && !self.is_headed && !self.has_count && !self.has_text && !self.has_art, "it has too little to be cards"),
+            (
+                self.cards < 3 && !self.is_headed && !self.has_count && !self.has_text && !self.has_art,
+                "it has too little to be cards",
+            ),
         ];
         doubts.into_iter().find(|(applies, _)| *applies).map(|(_, doubt)| doubt).filter(|doubt| !doubt.is_empty())
     }

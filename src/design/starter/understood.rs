@@ -33,8 +33,11 @@ impl Headed {
         let header_row = choices.header_row.unwrap_or_else(|| header::guess(sheet));
         if header_row > 0 && sheet.rows().all(|row| row.number() != header_row - 1) {
             let filled: Vec<String> = sheet.rows().take(5).map(|row| (row.number() + 1).to_string()).collect();
-            return Err(Diagnostic::new(Code::OptionInvalid, format!("Row {header_row} is blank, so it is no header."))
-                .hint(format!("The first rows with cells are {}. With 0 there is no header.", filled.join(", "))));
+            return Err(Diagnostic::new(
+                Code::OptionInvalid,
+                format!("Row {header_row} is blank, so it is no header."),
+            )
+            .hint(format!("The first rows with cells are {}. With 0 there is no header.", filled.join(", "))));
         }
         let wanted: Vec<String> = sheet.filled_columns().into_iter().map(unnamed).collect();
         let table = Table::new(sheet.clone(), &wanted, Some(header_row))?;
@@ -49,7 +52,8 @@ impl Headed {
                 kept.push(RowRule::Cells([(name, words.clone())].into()));
             }
         }
-        let table = if kept.is_empty() { table } else { Table::keeping(sheet.clone(), &wanted, Some(header_row), &kept)? };
+        let table =
+            if kept.is_empty() { table } else { Table::keeping(sheet.clone(), &wanted, Some(header_row), &kept)? };
         Ok(Self { table, kept })
     }
 
@@ -67,7 +71,8 @@ impl Headed {
         let likely = cards(&verdicts);
         let mut columns = Column::all_of(table, &likely);
         // What lies above the header, or only in a heading, makes no column.
-        columns.retain(|column| !column.header.is_empty() || table.rows().any(|row| !row.text(column.index).is_empty()));
+        columns
+            .retain(|column| !column.header.is_empty() || table.rows().any(|row| !row.text(column.index).is_empty()));
         columns::assign(&mut columns, likely.len(), images);
         columns::choose(&mut columns, &choices.roles)?;
         rows::by_roles(table, &columns, limits, &mut verdicts);

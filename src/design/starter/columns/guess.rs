@@ -193,7 +193,9 @@ impl<'a, 'b> Facts<'a, 'b> {
             }
             Role::Name => !self.is_file && !column.mostly(is_url) && !column.cells.is_empty(),
             Role::Cost => self.length <= 4,
-            Role::Kind | Role::SmallPrint => self.length <= 30 && !self.is_file && (role != Role::Kind || !self.is_numeric),
+            Role::Kind | Role::SmallPrint => {
+                self.length <= 30 && !self.is_file && (role != Role::Kind || !self.is_numeric)
+            }
             Role::Colour => !self.is_numeric && (self.distinct <= MOST_COLOURS || column.mostly(cells::is_colour_code)),
             Role::Rules | Role::Flavour => !self.is_numeric && !self.is_file && !column.mostly(cells::is_code),
             _ => true,
