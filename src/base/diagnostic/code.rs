@@ -79,6 +79,7 @@ codes! {
         LetterLost = "LETTER_LOST",
         ListOverflow = "LIST_OVERFLOW",
         MarkupUnresolved = "MARKUP_UNRESOLVED",
+        QrUnreadable = "QR_UNREADABLE",
         RecolorIgnored = "RECOLOR_IGNORED",
         RowsHidden = "ROWS_HIDDEN",
         TextHidden = "TEXT_HIDDEN",

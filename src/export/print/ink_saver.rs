@@ -7,7 +7,8 @@ use kurbo::{Affine, Rect, Shape as _, Stroke};
 
 use super::marks::GUIDE;
 use crate::paint::scene::{
-    Color, Drawing, Effect, GlyphRun, Group, Image, Mix, Node, Paint, PictureSource, Scene, Shape, ShapeStyle, visit,
+    Color, Drawing, Effect, GlyphRun, Group, Image, Mix, Node, Paint, PictureSource, Scene, Shape, ShapeStyle, bounds,
+    visit,
 };
 
 /// Art of a larger area is a background.
@@ -59,6 +60,9 @@ impl Draft {
                 vec![Node::Text(GlyphRun { color, outline, ..run.clone() })]
             }
             Node::Group(group) if group.is_qr => vec![black_on_white(group)],
+            Node::Group(group) if is_background && let Some(whole) = as_one_shape(group) => {
+                self.node(&Node::transformed(group.transform, vec![whole]), transform)
+            }
             // A texture over the whole face.
             Node::Group(group)
                 if group.blend != Mix::Normal && self.is_all(place) && texts(&group.nodes).is_empty() =>
@@ -134,6 +138,11 @@ impl Draft {
             PictureSource::Effect { effect: Effect::Shadow { .. }, .. } => Vec::new(),
             // The corners of a sliced image are small, but go with its middle.
             PictureSource::Part { .. } => Vec::new(),
+            PictureSource::Effect { nodes, effect: Effect::Flatten, .. }
+                if is_background && texts(nodes).is_empty() =>
+            {
+                Vec::new()
+            }
             // Words under a tint or a mask are still words.
             PictureSource::Effect { nodes, .. } if is_background => self.nodes(nodes, transform),
             _ if is_background => Vec::new(),
@@ -146,6 +155,17 @@ impl Draft {
             }
         }
     }
+}
+
+/// The gradient of a sliced drawing is several cells within one outline. Each alone might pass for an icon.
+fn as_one_shape(group: &Group) -> Option<Node> {
+    let (path, rule) = group.clip.clone()?;
+    let is_cell =
+        |node: &Node| matches!(node, Node::Shape(Shape { paint: Paint::Gradient(_), style: ShapeStyle::Fill(_), .. }));
+    let [Node::Shape(first), _, ..] = &group.nodes[..] else { return None };
+    let is_covered = bounds(&group.nodes)?.inflate(0.01, 0.01).contains_rect(path.bounding_box());
+    let whole = Shape { path, paint: first.paint.clone(), style: ShapeStyle::Fill(rule) };
+    (is_covered && group.blend == Mix::Normal && group.nodes.iter().all(is_cell)).then_some(Node::Shape(whole))
 }
 
 /// A QR code must still be scanned, however large it is.

@@ -6,19 +6,19 @@ use std::sync::Arc;
 use kurbo::Rect;
 
 use super::{Painter, Pixels};
-use crate::base::axes::Axes;
+use crate::base::axes::{Axes, Axis};
 use crate::base::cache::{Reusable, Shelf};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::units::SizePx;
 use crate::paint::scene::{Picture, PictureSource};
 
-/// A joint crosses a few smoothed edges in any art. With more than this share of it translucent, it crosses a veil.
-const MOST_TRANSLUCENT: f64 = 0.02;
+/// A joint crosses a few smoothed edges in any art. Up to this share of it may let something through.
+const MOST_SHOWING: f64 = 0.02;
 
-struct Translucent(bool);
+struct HidesOverlaps(bool);
 
-impl Reusable for Translucent {
+impl Reusable for HidesOverlaps {
     const SHELF: Shelf = Shelf::ImageFacts;
 
     fn bytes(&self) -> usize {
@@ -41,24 +41,28 @@ impl Painter {
         pixels.resized(part, size).map_err(failed)
     }
 
-    /// Whether a bitmap is neither clear nor solid along one of these columns and rows.
-    pub fn is_translucent_along(&self, bitmap: &Picture, lines: Axes<[u32; 2]>) -> Result<bool, Diagnostic> {
-        let key = Hash::of_parts([bitmap.hash.as_ref(), bytemuck::bytes_of(&[lines.x, lines.y])]);
-        if let Some(known) = self.caches.get::<Translucent>(key) {
+    /// Whether the edges of a bitmap, which end at these columns and rows, would hide its middle reaching beneath them.
+    pub fn hides_overlaps(&self, bitmap: &Picture, joints: Axes<[u32; 2]>) -> Result<bool, Diagnostic> {
+        let key = Hash::of_parts([bitmap.hash.as_ref(), bytemuck::bytes_of(&[joints.x, joints.y])]);
+        if let Some(known) = self.caches.get::<HidesOverlaps>(key) {
             return Ok(known.0);
         }
         let all = self.unscaled(bitmap)?;
-        let SizePx { width, height } = all.size;
-        let is_veiled = |first: usize, step: u32, count: u32| {
-            let line = all.pixels()[first..].iter().step_by(step as usize).take(count as usize);
-            let veiled = line.filter(|pixel| (4..252).contains(&pixel[3])).count();
-            veiled as f64 > MOST_TRANSLUCENT * f64::from(count)
+        let size = Axes::new(all.size.width, all.size.height);
+        let hides = |axis: Axis, edge: u32, middle: u32| {
+            let alpha = |across: u32, along: u32| {
+                let (x, y) = if axis == Axis::X { (across, along) } else { (along, across) };
+                all.pixels()[y as usize * size.x as usize + x as usize][3]
+            };
+            let length = size[axis.other()];
+            let showing = (0..length).filter(|&along| alpha(middle, along) > 3 && alpha(edge, along) < 252).count();
+            showing as f64 <= MOST_SHOWING * f64::from(length)
         };
-        let mut columns = lines.x.into_iter().filter(|x| (1..width).contains(x));
-        let mut rows = lines.y.into_iter().filter(|y| (1..height).contains(y));
-        let found = columns.any(|x| is_veiled(x as usize, width, height))
-            || rows.any(|y| is_veiled(y as usize * width as usize, 1, width));
-        Ok(self.caches.keep(key, Translucent(found)).0)
+        let is_hidden = [Axis::X, Axis::Y].into_iter().all(|axis| {
+            let [first, last] = joints[axis];
+            (first == 0 || hides(axis, first - 1, first)) && (last == size[axis] || hides(axis, last, last - 1))
+        });
+        Ok(self.caches.keep(key, HidesOverlaps(is_hidden)).0)
     }
 
     fn unscaled(&self, picture: &Picture) -> Result<Arc<Pixels>, Diagnostic> {

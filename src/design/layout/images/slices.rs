@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Point, Rect, Size};
+use kurbo::{Affine, Insets, Point, Rect, Size};
 
 use super::warp;
 use crate::base::axes::{Axes, Axis};
@@ -15,10 +15,13 @@ use crate::design::layout::paint::Setting;
 use crate::design::layout::shapes::CORNERS_PER_ELEMENT;
 use crate::design::template::values::art::Slice;
 use crate::paint::raster::is_axis_aligned;
-use crate::paint::scene::{Drawing, Effect, Image, Node, Origin, Picture, visit};
+use crate::paint::scene::{Drawing, Effect, Group, Image, Node, Origin, Picture, visit};
 
 /// What is left to stretch of a picture whose edges meet, in mm.
 const LEAST_MIDDLE_MM: f64 = 0.001;
+
+/// How far the cells of a bitmap that stretch reach beneath those that do not, so that no viewer shows a gap.
+const TUCK_MM: f64 = 0.25;
 
 /// The edges of a picture at its natural size.
 #[derive(Clone, Copy, Default)]
@@ -83,8 +86,29 @@ impl Grid {
 
     /// Each cell that shows, in the picture and where it is drawn, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (Rect, Rect)> {
-        let cells = (0..9).map(|index| self.cell(Axes::new(index % 3, index / 3)));
-        cells.filter(|(from, to)| from.size().min_side() > 0.0 && to.size().min_side() > 1e-9)
+        self.shown(0..9).map(|at| self.cell(at))
+    }
+
+    /// As [`Self::cells`], from the middle to the sides to the corners, each reaching a little beneath the later ones.
+    fn tucked_cells(&self) -> impl Iterator<Item = (Rect, Rect)> {
+        self.shown([4, 1, 3, 5, 7, 0, 2, 6, 8]).map(|at| {
+            let tucks = Axes::from_fn(|axis| match self.to[axis] {
+                [start, first, last, end] if at[axis] == 1 => {
+                    [first - start, end - last].map(|edge| TUCK_MM.min(edge / 2.0))
+                }
+                _ => [0.0; 2],
+            });
+            let (from, to) = self.cell(at);
+            (from, to + Insets::new(tucks.x[0], tucks.y[0], tucks.x[1], tucks.y[1]))
+        })
+    }
+
+    /// The column and row of those of these cells that have a size. They are numbered row by row.
+    fn shown(&self, numbers: impl IntoIterator<Item = usize>) -> impl Iterator<Item = Axes<usize>> {
+        numbers.into_iter().map(|number| Axes::new(number % 3, number / 3)).filter(|&at| {
+            let (from, to) = self.cell(at);
+            from.size().min_side() > 0.0 && to.size().min_side() > 1e-9
+        })
     }
 
     fn cell(&self, at: Axes<usize>) -> (Rect, Rect) {
@@ -163,21 +187,17 @@ impl Pass<'_> {
         area: Rect,
         setting: Setting,
     ) -> Result<Node, Diagnostic> {
-        let cell = |(from, to)| Node::Image(Image { picture: Picture::part(whole, from), rect: to, visible: to });
-        let cells: Vec<Node> = grid.cells().map(cell).collect();
-        // Cells that are turned would show their joints, and so would translucent ones in a PDF's viewer.
+        let image = |(from, to)| Node::Image(Image { picture: Picture::part(whole, from), rect: to, visible: to });
         let joints = grid.from.map(|[_, first, last, _]| [first as u32, last as u32]);
-        let painter = &self.layout.assets.painter;
-        Ok(if is_axis_aligned(setting.transform) && !painter.is_translucent_along(whole, joints)? {
-            Node::transformed(Affine::IDENTITY, cells)
-        } else {
-            let corner = area.origin().to_vec2();
-            let at_origin = vec![Node::transformed(Affine::translate(-corner), cells)];
-            Node::transformed(
-                Affine::translate(corner),
-                vec![Picture::effect(at_origin, area - corner, Effect::Flatten)],
-            )
-        })
+        if is_axis_aligned(setting.transform) && self.layout.assets.painter.hides_overlaps(whole, joints)? {
+            return Ok(Node::Group(Group::of(grid.tucked_cells().map(image).collect())));
+        }
+
+        // Cells that are turned or translucent would show their joints, so they become one picture.
+        let corner = area.origin().to_vec2();
+        let cells = grid.cells().map(|(from, to)| image((from, to - corner))).collect();
+        let picture = Picture::effect(cells, area - corner, Effect::Flatten);
+        Ok(Node::transformed(Affine::translate(corner), vec![picture]))
     }
 
     fn sliced_drawing(

@@ -1,10 +1,10 @@
 //! A drawing stretched by slices. Its outlines are moved point by point and stay whole, since cells that were cut apart
 //! would show a hairline wherever two meet.
 
-use kurbo::{Affine, BezPath, Line, ParamCurve, PathEl, PathSeg, Rect, Shape as _, StrokeOpts};
+use kurbo::{Affine, BezPath, Line, ParamCurve, PathSeg, Rect, Shape as _, StrokeOpts};
 
 use super::slices::Grid;
-use crate::design::layout::shapes::rectangle;
+use crate::design::layout::shapes::{closed_parts, rectangle};
 use crate::paint::scene::{Effect, FillRule, Gradient, Group, Image, Node, Paint, Picture, Shape, ShapeStyle};
 
 /// How far a cell of a gradient reaches beneath the next. It is more than a pixel of a screen.
@@ -79,14 +79,10 @@ fn pixels(node: &Node, transform: Affine, bounds: Rect, grid: &Grid) -> Option<N
 /// The outline of a filled path. Each curve is cut where it crosses into another cell.
 fn path(outline: &BezPath, grid: &Grid) -> BezPath {
     let mut warped = BezPath::new();
-    for part in outline.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
-        let closed = kurbo::segments(part.iter().copied().chain([PathEl::ClosePath]));
-        let mut pieces = closed.flat_map(|segment| pieces(segment, grid)).peekable();
-        if let Some(first) = pieces.peek() {
-            warped.move_to(first.start());
-            warped.extend(pieces.map(|piece| piece.as_path_el()));
-            warped.close_path();
-        }
+    for part in closed_parts(outline) {
+        warped.move_to(grid.transform_at(part[0].start()) * part[0].start());
+        warped.extend(part.into_iter().flat_map(|segment| pieces(segment, grid)).map(|piece| piece.as_path_el()));
+        warped.close_path();
     }
     warped
 }

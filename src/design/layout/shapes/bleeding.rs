@@ -2,9 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use kurbo::{Arc, BezPath, ParamCurve, Point, Rect, Shape as _, Vec2};
+use kurbo::{Arc, BezPath, ParamCurve, PathSeg, Point, Rect, Shape as _, Vec2};
 
-use super::{Form, TOLERANCE_MM, rectangle};
+use super::{Form, TOLERANCE_MM, closed_parts, rectangle};
 
 /// An edge this near to the cut lies on it.
 const ON_CUT_MM: f64 = 0.05;
@@ -21,15 +21,48 @@ pub struct Bleed {
 }
 
 impl Bleed {
-    /// `form` in `area` with its bleed, to be filled by the even-odd rule. Nothing if its edge is not the cut.
+    /// `form` in `area` with its bleed, to be filled by [`Form::bled_rule`]. Nothing if its edge is not the cut.
     pub fn outline(&self, form: &Form, area: Rect) -> Option<BezPath> {
         match form {
             Form::Rectangle(radii) => {
                 let side = area.size().min_side();
                 Some(self.rounded(area, radii.0.map(|radius| radius.mm(side).min(side / 2.0).max(0.0))))
             }
+            Form::Path(path) if !self.is_covered_by(&path.fitted(area)) => self.pushed_out(&path.fitted(area), area),
             _ => self.is_covered_by(&form.path(area)).then(|| rectangle(self.area)),
         }
+    }
+
+    /// A path whose straight sides along the cut go round by the edge of the bleed. Nothing if it has no such side.
+    fn pushed_out(&self, path: &BezPath, area: Rect) -> Option<BezPath> {
+        let push = |place: f64, [start, end]: [f64; 2], [before, after]: [f64; 2]| match place {
+            _ if before < start && (place - start).abs() < ON_CUT_MM => Some(before),
+            _ if after > end && (place - end).abs() < ON_CUT_MM => Some(after),
+            _ => None,
+        };
+        let beyond = |point: Point| {
+            let x = push(point.x, [area.x0, area.x1], [self.area.x0, self.area.x1]);
+            (x, push(point.y, [area.y0, area.y1], [self.area.y0, self.area.y1]))
+        };
+        let mut outline = BezPath::new();
+        let mut is_pushed = false;
+        for part in closed_parts(path) {
+            outline.move_to(part[0].start());
+            for segment in part {
+                let ends = [segment.start(), segment.end()];
+                let [from, to] = ends.map(beyond);
+                let shares_side = (from.0.is_some() && from.0 == to.0) || (from.1.is_some() && from.1 == to.1);
+                if shares_side && matches!(segment, PathSeg::Line(_)) {
+                    is_pushed = true;
+                    for (end, (x, y)) in ends.into_iter().zip([from, to]) {
+                        outline.line_to((x.unwrap_or(end.x), y.unwrap_or(end.y)));
+                    }
+                }
+                outline.push(segment.as_path_el());
+            }
+            outline.close_path();
+        }
+        is_pushed.then_some(outline)
     }
 
     fn is_covered_by(&self, path: &BezPath) -> bool {

@@ -2,7 +2,9 @@
 
 use kurbo::{Affine, Rect};
 
+use crate::design::layout::Pass;
 use crate::design::layout::block::Effects;
+use crate::design::layout::paint::Setting;
 use crate::design::template::choices::{Blend, Flip};
 use crate::paint::scene::{Group, Mix, Node};
 
@@ -32,6 +34,19 @@ impl Effects {
             (blend, _) => nodes = vec![Node::Group(Group { blend, ..Group::of(nodes) })],
         }
         nodes
+    }
+}
+
+impl Pass<'_> {
+    /// A block's box with its bleed, in its own space. A flip brings another side of it to the card's edge.
+    pub(in crate::design::layout) fn bled_box(&self, area: Rect, setting: Setting) -> Rect {
+        let [across, turn, _, down, ..] = setting.transform.as_coeffs();
+        if turn != 0.0 || across.min(down) > 0.0 {
+            return self.reach_bleed(area);
+        }
+        let on_face = setting.transform.transform_rect_bbox(area);
+        let reached = self.reach_bleed(on_face);
+        if reached == on_face { area } else { setting.transform.inverse().transform_rect_bbox(reached) }
     }
 }
 

@@ -9,7 +9,7 @@ use super::{ellipse, even_odd, mitred, polygon, rectangle, regular, rounded};
 use crate::base::axes::{Axes, Axis};
 use crate::design::template::values::art::Dash;
 use crate::design::template::values::{Length, Sides};
-use crate::paint::scene::{Color, Group, Node, Paint};
+use crate::paint::scene::{Color, FillRule, Group, Node, Paint};
 
 /// What a line is drawn with.
 #[derive(Clone, Copy)]
@@ -94,8 +94,13 @@ impl Form {
         }
     }
 
-    pub fn has_square_corners(&self) -> bool {
-        matches!(self, Self::Rectangle(radii) if radii.0.iter().all(|radius| radius.mm(1.0) <= 0.0))
+    /// By which its outline with bleed is filled. That of a round corner may have a hole.
+    pub fn bled_rule(&self) -> FillRule {
+        match self {
+            Self::Rectangle(radii) if radii.0.iter().all(|radius| radius.mm(1.0) <= 0.0) => FillRule::NonZero,
+            Self::Path(_) => FillRule::NonZero,
+            _ => FillRule::EvenOdd,
+        }
     }
 
     /// A line along the inside of the outline. If solid, it goes on outwards as far as `bled`, the outline with its bleed.
@@ -110,8 +115,12 @@ impl Form {
                 bled.extend(self.within(area, width).unwrap_or_default());
                 return Some(even_odd(bled, paint));
             }
+            let mut line = pen.stroke(self.path(area), mitred(2.0 * width));
+            // Only a path may bleed on some sides while others lie on the card.
+            if let Self::Path(_) = self {
+                line = Node::clipped(bled.clone(), vec![line]);
+            }
             bled.extend(self.path(area));
-            let line = pen.stroke(self.path(area), mitred(2.0 * width));
             return Some(Node::Group(Group::of(vec![even_odd(bled, paint), line])));
         }
         if 2.0 * width < area.size().min_side()

@@ -16,6 +16,7 @@ pub use self::bleeding::Bleed;
 pub use self::form::Form;
 use self::form::Pen;
 use self::path::PathForm;
+pub use self::path::closed_parts;
 use self::qr::Qr;
 use super::Pass;
 use super::block::BlockContent;
@@ -162,7 +163,7 @@ impl ShapeContent {
             paint.map_colors(|color| color.faded(self.fill_opacity));
             nodes.push(match (self.beneath_line(area), &bled) {
                 (Some(short), _) => Node::fill(short, paint),
-                (None, Some(bled)) if self.form.has_square_corners() => Node::fill(bled.clone(), paint),
+                (None, Some(bled)) if self.form.bled_rule() == FillRule::NonZero => Node::fill(bled.clone(), paint),
                 (None, Some(bled)) => even_odd(bled.clone(), paint),
                 (None, None) => Node::fill(path, paint),
             });

@@ -54,7 +54,7 @@ impl Pass<'_> {
         setting: Setting,
     ) -> Vec<Node> {
         // Children may bleed though it does not, so where its edge is the cut, nothing is clipped.
-        let beyond = self.reach_bleed(area);
+        let beyond = self.bled_box(area, setting);
         let cut = block.cut.as_deref().filter(|_| setting.on_face && beyond != area);
         let open = cut.map(|cut| Bleed { area: beyond, cut: setting.transform.inverse() * cut });
         let opened = open.and_then(|open| open.outline(block.form(), area));
@@ -63,7 +63,7 @@ impl Pass<'_> {
         let (clip, rule) = match (&block.content, opened) {
             (BlockContent::Image(image), _) => (image.outline(area, block.inner(area), reach), FillRule::NonZero),
             (BlockContent::Line(_), _) => (block.outline(area + reach), FillRule::NonZero),
-            (_, Some(opened)) => (opened, FillRule::EvenOdd),
+            (_, Some(opened)) => (opened, block.form().bled_rule()),
             (_, None) => (inset.unwrap_or_else(|| block.outline(area)), FillRule::NonZero),
         };
         if setting.on_face && setting.opacity >= 0.5 {

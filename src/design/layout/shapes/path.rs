@@ -1,6 +1,6 @@
 //! SVG path data, fitted to a box.
 
-use kurbo::{Affine, BezPath, PathEl, Rect};
+use kurbo::{Affine, BezPath, PathEl, PathSeg, Rect};
 
 use crate::base::axes::Axes;
 use crate::design::template::choices::PathFit;
@@ -56,4 +56,11 @@ impl PathForm {
             * Affine::translate(-bounds.center().to_vec2())
             * path
     }
+}
+
+/// The segments of each outline in a path, with the one that closes it when it is filled. None of them is empty.
+pub fn closed_parts(path: &BezPath) -> impl Iterator<Item = Vec<PathSeg>> {
+    let parts = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    let closed = parts.map(|part| kurbo::segments(part.iter().copied().chain([PathEl::ClosePath])).collect::<Vec<_>>());
+    closed.filter(|part| !part.is_empty())
 }

@@ -48,7 +48,7 @@ impl Pass<'_> {
         let background = self.get(scope, props::BACKGROUND);
         let ground = if background.is_some() { Color::TRANSPARENT } else { Color::WHITE };
         if is_faint(color, background.as_ref()) {
-            let warning = Diagnostic::new(Code::ArtUnsupported, "A QR code is too like its ground to be scanned.");
+            let warning = Diagnostic::new(Code::QrUnreadable, "A QR code is too like its ground to be scanned.");
             self.report(origin.locate(warning.hint("Give it a dark Color on a light Background.")));
         }
         let side = (data.0.width() + 2 * QUIET_ZONE) as f64;
@@ -65,7 +65,7 @@ impl Pass<'_> {
         if setting.on_face && printed_mm < least_mm - 1e-6 {
             let message = format!("A QR code of {printed_mm:.1} mm is too fine to be scanned.");
             let hint = format!("Make it {} mm or more, or shorten its text.", least_mm.ceil());
-            self.report(qr.origin.locate(Diagnostic::new(Code::ArtUnsupported, message).hint(hint)));
+            self.report(qr.origin.locate(Diagnostic::new(Code::QrUnreadable, message).hint(hint)));
         }
         let placed = Affine::translate(square.origin().to_vec2()) * Affine::scale(side_mm / qr.side);
         let ground = Node::fill(rectangle(square), Paint::Solid(qr.ground));

@@ -33,10 +33,7 @@ fn every_blend_mode_gives_the_colours_that_cairo_gives() {
         let template = card(json!([{"Mode": "Column", "Children": grounds}, {"Mode": "Row", "Children": stripes}]));
         let ours = painted(&template, &[]);
         // Poppler's own painter gets Hue wrong.
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("in.pdf"), pdf(&template, &[])).unwrap();
-        let arguments = ["-png", "-singlefile", "-r", &DPI.to_string(), "in.pdf", "-"];
-        let theirs = decode(&tool("pdftocairo").args(arguments).current_dir(&folder).output().unwrap().stdout);
+        let theirs = cairo_page(&pdf(&template, &[]), DPI);
         for (mode, x) in MODES.iter().zip((0..).map(|place| 1.25 + 2.5 * f64::from(place))) {
             for y in [5., 15., 25., 35.] {
                 let [ours, theirs] = [&ours, &theirs].map(|image| color_at(image, x, y));
@@ -154,4 +151,17 @@ fn letters_that_a_clip_cuts_off_are_reported() {
     };
     assert_eq!(codes(&at(2.0)), [""; 0]);
     assert_eq!(codes(&at(16.0)), ["TEXT_HIDDEN"]);
+}
+
+#[test_with::executable(pdftoppm)]
+#[test]
+fn a_flipped_element_bleeds_on_the_side_that_meets_the_cut() {
+    let art = json!({"Type": "Image", "Source": "fire", "Fit": "Fill", "Bleed": true});
+    let mut flipped = art.clone();
+    flipped["Flip"] = json!("Both");
+    for (flip, child) in [("None", flipped), ("Horizontal", art)] {
+        let mut template = card(json!([{"Width": 10, "Height": 20, "Flip": flip, "Children": [child]}]));
+        template["BleedMM"] = json!(3);
+        assert_covers(&page(&pdf(&template, &[("fire.svg", RED_SQUARE.as_bytes())]), DPI), RED, [0., 0., 13., 23.]);
+    }
 }

@@ -47,6 +47,14 @@ fn page(pdf: &[u8], dpi: f64) -> RgbaImage {
     decode(&poppler("pdftoppm", &["-png", "-singlefile", "-r", &dpi.to_string()], pdf))
 }
 
+/// As [`page`], by another painter.
+fn cairo_page(pdf: &[u8], dpi: f64) -> RgbaImage {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, pdf).unwrap();
+    let arguments = ["-png", "-singlefile", "-r", &dpi.to_string()];
+    decode(&tool("pdftocairo").args(arguments).arg(file.path()).arg("-").output().unwrap().stdout)
+}
+
 fn png_and_pdf(template: &Value, files: Files) -> [RgbaImage; 2] {
     [painted(template, files), page(&pdf(template, files), DPI)]
 }

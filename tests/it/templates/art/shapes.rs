@@ -46,3 +46,20 @@ fn the_fill_reaches_the_edge_between_dashes() {
     let image = painted(&card(json!([{"Type": "Rectangle", "FillColor": "red", "Stroke": 2, "Dash": [1, 9]}])), &[]);
     assert_eq!(color_at(&image, 6., 0.1), RED);
 }
+
+#[test_with::executable(pdftoppm)]
+#[test]
+fn the_sides_of_a_path_that_lie_on_the_cut_go_on_into_the_bleed() {
+    for (stroke, in_bleed) in [(0, RED), (1, BLACK)] {
+        let mut template = card(json!([{
+            "Type": "Path", "Source": "M0 0H4V2L0 1Z", "Fit": "Fill", "Height": 20, "Bleed": true,
+            "FillColor": "red", "Stroke": stroke
+        }]));
+        template["BleedMM"] = json!(3);
+        assert_eq!(codes(&check(&deck(&template, &[]))), [""; 0]);
+        let page = page(&pdf(&template, &[]), DPI);
+        assert_eq!([(1., 1.), (1., 12.), (20., 1.), (45., 22.)].map(|(x, y)| color_at(&page, x, y)), [in_bleed; 4]);
+        // On the card, its lower side still runs from 10 mm down to 20 mm.
+        assert_eq!([(1., 14.), (23., 18.5), (23., 16.)].map(|(x, y)| color_at(&page, x, y)), [WHITE, WHITE, RED]);
+    }
+}

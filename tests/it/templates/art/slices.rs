@@ -41,7 +41,7 @@ fn edges_keep_their_size_while_the_middle_stretches() {
     }
 }
 
-#[test_with::executable(pdftoppm)]
+#[test_with::executable(pdftoppm, pdftocairo)]
 #[test]
 fn slices_have_no_seams() {
     let shaded =
@@ -58,7 +58,7 @@ fn slices_have_no_seams() {
                 sliced(json!({"X": 4.13, "Y": 4.37, "Width": 31.3, "Height": 30.9, "Slice": 5, "Rotation": rotation}));
             let files = [(name, &file[..])];
             let pdf = pdf(&template, &files);
-            for image in [painted(&template, &files), page(&pdf, 97.0), page(&pdf, 233.0)] {
+            for image in [painted(&template, &files), page(&pdf, 97.0), page(&pdf, 233.0), cairo_page(&pdf, 131.0)] {
                 let inside = image.width() * 7 / 40..image.width() * 33 / 40;
                 for (x, y, pixel) in
                     image.enumerate_pixels().filter(|(x, y, _)| inside.contains(x) && inside.contains(y))
@@ -115,5 +115,9 @@ fn edges_that_overlap_are_an_error_and_edges_that_meet_are_not() {
 fn the_ink_saver_leaves_no_corners_behind() {
     let mut template = sliced(json!({}));
     template["Pdf"]["InkSaver"] = json!(true);
-    assert!(!page(&pdf(&template, &[("a.png", &png(48, 48, frame))]), DPI).pixels().any(|pixel| is_red(pixel.0)));
+    let shaded = r##"<linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="#e00"/></linearGradient>
+        <path d="M0 0h12v12H0z" fill="url(#g)"/>"##;
+    for file in [("a.png", &png(48, 48, frame)[..]), ("a.svg", &drawing(shaded))] {
+        assert!(!page(&pdf(&template, &[file]), DPI).pixels().any(|pixel| is_red(pixel.0)), "{}", file.0);
+    }
 }
