@@ -33,6 +33,9 @@ pub struct OptionFlags {
     /// Keep only this deck. Repeatable
     #[arg(long, value_name = "NAME")]
     deck: Vec<String>,
+    /// Make only this one of the Variants
+    #[arg(long, value_name = "NAME")]
+    edition: Option<String>,
     /// The resolution of the PNGs, in place of the template's OutputDPI
     #[arg(long, value_name = "N")]
     dpi: Option<f64>,
@@ -52,8 +55,8 @@ pub struct OptionFlags {
 
 impl From<OptionFlags> for Options {
     fn from(flags: OptionFlags) -> Self {
-        let OptionFlags { outputs, filter, deck, dpi, paper, constants, base_url, strict } = flags;
-        Self { outputs, filter, decks: deck, dpi, paper, constants, strict, base_url }
+        let OptionFlags { outputs, filter, deck, edition, dpi, paper, constants, base_url, strict } = flags;
+        Self { outputs, filter, decks: deck, edition, dpi, paper, constants, strict, base_url }
     }
 }
 

@@ -6,6 +6,7 @@ use super::faces::{ItemFaces, LaidOutFace, SceneBudget};
 use super::names::{self, FileName};
 use super::prepare::{PreparedDeck, PreparedEdition};
 use super::reprint::PrintedPiece;
+use super::titles::Titles;
 use super::{Build, OutputKind, Side};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::data::items::Item;
@@ -113,7 +114,11 @@ impl LaidOutEdition<'_> {
     pub fn pieces(&self) -> impl Iterator<Item = PrintedPiece> {
         self.decks.iter().flat_map(|deck| {
             let name = &deck.prepared.data.name;
-            deck.cards().map(|(item, card)| PrintedPiece::new(self.name, name, item, &card.faces))
+            let titles = Titles::of(&deck.prepared);
+            deck.cards().map(move |(item, card)| PrintedPiece {
+                title: titles.other_than_name(item),
+                ..PrintedPiece::new(self.name, name, item, &card.faces)
+            })
         })
     }
 

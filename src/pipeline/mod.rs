@@ -9,6 +9,7 @@
 //! All of it blocks, and spreads its work over the rayon pool that it is called in.
 
 mod check;
+mod deck_sheets;
 mod faces;
 pub mod frames;
 mod inspect;
@@ -27,8 +28,11 @@ mod sections;
 mod snapshot;
 mod sources;
 mod templates;
+mod titles;
+mod usage;
 mod writer;
 
+pub use self::deck_sheets::{DeckSheet, SheetCopy};
 pub use self::inspect::DeckOutline;
 pub use self::open_sheet::OpenSheet;
 pub use self::options::{Options, name_and_value};
@@ -38,6 +42,7 @@ pub use self::reprint::{PrintedDeck, PrintedPiece, copies_lacking, is_discard_li
 pub use self::snapshot::{SnapshotUpdate, name_and_age};
 pub use self::sources::Sources;
 pub use self::templates::allow_project_file;
+pub use self::usage::Usage;
 use crate::base::cache::Caches;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::base::limits::Limits;

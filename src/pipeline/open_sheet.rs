@@ -44,7 +44,7 @@ impl Build<'_> {
         }
     }
 
-    fn sheet_of(&self, template: &Template, loader: &Loader<'_>) -> Result<OpenSheet, Diagnostic> {
+    pub(super) fn sheet_of(&self, template: &Template, loader: &Loader<'_>) -> Result<OpenSheet, Diagnostic> {
         let settings = &template.data;
         let used_columns = template.used_columns();
         let spec = template.data_spec(&used_columns);

@@ -16,6 +16,9 @@ pub struct Options {
     pub filter: Vec<(String, String)>,
     /// Empty is every deck.
     pub decks: Vec<String>,
+    /// One of the `Variants`. None is every edition, and for a look at one face the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edition: Option<String>,
     pub dpi: Option<f64>,
     /// A name such as `Letter`.
     pub paper: Option<String>,
@@ -30,6 +33,10 @@ impl Options {
     /// Whether the outputs are those that the project itself asks for.
     pub(crate) fn is_full(&self) -> bool {
         *self == Self { strict: self.strict, ..Self::default() }
+    }
+
+    pub(super) fn wants_edition(&self, name: Option<&str>) -> bool {
+        self.edition.is_none() || self.edition.as_deref() == name
     }
 
     pub(super) fn extent(&self) -> Extent {

@@ -45,6 +45,16 @@ impl<'a> Inputs<'a> {
         Ok(Self::new(build, build.editions_with_decks()?))
     }
 
+    /// The editions that the run makes.
+    pub fn wanted(&self) -> impl Iterator<Item = &Edition> {
+        self.editions.iter().filter(|edition| self.build.options.wants_edition(edition.name.as_deref()))
+    }
+
+    /// The edition that a look at one shows.
+    pub fn shown(&self) -> &Edition {
+        self.wanted().next().unwrap_or(&self.editions[0])
+    }
+
     /// `uids` is the last `ids.json`, as in [`super::Past::uids`]. Nothing if an error was added to `faults`.
     pub fn prepare<'s>(
         &'s self,
@@ -89,7 +99,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// `original` is the same deck in the first edition.
-    fn read_deck<'s>(
+    pub fn read_deck<'s>(
         &'s self,
         template: &'s Template,
         original: &'s Template,

@@ -47,7 +47,7 @@ pub(super) struct PickedFace {
 }
 
 impl Build<'_> {
-    /// A project with variants is shown in its first.
+    /// A project with variants is shown in its first, unless the options name another.
     pub fn preview(&self, pick: &Pick) -> Result<Preview, Diagnostics> {
         let PickedFace { mut scene, dpi, warnings, deck, item, elements } = self.lay_out_pick(pick)?;
         let bleed_mm = if pick.guides { scene.bleed_mm } else { 0.0 };
@@ -66,7 +66,7 @@ impl Build<'_> {
 
     pub(super) fn lay_out_pick(&self, pick: &Pick) -> Result<PickedFace, Diagnostics> {
         let inputs = Inputs::with_decks(*self)?;
-        let (edition, mut faults) = inputs.prepare_alone(&inputs.editions[0])?;
+        let (edition, mut faults) = inputs.prepare_alone(inputs.shown())?;
         let (deck, item) = picked(&edition, &self.options.filter, pick)?;
         let fit_sizes = deck.fit_sizes()?;
         let layout = &deck.design.layout;

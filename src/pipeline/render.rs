@@ -127,7 +127,7 @@ impl Inputs<'_> {
         let mut editions = Vec::new();
         let mut left_out = Vec::new();
         let mut items_read = 0;
-        for edition in &self.editions {
+        for edition in self.wanted() {
             let Some(prepared) = self.prepare(edition, uids.as_deref(), faults) else { continue };
             uids.clone_from(&prepared.uids);
             // Each edition counts, and laying one out is the slow part.
@@ -152,11 +152,13 @@ fn filtered_out(edition: &PreparedEdition<'_>, options: &Options) -> Vec<PieceNa
 
 fn coverage(options: &Options, left_out: Vec<PieceName>) -> Coverage {
     if !options.filter.is_empty() {
-        Coverage::Cards { left_out }
-    } else if !options.decks.is_empty() {
-        Coverage::Decks
-    } else {
-        Coverage::Game
+        return Coverage::Cards { left_out };
+    }
+    match (&options.edition, &options.decks[..]) {
+        (None, []) => Coverage::Game,
+        (None, _) => Coverage::Decks,
+        (Some(_), []) => Coverage::Edition,
+        (Some(_), _) => Coverage::DecksOfEdition,
     }
 }
 

@@ -33,6 +33,10 @@ pub enum Coverage {
     Game,
     /// All of the decks that it has pieces of.
     Decks,
+    /// All of the edition that it has pieces of.
+    Edition,
+    /// Those decks, in that edition alone.
+    DecksOfEdition,
     /// Only what its filter kept.
     Cards { left_out: Vec<PieceName> },
 }
@@ -65,6 +69,9 @@ pub struct PrintedPiece {
     pub deck: String,
     pub id: String,
     pub name: String,
+    /// What heads the card, where that is not its `name`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
     pub look: Hash,
@@ -79,7 +86,7 @@ impl PrintedPiece {
         let sides = [&faces.front].into_iter().chain(&faces.back);
         let look = Hash::of_parts(sides.map(|face| face.lasting_hash));
         let PieceName { edition, deck, id, name, uid } = PieceName::new(edition, deck, item);
-        Self { edition, deck, id, name, uid, look, copies: item.copies, warnings: faces.codes.clone() }
+        Self { edition, deck, id, name, title: None, uid, look, copies: item.copies, warnings: faces.codes.clone() }
     }
 
     pub(super) fn piece_name(&self) -> PieceName {

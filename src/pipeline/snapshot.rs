@@ -63,13 +63,11 @@ fn copies_by_look(deck: &PrintedDeck) -> HashMap<(Option<&str>, Hash), u64> {
 
 /// The pieces of `before` that `render` says nothing about.
 fn not_covered(before: &PrintedDeck, render: &PrintedDeck) -> Vec<PrintedPiece> {
-    let pieces = before.pieces.iter();
     match &render.coverage {
         Coverage::Game => Vec::new(),
-        Coverage::Decks => {
-            let decks: HashSet<String> = render.pieces.iter().map(|piece| piece.deck.to_lowercase()).collect();
-            pieces.filter(|piece| !decks.contains(&piece.deck.to_lowercase())).cloned().collect()
-        }
+        Coverage::Decks => outside(before, render, |piece| piece.deck.to_lowercase()),
+        Coverage::Edition => outside(before, render, |piece| piece.edition.clone()),
+        Coverage::DecksOfEdition => outside(before, render, |piece| (piece.edition.clone(), piece.deck.to_lowercase())),
         Coverage::Cards { left_out } => {
             let of_piece = |piece: &PrintedPiece| signs(&piece.piece_name(), Some(piece.look));
             let drawn: HashSet<Hash> = render.pieces.iter().flat_map(of_piece).collect();
@@ -78,9 +76,19 @@ fn not_covered(before: &PrintedDeck, render: &PrintedDeck) -> Vec<PrintedPiece> 
                 let telling = of_piece(piece).into_iter().find(|sign| drawn.contains(sign) != not_drawn.contains(sign));
                 telling.is_some_and(|sign| drawn.contains(&sign))
             };
-            pieces.filter(|piece| !was_drawn_again(piece)).cloned().collect()
+            before.pieces.iter().filter(|piece| !was_drawn_again(piece)).cloned().collect()
         }
     }
+}
+
+/// The pieces of `before` in the parts of the game that `render` has no piece of.
+fn outside<Part: Eq + std::hash::Hash>(
+    before: &PrintedDeck,
+    render: &PrintedDeck,
+    part_of: fn(&PrintedPiece) -> Part,
+) -> Vec<PrintedPiece> {
+    let drawn: HashSet<Part> = render.pieces.iter().map(part_of).collect();
+    before.pieces.iter().filter(|piece| !drawn.contains(&part_of(piece))).cloned().collect()
 }
 
 /// What a card is known again by, the surest first. Not every card has a uid, and an id may be only a position.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Build;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use super::{Build, Options};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::base::limits::Limits;
 use crate::base::output::OutputKind;
 use crate::base::project::{ImageKind, extension};
@@ -17,6 +17,8 @@ use crate::paint::fonts::is_font;
 #[derive(Debug)]
 pub struct Templates {
     pub decks: Vec<String>,
+    /// The names of the `Variants`.
+    pub editions: Vec<String>,
     /// The smallest `PollSeconds` of any deck.
     pub poll_seconds: Option<u64>,
 }
@@ -33,7 +35,8 @@ impl Build<'_> {
     pub fn templates(&self) -> Result<Templates, Diagnostics> {
         let editions = self.editions()?;
         let decks = editions[0].decks.iter().map(|deck| deck.name.clone()).collect();
-        Ok(Templates { decks, poll_seconds: poll_seconds(&editions) })
+        let names = editions.iter().filter_map(|edition| edition.name.clone()).collect();
+        Ok(Templates { decks, editions: names, poll_seconds: poll_seconds(&editions) })
     }
 
     /// There is always one: a project with no variants has an edition with no name.
@@ -41,8 +44,7 @@ impl Build<'_> {
         for (path, file) in self.project.files() {
             allow_project_file(path, file.size, self.limits)?;
         }
-        let overrides = Overrides { decks: &self.options.decks, constants: &self.options.constants };
-        let editions = Library::new(self.project, self.remote, self.limits).editions(overrides)?;
+        let editions = self.read_editions()?;
         let mut faults = Diagnostics::default();
         faults.keep(self.options.dpi.map(valid_dpi).transpose());
         faults.keep(self.options.base_url.as_deref().map(export::check_base_url).transpose());
@@ -52,6 +54,28 @@ impl Build<'_> {
             faults.extend(self.check_pdf_keys(decks));
         }
         faults.into_result(editions)
+    }
+
+    /// One of them is the edition that the run names, if it names any.
+    fn read_editions(&self) -> Result<Vec<Edition>, Diagnostics> {
+        let Options { decks, constants, edition, .. } = self.options;
+        let library = Library::new(self.project, self.remote, self.limits);
+        let has_wanted = |all: &[Edition]| all.iter().any(|one| self.options.wants_edition(one.name.as_deref()));
+        let of_decks = library.editions(Overrides { decks, constants })?;
+        if has_wanted(&of_decks) {
+            return Ok(of_decks);
+        }
+        // A deck is part of an edition that only another deck names.
+        let mut of_game = library.editions(Overrides { decks: &[], constants })?;
+        if !has_wanted(&of_game) {
+            let typed = edition.as_deref().unwrap_or_default();
+            let fault = Diagnostic::new(Code::OptionInvalid, format!("The project has no edition {}.", quoted(typed)));
+            return Err(fault.suggest(typed, of_game.iter().filter_map(|one| one.name.as_ref())).into());
+        }
+        for edition in &mut of_game {
+            edition.decks.retain(|deck| of_decks[0].decks.iter().any(|wanted| wanted.name == deck.name));
+        }
+        Ok(of_game)
     }
 
     /// As [`Self::editions`], for a run that has nothing to do without a deck.

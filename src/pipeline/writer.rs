@@ -12,13 +12,13 @@ use super::reprint::{DISCARD_LIST, Reprint};
 use crate::base::content::Hash;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::output::{OutputFile, Sink, write_failed};
-use crate::data::items::{self, Drawn, FacePaths};
+use crate::data::items::{self, Catalog, Drawn, FacePaths};
 
 pub struct Writer<'a> {
     sink: &'a dyn Sink,
     folders: UniqueNames,
     pub counts: PngCounts,
-    /// The first edition's.
+    /// The first edition's, with the others' after it.
     pub catalog: Option<Bytes>,
 }
 
@@ -42,7 +42,9 @@ impl<'a> Writer<'a> {
         let paths = outputs.write(&folder, &prefix, &self.counts, warnings)?;
         let manifest = items::write(&drawn(edition, &paths, ""), &prefix);
         folder.put("items.json", None, manifest.json).map_err(write_failed)?;
-        if self.catalog.is_none() {
+        if let Some(earlier) = &mut self.catalog {
+            *earlier = Catalog::with_edition(earlier, edition.name.unwrap_or_default(), &manifest.catalog);
+        } else {
             self.catalog = Some(manifest.catalog);
             // The first edition stands for the whole render.
             if !prefix.is_empty() {

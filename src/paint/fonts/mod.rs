@@ -1,5 +1,6 @@
 //! The fonts that a project can use: its own first, then the built-in ones, and the system's last.
 
+mod families;
 mod file;
 mod invalid;
 mod system;
@@ -11,6 +12,7 @@ use bytes::Bytes;
 use fontique::{Attributes, Blob, Collection, CollectionOptions, QueryStatus, SourceCache, Synthesis};
 use parley::{FontContext, FontData, FontStyle, FontWeight, LayoutContext};
 
+pub use self::families::families;
 use self::file::Flaw;
 pub use self::file::is_font;
 use self::invalid::InvalidFont;

@@ -79,6 +79,15 @@ struct VersionRow {
 }
 
 impl Store {
+    /// The id of the version that a job rendered.
+    pub(crate) async fn version_of_job(&self, job: &str) -> Result<Option<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT revision || '-' || versions.seq FROM versions JOIN jobs ON project_version = versions.seq
+             WHERE jobs.id = ?",
+        );
+        Ok(query.bind(job).fetch_optional(self.readers()).await?)
+    }
+
     /// Newest first, from just below `before`. Also says whether there are more.
     pub(crate) async fn versions(&self, project: &str, before: VersionId, most: u32) -> Result<(Vec<Version>, bool)> {
         let mut view = self.readers().begin().await?;

@@ -1,6 +1,6 @@
 //! What the pipeline can tell of a project's files as they are now, with no job.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use axum::extract::State;
 use base64::Engine;
@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Result;
 use super::thumbnails::Encoded;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::units::MM_PER_INCH;
-use crate::pipeline::{Build, DeckOutline, Options};
+use crate::paint::fonts::{families, is_font};
+use crate::pipeline::{Build, DeckOutline, DeckSheet, Options, Usage};
 use crate::server::http::App;
 use crate::server::http::extract::{Json, Path, Query};
 
@@ -25,35 +26,65 @@ async fn ask<T: Send + 'static>(
     Ok(Json(app.jobs.ask(&app.jobs.project(name).await?, &options, call).await??))
 }
 
+/// What is left out is all decks, and the first edition.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct DeckChoice {
-    deck: String,
+pub struct Choice {
+    deck: Option<String>,
+    edition: Option<String>,
+}
+
+impl From<Choice> for Options {
+    fn from(Choice { deck, edition }: Choice) -> Self {
+        Self { decks: Vec::from_iter(deck), edition, ..Self::default() }
+    }
 }
 
 pub async fn show_outline(
     State(app): State<App>,
     Path(name): Path<String>,
-    Query(choice): Query<DeckChoice>,
+    Query(choice): Query<Choice>,
 ) -> Result<Json<DeckOutline>> {
-    ask(&app, &name, Options { decks: vec![choice.deck], ..Options::default() }, |build| build.outline()).await
+    ask(&app, &name, choice.into(), |build| build.outline()).await
 }
 
-#[derive(Serialize)]
-pub struct Usage {
-    /// Images and fonts that no card shows.
-    unused: BTreeSet<String>,
-    missing: Vec<Diagnostic>,
+pub async fn list_editions(State(app): State<App>, Path(name): Path<String>) -> Result<Json<Vec<String>>> {
+    ask(&app, &name, Options::default(), |build| Ok(build.templates()?.editions)).await
+}
+
+pub async fn list_sheets(State(app): State<App>, Path(name): Path<String>) -> Result<Json<Vec<DeckSheet>>> {
+    ask(&app, &name, Options::default(), |build| build.deck_sheets()).await
+}
+
+pub async fn list_tabs(
+    State(app): State<App>,
+    Path(name): Path<String>,
+    Query(choice): Query<Choice>,
+) -> Result<Json<Vec<String>>> {
+    ask(&app, &name, choice.into(), |build| build.tab_titles()).await
 }
 
 pub async fn show_usage(State(app): State<App>, Path(name): Path<String>) -> Result<Json<Usage>> {
-    let usage = |build: Build<'_>| {
-        let (unused, found) = build.unused_files()?;
-        let is_missing =
-            |fault: &Diagnostic| matches!(fault.code, Code::ImageMissing | Code::FontMissing | Code::FontInvalid);
-        Ok(Usage { unused, missing: found.into_iter().filter(is_missing).collect() })
-    };
+    let mut rendered = None;
+    if let Some(job) = app.jobs.project_summary(&name).await?.latest
+        && let Some(version) = app.store.version_of_job(&job).await?
+    {
+        rendered = Some(app.jobs.project_at(&name, &version).await?);
+    }
+    let usage = move |build: Build<'_>| Ok(build.usage(rendered.as_ref().map(|files| &files.project))?);
     ask(&app, &name, Options::default(), usage).await
+}
+
+/// The families in each font file, by its path.
+pub async fn list_fonts(
+    State(app): State<App>,
+    Path(name): Path<String>,
+) -> Result<Json<BTreeMap<String, Vec<String>>>> {
+    let list = |build: Build<'_>| {
+        let fonts = build.project.files().filter(|(path, _)| is_font(path));
+        fonts.map(|(path, _)| Ok((path.to_owned(), families(build.project.read(path)?)))).collect()
+    };
+    ask(&app, &name, Options::default(), list).await
 }
 
 #[derive(Default, Serialize)]
@@ -64,7 +95,7 @@ pub struct SheetPicture {
     sheets: usize,
 }
 
-pub async fn show_first_sheet(State(app): State<App>, Path(name): Path<String>) -> Result<Json<SheetPicture>> {
+pub async fn show_first_sheet(State(app): State<App>, Path(name): Path<String>, Query(choice): Query<Choice>) -> Result<Json<SheetPicture>> {
     let picture = |build: Build<'_>| {
         let Some(first) = build.first_sheet()? else { return Ok(SheetPicture::default()) };
         let sides = first.sides.iter().map(|side| {
@@ -74,5 +105,5 @@ pub async fn show_first_sheet(State(app): State<App>, Path(name): Path<String>) 
         });
         Ok(SheetPicture { sides: sides.collect::<Result<_, Diagnostic>>()?, sheets: first.sheets })
     };
-    ask(&app, &name, Options::default(), picture).await
+    ask(&app, &name, choice.into(), picture).await
 }

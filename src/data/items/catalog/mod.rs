@@ -20,10 +20,13 @@ pub use self::resolve::Match;
 use super::manifest::Record;
 use crate::base::diagnostic::{Code, Diagnostic};
 
+/// Neither the index nor JSON holds this byte.
+const EDITION_START: u8 = 0;
+
 #[derive(Debug)]
 pub struct Catalog {
     index: String,
-    /// For each entry, a line with its [`Detail`] and one with its [`Record`].
+    /// For each entry, a line with its [`Detail`] and one with its [`Record`]. Later editions follow.
     bodies: Bytes,
 }
 
@@ -42,6 +45,10 @@ pub(super) fn write(entries: Vec<CatalogEntry>) -> Bytes {
     text.into()
 }
 
+fn edition_label(name: &str) -> String {
+    serde_json::Value::from(name).to_string()
+}
+
 impl Catalog {
     pub fn from_bytes(bytes: Bytes) -> Result<Self, Diagnostic> {
         let split = || {
@@ -58,9 +65,29 @@ impl Catalog {
         self.index.len() + self.bodies.len()
     }
 
+    /// A stored catalog, with that of a later edition after it.
+    pub(crate) fn with_edition(stored: &[u8], name: &str, catalog: &[u8]) -> Bytes {
+        [stored, &[EDITION_START], edition_label(name).as_bytes(), catalog].concat().into()
+    }
+
+    /// That of an edition other than the first, if the render has kept one.
+    pub(crate) fn of_edition(&self, name: &str) -> Option<Self> {
+        let label = edition_label(name);
+        let mut later = self.bodies.split(|&byte| byte == EDITION_START).skip(1);
+        Self::from_bytes(self.bodies.slice_ref(later.find_map(|part| part.strip_prefix(label.as_bytes()))?)).ok()
+    }
+
     /// Every item in order, with where it comes from.
     pub fn items(&self) -> Vec<(Record, Match)> {
         self.item_lines().filter_map(|line| Some((self.record(line)?, self.detail(line)?.found))).collect()
+    }
+
+    /// Every item in order, with the header and the text of each of its filled cells.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (Record, Vec<(String, String)>)> {
+        self.item_lines().filter_map(|line| {
+            let cells = self.detail(line)?.cells.into_iter().map(|(header, text, _)| (header, text));
+            Some((self.record(line)?, cells.collect()))
+        })
     }
 
     /// The lines of the index that hold `text`.
