@@ -44,7 +44,12 @@ impl Build<'_> {
         };
         let first_back = || deck.back(deck.data.items.first()?, &FitSizes::new(), Trace::Off);
         let has_back = deck.template().back.is_some() || !deck.data.backs.is_empty() || first_back().is_some();
-        Ok(DeckOutline { has_back, file: sheet.as_ref().map(|sheet| sheet.file.clone()), tab: sheet.and_then(|sheet| sheet.tab.clone()), items: deck.data.items.iter().map(outline).collect() })
+        Ok(DeckOutline {
+            has_back,
+            file: sheet.as_ref().map(|sheet| sheet.file.clone()),
+            tab: sheet.and_then(|sheet| sheet.tab.clone()),
+            items: deck.data.items.iter().map(outline).collect(),
+        })
     }
 
     /// The first sheet of `print.pdf`, whether or not the template's `Outputs` has one.

@@ -112,12 +112,13 @@ impl LaidOutEdition<'_> {
 
     /// Its cards, deck after deck.
     pub fn pieces(&self) -> impl Iterator<Item = PrintedPiece> {
-        self.decks.iter().flat_map(|deck| {
+        let edition = self.name;
+        self.decks.iter().flat_map(move |deck| {
             let name = &deck.prepared.data.name;
             let titles = Titles::of(&deck.prepared);
             deck.cards().map(move |(item, card)| PrintedPiece {
                 title: titles.other_than_name(item),
-                ..PrintedPiece::new(self.name, name, item, &card.faces)
+                ..PrintedPiece::new(edition, name, item, &card.faces)
             })
         })
     }

@@ -200,7 +200,7 @@ fn from_csv(bytes: &[u8]) -> csv::Result<Vec<Vec<String>>> {
 }
 
 /// Only for those who open the copy. Deckpress tells the kind from the bytes.
-fn extension_of(bytes: &[u8]) -> &'static str {
+pub fn extension_of(bytes: &[u8]) -> &'static str {
     /// An ODS file has this after the 30 bytes of its first header.
     const ODS: &[u8] = b"mimetypeapplication/vnd.oasis";
     match bytes {

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Pointer};
 use crate::base::project::{extension, stem};
 use crate::base::remote::{Tab, is_url};
 use crate::data::items::slug;
 use crate::data::sheet::{self, Loader, Sheet};
-use crate::design::assets::{Assets, is_image};
+use crate::design::assets::{Assets, Miss, is_image};
 use crate::design::template::Template;
+use crate::paint::scene::Origin;
 use crate::pipeline::Build;
 
 const MOST_ABSENT: usize = 200;
@@ -103,8 +104,12 @@ impl Words {
 
     fn note_if_absent(&mut self, name: &str, assets: &Assets<'_>, placed: impl FnOnce(Diagnostic) -> Diagnostic) {
         let is_plain_name = !is_url(name) && !name.contains([':', '[', '{', '#']);
-        if is_plain_name && self.absent_art.len() < MOST_ABSENT && !assets.has(name) {
-            self.absent_art.push(placed(assets.missing(name)));
+        if is_plain_name
+            && self.absent_art.len() < MOST_ABSENT
+            && !assets.has(name)
+            && let Err(Miss::Fault(fault)) = assets.art(name, &Origin { pointer: Pointer::default(), cell: None }, &[])
+        {
+            self.absent_art.push(placed(fault));
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Edits {
 /// Pointers find keys in any letter case, as templates are read.
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "lowercase", deny_unknown_fields)]
-enum Edit {
+pub enum Edit {
     /// Objects on the way are made as needed. The step `-` is the end of a list.
     Set {
         pointer: String,
@@ -109,6 +109,11 @@ fn apply(text: &str, edit: &Edit) -> Option<String> {
             Some([&text[..one.start], &text[other.clone()], between, &text[one], &text[other.end..]].concat())
         }
     }
+}
+
+/// The text of `file` after all `edits`.
+pub fn edited(file: &str, text: String, mut edits: impl Iterator<Item = Edit>) -> Result<String, Diagnostic> {
+    edits.try_fold(text, |text, edit| apply(&text, &edit).ok_or_else(|| nowhere(&edit).in_file(file)))
 }
 
 /// Where the lines of comment begin that stand right above the value at `start`, as they belong to it.

@@ -95,7 +95,11 @@ pub struct SheetPicture {
     sheets: usize,
 }
 
-pub async fn show_first_sheet(State(app): State<App>, Path(name): Path<String>, Query(choice): Query<Choice>) -> Result<Json<SheetPicture>> {
+pub async fn show_first_sheet(
+    State(app): State<App>,
+    Path(name): Path<String>,
+    Query(choice): Query<Choice>,
+) -> Result<Json<SheetPicture>> {
     let picture = |build: Build<'_>| {
         let Some(first) = build.first_sheet()? else { return Ok(SheetPicture::default()) };
         let sides = first.sides.iter().map(|side| {

@@ -6,6 +6,7 @@
 mod assets;
 mod cards;
 mod cells;
+mod changes;
 mod compare;
 mod edit;
 mod events;
@@ -43,6 +44,14 @@ pub fn router() -> OpenApiRouter<App> {
         .route("/projects/{name}/events", get(events::follow_project))
         .route("/projects/{name}/refresh", post(refresh::refresh_project))
         .route("/projects/{name}/outline", get(inspect::show_outline))
+        .route("/projects/{name}/editions", get(inspect::list_editions))
+        .route("/projects/{name}/sheets", get(inspect::list_sheets))
+        .route("/projects/{name}/tabs", get(inspect::list_tabs))
+        .route("/projects/{name}/fonts", get(inspect::list_fonts))
+        .route("/projects/{name}/drop", post(changes::store_drop))
+        .route("/projects/{name}/setting", post(changes::settings::write_setting))
+        .route("/projects/{name}/link", post(changes::links::link_sheet))
+        .route("/projects/{name}/unlink", post(changes::links::unlink_sheet))
         .route("/projects/{name}/usage", get(inspect::show_usage))
         .route("/projects/{name}/first-sheet", get(inspect::show_first_sheet))
         .route("/projects/{name}/thumbnail", get(thumbnails::draw_thumbnail))

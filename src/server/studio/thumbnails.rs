@@ -105,6 +105,7 @@ pub async fn shrink_output(
 #[derive(Deserialize)]
 pub struct Face {
     deck: String,
+    edition: Option<String>,
     item: String,
     side: Side,
     size: u32,
@@ -115,9 +116,9 @@ pub struct Face {
 pub async fn draw_thumbnail(
     State(app): State<App>,
     Path(name): Path<String>,
-    Query(Face { deck, item, side, size, version }): Query<Face>,
+    Query(Face { deck, edition, item, side, size, version }): Query<Face>,
 ) -> Result<Encoded> {
-    let options = Options { decks: vec![deck], ..Options::default() };
+    let options = Options { decks: vec![deck], edition, ..Options::default() };
     let pick = Pick { item: Some(item), side, guides: false };
     let files = match &version {
         Some(version) => app.jobs.project_at(&name, version).await?,

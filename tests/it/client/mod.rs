@@ -6,6 +6,7 @@ mod drive;
 mod guard;
 mod harness;
 mod last_read;
+mod linking;
 mod manual;
 mod marks;
 mod mock;

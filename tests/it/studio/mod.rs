@@ -2,7 +2,9 @@
 
 mod cards;
 mod cells;
+mod editions;
 mod edits;
+mod files;
 mod history;
 mod merging;
 mod pages;

@@ -77,11 +77,6 @@ impl Catalog {
         Self::from_bytes(self.bodies.slice_ref(later.find_map(|part| part.strip_prefix(label.as_bytes()))?)).ok()
     }
 
-    /// Every item in order, with where it comes from.
-    pub fn items(&self) -> Vec<(Record, Match)> {
-        self.item_lines().filter_map(|line| Some((self.record(line)?, self.detail(line)?.found))).collect()
-    }
-
     /// Every item in order, with the header and the text of each of its filled cells.
     pub(crate) fn rows(&self) -> impl Iterator<Item = (Record, Vec<(String, String)>)> {
         self.item_lines().filter_map(|line| {

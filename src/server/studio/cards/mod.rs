@@ -34,6 +34,9 @@ pub struct CardPage {
     entries: Vec<ListedCard>,
     /// How many match the query.
     total: usize,
+    /// In a comparison, the sums of [`EditionSummary`] for the query's edition, or for all if it names none.
+    to_print: Option<u32>,
+    to_discard: Option<u32>,
     /// The edition that these are of.
     edition: Option<String>,
     /// There is always one, which has no name in a project with no variants.
@@ -118,12 +121,16 @@ fn page(listing: &Listing, comparison: Option<Comparison<'_>>, query: &CardQuery
         ListedCard { now: now.cloned(), before: before.cloned(), cells }
     });
 
+    let counted = asked.map_or(&editions[..], |at| &editions[at..=at]);
     let cards = || now.cards.iter();
-    let of_deck = cards().chain(then.into_iter().flat_map(|then| &then.cards)).filter(|card| query.is_of_deck(&card.deck));
+    let of_deck =
+        cards().chain(then.into_iter().flat_map(|then| &then.cards)).filter(|card| query.is_of_deck(&card.deck));
     let sizes = of_deck.filter_map(|card| card.size_mm);
     CardPage {
         entries: entries.collect(),
         total: pairs.len(),
+        to_print: then.map(|_| counted.iter().map(|edition| edition.to_print).sum()),
+        to_discard: then.map(|_| counted.iter().map(|edition| edition.to_discard).sum()),
         edition: now.name.clone(),
         editions,
         all: now.cards.len(),
@@ -148,8 +155,9 @@ fn summary(now: &EditionCards, then: Option<&EditionCards>, query: &CardQuery) -
     let name = now.name.clone();
     let Some(then) = then else { return EditionSummary { name, ..EditionSummary::default() } };
     let is_of_deck = |(now, before): &Pair<'_>| now.or(*before).is_some_and(|card| query.is_of_deck(&card.deck));
-    let [new, old] = [now, then]
-        .map(|edition| edition.pieces.iter().filter(|piece| query.is_of_deck(&piece.deck)).cloned().collect::<Vec<_>>());
+    let [new, old] = [now, then].map(|edition| {
+        edition.pieces.iter().filter(|piece| query.is_of_deck(&piece.deck)).cloned().collect::<Vec<_>>()
+    });
     EditionSummary {
         name,
         changes: differences(&now.cards, &then.cards).into_iter().filter(is_of_deck).count(),
