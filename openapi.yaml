@@ -1151,6 +1151,12 @@ paths:
           type: array
           items:
             type: string
+      - name: edition
+        in: query
+        description: Only this one of the `Variants`.
+        required: false
+        schema:
+          type: string
       - name: dpi
         in: query
         description: In place of the template's `OutputDPI`.
@@ -1843,6 +1849,12 @@ paths:
           type: array
           items:
             type: string
+      - name: edition
+        in: query
+        description: Only this one of the `Variants`.
+        required: false
+        schema:
+          type: string
       - name: dpi
         in: query
         description: In place of the template's `OutputDPI`.
@@ -2224,6 +2236,12 @@ paths:
           type: array
           items:
             type: string
+      - name: edition
+        in: query
+        description: Only this one of the `Variants`.
+        required: false
+        schema:
+          type: string
       - name: dpi
         in: query
         description: In place of the template's `OutputDPI`.
@@ -2606,6 +2624,12 @@ paths:
           type: array
           items:
             type: string
+      - name: edition
+        in: query
+        description: Only this one of the `Variants`.
+        required: false
+        schema:
+          type: string
       - name: dpi
         in: query
         description: In place of the template's `OutputDPI`.
@@ -2794,6 +2818,12 @@ paths:
           type: array
           items:
             type: string
+      - name: edition
+        in: query
+        description: Only this one of the `Variants`.
+        required: false
+        schema:
+          type: string
       - name: dpi
         in: query
         description: In place of the template's `OutputDPI`.
@@ -3409,6 +3439,12 @@ paths:
           type: array
           items:
             type: string
+      - name: edition
+        in: query
+        description: Only this one of the `Variants`.
+        required: false
+        schema:
+          type: string
       - name: dpi
         in: query
         description: In place of the template's `OutputDPI`.

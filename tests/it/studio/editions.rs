@@ -42,8 +42,8 @@ async fn each_edition_has_its_own_titles_pictures_and_changes() {
     assert_eq!([&english["total"], &english["to_print"], &english["editions"][1]["changes"]], [0, 0, 1]);
 }
 
+#[test_with::executable(pdftotext)]
 #[tokio::test]
-
 async fn a_render_of_one_edition_prints_it_alone_and_its_snapshot_keeps_the_others() {
     let app = game(BILINGUAL, ANIMALS).await;
     // This deck names no variants of its own.
