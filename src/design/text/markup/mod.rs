@@ -93,7 +93,7 @@ struct Writer<'a> {
     emphases: [u32; 3],
     done: Vec<Paragraph>,
     line: Paragraph,
-    /// The last thing was a list's tag, so the white space that lays out the markup is not part of the text.
+    /// The last thing was a list's tag or a divider, so the white space that lays out the markup is not part of the text.
     after_block: bool,
 }
 
@@ -131,6 +131,12 @@ impl<'a> Writer<'a> {
                 };
                 self.line.depth = self.line.depth.max(1);
                 self.line.marker = Some((sign, SpanStyle { underline: false, strike: false, ..self.style.clone() }));
+            }
+            Mark::Divider => {
+                self.end_block();
+                let divider = Some(self.style.clone());
+                self.done.push(Paragraph { depth: self.line.depth, divider, ..Paragraph::default() });
+                self.line.continues = false;
             }
             Mark::Escaped(sign) => self.text(sign),
             Mark::EntryEnd => self.end_block(),

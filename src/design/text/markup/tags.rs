@@ -6,12 +6,11 @@ use std::ops::Range;
 use super::emphasis::Emphasis;
 use super::{Icons, unresolved};
 use crate::base::diagnostic::{Diagnostic, nearest, quoted};
-use crate::design::text::{SUBSCRIPT_EM, SUPERSCRIPT_EM, SpanStyle};
+use crate::design::text::{OUTLINE_EM, SUBSCRIPT_EM, SUPERSCRIPT_EM, SpanStyle};
 use crate::paint::scene::Color;
 
 /// No tag or icon name is sought further than this, which keeps a long text with many `<` linear.
 const LONGEST_BYTES: usize = 2048;
-const OUTLINE_EM: f64 = 0.06;
 const HTML_HINT: &str =
     "Text is not HTML. Use <b>, <i>, <color=…>, <size=…> or <br>, and type other signs as they are.";
 const VALUE_TAGS: [&str; 5] = ["color", "font", "size", "outline", "img"];
@@ -23,6 +22,7 @@ pub enum Mark<'a> {
     Emphasis(Emphasis, bool),
     Entry,
     EntryEnd,
+    Divider,
     Break {
         continues: bool,
     },
@@ -68,7 +68,10 @@ impl Tag<'_> {
             Self::Strike => style.strike = true,
             Self::Superscript => style.raise(SUPERSCRIPT_EM),
             Self::Subscript => style.raise(SUBSCRIPT_EM),
-            Self::Color(color) => style.color = color,
+            Self::Color(color) => {
+ style.color = color;
+ style.has_gradient = false;
+ }
             Self::Outline(color) => style.outline = Some((color, OUTLINE_EM)),
             Self::Font(family) => style.font = family.into(),
             Self::Size { pt, relative } => style.size_pt = (if relative { style.size_pt + pt } else { pt }).max(1.0),
@@ -122,6 +125,7 @@ fn tag(rest: &str) -> Read<'_> {
     let color = |css| Color::parse(css).ok_or_else(|| slip("Give a CSS colour, such as red or #c0392b."));
     let mark = match (name.as_str(), value) {
         ("br", None) => Mark::Break { continues: true },
+        ("hr", None) => Mark::Divider,
         ("li", None) => Mark::Entry,
         ("/li", None) => Mark::EntryEnd,
         ("img", Some(source)) => Mark::Icon(source),

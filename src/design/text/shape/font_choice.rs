@@ -1,12 +1,16 @@
 //! Which fonts a paragraph is set in, and what it asks for that none has.
 
 use fontique::Attributes;
-use parley::{BaseDirection, FontContext, FontStyle, FontWeight, FontWidth, Layout};
+use parley::{BaseDirection, FontContext, FontFeature, FontStyle, FontWeight, FontWidth, Layout};
+use skrifa::{FontRef, Tag};
 
 use super::{Flat, Missing, Shaped};
 use crate::base::diagnostic::Diagnostic;
 use crate::design::text::{DEFAULT_FONT, Fonts, SpanStyle, weight_named};
-use crate::paint::fonts::Shaper;
+use crate::paint::fonts::{Shaper, has_feature};
+
+/// These ask for what most fonts do unasked, and so do not list.
+const USUAL_FEATURES: [&[u8; 4]; 6] = [b"kern", b"liga", b"clig", b"calt", b"lnum", b"tnum"];
 
 /// The system's families that a text may use, besides those that it names and those for its scripts.
 #[derive(Default)]
@@ -47,6 +51,24 @@ impl Shaped {
         }
         self.missing.extend(missing_letters(&layout, &flat.text).into_iter().take(5).map(Missing::Glyph));
         layout
+    }
+
+    /// The first feature that is turned on, but that none of the fonts of its letters and digits has.
+    pub fn lacking_feature(&self) -> Option<Tag> {
+        let mut turned_on = self.style.features.iter().filter(|feature| feature.value > 0);
+        let has = |tag: Tag| {
+            let mut faces = self.blocks.iter().flat_map(|block| {
+                let runs = block.layout.lines().flat_map(|line| line.runs());
+                let lettered = runs.filter(|run| block.text[run.text_range()].contains(char::is_alphanumeric));
+                lettered.filter_map(|run| FontRef::from_index(run.font().data.data(), run.font().index).ok())
+            });
+            faces.next().is_none_or(|first| has_feature(&first, tag) || faces.any(|face| has_feature(&face, tag)))
+        };
+        let lacking = |feature: &FontFeature| {
+            let name = feature.tag.to_bytes();
+            Some(Tag::new(&name)).filter(|tag| !USUAL_FEATURES.contains(&&name) && !has(*tag))
+        };
+        turned_on.find_map(lacking)
     }
 }
 

@@ -1,20 +1,24 @@
 //! Paragraphs to parley layouts.
 
+mod flat;
 mod font_choice;
+mod small_caps;
 
 use std::borrow::Cow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
+use parley::setting::Tag;
 use parley::{
-    BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeatures, InlineBox, InlineBoxKind, Layout,
-    LayoutContext, LineBreakContext, LineHeight, TextStyle, VerticalAlign,
+    BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeature, FontFeatures, Layout,
+    LayoutContext, LineBreakContext, LineHeight, TextStyle,
 };
-use regex::Regex;
-use unicode_normalization::UnicodeNormalization;
 
+use self::flat::Flat;
 use self::font_choice::{Borrowed, families, invalid_font, look_of, read_face_name};
-use super::hyphens::{self, SOFT_HYPHEN};
-use super::{BlockStyle, Fonts, Icon, Paragraph, Span, SpanStyle};
+use super::hyphens::SOFT_HYPHEN;
+use super::lines::Piece;
+use super::syllables::with_soft_hyphens;
+use super::{BlockStyle, Contour, Fonts, Icon, Paragraph, Span, SpanStyle};
 use crate::base::diagnostic::Diagnostic;
 use crate::paint::fonts::no_glyph;
 use crate::paint::scene::Color;
@@ -22,21 +26,15 @@ use crate::paint::scene::Color;
 /// What stands for an icon in a paragraph's text.
 const OBJECT: char = '\u{fffc}';
 /// Half the height of a capital letter, on which icons are centred.
-const ICON_MIDDLE_EM: f64 = 0.35;
-/// parley counts a paragraph's styles in 16 bits.
-const MOST_STYLES: usize = 60_000;
-
-/// Characters that are meant to be seen as coloured pictures, with what joins and modifies them.
-static EMOJI: LazyLock<Regex> = LazyLock::new(|| {
-    let one = r"(?:\p{Emoji}\x{fe0f}\x{20e3}?|\p{Emoji_Modifier_Base}\p{Emoji_Modifier}|\p{Emoji_Presentation})";
-    Regex::new(&format!(r"(?:{one}(?:\x{{200d}}\p{{Emoji}}\x{{fe0f}}?|[\x{{e0020}}-\x{{e007f}}])*)+")).expect("valid")
-});
+pub(super) const CAPITALS_MIDDLE_EM: f64 = 0.35;
 
 /// A text that is ready to be measured, fitted and drawn.
 pub struct Shaped {
     pub(super) fonts: Arc<Fonts>,
     pub(super) style: BlockStyle,
     pub(super) blocks: Vec<Block>,
+    /// The shapes that it follows, from the top left corner of its box.
+    pub contours: Vec<Contour>,
     /// In the order of the text.
     pub missing: Vec<Missing>,
 }
@@ -79,29 +77,31 @@ pub(super) struct Block {
     pub hyphens: Vec<(usize, Block)>,
     /// By line, the room that wrapping kept for a hyphen.
     pub kept_free: Vec<f32>,
-}
-
-/// A paragraph in the form that parley takes.
-#[derive(Default)]
-struct Flat {
-    text: String,
-    styles: Vec<SpanStyle>,
-    /// Where each style ends, and whether its text is emoji.
-    runs: Vec<(usize, bool)>,
-    icons: Vec<Icon>,
-    boxes: Vec<InlineBox>,
+    pub divider: Option<SpanStyle>,
+    /// Empty until its lines are to be set one by one.
+    pub pieces: Vec<Piece>,
 }
 
 impl Fonts {
-    pub fn shape(self: &Arc<Self>, paragraphs: Vec<Paragraph>, style: BlockStyle) -> Shaped {
-        let mut shaped = Shaped { fonts: self.clone(), style, blocks: Vec::new(), missing: Vec::new() };
-        for Paragraph { spans, depth, marker, continues } in paragraphs {
+    pub fn shape(self: &Arc<Self>, mut paragraphs: Vec<Paragraph>, style: BlockStyle) -> Shaped {
+        if let Some(quotes) = style.quotes {
+            quotes.apply(&mut paragraphs);
+        }
+        if let Some(language) = style.hyphenation.filter(|_| style.wraps()) {
+            for span in paragraphs.iter_mut().flat_map(|paragraph| &mut paragraph.spans) {
+                if let Span::Text(text, _) = span {
+                    *text = with_soft_hyphens(text, language);
+                }
+            }
+        }
+        let mut shaped = Shaped { fonts: self.clone(), style, blocks: Vec::new(), contours: Vec::new(), missing: Vec::new() };
+        for Paragraph { spans, depth, marker, continues, divider } in paragraphs {
             let block = shaped.block(spans, None);
             let direction = if block.layout.is_rtl() { BaseDirection::Rtl } else { BaseDirection::Ltr };
             let marker =
                 marker.map(|(text, style)| Box::new(shaped.block(vec![Span::Text(text, style)], Some(direction))));
             let indent_pt = depth as f64 * 1.5 * shaped.style.base.size_pt;
-            shaped.blocks.push(Block { marker, indent_pt, continues, ..block });
+            shaped.blocks.push(Block { marker, indent_pt, continues, divider, ..block });
         }
         shaped
     }
@@ -119,10 +119,19 @@ impl Shaped {
     fn block(&mut self, spans: Vec<Span>, direction: Option<BaseDirection>) -> Block {
         let mut flat = Flat::of(spans, &self.style.base);
         let fonts = self.fonts.clone();
-        let layout = fonts.with_shaper(|shaper| {
+        let missing_before = self.missing.len();
+        let mut layout = fonts.with_shaper(|shaper| {
             flat.styles.iter_mut().for_each(|style| read_face_name(&mut shaper.own, style));
             self.layout_in_any_fonts(&flat, direction, shaper)
         });
+        let lacking = if self.style.makes_small_caps { small_caps::lacking(&layout, &flat.text) } else { Vec::new() };
+        if !lacking.is_empty() {
+            let typed;
+            (flat, typed) = flat.with_made_capitals(&lacking, self.style.language.as_ref().map(|tag| tag.language()));
+            self.missing.truncate(missing_before);
+            layout = fonts.with_shaper(|shaper| self.layout_in_any_fonts(&flat, direction, shaper));
+            flat.text = typed;
+        }
         if !fonts.unreadable.is_empty() {
             self.missing.extend(invalid_font(&fonts, &flat, &layout).map(|fault| Missing::Invalid(fault.into())));
         }
@@ -134,9 +143,7 @@ impl Shaped {
                 hyphens.push((end, self.block(vec![Span::Text("-".into(), style.clone())], None)));
             }
         }
-        let text = text.into();
-        let kept_free = Vec::new();
-        Block { layout, text, styles, icons, indent_pt: 0.0, marker: None, continues: false, hyphens, kept_free }
+        Block { layout, text: text.into(), styles, icons, indent_pt: 0.0, marker: None, continues: false, hyphens, kept_free: Vec::new(), divider: None, pieces: Vec::new() }
     }
 
     fn layout(
@@ -155,7 +162,9 @@ impl Shaped {
         // No line is lower than the first style, so a large initial must not be that.
         let smallest =
             flat.styles.iter().enumerate().min_by(|(_, one), (_, other)| one.size_pt.total_cmp(&other.size_pt));
-        if let Some((index @ 1.., style)) = smallest {
+        if let Some(strut) = &flat.strut {
+ builder.push_style(self.text_style(strut, borrowed, false, 0));
+ } else if let Some((index @ 1.., style)) = smallest {
             builder.push_style(self.text_style(style, borrowed, false, index));
         }
         let mut start = 0;
@@ -184,13 +193,17 @@ impl Shaped {
         names.extend(borrowed.symbols.iter().map(String::as_str));
         let line_height = self.style.line_height.map(|multiple| LineHeight::FontSizeRelative(multiple as f32));
         let look = look_of(style);
+        let mut features = Cow::from(&self.style.features);
+        if style.small_caps {
+            features.to_mut().push(FontFeature::new(Tag::new(&small_caps::FEATURE.to_be_bytes()), 1));
+        }
         TextStyle {
             font_family: FontFamily::List(names.into_iter().map(|name| FontFamilyName::Named(name.into())).collect()),
             font_size: style.size_pt as f32,
             font_weight: look.weight,
             font_style: look.style,
             font_width: look.width,
-            font_features: if style.small_caps { FontFeatures::Source("'smcp'".into()) } else { FontFeatures::empty() },
+            font_features: FontFeatures::List(features),
             locale: self.style.language,
             brush: index as u32,
             line_height: line_height.unwrap_or_default(),
@@ -199,81 +212,6 @@ impl Shaped {
             ..TextStyle::default()
         }
     }
-}
-
-impl Flat {
-    fn of(spans: Vec<Span>, base: &SpanStyle) -> Self {
-        let mut flat = Self::default();
-        for span in spans {
-            match span {
-                Span::Text(text, style) if text.is_ascii() => flat.push(&printable(&text), &style, false),
-                Span::Text(text, style) => {
-                    let text: String = hyphens::without_ligatures(&printable(&text)).nfc().collect();
-                    let mut start = 0;
-                    // Compiling the pattern takes a while, so text with nothing from the symbol blocks goes round it.
-                    let has_symbols =
-                        text.contains(|letter| matches!(letter, '\u{231a}'..='\u{2b55}' | '\u{fe0f}' | '\u{1f000}'..));
-                    for emoji in has_symbols.then(|| EMOJI.find_iter(&text)).into_iter().flatten() {
-                        flat.push(&text[start..emoji.start()], &style, false);
-                        flat.push(emoji.as_str(), &style, true);
-                        start = emoji.end();
-                    }
-                    flat.push(&text[start..], &style, false);
-                }
-                Span::Icon(icon, style) => flat.push_icon(icon, &style),
-            }
-        }
-        if flat.text.is_empty() {
-            // An empty paragraph still takes a line.
-            flat.push(" ", base, false);
-        }
-        flat
-    }
-
-    /// The letters that are meant as pictures, without what only joins or marks them.
-    fn emoji(&self) -> impl Iterator<Item = char> {
-        let starts = [0].into_iter().chain(self.runs.iter().map(|(end, _)| *end));
-        let runs = starts.zip(&self.runs).filter(|(_, (_, is_emoji))| *is_emoji);
-        let letters = runs.flat_map(|(start, (end, _))| self.text[start..*end].chars());
-        letters.filter(|letter| !matches!(letter, '\u{200d}' | '\u{fe0f}'))
-    }
-
-    fn push(&mut self, text: &str, style: &SpanStyle, is_emoji: bool) {
-        self.text.push_str(text);
-        match self.runs.last_mut() {
-            _ if text.is_empty() => {}
-            Some(last)
-                if (self.styles.last() == Some(style) && last.1 == is_emoji) || self.styles.len() >= MOST_STYLES =>
-            {
-                last.0 = self.text.len();
-            }
-            _ => {
-                self.styles.push(style.clone());
-                self.runs.push((self.text.len(), is_emoji));
-            }
-        }
-    }
-
-    fn push_icon(&mut self, icon: Icon, style: &SpanStyle) {
-        let height = icon.height_em * style.size_pt;
-        self.boxes.push(InlineBox {
-            id: self.icons.len() as u64,
-            kind: InlineBoxKind::InFlow,
-            index: self.text.len(),
-            width: (height * icon.frame.width() / icon.frame.height()) as f32,
-            height: height as f32,
-            baseline: Some((height / 2.0 + (ICON_MIDDLE_EM - icon.shift_em) * style.size_pt) as f32),
-            vertical_align: VerticalAlign::BASELINE,
-        });
-        self.icons.push(icon);
-        self.push(OBJECT.encode_utf8(&mut [0; 3]), style, false);
-    }
-}
-
-/// Control characters have no glyph.
-fn printable(text: &str) -> Cow<'_, str> {
-    let unprintable = |letter: char| letter.is_control() || matches!(letter, OBJECT | '\u{feff}');
-    if text.contains(unprintable) { text.replace('\t', " ").replace(unprintable, "").into() } else { text.into() }
 }
 
 /// An icon holds on to the word or icon that it touches and the number before it, and `+1/+1` stays whole. So does the

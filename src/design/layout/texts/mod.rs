@@ -1,10 +1,15 @@
 //! The Text and Textlist elements. A text is shaped once, when it is bound. It is measured as often as the flow asks,
 //! and shrunk to its box when it is painted.
 
+mod clearance;
+mod style;
+
 use std::sync::Arc;
 
 use kurbo::{Rect, Size};
 
+use self::clearance::Spot;
+pub use self::clearance::Survey;
 use super::Pass;
 use super::block::BlockContent;
 use super::collisions::TextLines;
@@ -14,12 +19,10 @@ use super::resolver::Use;
 use super::scope::{Filled, Scope};
 use crate::base::axes::{Axes, Axis};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::base::units::MM_PER_PT;
-use crate::design::template::choices::{FontStyle, Kind, TextAlign};
+use crate::design::template::choices::Kind;
 use crate::design::template::properties as props;
-use crate::design::text::{self, Align, BlockStyle, Fit, Formatted, Language, Shaped, SpanStyle, markup};
-use crate::paint::fonts::DEFAULT_FONT;
-use crate::paint::scene::{Color, Node, Origin};
+use crate::design::text::{self, Align, Fit, Formatted, Shaped, markup};
+use crate::paint::scene::{Node, Origin};
 
 /// Print is hard to read below this.
 const SMALLEST_PT: f64 = 5.0;
@@ -33,11 +36,17 @@ pub struct TextContent {
     group_pt: f64,
     /// The share of its full size that its column allows.
     pub scale: f64,
+    /// The height that the shapes around it add to its own, for each point of its size.
+    extra_mm_per_pt: f64,
+    /// Where a survey found it.
+    spot: Option<Box<Spot>>,
 }
 
 impl TextContent {
     pub fn measure(&mut self, width_mm: f64) -> Size {
-        self.shaped.measure(Some(width_mm), self.most_pt())
+        let size_pt = self.most_pt();
+        let own = self.shaped.measure_squeezed(Some(width_mm), size_pt, self.scale_x());
+        Size::new(own.width, own.height + self.extra_mm_per_pt * size_pt)
     }
 
     pub fn full_pt(&self) -> f64 {
@@ -55,6 +64,11 @@ impl TextContent {
             Axis::X => style.align == Align::Right,
             Axis::Y => style.valign == 1.0,
         }
+    }
+
+    /// In a column that is too full, it is squeezed as it shrinks.
+    fn scale_x(&self) -> f64 {
+        if self.scale < 1.0 { self.shaped.style().min_scale_x } else { 1.0 }
     }
 
     fn most_pt(&self) -> f64 {
@@ -106,6 +120,11 @@ impl Pass<'_> {
             }
         }
 
+        if let Some(feature) = shaped.lacking_feature() {
+            let warning = Diagnostic::new(Code::KeyUnused, format!("The feature {feature} has no effect, as the font lacks it."));
+            self.report_at(scope, props::FEATURES.name, warning.hint("Remove it, or choose a Font that has it."));
+        }
+
         // A text of a group is no larger than the size that the group shares.
         let fit_group = self.get(scope, props::FIT_GROUP);
         let shared = fit_group.as_ref().and_then(|group| self.fit_sizes.get(group));
@@ -118,6 +137,8 @@ impl Pass<'_> {
             fit_group,
             group_pt,
             scale: 1.0,
+            extra_mm_per_pt: 0.0,
+            spot: None,
         }))
     }
 
@@ -157,48 +178,6 @@ impl Pass<'_> {
             source.push(&entry);
         }
         Some((source, Origin { pointer, cell }))
-    }
-
-    fn block_style(&mut self, scope: &Scope<'_>, anchor: Axes<f64>) -> BlockStyle {
-        let size_pt = self.get(scope, props::FONT_SIZE).map_or(12.0, |size| size.0);
-        let font_style = self.get(scope, props::STYLE).unwrap_or(FontStyle::Normal);
-        let style_weight = if matches!(font_style, FontStyle::Bold | FontStyle::BoldItalic) { 700.0 } else { 400.0 };
-        let em_mm = size_pt * MM_PER_PT;
-        let base = SpanStyle {
-            font: self.get(scope, props::FONT).as_deref().unwrap_or(DEFAULT_FONT).into(),
-            size_pt,
-            weight: self.get(scope, props::FONT_WEIGHT).map_or(style_weight, |weight| weight.0),
-            italic: matches!(font_style, FontStyle::Italic | FontStyle::BoldItalic),
-            color: self.get(scope, props::COLOR).unwrap_or(Color::BLACK),
-            letter_spacing_pt: self
-                .get(scope, props::LETTER_SPACING)
-                .map_or(0.0, |spacing| spacing.mm(em_mm) / MM_PER_PT),
-            ..SpanStyle::default()
-        };
-        let align = match self.get(scope, props::TEXT_ALIGN) {
-            Some(TextAlign::Left) => Align::Left,
-            Some(TextAlign::Center) => Align::Center,
-            Some(TextAlign::Right) => Align::Right,
-            Some(TextAlign::Justify) => Align::Justify,
-            None if anchor.x == 0.0 => Align::Start,
-            None if anchor.x == 0.5 => Align::Center,
-            None => Align::Right,
-        };
-        BlockStyle {
-            align,
-            valign: self.get(scope, props::TEXT_VALIGN).map_or(anchor.y, |align| align.share()),
-            line_height: self.get(scope, props::LINE_HEIGHT).map(|multiple| multiple.0),
-            paragraph_spacing_mm: self.get(scope, props::PARAGRAPH_SPACING).map_or(0.0, |spacing| spacing.0.mm(em_mm)),
-            wrap: self.get(scope, props::WRAP).unwrap_or(true),
-            min_size_pt: self.get(scope, props::MIN_FONT_SIZE).map_or(size_pt / 2.0, |size| size.0),
-            language: self.language(),
-            base,
-        }
-    }
-
-    /// The deck's `Language`, if that is a tag such as `ja` or `zh-TW`.
-    pub fn language(&self) -> Option<Language> {
-        Language::parse(self.layout.template().language.as_deref()?).ok()
     }
 
     /// Gives the size in points at which the text was drawn.
