@@ -56,7 +56,7 @@ impl Pass<'_> {
             features: self.get(scope, props::FEATURES).map(|features| features.0).unwrap_or_default(),
             makes_small_caps: base.small_caps,
             gradient: base.has_gradient.then(|| Arc::new(move |area| fill.paint(area)) as _),
-            ..self.in_language(Some(scope), base)
+            ..self.in_language(scope, base)
         }
     }
 
@@ -105,12 +105,16 @@ impl Pass<'_> {
         }
     }
 
-    /// The plainest style, with all that follows from the deck's `Language`. A text of an SVG template has no scope.
-    pub(in crate::design) fn in_language(&mut self, scope: Option<&Scope<'_>>, base: SpanStyle) -> BlockStyle {
+    /// For a text of an SVG template, of which only the Root has a say.
+    pub fn root_text_style(&mut self, base: SpanStyle) -> BlockStyle {
+        let root = self.resolver.root_scope();
+        self.in_language(&root, base)
+    }
+
+    /// The plainest style, with all that follows from the deck's `Language`.
+    fn in_language(&mut self, scope: &Scope<'_>, base: SpanStyle) -> BlockStyle {
         let typed = self.layout.template().language.as_deref();
         let mut style = BlockStyle { language: typed.and_then(|tag| Language::parse(tag).ok()), ..BlockStyle::new(base) };
-        let svg_root = scope.is_none().then(|| self.resolver.root_scope());
-        let Some(scope) = scope.or(svg_root.as_ref()) else { return style };
         let hyphenating = self.turned_on(scope, props::HYPHENATE);
         let quoting = self.turned_on(scope, props::SMART_QUOTES);
         if hyphenating.is_none() && quoting.is_none() {
