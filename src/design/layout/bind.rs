@@ -135,6 +135,7 @@ impl Pass<'_> {
             bleeds: self.get(scope, props::BLEED).unwrap_or(bleeds_by_default),
             volatile: self.get(scope, props::VOLATILE).unwrap_or(false),
             clip: self.get(scope, props::CLIP).unwrap_or(false),
+            keep_clear: self.get(scope, props::KEEP_CLEAR).map(|distance| distance.0),
             blend: self.get(scope, props::BLEND),
             flip: self.get(scope, props::FLIP),
         };

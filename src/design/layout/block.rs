@@ -85,6 +85,8 @@ pub struct Effects {
     pub volatile: bool,
     /// Its children are cut to its [`Block::outline`].
     pub clip: bool,
+    /// How far texts stay from it.
+    pub keep_clear: Option<Length>,
     pub blend: Option<Blend>,
     pub flip: Option<Flip>,
 }

@@ -123,6 +123,7 @@ impl Pass<'_> {
         let frame = Rect::new(0.0, 0.0, width, height);
         let setting = Setting { transform: Affine::IDENTITY, opacity: 1.0, on_face: false };
         let mut nodes = Vec::new();
+        self.clear_texts(&mut block, frame);
         self.paint(&mut block, frame, setting, &mut nodes);
         Some((nodes, frame))
     }

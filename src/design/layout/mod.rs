@@ -103,6 +103,8 @@ pub struct Pass<'a> {
     icon_color: Option<Color>,
     /// The texts so far, which are checked against each other at the end.
     lines: Vec<TextLines>,
+    /// Set while the blocks are surveyed for the shapes that texts follow, and not yet painted.
+    survey: Option<Box<texts::Survey>>,
     fitted: Vec<(String, f64)>,
     /// None unless the caller asked for them.
     elements: Option<Vec<PlacedElement>>,
@@ -160,6 +162,7 @@ impl<'a> Pass<'a> {
             depth: 0,
             icon_color: None,
             lines: Vec::new(),
+            survey: None,
             fitted: Vec::new(),
             elements: is_traced.then(Vec::new),
         }

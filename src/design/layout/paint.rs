@@ -35,6 +35,7 @@ impl Pass<'_> {
         let cut = || outline.cloned().unwrap_or_else(|| shapes::rectangle(trim));
         top.cut = (bleed > 0.0).then(|| Arc::new(cut()));
         let border = top.effects.border.take();
+        self.clear_texts(top, trim);
         self.paint(top, trim, Setting { transform: Affine::IDENTITY, opacity: 1.0, on_face: true }, out);
         if let Some(border) = border {
             // The card's border goes on into the bleed, so that a cut that is off shows no rim.
@@ -51,6 +52,9 @@ impl Pass<'_> {
         let opacity = opacity.unwrap_or(1.0);
         let turn = block.effects.turn(area);
         let setting = Setting { transform: outer.transform * turn, opacity: outer.opacity * opacity, ..outer };
+        if self.survey.is_some() {
+            return self.survey(block, area, setting);
+        }
         let painted = if bleeds && outer.on_face { self.reach_bleed(area) } else { area };
         let cut = block.cut.as_deref().filter(|_| painted != area);
         let bleed = cut.map(|cut| Bleed { area: painted, cut: setting.transform.inverse() * cut });
@@ -103,7 +107,7 @@ impl Pass<'_> {
     }
 
     /// Paints each child in the box that the flow gives it.
-    fn paint_children(&mut self, block: &mut Block, area: Rect, mut setting: Setting, out: &mut Vec<Node>) {
+    pub(super) fn paint_children(&mut self, block: &mut Block, area: Rect, mut setting: Setting, out: &mut Vec<Node>) {
         let mut boxes = block.arrange(area);
         let inner = block.inner(area);
         // A block that is itself off the card has been warned of, and its children need not be.

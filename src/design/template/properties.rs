@@ -9,9 +9,11 @@ use super::choices::{
 };
 use super::fill::Fill;
 use super::values::art::{Dash, Focus, PathData, QrData, Slice, Zoom};
+use super::values::lettering::{Features, Outline, ScaleX};
 use super::values::{Border, Corners, Count, Extent, FontWeight, FromText, Length, Number, Points, Shadow, Sides};
 use crate::base::diagnostic::Diagnostic;
 use crate::data::sheet::DecimalStyle;
+use crate::design::text::Wrap;
 use crate::paint::scene::Color;
 
 /// A property whose value is a `T`.
@@ -100,13 +102,20 @@ properties! {
     FONT_SIZE "FontSize": Points, TEXTS, "In points. The text shrinks from this until it fits.";
     STYLE "Style": FontStyle, TEXTS, "Bold, italic, both or neither.";
     FONT_WEIGHT "FontWeight": FontWeight, TEXTS, "From 100 to 900; 400 is regular and 700 bold.";
-    COLOR "Color": Color, TEXTS, "The text's colour.";
+    COLOR "Color": Fill, TEXTS, "The text's colour or gradient.";
+    OUTLINE "Outline": Outline, TEXTS, "A line around the letters: \"0.4 black\".";
+    SMALL_CAPS "SmallCaps": bool, TEXTS, "Sets small letters as small capitals.";
+    FEATURES "Features": Features, TEXTS, "The font's OpenType features: \"onum, -liga\".";
     TEXT_ALIGN "Align": TextAlign, TEXTS, "How the lines lie across the box.";
     TEXT_VALIGN "VAlign": VerticalAlign, TEXTS, "Where the text lies in a box that is taller than it.";
     PARAGRAPH_SPACING "ParagraphSpacing": Extent, TEXTS, "Between paragraphs, in mm.";
     LINE_HEIGHT "LineHeight": Number<0, 10>, TEXTS, "A multiple of the font size.";
     LETTER_SPACING "LetterSpacing": Length, TEXTS, "Added after each letter, in mm or a percentage of the font size.";
-    WRAP "Wrap": bool, TEXTS, "Whether lines break by themselves.";
+    WRAP "Wrap": Wrap, TEXTS, "Whether lines break by themselves. Even makes them about equally long.";
+    HYPHENATE "Hyphenate": bool, TEXTS.and(ROOT), "Breaks words by the rules of the deck's Language.";
+    SMART_QUOTES "SmartQuotes": bool, TEXTS.and(ROOT), "Sets the quotation marks of the deck's Language.";
+    ARC "Arc": Length, TEXTS, "Sets it on a circle of this radius: along the top, or the bottom if negative.";
+    MIN_SCALE_X "MinScaleX": ScaleX, TEXTS, "How far the text is squeezed before it shrinks, such as 0.8.";
     MIN_FONT_SIZE "MinFontSize": Points, TEXTS, "How far the text may shrink. Half its size unless given.";
     FIT_GROUP "FitGroup": String, TEXTS, "Texts of one name share one size across the deck.";
     RAW_TEXT "RawText": bool, TEXT, "Prints Source as typed, with no references or markup.";
@@ -150,8 +159,8 @@ properties! {
     LIST_GROUP_CHILDREN "ListGroupChildren": bool, LIST, "Whether each repeat's children are kept together.";
 
     MODE "Mode": Mode, PARENT, "How its children lie.";
-    COLUMNS "Columns": Count<1>, PARENT, "The number of columns of a Grid.";
-    SPACING "Spacing": Length, PARENT, "Between its children.";
+    COLUMNS "Columns": Count<1>, PARENT, "The number of columns of a Grid or a text.";
+    SPACING "Spacing": Length, PARENT, "Between its children, or a text's columns.";
     GROUP_ALIGN "Align": HorizontalAlign, GROUPS, "Where children lie that do not fill its width.";
     GROUP_VALIGN "VAlign": VerticalAlign, GROUPS, "Where children lie that do not fill its height.";
     MARGIN "Margin": Sides, ANY, "Around it: one to four lengths, as in CSS.";
@@ -165,6 +174,7 @@ properties! {
     CLIP "Clip": bool, ANY, "Cuts its children to its shape.";
     BLEND "Blend": Blend, ANY, "How its colours mix with those beneath it.";
     FLIP "Flip": Flip, ANY, "Mirrors it, with all that is in it.";
+    KEEP_CLEAR "KeepClear": Extent, ANY, "Texts flow round its shape at this distance.";
     BLEED "Bleed": bool, ANY, "Reaches into the bleed at each edge of the card that it touches.";
     VOLATILE "Volatile": bool, ANY, "A change in it does not make the card one to print again.";
     CONDITION "Condition": String, ANY, "It is shown only if this holds.";

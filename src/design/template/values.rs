@@ -2,6 +2,8 @@
 
 pub mod art;
 
+pub mod lettering;
+
 use serde_json::{Value, json};
 
 use crate::base::axes::Axes;

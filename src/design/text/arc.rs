@@ -52,7 +52,9 @@ impl Bend {
     /// What takes the spot at `x` on a straight line to its place on the circle.
     pub fn place(&self, x: f64, baseline: f64) -> Affine {
         let angle = self.sign * x / self.radius(baseline - self.middle_mm).max(SLACK_MM);
-        Affine::translate(self.center.to_vec2()) * Affine::rotate(angle) * Affine::translate((-x, -self.straight_center_y))
+        Affine::translate(self.center.to_vec2())
+            * Affine::rotate(angle)
+            * Affine::translate((-x, -self.straight_center_y))
     }
 
     /// An upright square within the capitals at that spot, whichever way they are turned.
@@ -110,7 +112,8 @@ impl Shaped {
         self.contours.is_empty()
             || lines.seats.iter().all(|seat| {
                 let steps = (seat.length / bend.middle_mm) as usize;
-                (1..steps).all(|step| is_free(bend.square(seat.span.start + step as f64 * bend.middle_mm, seat.baseline)))
+                (1..steps)
+                    .all(|step| is_free(bend.square(seat.span.start + step as f64 * bend.middle_mm, seat.baseline)))
             })
     }
 }

@@ -223,7 +223,8 @@ impl BlockStyle {
 
 /// One line in the built-in font with its baseline at the origin, and its width in mm.
 pub fn label(text: &str, size_pt: f64, color: Color) -> (Vec<Node>, f64) {
-    let style = BlockStyle { wrap: Wrap::Never, ..BlockStyle::new(SpanStyle { size_pt, color, ..SpanStyle::default() }) };
+    let style =
+        BlockStyle { wrap: Wrap::Never, ..BlockStyle::new(SpanStyle { size_pt, color, ..SpanStyle::default() }) };
     let mut shaped = Fonts::built_in().shape(plain(&text.replace('\n', " "), &style.base), style);
     let size = shaped.measure(None, size_pt);
     let top = -shaped.first_baseline_mm();

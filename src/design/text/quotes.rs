@@ -75,14 +75,20 @@ impl Quotes {
             let before = at.checked_sub(1).map_or('\n', |before| signs[before]);
             let after = signs.get(at + 1).copied().unwrap_or('\n');
             let starts_word = !after.is_whitespace()
-                && (before.is_whitespace() || "([{-–—/".contains(before) || ("\"'".contains(before) && after.is_alphanumeric()));
+                && (before.is_whitespace()
+                    || "([{-–—/".contains(before)
+                    || ("\"'".contains(before) && after.is_alphanumeric()));
             match sign {
                 // Inches and feet.
                 '"' if before.is_ascii_digit() && !in_double => {}
                 '\'' if before.is_ascii_digit() && open_single.is_none() && !after.is_alphabetic() => {}
                 '"' => {
                     let ends_word = !before.is_whitespace() && after.is_whitespace();
-                    in_double = if in_double { starts_word && after.is_alphanumeric() && before.is_whitespace() } else { !ends_word };
+                    in_double = if in_double {
+                        starts_word && after.is_alphanumeric() && before.is_whitespace()
+                    } else {
+                        !ends_word
+                    };
                     let mark = self.double[usize::from(!in_double)];
                     marks[at] = Some(mark);
                     // A mark that brings its own space takes the place of a typed one.

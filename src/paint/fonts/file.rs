@@ -6,12 +6,13 @@ use bytes::Bytes;
 use fontique::Blob;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::pen::ControlBoundsPen;
-use skrifa::raw::FileRef;
+use skrifa::raw::{FileRef, TableProvider};
 use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::panics;
 use crate::base::project::extension;
+use crate::paint::scene::Font;
 
 /// As much as the library unpacks of a WOFF2.
 const MOST_UNPACKED_BYTES: u64 = 128 << 20;
@@ -112,4 +113,14 @@ fn has_outlines(face: &FontRef<'_>) -> bool {
     };
     let glyphs = face.metrics(Size::unscaled(), LocationRef::default()).glyph_count;
     (1..glyphs).map(GlyphId::from).any(leaves_ink)
+}
+
+impl Font {
+    /// Whether it has an OpenType feature, for any script.
+    pub fn has_feature(&self, tag: Tag) -> bool {
+        let Some(face) = self.face() else { return false };
+        let lists =
+            [face.gsub().and_then(|table| table.feature_list()), face.gpos().and_then(|table| table.feature_list())];
+        lists.into_iter().flatten().any(|list| list.feature_records().iter().any(|record| record.feature_tag() == tag))
+    }
 }

@@ -14,6 +14,7 @@ mod runaway;
 mod structure;
 mod svg;
 mod text;
+mod typography;
 
 use deckpress::{Diagnostic, Diagnostics, Options, OutputKind, Pick, Preview, Project};
 use image::RgbaImage;

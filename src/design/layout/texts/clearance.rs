@@ -136,9 +136,13 @@ impl Pass<'_> {
         let own_texts = first_text..survey.texts;
         match distance_mm {
             Some(distance_mm) if has_shape => {
-                survey.obstacles.push(Obstacle { shape: Shape::new(to_face * block.outline(area), distance_mm), own_texts });
+                survey
+                    .obstacles
+                    .push(Obstacle { shape: Shape::new(to_face * block.outline(area), distance_mm), own_texts });
             }
-            Some(_) => survey.obstacles[first_obstacle..].iter_mut().for_each(|part| part.own_texts = own_texts.clone()),
+            Some(_) => {
+                survey.obstacles[first_obstacle..].iter_mut().for_each(|part| part.own_texts = own_texts.clone())
+            }
             None => {}
         }
     }
@@ -152,7 +156,9 @@ impl Shape {
     /// Whether a box is no larger than it, and has its middle well inside.
     fn holds(&self, area: Rect) -> bool {
         let around = [(-1.0, 0.0), (1.0, 0.0), (0.0, -1.0), (0.0, 1.0)];
-        let is_inside = |(x, y): (f64, f64)| self.path.contains(area.center() + Vec2::new(x * area.width(), y * area.height()) / 8.0);
+        let is_inside = |(x, y): (f64, f64)| {
+            self.path.contains(area.center() + Vec2::new(x * area.width(), y * area.height()) / 8.0)
+        };
         self.surrounds(area) && around.into_iter().all(is_inside)
     }
 

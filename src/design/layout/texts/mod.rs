@@ -121,7 +121,8 @@ impl Pass<'_> {
         }
 
         if let Some(feature) = shaped.lacking_feature() {
-            let warning = Diagnostic::new(Code::KeyUnused, format!("The feature {feature} has no effect, as the font lacks it."));
+            let warning =
+                Diagnostic::new(Code::KeyUnused, format!("The feature {feature} has no effect, as the font lacks it."));
             self.report_at(scope, props::FEATURES.name, warning.hint("Remove it, or choose a Font that has it."));
         }
 

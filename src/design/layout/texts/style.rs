@@ -75,7 +75,9 @@ impl Pass<'_> {
             color: match fill {
                 Fill::Solid(color) => *color,
                 // The first of its most opaque colours.
-                Fill::Gradient(_, stops) => stops.iter().rev().map(|stop| stop.1).max_by_key(|color| color.a).unwrap_or(Color::BLACK),
+                Fill::Gradient(_, stops) => {
+                    stops.iter().rev().map(|stop| stop.1).max_by_key(|color| color.a).unwrap_or(Color::BLACK)
+                }
             },
             has_gradient: matches!(fill, Fill::Gradient(..)),
             outline: outline.filter(|(color, reach_em)| color.a > 0 && *reach_em > 0.0),
@@ -93,7 +95,11 @@ impl Pass<'_> {
             return 1;
         }
         if columns.0 > MOST_COLUMNS {
-            let fault = invalid(&columns.0.to_string(), "a number of columns for a text", &format!("Give 1 to {MOST_COLUMNS}."));
+            let fault = invalid(
+                &columns.0.to_string(),
+                "a number of columns for a text",
+                &format!("Give 1 to {MOST_COLUMNS}."),
+            );
             self.report_at(scope, props::COLUMNS.name, fault);
         }
         columns.0.min(MOST_COLUMNS)
@@ -114,7 +120,8 @@ impl Pass<'_> {
     /// The plainest style, with all that follows from the deck's `Language`.
     fn in_language(&mut self, scope: &Scope<'_>, base: SpanStyle) -> BlockStyle {
         let typed = self.layout.template().language.as_deref();
-        let mut style = BlockStyle { language: typed.and_then(|tag| Language::parse(tag).ok()), ..BlockStyle::new(base) };
+        let mut style =
+            BlockStyle { language: typed.and_then(|tag| Language::parse(tag).ok()), ..BlockStyle::new(base) };
         let hyphenating = self.turned_on(scope, props::HYPHENATE);
         let quoting = self.turned_on(scope, props::SMART_QUOTES);
         if hyphenating.is_none() && quoting.is_none() {
@@ -128,7 +135,8 @@ impl Pass<'_> {
         if let Some(asking) = quoting.filter(|asking| !(is_raw && asking.is_root())) {
             style.quotes = Some(Quotes::of(language, parts.next().unwrap_or_default()));
             if language.len() > 3 {
-                let message = format!("SmartQuotes does not know the language {}, and sets English ones.", quoted(&tag));
+                let message =
+                    format!("SmartQuotes does not know the language {}, and sets English ones.", quoted(&tag));
                 self.report_at(asking, props::SMART_QUOTES.name, unknown_language(message));
             }
         }
@@ -144,9 +152,13 @@ impl Pass<'_> {
 
     /// The text's scope or else the Root's, if that turns the property on.
     fn turned_on<'s>(&mut self, scope: &'s Scope<'s>, prop: Prop<bool>) -> Option<&'s Scope<'s>> {
-        let root = scope.outwards().last()?;
-        let (is_on, asking) = [scope, root].into_iter().find_map(|asking| Some((self.get(asking, prop)?, asking)))?;
-        is_on.then_some(asking)
+        let asking =
+            if self.resolver.text(scope, prop.name, Use::Value).is_some_and(|(own, _)| !own.text.trim().is_empty()) {
+                scope
+            } else {
+                scope.outwards().last()?
+            };
+        self.get(asking, prop)?.then_some(asking)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::design::svg_template::ElementId;
 use crate::design::svg_template::holes::{Hole, TextLook};
 use crate::design::svg_template::spans::Spans;
 use crate::design::svg_template::wrapping::Wrapping;
-use crate::design::text::{Align, BlockStyle, Formatted, Icon, Shaped, Span, SpanStyle};
+use crate::design::text::{Align, BlockStyle, Formatted, Icon, Shaped, Span, SpanStyle, Wrap};
 use crate::paint::fonts::DEFAULT_FONT;
 use crate::paint::scene::{Color, Node, Paint};
 use crate::paint::svg::strokes;
@@ -131,9 +131,8 @@ impl Filler<'_> {
         let style = BlockStyle {
             align,
             line_height: wrapping.line_height,
-            wrap: wrapping.inside.is_some() || wrapping.inline_size.is_some(),
-            language: self.pass.language(),
-            ..BlockStyle::new(base.clone())
+            wrap: if wrapping.inside.is_some() || wrapping.inline_size.is_some() { Wrap::Full } else { Wrap::Never },
+            ..self.pass.root_text_style(base.clone())
         };
         let shaped = layout.assets.fonts.shape(paragraphs, style);
         // The drawing's own missing font is reported once, for the drawing.

@@ -6,6 +6,7 @@ use crate::design::template::choices::{
     Anchor, Direction, Fit, FontStyle, HorizontalAlign, Kind, Mode, PieceShape, TextAlign, VerticalAlign,
 };
 use crate::design::template::properties as props;
+use crate::design::text::Wrap;
 
 pub struct Rule {
     pub names: &'static [&'static str],
@@ -30,17 +31,17 @@ macro_rules! rules {
 
 rules! {
     // How its children lie.
-    COLUMNS if |it| it.is(TEXTS) && it.is_childless()
-        => "on a text, which is always one column", "Put two texts side by side in a Row.";
-    MODE, COLUMNS, SPACING if |it| it.is_childless()
+    MODE if |it| it.is_childless()
+        => "on an element with no Children", "Give it to the element around this one.";
+    COLUMNS, SPACING if |it| it.is_childless() && !may_have_text_columns(it)
         => "on an element with no Children", "Give it to the element around this one.";
     GROUP_ALIGN, GROUP_VALIGN if |it| it.is(GROUPS) && it.is_childless()
         => "on a group with no Children", "Place the group itself with Anchor.";
     PADDING if |it| (it.is(SHAPES) || it.is(GROUPS)) && it.is_childless() && it.lacks(props::AUTO_WEIGHT)
         => "on a shape or group with no Children", "Use Margin to keep room around it.";
-    COLUMNS if |it| it.always(props::MODE, |mode| mode != Some(Mode::Grid))
+    COLUMNS if |it| it.always(props::MODE, |mode| mode != Some(Mode::Grid)) && !it.is(TEXTS)
         => "unless the Mode is Grid", "Add \"Mode\": \"Grid\".";
-    SPACING if |it| it.mode() == Some(Mode::Stack)
+    SPACING if |it| it.mode() == Some(Mode::Stack) && !may_have_text_columns(it)
         => "in a Stack, whose children lie on each other", "Add \"Mode\": \"Row\" or \"Column\".";
     GROUP_ALIGN if |it| it.is(GROUPS) && !it.always(props::GROUP_ALIGN, |align| align == Some(HorizontalAlign::Left))
         && is_filled(it, Axis::X)
@@ -72,6 +73,16 @@ rules! {
         => "on a text or group with no Background or Border", "Give it to the image or shape that should reach the edge.";
 
     // Texts.
+    WRAP if |it| is_on_an_arc(it) && !is_unwrapped(it)
+        => "on a text with an Arc, which does not wrap", "Break its lines with <br>.";
+    HYPHENATE if |it| is_on_an_arc(it) && it.always(props::HYPHENATE, |is_on| is_on == Some(true))
+        => "on a text with an Arc, which does not wrap", "Break its lines with <br>.";
+    COLUMNS if |it| is_on_an_arc(it) && it.is_childless()
+        => "on a text with an Arc", "Remove one of the two.";
+    TEXT_ALIGN if |it| is_on_an_arc(it) && !it.always(props::TEXT_ALIGN, |align| align == Some(TextAlign::Center))
+        => "on a text with an Arc, which is always centred", "Turn it along its circle with Rotation.";
+    HYPHENATE if |it| is_unwrapped(it) && it.always(props::HYPHENATE, |is_on| is_on == Some(true))
+        => "on a text that does not wrap", "Remove \"Wrap\": false.";
     TEXT_ALIGN if is_as_wide_as_its_line
         => "on a text in a Row that is as wide as its words", "Give it a Width or a RelativeWeight.";
     TEXT_VALIGN if is_as_high_as_its_lines
@@ -191,7 +202,15 @@ fn is_as_high_as_its_lines(it: &Site<'_>) -> bool {
 }
 
 fn is_unwrapped(it: &Site<'_>) -> bool {
-    it.always(props::WRAP, |wraps| wraps == Some(false))
+    it.always(props::WRAP, |wrap| wrap == Some(Wrap::Never))
+}
+
+fn is_on_an_arc(it: &Site<'_>) -> bool {
+    it.always(props::ARC, |radius| radius.is_some_and(|radius| radius.mm(1.0) != 0.0))
+}
+
+fn may_have_text_columns(it: &Site<'_>) -> bool {
+    it.is(TEXTS) && !it.lacks(props::COLUMNS)
 }
 
 /// In a row, column or grid, the `Align` of a sized image or line places its box.

@@ -44,7 +44,9 @@ impl Pen<'_> {
                     }
                     self.rules(&shaped, style, inked.clone(), to_mm, baseline);
                 }
-                PositionedLayoutItem::InlineBox(slot) => self.icon(&block.icons[slot.id as usize], &slot, to_mm, baseline),
+                PositionedLayoutItem::InlineBox(slot) => {
+                    self.icon(&block.icons[slot.id as usize], &slot, to_mm, baseline)
+                }
             }
         }
     }
@@ -57,7 +59,8 @@ impl Pen<'_> {
         let middle = transform * icon.frame.center();
         if self.scale_x < 1.0 {
             // It loses as much height as width, and so keeps its shape.
-            let lower = Affine::scale_non_uniform(1.0, self.scale_x).then_translate((0.0, middle.y * (1.0 - self.scale_x)).into());
+            let lower = Affine::scale_non_uniform(1.0, self.scale_x)
+                .then_translate((0.0, middle.y * (1.0 - self.scale_x)).into());
             transform = lower * transform;
         }
         if let Some(place) = self.place(middle.x, baseline) {
@@ -67,7 +70,13 @@ impl Pen<'_> {
         self.drawn.nodes.push(Node::Group(Group { transform, is_icon: true, ..Group::of(icon.nodes.clone()) }));
     }
 
-    fn run(&self, glyphs: Vec<Glyph>, shaped: &parley::GlyphRun<'_, u32>, style: &SpanStyle, text: &Arc<str>) -> GlyphRun {
+    fn run(
+        &self,
+        glyphs: Vec<Glyph>,
+        shaped: &parley::GlyphRun<'_, u32>,
+        style: &SpanStyle,
+        text: &Arc<str>,
+    ) -> GlyphRun {
         let synthesis = shaped.run().synthesis();
         let size_mm = style.size_pt * self.unit_mm;
         GlyphRun {
@@ -83,8 +92,16 @@ impl Pen<'_> {
     }
 
     /// Each letter turns about its own middle, and takes its accents along. `left` is where its layout starts.
-    fn bent_letters(&mut self, mut run: GlyphRun, shaped: &parley::GlyphRun<'_, u32>, style: &SpanStyle, left: f64, baseline: f64) {
-        let mut advances = shaped.glyphs().map(|glyph| f64::from(glyph.advance) * self.unit_mm).collect::<Vec<_>>().into_iter();
+    fn bent_letters(
+        &mut self,
+        mut run: GlyphRun,
+        shaped: &parley::GlyphRun<'_, u32>,
+        style: &SpanStyle,
+        left: f64,
+        baseline: f64,
+    ) {
+        let mut advances =
+            shaped.glyphs().map(|glyph| f64::from(glyph.advance) * self.unit_mm).collect::<Vec<_>>().into_iter();
         let spacing = style.letter_spacing_pt * self.unit_mm;
         let mut x = left + f64::from(shaped.offset()) * self.unit_mm;
         for cluster in std::mem::take(&mut run.glyphs).chunk_by(|_, next| next.text.is_empty()) {
@@ -133,7 +150,14 @@ impl Pen<'_> {
     }
 
     /// Underline and strike-through, which stop where the line's ink does.
-    fn rules(&mut self, run: &parley::GlyphRun<'_, u32>, style: &SpanStyle, inked: Range<f64>, to_mm: Affine, baseline: f64) {
+    fn rules(
+        &mut self,
+        run: &parley::GlyphRun<'_, u32>,
+        style: &SpanStyle,
+        inked: Range<f64>,
+        to_mm: Affine,
+        baseline: f64,
+    ) {
         let metrics = run.run().font_metrics();
         let scale = style.rule_scale;
         let underline = style.underline.then_some((metrics.underline_offset, metrics.underline_size));
@@ -169,7 +193,8 @@ fn placed(node: Node, place: Option<Affine>) -> Node {
 }
 
 fn polygon(corners: impl Iterator<Item = Point>) -> BezPath {
-    let edges = corners.enumerate().map(|(at, corner)| if at == 0 { PathEl::MoveTo(corner) } else { PathEl::LineTo(corner) });
+    let edges =
+        corners.enumerate().map(|(at, corner)| if at == 0 { PathEl::MoveTo(corner) } else { PathEl::LineTo(corner) });
     edges.chain([PathEl::ClosePath]).collect()
 }
 

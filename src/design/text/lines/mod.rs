@@ -150,8 +150,10 @@ impl Shaped {
     /// aligns the text, wherever shapes leave it room, and makes its columns equally long.
     pub(super) fn tightest<'a>(&self, room: Room<'a>, above: f64) -> Room<'a> {
         let Rect { y0, y1, .. } = room.band;
-        let without =
-            |spare: f64| Room { band: Rect { y0: y0 + spare * above, y1: y1 - spare * (1.0 - above), ..room.band }, ..room };
+        let without = |spare: f64| Room {
+            band: Rect { y0: y0 + spare * above, y1: y1 - spare * (1.0 - above), ..room.band },
+            ..room
+        };
         if self.style.columns == 1 && above == 0.0 {
             return room;
         }
@@ -159,7 +161,8 @@ impl Shaped {
         if self.style.columns == 1 && room.contours.is_empty() {
             return without((y1 - full.bottom).max(0.0));
         }
-        let holds = |lines: Lines, floor: f64| lines.bottom <= floor + SLACK_MM && lines.is_too_wide <= full.is_too_wide;
+        let holds =
+            |lines: Lines, floor: f64| lines.bottom <= floor + SLACK_MM && lines.is_too_wide <= full.is_too_wide;
         let mut possible = 0.0;
         let mut too_much = y1 - y0;
         while too_much - possible > BAND_STEP_MM {

@@ -37,7 +37,8 @@ impl Setter<'_> {
 
         // What not even a whole column holds would wait in vain for more room.
         let is_hopeless = indent + paragraph.pieces[first].at_end * unit.x > length(&column) + SLACK_MM / 2.0;
-        let band = Rect::new(column.start, baseline - reach.ascent * unit.y, column.end, baseline + reach.descent * unit.y);
+        let band =
+            Rect::new(column.start, baseline - reach.ascent * unit.y, column.end, baseline + reach.descent * unit.y);
         let mut spans = self.spans(band);
         if paragraph.layout.is_rtl() {
             spans.reverse();
@@ -79,7 +80,8 @@ fn line_end(pieces: &[Piece], first: usize, width: f64, manner: Manner) -> Optio
         let taken = before + piece.at_end;
         if taken <= width {
             possible = Some((index + 1, taken));
-            let may_break = index + 1 == pieces.len() || (index < manner.tail && (manner.hyphenates || piece.hyphen.is_none()));
+            let may_break =
+                index + 1 == pieces.len() || (index < manner.tail && (manner.hyphenates || piece.hyphen.is_none()));
             if may_break && (taken <= width * manner.share || wanted.is_none()) {
                 wanted = possible;
             }

@@ -69,9 +69,9 @@ impl Tag<'_> {
             Self::Superscript => style.raise(SUPERSCRIPT_EM),
             Self::Subscript => style.raise(SUBSCRIPT_EM),
             Self::Color(color) => {
- style.color = color;
- style.has_gradient = false;
- }
+                style.color = color;
+                style.has_gradient = false;
+            }
             Self::Outline(color) => style.outline = Some((color, OUTLINE_EM)),
             Self::Font(family) => style.font = family.into(),
             Self::Size { pt, relative } => style.size_pt = (if relative { style.size_pt + pt } else { pt }).max(1.0),

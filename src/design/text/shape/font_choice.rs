@@ -2,12 +2,12 @@
 
 use fontique::Attributes;
 use parley::{BaseDirection, FontContext, FontFeature, FontStyle, FontWeight, FontWidth, Layout};
-use skrifa::{FontRef, Tag};
+use skrifa::Tag;
 
 use super::{Flat, Missing, Shaped};
 use crate::base::diagnostic::Diagnostic;
 use crate::design::text::{DEFAULT_FONT, Fonts, SpanStyle, weight_named};
-use crate::paint::fonts::{Shaper, has_feature};
+use crate::paint::fonts::Shaper;
 
 /// These ask for what most fonts do unasked, and so do not list.
 const USUAL_FEATURES: [&[u8; 4]; 6] = [b"kern", b"liga", b"clig", b"calt", b"lnum", b"tnum"];
@@ -60,9 +60,9 @@ impl Shaped {
             let mut faces = self.blocks.iter().flat_map(|block| {
                 let runs = block.layout.lines().flat_map(|line| line.runs());
                 let lettered = runs.filter(|run| block.text[run.text_range()].contains(char::is_alphanumeric));
-                lettered.filter_map(|run| FontRef::from_index(run.font().data.data(), run.font().index).ok())
+                lettered.map(|run| self.fonts.face(run.font(), &run.synthesis()))
             });
-            faces.next().is_none_or(|first| has_feature(&first, tag) || faces.any(|face| has_feature(&face, tag)))
+            faces.next().is_none_or(|first| first.has_feature(tag) || faces.any(|face| face.has_feature(tag)))
         };
         let lacking = |feature: &FontFeature| {
             let name = feature.tag.to_bytes();

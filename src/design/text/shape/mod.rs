@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use parley::setting::Tag;
 use parley::{
-    BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeature, FontFeatures, Layout,
-    LayoutContext, LineBreakContext, LineHeight, TextStyle,
+    BaseDirection, FontContext, FontFamily, FontFamilyName, FontFeature, FontFeatures, Layout, LayoutContext,
+    LineBreakContext, LineHeight, TextStyle,
 };
 
 use self::flat::Flat;
@@ -94,7 +94,8 @@ impl Fonts {
                 }
             }
         }
-        let mut shaped = Shaped { fonts: self.clone(), style, blocks: Vec::new(), contours: Vec::new(), missing: Vec::new() };
+        let mut shaped =
+            Shaped { fonts: self.clone(), style, blocks: Vec::new(), contours: Vec::new(), missing: Vec::new() };
         for Paragraph { spans, depth, marker, continues, divider } in paragraphs {
             let block = shaped.block(spans, None);
             let direction = if block.layout.is_rtl() { BaseDirection::Rtl } else { BaseDirection::Ltr };
@@ -124,7 +125,8 @@ impl Shaped {
             flat.styles.iter_mut().for_each(|style| read_face_name(&mut shaper.own, style));
             self.layout_in_any_fonts(&flat, direction, shaper)
         });
-        let lacking = if self.style.makes_small_caps { small_caps::lacking(&layout, &flat.text) } else { Vec::new() };
+        let lacking =
+            if self.style.makes_small_caps { small_caps::lacking(&layout, &flat.text, &fonts) } else { Vec::new() };
         if !lacking.is_empty() {
             let typed;
             (flat, typed) = flat.with_made_capitals(&lacking, self.style.language.as_ref().map(|tag| tag.language()));
@@ -143,7 +145,19 @@ impl Shaped {
                 hyphens.push((end, self.block(vec![Span::Text("-".into(), style.clone())], None)));
             }
         }
-        Block { layout, text: text.into(), styles, icons, indent_pt: 0.0, marker: None, continues: false, hyphens, kept_free: Vec::new(), divider: None, pieces: Vec::new() }
+        Block {
+            layout,
+            text: text.into(),
+            styles,
+            icons,
+            indent_pt: 0.0,
+            marker: None,
+            continues: false,
+            hyphens,
+            kept_free: Vec::new(),
+            divider: None,
+            pieces: Vec::new(),
+        }
     }
 
     fn layout(
@@ -163,8 +177,8 @@ impl Shaped {
         let smallest =
             flat.styles.iter().enumerate().min_by(|(_, one), (_, other)| one.size_pt.total_cmp(&other.size_pt));
         if let Some(strut) = &flat.strut {
- builder.push_style(self.text_style(strut, borrowed, false, 0));
- } else if let Some((index @ 1.., style)) = smallest {
+            builder.push_style(self.text_style(strut, borrowed, false, 0));
+        } else if let Some((index @ 1.., style)) = smallest {
             builder.push_style(self.text_style(style, borrowed, false, index));
         }
         let mut start = 0;

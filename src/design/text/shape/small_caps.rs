@@ -3,22 +3,23 @@
 use std::ops::Range;
 
 use parley::Layout;
-use skrifa::{FontRef, MetadataProvider, Tag};
+use skrifa::{MetadataProvider, Tag};
 
 use super::{Flat, OBJECT};
 use crate::design::text::SpanStyle;
-use crate::paint::fonts::has_feature;
+use crate::paint::fonts::Fonts;
 
 pub const FEATURE: Tag = Tag::new(b"smcp");
 /// Of the capitals' size. They are then a little higher than the small letters, as drawn ones are.
 const SCALE: f64 = 0.78;
 
 /// The bytes of the small letters that came out as such, in order.
-pub fn lacking(layout: &Layout<u32>, text: &str) -> Vec<Range<usize>> {
+pub fn lacking(layout: &Layout<u32>, text: &str, fonts: &Fonts) -> Vec<Range<usize>> {
     let mut lacking = Vec::new();
     for run in layout.lines().flat_map(|line| line.runs()) {
-        let Ok(face) = FontRef::from_index(run.font().data.data(), run.font().index) else { continue };
-        let has_some = has_feature(&face, FEATURE);
+        let font = fonts.face(run.font(), &run.synthesis());
+        let Some(face) = font.face() else { continue };
+        let has_some = font.has_feature(FEATURE);
         let usual_glyphs = face.charmap();
         for cluster in run.clusters() {
             let letter = text[cluster.text_range()].chars().next().filter(|letter| letter.is_lowercase());
@@ -71,7 +72,13 @@ impl Flat {
 
 fn smaller(style: &SpanStyle) -> SpanStyle {
     let outline = style.outline.map(|(color, reach_em)| (color, reach_em / SCALE));
-    SpanStyle { size_pt: style.size_pt * SCALE, outline, rule_scale: SCALE.recip() as f32, small_caps: false, ..style.clone() }
+    SpanStyle {
+        size_pt: style.size_pt * SCALE,
+        outline,
+        rule_scale: SCALE.recip() as f32,
+        small_caps: false,
+        ..style.clone()
+    }
 }
 
 fn capital(letter: char, language: Option<&str>) -> String {

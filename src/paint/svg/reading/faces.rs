@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use fontique::{Attributes, FontStyle, FontWeight, FontWidth};
-use skrifa::raw::TableProvider;
-use skrifa::{FontRef, MetadataProvider, Tag};
+use skrifa::{MetadataProvider, Tag};
 use svgtypes::FontFamily;
 
 use super::cascade::Scope;
@@ -42,7 +41,7 @@ pub fn lacks(scope: &Scope<'_>, words: &str, fonts: &Fonts) -> Vec<(String, Lack
     let all = [
         (weight >= BOLD && own.weight.value() < BOLD && !has_axis(b"wght")).then_some(Lack::Bold),
         slope.filter(|slope| !has_slope(*slope)).map(|_| Lack::Italic),
-        (has_small_caps(scope) && words.contains(char::is_alphabetic) && !has_feature(&face, b"smcp"))
+        (has_small_caps(scope) && words.contains(char::is_alphabetic) && !font.has_feature(Tag::new(b"smcp")))
             .then_some(Lack::SmallCaps),
     ];
     all.into_iter().flatten().map(|lack| (family.clone(), lack)).collect()
@@ -70,9 +69,4 @@ fn weight(scope: &Scope<'_>) -> f32 {
         "lighter" => f32::max(outer - 300.0, 100.0),
         number => number.parse().unwrap_or(outer),
     })
-}
-
-fn has_feature(face: &FontRef<'_>, tag: &[u8; 4]) -> bool {
-    let features = face.gsub().and_then(|table| table.feature_list());
-    features.is_ok_and(|list| list.feature_records().iter().any(|record| record.feature_tag() == Tag::new(tag)))
 }

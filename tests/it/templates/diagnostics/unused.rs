@@ -23,7 +23,12 @@ fn a_property_that_is_reported_changes_no_pixel() {
     let none = || json!({});
     let group = |mode: &str, child: Value| json!({"Mode": mode, "Children": [child]});
     for (mode, element, key, value) in [
-        ("Stack", text(none()), "Columns", json!(2)),
+        ("Stack", text(json!({"Arc": 5})), "Columns", json!(2)),
+        ("Stack", text(json!({"Arc": 5})), "Align", json!("Right")),
+        ("Stack", text(json!({"Arc": 5})), "Wrap", json!("Even")),
+        ("Stack", text(json!({"Arc": 5})), "Hyphenate", json!(true)),
+        ("Stack", text(json!({"Wrap": false})), "Hyphenate", json!(true)),
+        ("Stack", text(none()), "Features", json!("swsh")),
         ("Stack", text(none()), "Spacing", json!(2)),
         ("Stack", image(none()), "Mode", json!("Row")),
         ("Stack", red(none()), "Padding", json!(2)),

@@ -39,7 +39,8 @@ fn a_text_shrinks_before_it_meets_itself_or_leaves_a_small_box() {
     assert_eq!(size_pt(&[ring(long, json!({"Arc": 13, "MinScaleX": 0.5}))]), 12.0);
     assert_eq!(codes(&preview(card(&[ring(long, json!({"Arc": 3}))])).warnings), ["TEXT_OVERFLOW"]);
     for arc in [40, -40] {
-        let [left, top, right, bottom] = extent(&image(&[text("THE LONG AND WINDING ROAD", json!({"Arc": arc, "Height": 10}))]), is_ink);
+        let [left, top, right, bottom] =
+            extent(&image(&[text("THE LONG AND WINDING ROAD", json!({"Arc": arc, "Height": 10}))]), is_ink);
         assert!(left >= 5.0 && top >= 5.0 && right <= 55.0 && bottom <= 15.0 && bottom - top > 6.0);
     }
 }

@@ -5,14 +5,23 @@ fn rules(more: Value) -> Value {
 }
 
 fn obstacle(more: Value) -> Value {
-    with(json!({"Type": "Rectangle", "X": 40, "Y": 10, "Width": 16, "Height": 16, "FillColor": "#f008", "KeepClear": 2}), more)
+    with(
+        json!({"Type": "Rectangle", "X": 40, "Y": 10, "Width": 16, "Height": 16, "FillColor": "#f008", "KeepClear": 2}),
+        more,
+    )
 }
 
 /// How near the ink comes to what the obstacle paints.
 fn gap(image: &RgbaImage) -> f64 {
     let is_pink = |[r, g, ..]: [u8; 4]| r > 240 && g < 140;
-    let pink: Vec<_> = image.enumerate_pixels().filter(|(.., pixel)| is_pink(pixel.0)).map(|(x, y, _)| (f64::from(x), f64::from(y))).collect();
-    let to_pink = |x: f64, y: f64| pink.iter().map(|at| (at.0 + 0.5 - 4.0 * x).hypot(at.1 + 0.5 - 4.0 * y)).fold(f64::MAX, f64::min);
+    let pink: Vec<_> = image
+        .enumerate_pixels()
+        .filter(|(.., pixel)| is_pink(pixel.0))
+        .map(|(x, y, _)| (f64::from(x), f64::from(y)))
+        .collect();
+    let to_pink = |x: f64, y: f64| {
+        pink.iter().map(|at| (at.0 + 0.5 - 4.0 * x).hypot(at.1 + 0.5 - 4.0 * y)).fold(f64::MAX, f64::min)
+    };
     range(image, to_pink).0 / 4.0
 }
 
@@ -34,7 +43,8 @@ fn text_keeps_its_distance_from_each_shape_whichever_is_painted_first() {
 
 #[test]
 fn text_enters_the_corners_that_a_shape_leaves_of_its_box() {
-    let triangle = json!({"Type": "Polygon", "Points": [[0, 0], [30, 0], [30, 30]], "X": 25, "Y": 5, "Width": 30, "Height": 30});
+    let triangle =
+        json!({"Type": "Polygon", "Points": [[0, 0], [30, 0], [30, 30]], "X": 25, "Y": 5, "Width": 30, "Height": 30});
     let image = image(&[rules(json!({})), obstacle(triangle)]);
     assert!(ink(&image).iter().any(|&(x, y)| x > 35.0 && y > 25.0));
     assert!(range(&image, |x, y| x - y).1 < 20.0 - 1.9 * 2f64.sqrt());
@@ -66,7 +76,10 @@ fn a_text_shrinks_for_the_room_that_it_loses_and_warns_if_that_fails() {
 
 #[test]
 fn a_text_in_a_column_grows_and_moves_the_next_one_down() {
-    let texts = [json!({"Type": "Text", "Source": RULES, "FontSize": 9}), json!({"Type": "Text", "Source": "Next", "FontSize": 9})];
+    let texts = [
+        json!({"Type": "Text", "Source": RULES, "FontSize": 9}),
+        json!({"Type": "Text", "Source": "Next", "FontSize": 9}),
+    ];
     for valign in ["Top", "Middle", "Bottom"] {
         let column = json!({"Mode": "Column", "Padding": 5, "VAlign": valign, "Children": texts});
         let free = shown(card(&[column.clone()]));
@@ -103,7 +116,8 @@ fn the_texts_of_the_element_and_a_label_on_it_stay() {
 
 #[test]
 fn an_unsized_text_or_list_is_avoided_only_where_it_shows_something() {
-    let initial = json!({"Type": "Text", "Source": "W", "X": 5, "Y": 3, "FontSize": 40, "Color": "#f008", "KeepClear": 2});
+    let initial =
+        json!({"Type": "Text", "Source": "W", "X": 5, "Y": 3, "FontSize": 40, "Color": "#f008", "KeepClear": 2});
     let pips = json!({"Type": "List", "Count": 2, "X": 5, "Y": 5, "Mode": "Row", "KeepClear": 2,
         "Children": [{"Type": "Circle", "Width": 6, "Height": 6, "FillColor": "#f008"}]});
     for other in [initial, pips] {

@@ -3,7 +3,7 @@
 use parley::setting::Tag;
 use serde_json::{Value, json};
 
-use super::values::{Border, FromText, Length, Number, invalid};
+use super::{Border, FromText, Length, Number, invalid};
 use crate::base::diagnostic::Diagnostic;
 use crate::data::sheet::DecimalStyle;
 use crate::design::text::{FontFeature, OUTLINE_EM, Wrap};
@@ -84,7 +84,8 @@ impl FromText for Features {
         while let Some(word) = words.next() {
             let name = word.strip_prefix(['+', '-']).unwrap_or(word).to_ascii_lowercase();
             let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric()) && value_of(&name).is_none();
-            let tag = Tag::parse(&name).filter(|_| is_name).ok_or_else(|| invalid(word, "an OpenType feature", hint))?;
+            let tag =
+                Tag::parse(&name).filter(|_| is_name).ok_or_else(|| invalid(word, "an OpenType feature", hint))?;
             let given = words.next_if(|next| value_of(next).is_some()).and_then(value_of);
             features.retain(|earlier| earlier.tag != tag);
             features.push(FontFeature::new(tag, given.unwrap_or(u16::from(!word.starts_with('-')))));
