@@ -5,12 +5,15 @@ use std::marker::PhantomData;
 use serde_json::Value;
 
 use super::choices::{
-    Anchor, Blend, Direction, Fit, Flip, FontStyle, HorizontalAlign, Kind, Mode, TextAlign, VerticalAlign,
+    Anchor, Blend, Direction, Fit, Flip, FontStyle, HorizontalAlign, Kind, Mode, PathFit, TextAlign, VerticalAlign,
 };
 use super::fill::Fill;
+use super::values::art::{Dash, Focus, PathData, QrData, Slice, Zoom};
+use super::values::lettering::{Features, Outline, ScaleX};
 use super::values::{Border, Corners, Count, Extent, FontWeight, FromText, Length, Number, Points, Shadow, Sides};
 use crate::base::diagnostic::Diagnostic;
 use crate::data::sheet::DecimalStyle;
+use crate::design::text::Wrap;
 use crate::paint::scene::Color;
 
 /// A property whose value is a `T`.
@@ -53,7 +56,9 @@ const TEXTS: Holders = TEXT.and(TEXTLIST);
 const IMAGE: Holders = Holders::of(Kind::Image);
 const RECTANGLE: Holders = Holders::of(Kind::Rectangle);
 const POLYGON: Holders = Holders::of(Kind::Polygon);
-const SHAPES: Holders = RECTANGLE.and(Holders::of(Kind::Circle)).and(POLYGON);
+const PATH: Holders = Holders::of(Kind::Path);
+const QR: Holders = Holders::of(Kind::QR);
+const SHAPES: Holders = RECTANGLE.and(Holders::of(Kind::Circle)).and(POLYGON).and(PATH);
 const LINE: Holders = Holders::of(Kind::Line);
 const LIST: Holders = Holders::of(Kind::List);
 
@@ -97,13 +102,20 @@ properties! {
     FONT_SIZE "FontSize": Points, TEXTS, "In points. The text shrinks from this until it fits.";
     STYLE "Style": FontStyle, TEXTS, "Bold, italic, both or neither.";
     FONT_WEIGHT "FontWeight": FontWeight, TEXTS, "From 100 to 900; 400 is regular and 700 bold.";
-    COLOR "Color": Color, TEXTS, "The text's colour.";
+    COLOR "Color": Fill, TEXTS, "The text's colour or gradient.";
+    OUTLINE "Outline": Outline, TEXTS, "A line around the letters: \"0.4 black\".";
+    SMALL_CAPS "SmallCaps": bool, TEXTS, "Sets small letters as small capitals.";
+    FEATURES "Features": Features, TEXTS, "The font's OpenType features: \"onum, -liga\".";
     TEXT_ALIGN "Align": TextAlign, TEXTS, "How the lines lie across the box.";
     TEXT_VALIGN "VAlign": VerticalAlign, TEXTS, "Where the text lies in a box that is taller than it.";
     PARAGRAPH_SPACING "ParagraphSpacing": Extent, TEXTS, "Between paragraphs, in mm.";
     LINE_HEIGHT "LineHeight": Number<0, 10>, TEXTS, "A multiple of the font size.";
     LETTER_SPACING "LetterSpacing": Length, TEXTS, "Added after each letter, in mm or a percentage of the font size.";
-    WRAP "Wrap": bool, TEXTS, "Whether lines break by themselves.";
+    WRAP "Wrap": Wrap, TEXTS, "Whether lines break by themselves. Even makes them about equally long.";
+    HYPHENATE "Hyphenate": bool, TEXTS.and(ROOT), "Breaks words by the rules of the deck's Language.";
+    SMART_QUOTES "SmartQuotes": bool, TEXTS.and(ROOT), "Sets the quotation marks of the deck's Language.";
+    ARC "Arc": Length, TEXTS, "Sets it on a circle of this radius: along the top, or the bottom if negative.";
+    MIN_SCALE_X "MinScaleX": ScaleX, TEXTS, "How far the text is squeezed before it shrinks, such as 0.8.";
     MIN_FONT_SIZE "MinFontSize": Points, TEXTS, "How far the text may shrink. Half its size unless given.";
     FIT_GROUP "FitGroup": String, TEXTS, "Texts of one name share one size across the deck.";
     RAW_TEXT "RawText": bool, TEXT, "Prints Source as typed, with no references or markup.";
@@ -113,6 +125,9 @@ properties! {
     FIT "Fit": Fit, IMAGE, "How the image meets a box of another shape.";
     IMAGE_ALIGN "Align": Anchor, IMAGE.and(LINE), "Where it lies in a box that it does not fill.";
     IMAGE_ANCHOR "ImageAnchor": Anchor, IMAGE, "Which part a crop keeps.";
+    FOCUS "Focus": Focus, IMAGE, "The point that a crop keeps in the middle: \"30% 60%\".";
+    ZOOM "Zoom": Zoom, IMAGE, "Enlarges the picture in its box: 1.5.";
+    SLICE "Slice": Slice, IMAGE, "One to four lengths at its edges that keep their shape while the middle stretches.";
     MASK "Mask": String, IMAGE, "Circle, Hex, or an image whose opaque or light parts let this one show.";
     RECOLOR "Recolor": String, IMAGE.and(ICON), "For an SVG: each colour to replace, with its replacement.";
     TINT_COLOR "TintColor": Color, IMAGE.and(SHAPES).and(ICON), "The colour that it is moved towards.";
@@ -125,11 +140,16 @@ properties! {
     STROKE_MM "StrokeMM": Extent, SHAPES.and(LINE), "The same as Stroke.";
     STROKE_COLOR "StrokeColor": Color, SHAPES.and(LINE), "The line's colour.";
     STROKE_OPACITY "StrokeOpacity": Number<0, 1>, SHAPES.and(LINE), "From 0 to 1.";
+    DASH "Dash": Dash, ANY, "The dashes and gaps of its Stroke or Border, in mm: [2, 1].";
     OUTER_COLOR "OuterColor": Fill, SHAPES, "Paints the box outside the shape.";
     SHAPE_TINT "TintAmount": Number<0, 100>, SHAPES, "From 0 to 100.";
     ORIENTATION "Orientation": Direction, LINE, "Which way the line runs.";
     SIDES "Sides": Count<3>, POLYGON, "The number of sides of a regular polygon.";
     POINTS "Points": Corners, POLYGON, "Its corners, from the top left of its box.";
+    PATH_SOURCE "Source": PathData, PATH, "SVG path data.";
+    PATH_FIT "Fit": PathFit, PATH, "How the path meets a box of another shape.";
+    QR_SOURCE "Source": QrData, QR, "The address or text that the code holds.";
+    QR_COLOR "Color": Color, QR, "The colour of the code's dark squares.";
 
     SEPARATOR "Separator": String, LIST.and(TEXTLIST), "What parts the pieces of Source.";
     COUNT "Count": Count<0>, LIST, "Repeats the children this often, in place of Source.";
@@ -139,8 +159,8 @@ properties! {
     LIST_GROUP_CHILDREN "ListGroupChildren": bool, LIST, "Whether each repeat's children are kept together.";
 
     MODE "Mode": Mode, PARENT, "How its children lie.";
-    COLUMNS "Columns": Count<1>, PARENT, "The number of columns of a Grid.";
-    SPACING "Spacing": Length, PARENT, "Between its children.";
+    COLUMNS "Columns": Count<1>, PARENT, "The number of columns of a Grid or a text.";
+    SPACING "Spacing": Length, PARENT, "Between its children, or a text's columns.";
     GROUP_ALIGN "Align": HorizontalAlign, GROUPS, "Where children lie that do not fill its width.";
     GROUP_VALIGN "VAlign": VerticalAlign, GROUPS, "Where children lie that do not fill its height.";
     MARGIN "Margin": Sides, ANY, "Around it: one to four lengths, as in CSS.";
@@ -154,6 +174,7 @@ properties! {
     CLIP "Clip": bool, ANY, "Cuts its children to its shape.";
     BLEND "Blend": Blend, ANY, "How its colours mix with those beneath it.";
     FLIP "Flip": Flip, ANY, "Mirrors it, with all that is in it.";
+    KEEP_CLEAR "KeepClear": Extent, ANY, "Texts flow round its shape at this distance.";
     BLEED "Bleed": bool, ANY, "Reaches into the bleed at each edge of the card that it touches.";
     VOLATILE "Volatile": bool, ANY, "A change in it does not make the card one to print again.";
     CONDITION "Condition": String, ANY, "It is shown only if this holds.";

@@ -1,6 +1,7 @@
 //! The template language, through the build.
 
 mod arithmetic;
+mod art;
 mod diagnostics;
 mod editions;
 mod examples;
@@ -13,6 +14,7 @@ mod runaway;
 mod structure;
 mod svg;
 mod text;
+mod typography;
 
 use deckpress::{Diagnostic, Diagnostics, Options, OutputKind, Pick, Preview, Project};
 use image::RgbaImage;
