@@ -55,7 +55,7 @@ impl Pass<'_> {
         if self.survey.is_some() {
             return self.survey(block, area, setting);
         }
-        let painted = if bleeds && outer.on_face { self.reach_bleed(area) } else { area };
+        let painted = if bleeds && outer.on_face { self.bled_box(area, setting) } else { area };
         let cut = block.cut.as_deref().filter(|_| painted != area);
         let bleed = cut.map(|cut| Bleed { area: painted, cut: setting.transform.inverse() * cut });
         let traced = if outer.on_face { self.trace_block(block, area) } else { None };
