@@ -5,6 +5,7 @@
 //! nodes, `fonts` finds the faces that text needs, and `raster` paints a scene at a resolution.
 
 pub mod fonts;
+pub mod polygon;
 pub mod raster;
 pub mod scene;
 pub mod svg;

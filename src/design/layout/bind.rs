@@ -126,6 +126,7 @@ impl Pass<'_> {
             };
         let is_on_face = instance.parent.is_none_or(|parent| parent.is_root() || Self::fills_face(parent));
         let bleeds_by_default = is_ground && is_on_face && !placement.size.has_any();
+        let clip = self.get(scope, props::CLIP).unwrap_or(false);
         let effects = Effects {
             rotation_degrees: self.get(scope, props::ROTATION).map_or(0.0, |degrees| degrees.0),
             border,
@@ -134,7 +135,8 @@ impl Pass<'_> {
             shadow: self.get(scope, props::SHADOW),
             bleeds: self.get(scope, props::BLEED).unwrap_or(bleeds_by_default),
             volatile: self.get(scope, props::VOLATILE).unwrap_or(false),
-            clip: self.get(scope, props::CLIP).unwrap_or(false),
+            clip,
+            line_width: if clip { self.line_width(scope) } else { None },
             keep_clear: self.get(scope, props::KEEP_CLEAR).map(|distance| distance.0),
             blend: self.get(scope, props::BLEND),
             flip: self.get(scope, props::FLIP),

@@ -85,6 +85,8 @@ pub struct Effects {
     pub volatile: bool,
     /// Its children are cut to its [`Block::outline`].
     pub clip: bool,
+    /// The width of the line along that outline, which its texts stay within. Known only if it clips.
+    pub line_width: Option<Length>,
     /// How far texts stay from it.
     pub keep_clear: Option<Length>,
     pub blend: Option<Blend>,

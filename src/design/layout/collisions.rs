@@ -8,6 +8,7 @@ use kurbo::{Affine, BezPath, Rect, Shape as _};
 use super::Pass;
 use super::shapes::corners;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
+use crate::paint::polygon;
 use crate::paint::scene::Origin;
 
 /// Lines that share less than this only touch: a line's box includes the space beside its first and last letter.
@@ -38,6 +39,7 @@ struct Line<'a> {
 impl Pass<'_> {
     pub(super) fn check_collisions(&mut self, trim: Rect, outline: Option<&BezPath>) {
         let texts = std::mem::take(&mut self.lines);
+        let outline = outline.map(polygon::of);
 
         // Each text against the card's edge.
         let mut lines = Vec::new();
@@ -47,7 +49,7 @@ impl Pass<'_> {
                 let area = area.inflate(-TOUCH_MM / 2.0, -TOUCH_MM / 2.0);
                 lines.push(Line { text, order, area, bounds: text.transform.transform_rect_bbox(area) });
             }
-            if lines[first..].iter().any(|line| line.is_cut(trim, outline)) {
+            if lines[first..].iter().any(|line| line.is_cut(trim, outline.as_ref())) {
                 let warning =
                     Diagnostic::new(Code::TextOverflow, format!("{} runs off the card.", quoted(&text.source)));
                 self.report(text.origin.locate(warning.hint("Move its box further in, or make it smaller.")));

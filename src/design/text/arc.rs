@@ -74,7 +74,13 @@ impl Shaped {
             Radius::Share(share) => share * room.width,
         };
         let mut lines = self.set(Room { band: Rect::new(0.0, 0.0, ENDLESS_MM, ENDLESS_MM), contours: &[], unit });
-        lines.seats.iter_mut().for_each(|seat| seat.span = -seat.length / 2.0..seat.length / 2.0);
+        let longest = lines.seats.iter().map(|seat| seat.length).fold(0.0, f64::max);
+        for seat in &mut lines.seats {
+            if self.blocks[seat.block].divider.is_some() {
+                seat.length = longest;
+            }
+            seat.span = -seat.length / 2.0..seat.length / 2.0;
+        }
 
         // The outermost line is the one on the circle.
         let em = self.size_pt() * unit.y;

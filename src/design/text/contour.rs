@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use kurbo::{BezPath, Line, PathEl, PathSeg, Point, Rect, Shape as _};
 
-/// How far the edges may stray from the curves that they stand for.
-const TOLERANCE_MM: f64 = 0.02;
+use crate::paint::polygon;
+
 /// Letters may come this much nearer than asked, so that a box that merely touches a shape is not obstructed by it.
 const TOUCH_MM: f64 = 0.005;
 
@@ -17,7 +17,6 @@ pub enum Side {
 }
 
 pub struct Contour {
-    /// Closed, and with straight edges only.
     polygon: BezPath,
     side: Side,
     distance_mm: f64,
@@ -27,19 +26,7 @@ pub struct Contour {
 
 impl Contour {
     pub fn new(path: impl IntoIterator<Item = PathEl>, side: Side, distance_mm: f64) -> Self {
-        let mut polygon = BezPath::new();
-        let close = |polygon: &mut BezPath| {
-            if let Some(PathEl::LineTo(_)) = polygon.elements().last() {
-                polygon.close_path();
-            }
-        };
-        kurbo::flatten(path, TOLERANCE_MM, |element| {
-            if let PathEl::MoveTo(_) = element {
-                close(&mut polygon);
-            }
-            polygon.push(element);
-        });
-        close(&mut polygon);
+        let polygon = polygon::of(path);
         let reach = polygon.control_box().inflate(distance_mm, distance_mm);
         Self { polygon, side, distance_mm: (distance_mm - TOUCH_MM).max(0.0), reach }
     }

@@ -6,7 +6,7 @@ use super::shape::Block;
 use crate::paint::scene::Glyph;
 
 pub const SOFT_HYPHEN: char = '\u{ad}';
-const NON_JOINER: char = '\u{200c}';
+pub const NON_JOINER: char = '\u{200c}';
 
 /// A ligature must not join the two sides of a break, as that of `fl` would in `Auf-lage`.
 pub fn without_ligatures(text: &str) -> String {

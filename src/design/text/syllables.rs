@@ -4,7 +4,7 @@ pub use hypher::Lang as Hyphenation;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::hyphens::SOFT_HYPHEN;
+use super::hyphens::{NON_JOINER, SOFT_HYPHEN};
 
 /// Shorter words stay whole.
 const SHORTEST_WORD: usize = 5;
@@ -31,7 +31,13 @@ pub fn with_soft_hyphens(text: &str, language: Hyphenation) -> String {
             let syllables =
                 hypher::hyphenate_bounded(word, language, before.max(FEWEST_LETTERS), after.max(FEWEST_LETTERS));
             for (place, syllable) in syllables.enumerate() {
-                hyphenated.extend((place > 0).then_some(SOFT_HYPHEN));
+                if place > 0 {
+                    // A ligature across the hyphen would hold the line together. In other scripts, this changes letters.
+                    if hyphenated.ends_with(|letter: char| letter.is_ascii()) {
+                        hyphenated.push(NON_JOINER);
+                    }
+                    hyphenated.push(SOFT_HYPHEN);
+                }
                 hyphenated.push_str(syllable);
             }
             hyphenated.push_str(&part[word.len()..]);

@@ -8,7 +8,7 @@ use super::file::{COMPACT, deflate};
 use super::form::{Form, Label, Uses, fraction, real, roomy};
 use super::shared::SharedObjects;
 use super::subpaths::{enclosing, has_dot};
-use super::{Artwork, Page, Placement, Shown, gradients, images, to_points};
+use super::{Artwork, Page, Placement, Shown, bent_text, gradients, images, to_points};
 use crate::paint::scene::{
     Color, Drawing, FillRule, Gradient, Group, Image, Mix, Node, Paint, Shape, ShapeStyle, blends, bounds,
 };
@@ -85,13 +85,14 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn nodes(&mut self, nodes: &[Node]) {
-        for node in nodes {
-            match node {
-                Node::Shape(shape) => self.shape(shape),
-                Node::Text(run) => self.text(run),
-                Node::Image(image) => self.image(image),
-                Node::Group(group) => self.group(group),
-                Node::Drawing(drawing) => self.object(self.shared.drawing(drawing)),
+        for together in nodes.chunk_by(bent_text::follow_on) {
+            match together {
+                [Node::Shape(shape)] => self.shape(shape),
+                [Node::Text(run)] => self.text(run),
+                [Node::Image(image)] => self.image(image),
+                [Node::Group(group)] => self.group(group),
+                [Node::Drawing(drawing)] => self.object(self.shared.drawing(drawing)),
+                letters => self.bent_text(letters),
             }
         }
     }

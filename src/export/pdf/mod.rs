@@ -6,6 +6,7 @@
 //!
 //! Content streams keep the scene's space, millimetres with y down. Only a page turns that into points.
 
+mod bent_text;
 mod canvas;
 mod crop;
 mod file;

@@ -13,9 +13,11 @@ use super::TextContent;
 use crate::design::layout::Pass;
 use crate::design::layout::block::{Block, BlockContent};
 use crate::design::layout::paint::Setting;
+use crate::design::layout::scope::Scope;
 use crate::design::layout::shapes::rectangle;
 use crate::design::template::choices::Kind;
-use crate::design::template::values::Sides;
+use crate::design::template::properties as props;
+use crate::design::template::values::{Length, Sides};
 use crate::design::text::{Contour, Side};
 use crate::paint::scene::visit;
 
@@ -69,6 +71,10 @@ pub struct Survey {
 }
 
 impl Pass<'_> {
+    pub(in crate::design::layout) fn line_width(&mut self, scope: &Scope<'_>) -> Option<Length> {
+        [props::STROKE, props::STROKE_MM].into_iter().find_map(|prop| Some(self.get(scope, prop)?.0))
+    }
+
     /// Gives each text in `top` the shapes that it follows when `top` is painted in `area`.
     pub(in crate::design::layout) fn clear_texts(&mut self, top: &mut Block, area: Rect) {
         if !has_shapes_to_follow(top) {
@@ -251,8 +257,9 @@ fn has_own_shape(block: &Block) -> bool {
 fn clip_of(block: &Block, area: Rect, to_face: Affine) -> Option<Clip> {
     let outline = block.outline(area);
     let is_box = outline.bounding_box().area() - outline.area().abs() < SLACK_MM;
-    let border_mm = block.effects.border.map_or(0.0, |border| border.width.mm(area.width()));
-    let distance_mm = least(block.flow.padding, area).max(border_mm) * scale_of(to_face);
+    let lines = [block.effects.border.map(|border| border.width), block.effects.line_width].into_iter().flatten();
+    let distance_mm =
+        lines.map(|width| width.mm(area.width())).fold(least(block.flow.padding, area), f64::max) * scale_of(to_face);
     let is_panel = matches!(block.kind, Some(Kind::Rectangle | Kind::Image));
     (!is_box).then(|| Clip { shape: Shape::new(to_face * outline, distance_mm), is_panel })
 }

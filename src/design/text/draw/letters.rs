@@ -143,10 +143,7 @@ impl Pen<'_> {
     }
 
     fn shape(&mut self, shape: Node, style: &SpanStyle) {
-        if style.has_gradient {
-            self.unpainted.push(self.drawn.nodes.len());
-        }
-        self.drawn.nodes.push(shape);
+        if style.has_gradient { self.gradient_shapes.push(shape) } else { self.drawn.nodes.push(shape) }
     }
 
     /// Underline and strike-through, which stop where the line's ink does.

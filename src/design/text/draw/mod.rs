@@ -8,7 +8,7 @@ mod letters;
 use std::ops::Range;
 use std::sync::Arc;
 
-use kurbo::{Affine, Point, Rect, Shape as _, Vec2};
+use kurbo::{Affine, Point, Rect, Vec2};
 use parley::Line;
 
 use super::arc::Bend;
@@ -16,7 +16,7 @@ use super::lines::{Room, Seat};
 use super::shape::Block;
 use super::{Align, Fonts, Shaped};
 use crate::base::units::MM_PER_PT;
-use crate::paint::scene::{Node, Origin, Paint};
+use crate::paint::scene::{Node, Origin, Paint, bounds};
 
 /// Between a list's marker and its entry.
 const MARKER_GAP_EM: f64 = 0.4;
@@ -42,7 +42,7 @@ impl Shaped {
             bend: None,
             origin,
             outlines: Vec::new(),
-            unpainted: Vec::new(),
+            gradient_shapes: Vec::new(),
             drawn: Drawn::default(),
         };
         if self.is_plain() {
@@ -67,7 +67,7 @@ impl Shaped {
                 block.justify();
             }
             for line in block.layout.lines() {
-                pen.aligned(block, &line, frame.x0..frame.x1, top, align);
+                pen.aligned(block, &line, block.indented(frame.x0..frame.x1, pen.unit_mm), top, align);
             }
             top += f64::from(block.layout.height()) * pen.unit_mm;
         }
@@ -88,15 +88,16 @@ impl Shaped {
         let align = self.style.align;
         for seats in lines.seats.chunk_by(|one, next| one.block == next.block) {
             let block = &mut self.blocks[seats[0].block];
-            block.break_at(seats, unit.x, align);
-            for (line, Seat { span, baseline, .. }) in block.layout.lines().zip(seats) {
+            if block.divider.is_none() {
+                block.break_at(seats, unit.x, align);
+            }
+            for (number, Seat { span, baseline, .. }) in seats.iter().enumerate() {
                 let span = (corner.x + span.start) / pen.scale_x..(corner.x + span.end) / pen.scale_x;
                 let baseline = corner.y + baseline;
                 if let Some(style) = &block.divider {
                     let half = DIVIDER_THICKNESS_EM * style.size_pt * unit.y / 2.0;
-                    let span = pen.indented(block, span);
                     pen.bar(Rect::new(span.start, baseline - half, span.end, baseline + half), baseline, style);
-                } else {
+                } else if let Some(line) = block.layout.get(number) {
                     pen.aligned(block, &line, span, baseline - f64::from(line.metrics().baseline) * unit.y, align);
                 }
             }
@@ -112,21 +113,15 @@ struct Pen<'a> {
     bend: Option<Bend>,
     origin: Option<Arc<Origin>>,
     outlines: Vec<Node>,
-    /// The places among the nodes of the shapes that wait for the gradient.
-    unpainted: Vec<usize>,
+    /// They are painted once it is known how far they reach.
+    gradient_shapes: Vec<Node>,
     drawn: Drawn,
 }
 
 impl Pen<'_> {
-    fn indented(&self, block: &Block, span: Range<f64>) -> Range<f64> {
-        let indent = block.indent_pt * self.unit_mm;
-        if block.layout.is_rtl() { span.start..span.end - indent } else { span.start + indent..span.end }
-    }
-
     /// A line with its hyphen and marker. `top` is where the top of the block's layout lies.
-    fn aligned(&mut self, block: &Block, line: &Line<'_, u32>, span: Range<f64>, top: f64, align: Align) {
+    fn aligned(&mut self, block: &Block, line: &Line<'_, u32>, room: Range<f64>, top: f64, align: Align) {
         let rtl = block.layout.is_rtl();
-        let room = self.indented(block, span);
         let share = match align {
             Align::Center => 0.5,
             Align::Right => 1.0,
@@ -172,14 +167,9 @@ impl Pen<'_> {
     }
 
     fn paint_gradient(&mut self, gradient: &dyn Fn(Rect) -> Paint) {
-        let nodes = &mut self.drawn.nodes;
-        let inked = self.unpainted.iter().filter_map(|&at| match &nodes[at] {
-            Node::Shape(shape) => Some(shape.path.bounding_box()),
-            _ => None,
-        });
-        let Some(paint) = inked.reduce(|all, one| all.union(one)).map(gradient) else { return };
-        for &at in &self.unpainted {
-            if let Node::Shape(shape) = &mut nodes[at] {
+        let Some(paint) = bounds(&self.gradient_shapes).map(gradient) else { return };
+        for node in &mut self.gradient_shapes {
+            if let Node::Shape(shape) = node {
                 shape.paint = paint.clone();
             }
         }
@@ -187,6 +177,7 @@ impl Pen<'_> {
 
     fn finish(mut self) -> Drawn {
         // Every outline lies beneath every letter, or it would bite into the run before it.
+        self.outlines.append(&mut self.gradient_shapes);
         self.outlines.append(&mut self.drawn.nodes);
         let squeeze = self.squeeze();
         let mut drawn = Drawn { nodes: self.outlines, ..self.drawn };

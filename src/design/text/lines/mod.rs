@@ -53,10 +53,6 @@ impl Lines {
     pub fn fit_above(&self, floor: f64) -> bool {
         !self.is_too_wide && self.bottom <= floor + SLACK_MM
     }
-
-    pub fn longest(&self) -> f64 {
-        self.seats.iter().map(|seat| seat.length).fold(0.0, f64::max)
-    }
 }
 
 /// What a text is set in.
@@ -139,7 +135,9 @@ impl Shaped {
         let endless = Room { band: Rect::new(0.0, 0.0, width_mm, ENDLESS_MM), contours: &[], unit };
         let mut lines = self.set(endless);
         let columns = self.style.columns as f64;
-        let width = lines.longest() * columns + self.style.column_gap_mm * (columns - 1.0);
+        let with_indent = |seat: &Seat| seat.length + self.blocks[seat.block].indent_pt * unit.x;
+        let longest = lines.seats.iter().map(with_indent).fold(0.0, f64::max);
+        let width = longest * columns + self.style.column_gap_mm * (columns - 1.0);
         if columns > 1.0 {
             lines = self.set(self.tightest(Room { band: Rect { y1: lines.bottom, ..endless.band }, ..endless }, 0.0));
         }
@@ -186,18 +184,23 @@ impl<'a> Setter<'a> {
     fn paragraph(&mut self, block: usize, manner: Manner) {
         let pieces = &self.block(block).pieces;
         let Room { band, unit, .. } = self.room;
+        let columns = self.shaped.style.columns;
         let mut next = 0;
         let mut taller: Option<Reach> = None;
         while let Some(first) = pieces.get(next) {
             let reach = taller.take().unwrap_or(first.reach);
             let bottom = self.cursor.y + (reach.over + reach.under) * unit.y;
-            if bottom > band.y1 + SLACK_MM && self.cursor.column + 1 < self.shaped.style.columns {
+            if bottom > band.y1 + SLACK_MM && self.cursor.column + 1 < columns {
                 self.cursor = Cursor { column: self.cursor.column + 1, y: band.y0 };
                 continue;
             }
+            // The gap between two columns is divider enough.
+            if self.block(block).divider.is_some() && self.cursor.column > 0 && self.cursor.y == band.y0 {
+                return;
+            }
             let row = self.row(block, next, reach, manner);
             let Some(end) = row.last().map(|seat| seat.pieces.end) else {
-                self.cursor.y += (STEP_DOWN_EM * self.em_mm()).max(band.height() / MOST_STEPS_DOWN);
+                self.cursor.y += (STEP_DOWN_EM * self.em_mm()).max(band.height() * columns as f64 / MOST_STEPS_DOWN);
                 continue;
             };
 

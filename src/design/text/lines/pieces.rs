@@ -99,7 +99,7 @@ impl Block {
         for seat in seats {
             let pieces = &self.pieces[seat.pieces.clone()];
             let hyphen = pieces.last().and_then(|piece| piece.hyphen).unwrap_or(0.0);
-            let width = (seat.span.end - seat.span.start) / unit_mm - self.indent_pt - hyphen;
+            let width = (seat.span.end - seat.span.start) / unit_mm - hyphen;
             breaker.break_next_with_length(pieces.iter().map(|piece| piece.letters).sum());
             breaker.set_prior_line_width(width as f32);
         }

@@ -46,12 +46,18 @@ impl Setter<'_> {
 
         let mut row = Vec::new();
         let mut next = first;
-        for span in spans {
-            let width = (length(&span) - indent + SLACK_MM / 2.0) / unit.x;
-            let forced = (is_hopeless && next == first).then_some((first + 1, paragraph.pieces[first].at_end));
+        for mut span in spans {
+            if row.is_empty() {
+                span = paragraph.indented(span, unit.x);
+            }
+            let width = (length(&span) + SLACK_MM / 2.0) / unit.x;
+            let forced = (is_hopeless && row.is_empty()).then_some((first + 1, paragraph.pieces[first].at_end));
             if let Some((end, taken)) = line_end(&paragraph.pieces, next, width, manner).or(forced) {
-                row.push(Seat { block, pieces: next..end, span, baseline, length: indent + taken * unit.x });
-                next = end;
+                row.push(Seat { block, pieces: next..end, span, baseline, length: taken * unit.x });
+                // A divider is drawn in every stretch.
+                if paragraph.divider.is_none() {
+                    next = end;
+                }
             }
         }
         row

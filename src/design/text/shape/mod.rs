@@ -5,6 +5,7 @@ mod font_choice;
 mod small_caps;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use parley::setting::Tag;
@@ -80,6 +81,14 @@ pub(super) struct Block {
     pub divider: Option<SpanStyle>,
     /// Empty until its lines are to be set one by one.
     pub pieces: Vec<Piece>,
+}
+
+impl Block {
+    /// What its indent leaves of a stretch in mm. `unit_mm` is the width of one of its points.
+    pub fn indented(&self, span: Range<f64>, unit_mm: f64) -> Range<f64> {
+        let indent = self.indent_pt * unit_mm;
+        if self.layout.is_rtl() { span.start..span.end - indent } else { span.start + indent..span.end }
+    }
 }
 
 impl Fonts {

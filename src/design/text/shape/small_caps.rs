@@ -7,6 +7,7 @@ use skrifa::{MetadataProvider, Tag};
 
 use super::{Flat, OBJECT};
 use crate::design::text::SpanStyle;
+use crate::design::text::hyphens::{NON_JOINER, SOFT_HYPHEN};
 use crate::paint::fonts::Fonts;
 
 pub const FEATURE: Tag = Tag::new(b"smcp");
@@ -47,11 +48,16 @@ impl Flat {
         let mut start = 0;
         for (style, &(end, is_emoji)) in self.styles.iter().zip(&self.runs) {
             let smaller = smaller(style);
+            let mut is_made = false;
             for (offset, letter) in self.text[start..end].char_indices() {
                 let at = start + offset;
                 let as_typed = &self.text[at..at + letter.len_utf8()];
                 while lacking.next_if(|bytes| bytes.end <= at).is_some() {}
-                if lacking.peek().is_some_and(|bytes| bytes.contains(&at)) {
+                // What is unseen keeps the size before it, or the letters around it would not be kerned.
+                if !matches!(letter, NON_JOINER | SOFT_HYPHEN) {
+                    is_made = lacking.peek().is_some_and(|bytes| bytes.contains(&at));
+                }
+                if is_made {
                     let capital = capital(letter, language);
                     let is_alike = capital.len() == as_typed.len() && capital.chars().count() == 1;
                     typed.push_str(if is_alike { as_typed } else { &capital });

@@ -70,3 +70,12 @@ fn a_reader_of_the_pdf_finds_the_words_on_a_circle() {
     let below = ring("First lantern", json!({"Arc": -15, "Color": "linear-gradient(red, blue)"}));
     assert_eq!(pdf_lines(card(&[above, below])), ["The long road home", "First lantern"]);
 }
+
+#[test]
+fn a_text_just_below_the_top_of_a_round_piece_is_on_it() {
+    for tenths in 10..30 {
+        let near_top =
+            json!({"Type": "Text", "Source": "10", "Anchor": "Top", "Y": f64::from(tenths) / 10.0, "FontSize": 6});
+        shown(with(card(&[near_top]), json!({"Shape": "Circle"})));
+    }
+}

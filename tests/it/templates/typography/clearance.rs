@@ -134,6 +134,8 @@ fn text_follows_the_inside_of_a_shape_with_clip() {
     };
     let circle = inside(json!({"Type": "Circle"}), RULES);
     assert!((24.0..=27.1).contains(&range(&circle, |x, y| (x - 30.0).hypot(y - 30.0)).1));
+    let lined = inside(json!({"Type": "Circle", "Stroke": 6, "StrokeColor": "red"}), RULES);
+    assert!((21.0..=23.8).contains(&range(&lined, |x, y| (x - 30.0).hypot(y - 30.0)).1));
     let diamond = inside(json!({"Type": "Path", "Source": "M1 0L2 1L1 2L0 1Z"}), RULES);
     assert!(range(&diamond, |x, y| (x - 30.0).abs() + (y - 30.0).abs()).1 <= 30.1 - 3.0 * 2f64.sqrt());
     let (top, bottom) = range(&inside(json!({"Type": "Polygon", "Sides": 6}), "HIT"), |_, y| y);

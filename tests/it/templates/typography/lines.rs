@@ -43,6 +43,8 @@ fn a_divider_runs_across_the_box_between_its_paragraphs() {
     assert_eq!((left, right), (5.0, 55.0));
     let (first, last) = range(&image, |_, y| y);
     assert_near(top + bottom, first + last, 1.5);
+    let at_a_break = |source: &str| super::image(&[text(source, json!({"Columns": 2, "Height": 6}))]);
+    assert!(at_a_break("HIT<hr>HIT") == at_a_break("HIT<br>HIT"));
     assert!(divided("HIT\n<hr/>\nHIT") == divided("HIT<hr>HIT"));
 }
 
