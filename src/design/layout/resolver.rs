@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::formulas::Room;
+use super::replace::Progress;
 use super::scope::{Filled, Scope};
 use super::tables::Tables;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, Pointer};
@@ -43,6 +44,7 @@ pub struct Resolver<'a> {
     pub(super) cells: Option<Vec<CellRef>>,
     blocks: u64,
     text_bytes: u64,
+    pub(super) glossary: Progress,
     /// None until the first formula.
     pub(super) repeat_room: Option<Room>,
     /// The properties that are being filled in, outermost first.
@@ -103,6 +105,7 @@ impl<'a> Resolver<'a> {
             cells: None,
             blocks: 0,
             text_bytes: 0,
+            glossary: Progress::default(),
             repeat_room: None,
             filling: Vec::new(),
             asking: None,
@@ -140,7 +143,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Completes a scope with its pattern's match and its case.
+    /// Completes a scope with its pattern's match and its case, and begins its element.
     pub fn enter<'s>(&mut self, mut scope: Scope<'s>) -> Scope<'s> {
         scope.matched = self.matched(&scope);
         scope.case =
@@ -148,6 +151,7 @@ impl<'a> Resolver<'a> {
         if scope.case.is_some_and(|case| case.property(props::PATTERN.name).is_some()) {
             scope.matched = self.matched(&scope);
         }
+        self.begin_replacing(&scope);
         scope
     }
 

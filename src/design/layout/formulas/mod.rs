@@ -47,9 +47,9 @@ impl Resolver<'_> {
         if self.item_count.is_none() {
             filled.cell.take_if(|cell| blanks.contains(cell));
         }
-        let cells = self.cells.take();
-        let mut filled = self.as_cell(filled, purpose);
-        self.cells = cells;
+        if purpose == Use::Markup {
+            self.replace_in(&mut filled);
+        }
         filled.apply(&formula.filters);
         Ok(filled)
     }
