@@ -57,7 +57,7 @@ fn fill(references: &References<'_>, key: &str, items: &[Item]) -> FilledKeys {
         // A count that looks blank may be a hidden 0, which no fallback must replace.
         let is_count = key == props::COPIES.name;
         let cell = filled.cell.or_else(|| is_count.then(|| references.only_cell(property, item))?);
-        Ok(FilledKey { text: filled.text, cell })
+        Ok(FilledKey { text: filled.text, cell, decimals: filled.decimals })
     };
     // Most keys are one cell, which is too little work to share out by the item.
     items.par_iter().with_min_len(512).map(of_item).collect()

@@ -50,7 +50,7 @@ impl Item {
         let id = match (self.dataset.core.id, key) {
             (Some(column), _) => self.core(Some(column))?,
             (None, Some(key)) => {
-                let FilledKey { text, cell } = key.clone()?;
+                let FilledKey { text, cell, .. } = key.clone()?;
                 self.key_cell = cell;
                 Some(text.trim().to_owned()).filter(|id| !id.is_empty())
             }

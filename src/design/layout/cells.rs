@@ -47,9 +47,7 @@ impl Resolver<'_> {
             (Err(_), Some(fallback)) => self.fill(fallback, scope, purpose)?,
             (Err(unknown), None) => return Err(unknown),
         };
-        for filter in filters {
-            filled.set_text(filter.apply(&filled.text), |text| filter.apply(text));
-        }
+        filled.apply(filters);
         Ok(filled)
     }
 
@@ -57,19 +55,7 @@ impl Resolver<'_> {
     pub(super) fn as_cell(&mut self, mut filled: Filled, purpose: Use) -> Filled {
         self.note_cell(filled.cell.as_ref());
         if purpose == Use::Markup {
-            let references = self.references;
-            let replace = |text: &mut String| references.tables.replace.apply(text, references.limits.face_text_bytes);
-            let typed = (!filled.formatting.is_plain()).then(|| filled.text.clone());
-            for warning in replace(&mut filled.text) {
-                self.report(warning.clone().at_cell(&filled.cell));
-            }
-            if let Some(typed) = typed {
-                filled.formatting = filled.formatting.rewritten(&typed, &filled.text, |start| {
-                    let mut start = start.to_owned();
-                    replace(&mut start);
-                    start
-                });
-            }
+            self.replace_in(&mut filled);
         }
         filled
     }

@@ -155,7 +155,11 @@ fn count(plan: &mut TabPlan, tab: &Understood, template: &Template, context: &Co
     let monitor = Monitor::default();
     let mut faults = Diagnostics::default();
     let copies_of = |item: &Item, column: &Column| {
-        item.value_at(column.index).map(|value| FilledKey { text: value.text.into_owned(), cell: value.cell })
+        item.value_at(column.index).map(|value| FilledKey {
+            text: value.text.into_owned(),
+            cell: value.cell,
+            decimals: value.decimals,
+        })
     };
     let mut make = || {
         let rows = Rows::read(template.data_spec(&used), context.loader, context.limits, &monitor, &mut faults)?;

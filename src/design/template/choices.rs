@@ -59,6 +59,8 @@ choices! {
     /// The blend modes of CSS.
     Blend: Normal, Multiply, Screen, Overlay, Darken, Lighten, ColorDodge | ColourDodge, ColorBurn | ColourBurn,
         HardLight, SoftLight, Difference, Exclusion, Hue, Saturation, Color | Colour, Luminosity;
+    /// How a rule of the glossary is sought.
+    Match: Anywhere, Word, Regex;
     /// The outline of a piece.
     PieceShape: Rectangle, Circle, Hex;
 }

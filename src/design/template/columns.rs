@@ -27,6 +27,8 @@ struct Sources {
     columns: BTreeSet<String>,
     /// In lower case. A component's instance puts a column into them.
     properties: BTreeSet<String>,
+    /// A formula may choose between columns of art. Those of one in a text are mostly numbers, which are not shown.
+    reads_formulas: bool,
 }
 
 impl Template {
@@ -44,7 +46,7 @@ impl Template {
                 None => is_open |= !is_picture_of(column),
             }
         });
-        let mut art = Sources::default();
+        let mut art = Sources { reads_formulas: true, ..Sources::default() };
         let mut texts = Sources::default();
         self.trees().for_each(|top| gather(top, &mut art, &mut texts));
         self.icons.values().filter_map(|icon| icon.property(props::SOURCE.name)).for_each(|source| art.add(source));
@@ -98,7 +100,11 @@ fn makes_icon(pattern: &Pattern) -> bool {
 
 impl Sources {
     fn add(&mut self, source: &Property) {
-        for part in source.patterns().into_iter().flat_map(|pattern| &pattern.0) {
+        source.patterns().into_iter().for_each(|pattern| self.add_pattern(pattern));
+    }
+
+    fn add_pattern(&mut self, pattern: &Pattern) {
+        for part in &pattern.0 {
             match part {
                 Part::Cell { column, .. } if is_picture_of(column) => {
                     if let Part::Cell { column, .. } = &column.0[1] {
@@ -107,6 +113,9 @@ impl Sources {
                 }
                 Part::Cell { column, .. } => self.columns.extend(column.literal().map(|name| name.trim().to_owned())),
                 Part::Own(name) | Part::Inherited(name) => self.properties.extend([name.to_lowercase()]),
+                Part::Formula(formula) if self.reads_formulas => {
+                    formula.patterns().for_each(|inner| self.add_pattern(inner))
+                }
                 _ => {}
             }
         }

@@ -75,6 +75,14 @@ pub fn named<'a>(properties: &'a [Property], name: &str) -> Option<&'a Property>
     properties.iter().find(|property| property.name.eq_ignore_ascii_case(name))
 }
 
+pub fn regular_expression(typed: &str) -> Result<Regex, Diagnostic> {
+    RegexBuilder::new(typed).size_limit(1 << 21).build().map_err(|error| {
+        let cause = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+        Diagnostic::new(Code::ValueInvalid, format!("{} is not a regular expression: {cause}.", quoted(typed)))
+            .hint("Write a backslash twice in JSON. Look-around and back-references are not available.")
+    })
+}
+
 impl Property {
     pub fn literal(&self) -> Option<&str> {
         if let Expression::Text(pattern) = &self.value { pattern.literal() } else { None }
@@ -224,13 +232,7 @@ impl Reader<'_> {
             regex: String,
         }
         let matcher: Matcher = self.faults.keep(json::read(value.clone(), pointer))?;
-        let regex = self.constants.expand(&matcher.regex, self.limits).and_then(|regex| {
-            RegexBuilder::new(&regex).size_limit(1 << 21).build().map_err(|error| {
-                let cause = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-                Diagnostic::new(Code::ValueInvalid, format!("{} is not a regular expression: {cause}.", quoted(&regex)))
-                    .hint("Write a backslash twice in JSON. Look-around and back-references are not available.")
-            })
-        });
+        let regex = self.constants.expand(&matcher.regex, self.limits).and_then(|regex| regular_expression(&regex));
         let regex = self.faults.keep(regex.map_err(|fault| fault.at(&pointer.join("Regex"))))?;
         Some(Expression::Match { source: self.pattern(&matcher.source.into(), " ", &pointer.join("Source"))?, regex })
     }

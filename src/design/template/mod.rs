@@ -9,6 +9,7 @@ mod decks;
 pub mod element;
 pub mod export_settings;
 pub mod fill;
+pub mod glossary;
 pub mod properties;
 mod read;
 pub mod reference;
@@ -28,6 +29,7 @@ pub use self::constants::{cycle, unknown_name};
 pub use self::decks::{DECK_SUFFIX, SHARED_FILE, is_deck};
 use self::element::{Element, Property};
 use self::export_settings::ExportSettings;
+use self::glossary::Replacements;
 pub use self::read::{Library, Overrides};
 use self::reference::Part;
 pub use self::root::LookupSheet;
@@ -90,12 +92,6 @@ pub enum Back {
     Tree(Element),
     /// Gives the name of a component or an image.
     Named(Property),
-}
-
-pub enum Replacements {
-    Map(Vec<(String, String)>),
-    /// A sheet of two columns.
-    Sheet(String, Pointer),
 }
 
 impl Template {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
 use super::choices::{Kind, PieceShape};
@@ -11,9 +11,10 @@ use super::constants::Constants;
 use super::decks::{self, SHARED_FILE};
 use super::element::{Element, Reader};
 use super::export_settings::ExportSettings;
+use super::glossary::Replacements;
 use super::root::{KeyValue, LookupSheet, Root, Settings, at_least};
 use super::values::{FromText, invalid};
-use super::{Back, Edition, Replacements, Template, check, unused};
+use super::{Back, Edition, Template, check, unused};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, quoted};
 use crate::base::json;
@@ -98,7 +99,7 @@ impl<'a> Library<'a> {
         let replace = root
             .all("Replace")
             .iter()
-            .filter_map(|entry| faults.keep(replacements(entry, constants, limits)))
+            .filter_map(|entry| faults.keep(Replacements::read(entry, constants, limits)))
             .collect();
 
         let lookups =
@@ -261,17 +262,5 @@ impl<'a> Library<'a> {
             Ok((value, Pointer::root(source)))
         };
         load().map_err(|fault| if fault.place.line.is_some() { fault } else { fault.at(&pointer) })
-    }
-}
-
-fn replacements(entry: &KeyValue, constants: &Constants, limits: &Limits) -> Result<Replacements, Diagnostics> {
-    let mut value = Value::clone(&entry.value);
-    let mut faults = Diagnostics::default();
-    constants.fill(&mut value, &entry.pointer, limits, &mut faults);
-    match faults.into_result(value)? {
-        Value::String(sheet) => Ok(Replacements::Sheet(sheet, entry.pointer.clone())),
-        map => {
-            Ok(Replacements::Map(json::read::<IndexMap<String, String>>(map, &entry.pointer)?.into_iter().collect()))
-        }
     }
 }

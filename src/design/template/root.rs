@@ -179,7 +179,7 @@ impl Root {
     pub fn element_fields(&self) -> impl Iterator<Item = (&str, &Value, Pointer)> {
         let is_field = |key: &str| {
             matches!(key, "Children" | "Cases")
-                || (key != "Orientation" && super::properties::definitions(key).next().is_some())
+                || (!matches!(key, "Orientation" | "Replace") && super::properties::definitions(key).next().is_some())
         };
         let last = self.entries.iter().filter_map(|(key, entries)| Some((key.as_str(), entries.last()?)));
         last.filter(move |(key, _)| is_field(key)).map(|(key, entry)| (key, &*entry.value, entry.pointer.clone()))

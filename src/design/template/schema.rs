@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::choices::Kind;
 use super::export_settings::ExportSettings;
+use super::glossary::GlossaryRule;
 use super::properties::{DEFINITIONS, Holders};
 use super::root::{LookupSheet, Settings};
 use crate::data::items;
@@ -23,6 +24,7 @@ pub fn schema() -> Value {
         }
     }
     let lookup = generator.subschema_for::<LookupSheet>();
+    let rule = generator.subschema_for::<GlossaryRule>();
     let mut definitions = generator.take_definitions(true);
 
     let element = json!({"$ref": "#/$defs/Element"});
@@ -50,7 +52,10 @@ pub fn schema() -> Value {
         "Constants": map_of("Values that [[Name]] reads.", &json!(true)),
         "Variants": map_of("Sets of constants. Each gets its own folder of outputs.", &json!({"type": ["object", "string"]})),
         "Icons": map_of("How each :name: is drawn.", &icon),
-        "Replace": map_of("Replacements made in cells before markup is read.", &json!({"type": "string"})),
+        "Replace": {
+            "description": "Replacements made in cells before markup is read: a map, a list of rules, or a sheet.",
+            "type": ["object", "array", "string"], "additionalProperties": {"type": "string"}, "items": rule
+        },
     });
     root.extend(parts.as_object().cloned().unwrap_or_default());
 

@@ -128,6 +128,8 @@ fn a_formula_names_and_counts_cards() {
     let project = with_sheet(template, "N,Count\n1,2\n2,1\n3,3");
     assert_eq!(png_names(&pngs(&project)), ["cards/c010-x2.png", "cards/c030-x4.png"]);
     assert!(check(&project).is_empty());
+    let fraction = only(&with_sheet(json!({"Copies": "{{= N / 8}}"}), "N;Price\n9;1,5"));
+    assert_eq!((fraction.code.as_str(), fraction.place.cell.as_deref()), ("VALUE_INVALID", Some("A2")));
 }
 
 #[test]

@@ -277,7 +277,6 @@ fn a_glossary_that_cannot_do_what_it_says_warns_where_it_is_used() {
         let template = one_text("{{A}}", json!({"Replace": "words.csv", "Rows": [{"A": cell}]}));
         check(&deck(&template, &[("words.csv", glossary)]))
     };
-    assert!(found("{T}").is_empty());
-    assert_eq!(codes(&found("Haste")), ["MARKUP_UNRESOLVED"]);
+    assert!(found("Haste {T}").is_empty());
     assert_eq!((codes(&found("HP")), found("HP")[0].place.cell.as_deref()), (vec!["KEY_UNUSED"], Some("A4")));
 }

@@ -27,6 +27,8 @@ use crate::data::sheet::{self, Loader, Sheet};
 pub struct FilledKey {
     pub text: String,
     pub cell: Option<CellRef>,
+    /// Not always the sheet's: the 1.125 of a formula is never a thousand and more.
+    pub decimals: sheet::DecimalStyle,
 }
 
 /// A key of the Root for each item in order. Empty if the Root lacks the key.
@@ -226,8 +228,8 @@ impl Item {
         spec: &DeckSpec,
         limits: &Limits,
     ) -> Result<(), Diagnostic> {
-        let FilledKey { text, cell } = copies.as_ref().map_err(Clone::clone)?;
-        let copies = sheet::copies(text, self.dataset.decimals(), limits);
+        let FilledKey { text, cell, decimals } = copies.as_ref().map_err(Clone::clone)?;
+        let copies = sheet::copies(text, *decimals, limits);
         let copies = copies.map_err(|fault| fault.at_cell(cell).at(&spec.pointer("Copies")))?;
         self.copies = copies.unwrap_or(self.copies);
         Ok(())

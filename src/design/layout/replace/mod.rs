@@ -56,7 +56,9 @@ impl Replace {
         let mut entries = IndexMap::new();
         for replacements in &template.replace {
             let (rules, pointer) = match replacements {
-                Replacements::Rules(rules, pointer) => (rules.iter().map(|rule| (rule.clone(), None)).collect(), pointer),
+                Replacements::Rules(rules, pointer) => {
+                    (rules.iter().map(|rule| (rule.clone(), None)).collect(), pointer)
+                }
                 Replacements::Sheet(file, pointer) => (sheet::rules(file, pointer, template, loader, faults), pointer),
             };
             // A deck's rule takes the place of the project's.

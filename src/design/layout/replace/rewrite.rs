@@ -67,7 +67,8 @@ impl<'a> Rewrite<'a> {
         let Some(depth) = self.within.iter().position(|&outer| outer == found.entry) else { return true };
         if depth + 1 < self.within.len() {
             let message = format!("The replacement of {} leads back to it, so it prints as typed.", quoted(sign));
-            let warning = Diagnostic::new(Code::MarkupUnresolved, message).hint("Take it out of one rule of the circle.");
+            let warning =
+                Diagnostic::new(Code::MarkupUnresolved, message).hint("Take it out of one rule of the circle.");
             self.warnings.push(warning.at(&entry.pointer));
         }
         false
@@ -89,7 +90,8 @@ impl<'a> Rewrite<'a> {
                     made.formatting.set(start..made.text.len(), whole.formatting.at(found.bytes.start));
                 }
                 Piece::Group(group) => {
-                    let bytes = groups.as_ref().and_then(|groups| groups.get(*group)).map_or(0..0, |found| found.range());
+                    let bytes =
+                        groups.as_ref().and_then(|groups| groups.get(*group)).map_or(0..0, |found| found.range());
                     made.push(&whole.part(&whole.text[bytes]));
                 }
             }

@@ -26,7 +26,8 @@ pub struct Found {
 
 impl<'a> Search<'a> {
     pub fn new(replace: &'a Replace, text: &'a str) -> Self {
-        let with_breaks: Cow<'_, str> = if text.contains("\\n") { text.replace("\\n", "\n\n").into() } else { text.into() };
+        let with_breaks: Cow<'_, str> =
+            if text.contains("\\n") { text.replace("\\n", "\n\n").into() } else { text.into() };
         let first = |(regex, entry): &'a (Regex, usize)| Some((regex, *entry, next_match(regex, &with_breaks, 0)?));
         let next_regexes = replace.regexes.iter().filter_map(first).collect();
         let next_text = replace.any_text.as_ref().and_then(|any| next_match(any, text, 0));

@@ -29,7 +29,8 @@ pub fn rules(
     loader: &Loader<'_>,
     faults: &mut Diagnostics,
 ) -> Vec<(Arc<Rule>, Option<CellRef>)> {
-    let sheet = template.any_sheet().and_then(|reading| Ok(loader.load_as(file, &pointer.file, &reading)?.merged_down()));
+    let sheet =
+        template.any_sheet().and_then(|reading| Ok(loader.load_as(file, &pointer.file, &reading)?.merged_down()));
     let Some(sheet) = faults.keep(sheet.map_err(|fault| fault.at(pointer))) else { return Vec::new() };
     let Some(columns) = Columns::of(&sheet) else { return Vec::new() };
     faults.extend(sheet.doubts(sheet.rows().flat_map(|row| [(row, columns.find), (row, columns.replace)])));
