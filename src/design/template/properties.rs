@@ -177,6 +177,7 @@ properties! {
     KEEP_CLEAR "KeepClear": Extent, ANY, "Texts flow round its shape at this distance.";
     BLEED "Bleed": bool, ANY, "Reaches into the bleed at each edge of the card that it touches.";
     VOLATILE "Volatile": bool, ANY, "A change in it does not make the card one to print again.";
+    REPLACE "Replace": bool, ANY, "False spares its texts from the Root's Replace.";
     CONDITION "Condition": String, ANY, "It is shown only if this holds.";
     NOT_CONDITION "NotCondition": String, ANY, "It is shown only if this does not hold.";
     PATTERN "Pattern": String, PARENT, "A Source and a Regex, whose match is [[PatternMatch]].";

@@ -162,7 +162,8 @@ fn a_bad_rule_is_an_error_at_its_pointer_or_cell() {
 #[test]
 fn a_deck_s_rule_takes_the_place_of_the_project_s() {
     let shared = br#"{"Replace": {"Fly": "Soar", "Run": "Dash"}}"#;
-    let template = one_text("{{A}}", json!({"Replace": [rule("Fly", "Glide", "Word")], "Rows": [{"A": "Fly Flyer Run"}]}));
+    let template =
+        one_text("{{A}}", json!({"Replace": [rule("Fly", "Glide", "Word")], "Rows": [{"A": "Fly Flyer Run"}]}));
     assert_same_cards(&deck(&template, &[("project.json", shared)]), &showing(&["Glide Flyer Dash"]));
 }
 

@@ -6,6 +6,7 @@ mod diagnostics;
 mod editions;
 mod examples;
 mod flow;
+mod glossary;
 mod images;
 mod reference;
 mod references;
