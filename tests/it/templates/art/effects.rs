@@ -23,15 +23,17 @@ fn filled(color: &str) -> Value {
     json!({"Type": "Rectangle", "FillColor": color})
 }
 
-#[test_with::executable(pdftoppm)]
+#[test_with::executable(pdftocairo)]
 #[test]
-fn every_blend_mode_gives_the_colours_that_poppler_gives() {
+fn every_blend_mode_gives_the_colours_that_cairo_gives() {
     let grounds = ["#c86432", "#1e3cf0", "white", "black"].map(filled);
     for (ink, opacity) in [("#50b4dc", 1.0), ("#e6285a", 0.6)] {
         let stripes =
             MODES.map(|mode| json!({"Type": "Rectangle", "FillColor": ink, "Blend": mode, "Opacity": opacity}));
         let template = card(json!([{"Mode": "Column", "Children": grounds}, {"Mode": "Row", "Children": stripes}]));
-        let [ours, theirs] = png_and_pdf(&template, &[]);
+        let ours = painted(&template, &[]);
+        // Poppler's own painter gets Hue wrong.
+        let theirs = cairo_page(&pdf(&template, &[]), DPI);
         for (mode, x) in MODES.iter().zip((0..).map(|place| 1.25 + 2.5 * f64::from(place))) {
             for y in [5., 15., 25., 35.] {
                 let [ours, theirs] = [&ours, &theirs].map(|image| color_at(image, x, y));
@@ -149,4 +151,17 @@ fn letters_that_a_clip_cuts_off_are_reported() {
     };
     assert_eq!(codes(&at(2.0)), [""; 0]);
     assert_eq!(codes(&at(16.0)), ["TEXT_HIDDEN"]);
+}
+
+#[test_with::executable(pdftoppm)]
+#[test]
+fn a_flipped_element_bleeds_on_the_side_that_meets_the_cut() {
+    let art = json!({"Type": "Image", "Source": "fire", "Fit": "Fill", "Bleed": true});
+    let mut flipped = art.clone();
+    flipped["Flip"] = json!("Both");
+    for (flip, child) in [("None", flipped), ("Horizontal", art)] {
+        let mut template = card(json!([{"Width": 10, "Height": 20, "Flip": flip, "Children": [child]}]));
+        template["BleedMM"] = json!(3);
+        assert_covers(&page(&pdf(&template, &[("fire.svg", RED_SQUARE.as_bytes())]), DPI), RED, [0., 0., 13., 23.]);
+    }
 }
