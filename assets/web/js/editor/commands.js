@@ -25,7 +25,7 @@ export async function add(editor, type, source) {
   const list = childrenAt(top, sideAt(top, editor.subject.side));
   const index = valueAt(top, list)?.length ?? 0;
   await editor.draft.edit(file, [
-    { op: "set", pointer: join(list, "-"), value: newElement(type, source, ...editor.cardSize) },
+    { op: "set", pointer: join(list, "-"), value: newElement(type, source, ...editor.state.cardSize) },
   ]);
   await editor.select({ file, pointer: join(list, index) });
 }
@@ -81,7 +81,7 @@ export function reshape(editor, { file, pointer }, to) {
   const move = async () => {
     await editor.draft.open(file);
     const [placed, element] = [editor.stage.chosen(), valueAt(editor.top(file), pointer)];
-    if (placed?.pointer !== pointer || !isObject(element) || editor.isStale) return true;
+    if (placed?.pointer !== pointer || !isObject(element) || editor.state.isStale) return true;
     const { edits, isExact } = placement(element, pointer, { from: placed.box, to, parent: parentBox(editor, placed) });
     await editor.draft.edit(file, edits, kind);
     await editor.refresh();
@@ -92,7 +92,7 @@ export function reshape(editor, { file, pointer }, to) {
 }
 
 /** @param {Editor} editor @param {Placed} child @returns {Box} */
-function parentBox({ preview, cardSize }, child) {
+function parentBox({ state: { preview, cardSize } }, child) {
   const earlier = preview?.elements.slice(0, preview.elements.indexOf(child)) ?? [];
   return (
     earlier.findLast(({ file, pointer }) => file === child.file && child.pointer.startsWith(`${pointer}/`))?.box ?? [

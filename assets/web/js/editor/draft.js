@@ -3,12 +3,12 @@
 import { faultsOf, textForm } from "../lib/api.js";
 import { latest } from "../lib/dom.js";
 import { editText } from "../lib/project.js";
+import { untilReached } from "../lib/retry.js";
+import { toast } from "../lib/ui.js";
 import { readStored, saveMerged } from "./merging.js";
+import { forgetting, recorded, travelled } from "./steps.js";
 
 /** @import { Diagnostic, Edit, Parsed, ProjectFile } from "../lib/types.js" */
-
-/** Changes of one kind that come closer together than this are undone as one. */
-const RUN_MS = 1200;
 
 /**
  * @typedef {object} Source
@@ -19,20 +19,29 @@ const RUN_MS = 1200;
  * @property {Parsed | null} parsed The last text that was valid JSON.
  * @property {Diagnostic[]} faults Why the text is not valid JSON now.
  */
-/** @typedef {{file: string, before: string, after: string, kind: string, at: number}} Step */
+
+/**
+ * @typedef {object} Listeners
+ * @property {() => void} text The text has changed.
+ * @property {(kind: string) => void} structure It has been parsed, after a change of this kind.
+ * @property {() => void} connection `isCutOff` has changed.
+ * @property {(kind: string, edits: Edit[], texts: [string, string][]) => Promise<boolean>} vet Whether a form's edit may stand. The texts are all that would then be unsaved.
+ */
 
 export class Draft {
   /** @type {Map<string, Source>} */
   files = new Map();
-  /** @type {Step[]} */
-  done = [];
-  /** @type {Step[]} */
-  undone = [];
+  /** @type {import("./steps.js").Steps} */
+  steps = { done: [], undone: [] };
+  /** A change waits, as the server is out of reach. */
+  isCutOff = false;
+  /** The newest edits of each field. @type {Map<string, unknown>} */
+  #newest = new Map();
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #waiting = 0;
 
-  /** @param {{text: () => void, structure: (kind: string) => void}} on The text has changed; it has been parsed, after a change of this kind. */
+  /** @param {Listeners} on */
   constructor(on) {
     this.on = on;
   }
@@ -45,9 +54,28 @@ export class Draft {
     return this.#waiting > 0 || this.unsaved.length > 0;
   }
 
-  /** The unsaved files, for a preview. */
+  /** @returns {[file: string, text: string][]} */
+  get unsavedTexts() {
+    return this.unsaved.map(([file, { text }]) => [file, text]);
+  }
+
+  /** The unsaved files, as a request's body. */
   get upload() {
-    return this.unsaved.length ? textForm(this.unsaved.map(([file, { text }]) => [file, text])) : {};
+    return textForm(this.unsavedTexts);
+  }
+
+  /** Tries a part of a change until the server answers. @template T @param {() => Promise<T>} task */
+  async reached(task) {
+    try {
+      return await untilReached(task, ({ message, hint }) => {
+        if (!this.isCutOff) toast(`${message} ${hint}`, "error");
+        this.isCutOff = true;
+        this.on.connection();
+      });
+    } finally {
+      this.isCutOff = false;
+      this.on.connection();
+    }
   }
 
   /** @param {string} file */
@@ -92,10 +120,16 @@ export class Draft {
    * @param {string} [kind] Edits of one kind in quick succession are one step.
    */
   edit(file, edits, kind = "") {
+    const isOfField = kind.startsWith("form ");
+    if (isOfField) this.#newest.set(kind, edits);
     return this.#inTurn(async () => {
+      if (isOfField && this.#newest.get(kind) !== edits) return;
       const source = this.#source(file);
       const before = source.text;
-      const parsed = await editText(file, before, Array.isArray(edits) ? edits : edits());
+      const list = Array.isArray(edits) ? edits : edits();
+      const parsed = await this.reached(() => editText(file, before, list));
+      const others = this.unsavedTexts.filter(([other]) => other !== file);
+      if (isOfField && !(await this.reached(() => this.on.vet(kind, list, [...others, [file, parsed.text]])))) return;
       if (source.text !== before || parsed.text === before) return;
       this.#record(file, parsed.text, kind);
       Object.assign(source, { parsed, faults: [] });
@@ -104,15 +138,20 @@ export class Draft {
     });
   }
 
-  undo = () => this.#travel("done", "undone", "before");
-  redo = () => this.#travel("undone", "done", "after");
+  undo = () => this.#travel("done", "before");
+  redo = () => this.#travel("undone", "after");
 
-  /** It stops at a clash that is left open. @param {() => void} onMerged Called when others' changes have come in. */
-  save(onMerged) {
+  /**
+   * It stops at a clash that is left open.
+   * @param {() => Promise<boolean>} mayGoOn Asked once the earlier edits have been made.
+   * @param {() => void} onMerged Called when others' changes have come in.
+   */
+  save(mayGoOn, onMerged) {
     return this.#inTurn(async () => {
+      if (!this.unsaved.length || !(await mayGoOn())) return;
       for (const [file, source] of this.unsaved) {
         const { text, saved, hash, lineEnd } = source;
-        const now = await saveMerged(file, { text: saved, hash, lineEnd }, text);
+        const now = await this.reached(() => saveMerged(file, { text: saved, hash, lineEnd }, text));
         if (!now) return;
         if (now.text === text) {
           Object.assign(source, { saved: text, hash: now.hash, lineEnd: now.lineEnd });
@@ -127,19 +166,18 @@ export class Draft {
     });
   }
 
-  /** A step holds a whole text, so undoing one would now take their changes out. @param {string} file */
+  /** @param {string} file */
   #othersChanged(file) {
-    this.done = this.done.filter((step) => step.file !== file);
-    this.undone = [];
+    this.steps = forgetting(this.steps, file);
     return this.#changed(file, "");
   }
 
-  /** @param {"done" | "undone"} from @param {"done" | "undone"} to @param {"before" | "after"} end */
-  #travel(from, to, end) {
+  /** @param {"done" | "undone"} from @param {"before" | "after"} end */
+  #travel(from, end) {
     return this.#inTurn(async () => {
-      const step = this[from].pop();
+      const step = this.steps[from].at(-1);
       if (!step) return;
-      this[to].push({ ...step, kind: "" });
+      this.steps = travelled(this.steps, from);
       this.#source(step.file).text = step[end];
       await this.#changed(step.file, "");
     });
@@ -154,10 +192,8 @@ export class Draft {
 
   /** @param {string} file @param {string} after @param {string} kind */
   #record(file, after, kind) {
-    const [source, last, at] = [this.#source(file), this.done.at(-1), Date.now()];
-    if (kind && last?.kind === kind && last.file === file && at - last.at < RUN_MS) Object.assign(last, { after, at });
-    else this.done.push({ file, before: source.text, after, kind, at });
-    this.undone = [];
+    const source = this.#source(file);
+    this.steps = recorded(this.steps, { file, before: source.text, after, kind, at: Date.now() });
     source.text = after;
   }
 
@@ -177,7 +213,7 @@ export class Draft {
 
 /** @param {string} file @returns {Promise<Source>} */
 async function stored(file) {
-  const read = await readStored(file);
+  const read = await untilReached(() => readStored(file));
   return { ...read, saved: read.text, parsed: null, faults: [] };
 }
 
@@ -185,7 +221,7 @@ async function stored(file) {
 async function parse(file, source) {
   if (!/\.json$/i.test(file)) return;
   const { text } = source;
-  const outcome = await editText(file, text).then(
+  const outcome = await untilReached(() => editText(file, text)).then(
     (parsed) => ({ parsed, faults: [] }),
     (error) => ({ faults: faultsOf(error) }),
   );

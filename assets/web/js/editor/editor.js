@@ -1,38 +1,41 @@
-// The editor's state, and which of its parts follows which change.
+// Which of the editor's parts follows which change of its state.
 
-import { call, faultsOf } from "../lib/api.js";
-import { fill, h, latest } from "../lib/dom.js";
-import { faultList, templateOf } from "../lib/faults.js";
+import { call, faultsOf, get, hasCode, textForm } from "../lib/api.js";
+import { readRows } from "../lib/cells.js";
+import { asked, fill, h, latest, remember } from "../lib/dom.js";
+import { errorsOf, faultList, templateOf } from "../lib/faults.js";
 import { member, valueAt } from "../lib/pointer.js";
 import { base, viewUrl } from "../lib/project.js";
+import { region } from "../lib/region.js";
+import { untilReached } from "../lib/retry.js";
 import { button, empty, segments } from "../lib/ui.js";
 import { addBack, remove, reshape } from "./commands.js";
 import { Draft } from "./draft.js";
 import { elementAround, sideAt } from "./elements.js";
 import { showInspector } from "./inspector.js";
 import { showLayers } from "./layers.js";
+import { markFields } from "./refusals.js";
 import { rowPanel } from "./row.js";
 import { saveBar } from "./saving.js";
 import { stage } from "./stage.js";
-import { Subject } from "./subject.js";
+import * as states from "./state.js";
+import { subjectBar } from "./subject.js";
 import { textEditor } from "./text.js";
 
-/** @import { Diagnostic, Preview } from "../lib/types.js" */
+/** @import { Deck, Diagnostic, Edit, Preview } from "../lib/types.js" */
 /** @import { Place } from "./elements.js" */
+/** @import { State } from "./state.js" */
+/** @typedef {[file: string, text: string][]} Texts */
+
+/** Null while the stored files have errors. The preview tells of those. @template T @param {() => Promise<T>} task */
+const unlessBroken = (task) => untilReached(task).catch((error) => faultsOf(error) && null);
 
 export class Editor {
-  /** The last one that could be drawn. @type {Preview | null} */
-  preview = null;
-  /** Whether that is older than the text. */
-  isStale = false;
-  /** @type {Diagnostic[]} */
-  faults = [];
-  /** @type {[number, number]} */
-  cardSize = [63, 88];
-
   draft = new Draft({
     text: () => this.#textChanged(),
     structure: (kind) => this.#showStructure(!kind.startsWith("form ")),
+    connection: () => this.saving.show(),
+    vet: (kind, edits, texts) => this.#vet(kind, edits, texts),
   });
   stage = stage({
     select: (place) => this.select(place),
@@ -41,11 +44,25 @@ export class Editor {
   });
   text = textEditor((text) => this.draft.type(this.selected.file, text));
   row = rowPanel(() => this.loadRow());
-  saving = saveBar(this.draft);
   layers = h("div", "layers");
-  faultPanel = h("div", { class: "problems", "aria-live": "polite" });
+  faultPanel = region(h("div", { class: "problems", "aria-live": "polite" }), (/** @type {Diagnostic[]} */ faults) => {
+    const here = {
+      cell: (/** @type {Diagnostic} */ fault) => this.#revealCell(fault),
+      element: (/** @type {Diagnostic} */ fault) => this.reveal(fault),
+    };
+    return faults.length > 0 && faultList(faults, here);
+  });
   fitNote = h("p", "note");
-  notice = h("div", "notice");
+  notice = region(h("div", "notice"), (/** @type {string} */ kind) => {
+    if (kind === "no back")
+      return empty(
+        "These cards have no back",
+        button("Add a back", () => addBack(this), "primary"),
+      );
+    if (kind === "no preview")
+      return empty("No preview yet", h("p", {}, "It appears as soon as the fault below is mended."));
+    return kind === "stale" && h("span", "pill bad", "Last good preview");
+  });
   panels = { properties: h("div", "stack"), row: this.row.element, text: this.text.element };
   tabs = segments(
     "Panel",
@@ -57,20 +74,41 @@ export class Editor {
     "properties",
     (tab) => this.showTab(tab),
   );
+  /** The preview that a field's value was tried with, which need not be drawn again. @type {{key: string, preview: Preview} | null} */
+  #tried = null;
 
-  /** @param {{name: string, file: string}[]} decks @param {any} schema */
+  /** @param {Deck[]} decks @param {any} schema */
   constructor(decks, schema) {
     this.schema = schema;
-    this.subject = new Subject(decks, () => this.#subjectChanged());
-    /** @type {Place} */
-    this.selected = { file: this.subject.deck.file, pointer: "" };
-    this.#side = this.subject.side;
+    /** @type {State} */
+    this.state = states.begin(decks, asked());
+    this.subject = subjectBar(
+      () => this.state,
+      (next) => this.change(next),
+    );
+    this.saving = saveBar(this.draft, () => this.state);
     this.stage.element.append(this.notice);
   }
 
-  #side;
-  /** How often the user has turned to another card or side. */
-  #picks = 0;
+  get selected() {
+    return this.state.selected;
+  }
+
+  /** Draws the next state, and fetches what it lacks. @param {(state: State) => State} next */
+  change(next) {
+    const before = this.state;
+    const { face, picks, preview } = (this.state = next(before));
+    if (preview && preview !== before.preview) this.stage.show(preview);
+    this.subject.show();
+    if (String(states.columnsOf(before)) === String(this.subject.columns)) this.#showMarks();
+    else this.#showStructure(true);
+    if (picks === before.picks) return;
+    remember(states.addressOf(this.state));
+    if (face.side !== before.face.side && this.selected === before.selected) this.select(null);
+    if (face.edition !== before.face.edition) this.loadOutline().then(this.loadRow);
+    else this.loadRow();
+    this.refresh();
+  }
 
   /** A file's JSON, as it last was valid. @param {string} file */
   top = (file) => this.draft.files.get(file)?.parsed?.value;
@@ -83,7 +121,7 @@ export class Editor {
       : { file, pointer: sideAt(this.top(file), this.subject.side) };
     this.stage.select(next);
     await this.draft.open(next.file);
-    this.selected = next;
+    this.state = { ...this.state, selected: next };
     this.#showStructure(true);
     this.text.scrollToSelected();
   }
@@ -103,8 +141,9 @@ export class Editor {
     await this.draft.open(file);
     const pointer = elementAround(this.top(file), fault.pointer ?? "");
     if (pointer && file === this.subject.deck.file && !/^\/components/i.test(pointer)) {
-      this.#side = /^\/back/i.test(pointer) ? "back" : "front";
-      if (this.#side !== this.subject.side) this.subject.change({ side: this.#side });
+      const side = /^\/back/i.test(pointer) ? "back" : "front";
+      if (side !== this.subject.side)
+        this.change((state) => states.turnTo({ ...state, selected: { file, pointer } }, { side }));
     }
     await this.select({ file, pointer });
     const input = this.#inputOf(fault);
@@ -115,69 +154,76 @@ export class Editor {
   }
 
   refresh = latest(async () => {
-    const { deck, item, side, guides } = this.subject;
-    const dpi = this.stage.dpiFor(...this.cardSize);
-    if (
-      side === "back" &&
-      this.top(deck.file) &&
-      !this.subject.outline.has_back &&
-      !member(this.top(deck.file), "Back")
-    ) {
-      return fill(
-        this.notice,
-        empty(
-          "These cards have no back",
-          button("Add a back", () => addBack(this), "primary"),
-        ),
-      );
-    }
+    if (this.#lacksBack()) return this.#showMarks();
+    const { face, cardSize } = this.state;
     try {
-      /** @type {Preview} */
-      const preview = await call("POST", `${base}/preview`, {
-        query: { format: "json", deck: deck.name, item, side, guides, dpi },
-        ...this.draft.upload,
-      });
-      const [x, y, width, height] = preview.area;
-      Object.assign(this, {
-        preview,
-        faults: preview.diagnostics,
-        isStale: false,
-        cardSize: [width + 2 * x, height + 2 * y],
-      });
-      this.stage.show(preview);
-      if (Math.abs(this.stage.dpiFor(...this.cardSize) / dpi - 1) > 0.2) this.refresh();
-    } catch (error) {
-      Object.assign(this, { faults: faultsOf(error), isStale: true });
-      // An edit to Key or Filter can take the item away.
-      if (item && this.faults[0].code === "ITEM_UNKNOWN") {
-        this.subject.item = null;
+      const preview = await untilReached(() => this.#draw(this.draft.unsavedTexts));
+      this.change((state) => states.previewed(state, preview));
+      if (Math.abs(this.stage.dpiFor(...this.state.cardSize) / this.stage.dpiFor(...cardSize) - 1) > 0.2)
         this.refresh();
-      }
+    } catch (error) {
+      this.change((state) => states.previewFailed(state, faultsOf(error)));
+      if (JSON.stringify(face) !== JSON.stringify(this.state.face)) this.refresh();
     }
-    fill(
-      this.notice,
-      this.isStale &&
-        (this.preview
-          ? h("span", "pill bad", "Last good preview")
-          : empty("No preview yet", h("p", {}, "It appears as soon as the fault below is mended."))),
-    );
-    this.#showFaults();
-    this.#showMarks();
+  });
+
+  loadOutline = latest(async () => {
+    const editions = await unlessBroken(() => get(`${base}/editions`));
+    if (editions) this.change((state) => states.withEditions(state, editions));
+    const { deck, face } = this.state;
+    const outline = await unlessBroken(() => get(`${base}/outline`, { deck: deck.name, edition: face.edition }));
+    if (outline) this.change((state) => states.withOutline(state, outline));
   });
 
   loadRow = latest(async () => {
-    const before = String(this.subject.columns);
-    await this.subject.loadRow();
-    if (before === String(this.subject.columns)) this.#showMarks();
-    else this.#showStructure(true);
+    const { deck, outline, face } = this.state;
+    const cell = outline.items[states.positionOf(this.state)]?.cell;
+    // Another edition may have another sheet.
+    const { file, tab } = face.edition ? outline : { file: null, tab: null };
+    const sheet = cell ? await unlessBroken(() => readRows({ deck: deck.name, file, tab, cell, limit: 1 })) : null;
+    this.change((state) => ({ ...state, sheet }));
   });
 
-  #subjectChanged() {
-    this.#picks += 1;
-    if (this.#side !== this.subject.side) this.select(null);
-    this.#side = this.subject.side;
-    this.refresh();
-    this.loadRow();
+  #lacksBack() {
+    const { deck, face, outline } = this.state;
+    return face.side === "back" && this.top(deck.file) && !outline.has_back && !member(this.top(deck.file), "Back");
+  }
+
+  /** @param {Texts} texts */
+  #request(texts) {
+    const { deck, face, cardSize } = this.state;
+    const query = { format: "json", deck: deck.name, ...face, dpi: this.stage.dpiFor(...cardSize) };
+    return { query, key: JSON.stringify([query, texts.toSorted()]) };
+  }
+
+  /** @param {Texts} texts @returns {Promise<Preview>} */
+  async #draw(texts) {
+    const { query, key } = this.#request(texts);
+    const tried = this.#tried;
+    this.#tried = null;
+    return tried?.key === key
+      ? tried.preview
+      : call("POST", `${base}/preview`, { query, ...(texts.length ? textForm(texts) : {}) });
+  }
+
+  /** Whether a field's value may go into the template. @param {string} kind @param {Edit[]} edits @param {Texts} texts */
+  async #vet(kind, edits, texts) {
+    /** @type {Diagnostic[]} */
+    let errors = [];
+    try {
+      this.#tried = { key: this.#request(texts).key, preview: await this.#draw(texts) };
+    } catch (error) {
+      // These say nothing of the value.
+      if (hasCode(error, "UNREACHABLE") || hasCode(error, "UNAUTHORIZED")) throw error;
+      const faults = hasCode(error, "PROJECT_UNKNOWN") ? [] : faultsOf(error);
+      errors = states.errorsOfValue(
+        this.state,
+        faults,
+        edits.map(({ pointer }) => pointer),
+      );
+    }
+    this.change((state) => states.judged(state, kind, errors));
+    return !errors.length;
   }
 
   #textChanged() {
@@ -196,29 +242,31 @@ export class Editor {
       selected: this.selected,
       onSelect: (place) => this.select(place),
     });
-    if (withForm) showInspector(this.panels.properties, this);
+    if (withForm) {
+      // The fields show the template's own values again.
+      this.state = { ...this.state, refusals: {} };
+      showInspector(this.panels.properties, this);
+    }
     this.#showMarks();
   }
 
-  #showFaults() {
-    const inputFor = (/** @type {Diagnostic} */ fault) =>
-      fault.file === this.subject.sheet?.file && document.getElementById(`cell-${fault.cell}`);
-    /** @param {Diagnostic} fault */
-    const cell = (fault) => {
-      const input = inputFor(fault);
-      if (!input) return location.assign(viewUrl("data", { file: fault.file, tab: fault.tab, cell: fault.cell }));
-      this.showTab("row");
-      input.focus();
-    };
-    const here = { cell, element: (/** @type {Diagnostic} */ fault) => this.reveal(fault) };
-    fill(this.faultPanel, this.faults.length > 0 && faultList(this.faults, here));
-    this.faultPanel.classList.toggle("bad", this.isStale);
+  /** @param {Diagnostic} fault */
+  #revealCell({ file, tab, cell }) {
+    const input = file === this.state.sheet?.file && document.getElementById(`cell-${cell}`);
+    if (!input) return location.assign(viewUrl("data", { file, tab, cell }));
+    this.showTab("row");
+    input.focus();
   }
 
   /** What depends on both the preview and the selection. */
   #showMarks() {
     const placed = this.stage.chosen();
-    this.row.show(this.subject.sheet, this.#picks, placed?.cells ?? []);
+    const { sheet, picks, faults, isStale, preview, refusals } = this.state;
+    this.row.show(sheet, picks, placed?.cells ?? []);
+    this.notice.show(this.#lacksBack() ? "no back" : !isStale ? "" : preview ? "stale" : "no preview");
+    this.faultPanel.show(faults);
+    this.faultPanel.classList.toggle("bad", isStale);
+    this.saving.show();
     const asked = Number(member(valueAt(this.top(this.selected.file), this.selected.pointer), "FontSize"));
     fill(
       this.fitNote,
@@ -226,9 +274,11 @@ export class Editor {
         placed.font_size < asked - 0.05 &&
         `It shrinks to ${placed.font_size.toFixed(1)} pt to fit.`,
     );
-    const faulty = this.faults.filter((fault) => fault.severity === "error").map((fault) => this.#inputOf(fault));
-    for (const input of this.panels.properties.querySelectorAll("[data-key]"))
-      input.ariaInvalid = faulty.some((one) => one === input) ? "true" : null;
+    markFields(
+      this.panels.properties,
+      refusals,
+      errorsOf(faults).map((fault) => this.#inputOf(fault)),
+    );
     this.#showText();
   }
 
@@ -239,7 +289,7 @@ export class Editor {
       this.text.show(
         source,
         pointer,
-        this.faults.filter((fault) => templateOf(fault) === file),
+        this.state.faults.filter((fault) => templateOf(fault) === file),
       );
   }
 

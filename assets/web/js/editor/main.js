@@ -2,12 +2,11 @@
 
 import { get } from "../lib/api.js";
 import { asked, fill, guardLeaving, h, latest, part } from "../lib/dom.js";
-import { acceptDrops } from "../lib/drop.js";
 import { follow } from "../lib/live.js";
 import { member } from "../lib/pointer.js";
 import { load, noDeck, open } from "../lib/project.js";
+import { untilReached } from "../lib/retry.js";
 import { button, icon } from "../lib/ui.js";
-import { upload } from "../lib/upload.js";
 import { add } from "./commands.js";
 import { Editor } from "./editor.js";
 import { askForElement } from "./layers.js";
@@ -43,19 +42,20 @@ async function start(project) {
     ),
     h("section", { class: "inspector", "aria-label": "Template and row" }, editor.tabs, Object.values(editor.panels)),
   );
-  await Promise.all([draft.open(subject.deck.file), subject.loadOutline()]);
+  await Promise.all([draft.open(subject.deck.file), editor.loadOutline()]);
   const top = editor.top(subject.deck.file);
   adder.hidden = !/\.json$/i.test(subject.deck.file) || Boolean(member(top, "SvgFile"));
   editor.stage.element.classList.toggle("fixed", adder.hidden);
   await Promise.all([editor.select(null), editor.refresh(), editor.loadRow()]);
-  const linked = editor.faults.find((fault) => (pointer ? fault.pointer === pointer : fault.line));
+  const linked = editor.state.faults.find((fault) => (pointer ? fault.pointer === pointer : fault.line));
   if (file && project.files.some(({ path }) => path === file))
     await editor.reveal(linked ?? { severity: "warning", code: "", message: "", file, pointer: pointer ?? "" });
 
   guardLeaving(() => draft.isDirty || editor.row.hasUnsaved());
-  acceptDrops(upload);
   const catchUp = latest(async () => {
-    await Promise.all([load().then(({ files }) => draft.catchUp(files)), subject.loadOutline()]);
+    const [{ files, decks: now }] = await Promise.all([untilReached(load), editor.loadOutline()]);
+    editor.change((state) => ({ ...state, decks: now }));
+    await draft.catchUp(files);
     await Promise.all([editor.refresh(), editor.loadRow()]);
   });
   let seen = project.updated_at;

@@ -1,8 +1,10 @@
 // The row of the card on the stage.
 
-import { editElsewhere, googleUrl, isTurned, lettersOf, marking, numberOf, saveCell, unmark } from "../lib/cells.js";
+import { faultsOf } from "../lib/api.js";
+import { editElsewhere, googleUrl, isTurned, lettersOf, numberOf, saveCell } from "../lib/cells.js";
 import { fill, h } from "../lib/dom.js";
 import { viewUrl } from "../lib/project.js";
+import { saveMark } from "../lib/settings.js";
 
 /** @import { RowPage } from "../lib/types.js" */
 
@@ -10,18 +12,20 @@ import { viewUrl } from "../lib/project.js";
 export function rowPanel(reload) {
   const element = h("div", "stack");
   const isEdited = (/** @type {HTMLTextAreaElement} */ area) => area.value !== area.defaultValue;
-  const hasUnsaved = () => [...element.querySelectorAll("textarea")].some(isEdited);
+  const hasTyped = () => [...element.querySelectorAll("textarea")].some(isEdited);
+  /** The cells that are on their way, of whichever card. */
+  let sending = 0;
   /** The sheet that the boxes were filled from, and their card. @type {{sheet: RowPage, card: number} | null} */
   let shown = null;
   const cellsOf = (/** @type {RowPage} */ sheet) => JSON.stringify([sheet.file, sheet.header, sheet.rows]);
 
   return {
     element,
-    hasUnsaved,
+    hasUnsaved: () => sending > 0 || hasTyped(),
     /** @param {RowPage | null} sheet Holds the one row. @param {number} card Differs for each card that the user picks. @param {string[]} marked Addresses. */
     show(sheet, card, marked) {
       // What is being typed stays with the sheet that it was read from, although its row may have moved or gone.
-      const isBeingTyped = shown?.card === card && hasUnsaved();
+      const isBeingTyped = shown?.card === card && hasTyped();
       if (!isBeingTyped) update(sheet, card);
       for (const area of element.querySelectorAll("textarea"))
         area.classList.toggle("marked", marked.includes(area.dataset.cell ?? ""));
@@ -44,10 +48,20 @@ export function rowPanel(reload) {
     const focused = /** @type {HTMLElement | null} */ (element.querySelector(":focus"))?.dataset.cell;
     const fields = row.map(({ address, text }, at) => {
       const area = h("textarea", { rows: 1, readonly: !sheet.hash, "data-cell": address, id: `cell-${address}` }, text);
+      const mark = saveMark(area);
       const save = async () => {
         if (!isEdited(area) || document.querySelector("dialog")) return;
         const typed = area.value;
-        const saved = await marking(area, saveCell(source.sheet, address, typed));
+        sending += 1;
+        const saved = await saveCell(source.sheet, address, typed, () => mark.show({ status: "waiting", faults: [] }))
+          .catch((error) => {
+            mark.show({ status: "refused", faults: faultsOf(error) });
+            // The user has turned to another card, and cannot see the mark.
+            if (!area.isConnected) throw error;
+          })
+          .finally(() => (sending -= 1));
+        if (!saved) return;
+        mark.show(undefined);
         if (saved.text === null) return area.focus();
         if (area.value === typed) area.value = saved.text;
         area.defaultValue = source.sheet.rows[0][at].text = saved.text;
@@ -57,7 +71,7 @@ export function rowPanel(reload) {
       area.addEventListener("keydown", (event) => {
         if (event.key !== "Escape" || event.isComposing) return;
         area.value = area.defaultValue;
-        unmark(area);
+        mark.show(undefined);
         reload();
       });
       const google = googleUrl(sheet, address);
@@ -70,7 +84,8 @@ export function rowPanel(reload) {
         },
         address,
       );
-      return h("div", "property wide", h("label", { for: area.id }, sheet.header[at].text || "No header"), place, area);
+      const label = h("label", { for: area.id }, sheet.header[at].text || "No header");
+      return [h("div", "property wide", label, place, area), mark];
     });
     const title = isTurned(sheet) ? `Column ${lettersOf(row[0].address)}` : `Row ${numberOf(row[0].address)}`;
     const note = sheet.hash

@@ -1,27 +1,45 @@
 // Undo, redo and Save, with their keys.
 
+import { call, faultsOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { button, iconButton, toast, whileBusy } from "../lib/ui.js";
+import { faultList } from "../lib/faults.js";
+import { base } from "../lib/project.js";
+import { button, dialog, iconButton, toast, whileBusy } from "../lib/ui.js";
+import { savingWords } from "./state.js";
 
 /** @import { Draft } from "./draft.js" */
+/** @import { State } from "./state.js" */
 
-/** @param {Draft} draft */
-export function saveBar(draft) {
-  const [undo, redo] = [
-    iconButton("undo", "Undo", () => void draft.undo()),
-    iconButton("redo", "Redo", () => void draft.redo()),
-  ];
+/** The card on the stage may be sound, and another not. @param {Draft} draft */
+async function mayBeSaved(draft) {
+  const tried = await draft
+    .reached(() => call("POST", `${base}/trial`, draft.upload))
+    .catch((error) => faultsOf(error) && []);
+  const options = { action: "Save anyway", danger: true, cancel: "Keep editing", startsOnCancel: true };
+  return !tried.length || dialog("This would stop the render", faultList(tried), options);
+}
+
+/** @param {Draft} draft @param {() => State} current */
+export function saveBar(draft, current) {
+  const undo = iconButton("undo", "Undo", () => void draft.undo());
+  const redo = iconButton("redo", "Redo", () => void draft.redo());
   const saveButton = button("Save", save, "primary");
-  const state = h("span", { class: "note", role: "status" });
+  const words = h("span", { role: "status" });
 
   function show() {
-    undo.disabled = !draft.done.length;
-    redo.disabled = !draft.undone.length;
-    state.textContent = draft.unsaved.length ? "Unsaved" : "Saved";
+    const { isCutOff, steps, unsaved } = draft;
+    const hasRefused = Object.keys(current().refusals).length > 0;
+    const text = savingWords({ isCutOff, hasUnsaved: unsaved.length > 0, hasRefused });
+    undo.disabled = !steps.done.length;
+    redo.disabled = !steps.undone.length;
+    words.className = isCutOff ? "fault" : "note";
+    if (words.textContent !== text) words.textContent = text;
   }
 
   function save() {
-    return draft.save(() => toast("Saved, together with somebody else's changes.")).finally(show);
+    // A fault that is in sight is the user's to save, as work that is half done.
+    const mayGoOn = async () => current().isStale || mayBeSaved(draft);
+    return draft.save(mayGoOn, () => toast("Saved, together with somebody else's changes.")).finally(show);
   }
 
   addEventListener("keydown", (event) => {
@@ -34,5 +52,5 @@ export function saveBar(draft) {
     else draft.undo();
   });
   show();
-  return { element: h("div", "row saving", state, undo, redo, saveButton), show };
+  return { element: h("div", "row saving", words, undo, redo, saveButton), show };
 }

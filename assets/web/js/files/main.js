@@ -1,169 +1,146 @@
 // The project's files: which there are, which no card uses, and which the cards lack.
 
-import { call, faultsOf, get } from "../lib/api.js";
-import { fill, h, latest, part } from "../lib/dom.js";
-import { acceptDrops, choose } from "../lib/drop.js";
-import { faultList } from "../lib/faults.js";
+import { call, faultsOf, get, hasCode } from "../lib/api.js";
+import { fill, guardLeaving, h, latest, part } from "../lib/dom.js";
+import { choose } from "../lib/drop.js";
+import { errorBanner, errorsOf, faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
-import { allFiles, base, fileUrl, load, open, viewUrl, writeFile } from "../lib/project.js";
-import { button, checkbox, dialog, icon, iconButton, panel, toast } from "../lib/ui.js";
-import { fileName, isFont, isImage, isSheet, upload } from "../lib/upload.js";
+import { allFiles, base, fileUrl, load, open } from "../lib/project.js";
+import { region } from "../lib/region.js";
+import { untilReached } from "../lib/retry.js";
+import { button, checkbox, dialog, icon, panel } from "../lib/ui.js";
+import { fileName, replaceFile, upload } from "../lib/upload.js";
 import { count, size } from "../lib/words.js";
+import { fontEntry, otherEntry, pictureEntry } from "./entries.js";
+import { FIRST, UNKNOWN, markRemoval, missingOf, narrow, otherErrors, removed, sectionsOf, showMore } from "./state.js";
 
-/** @import { Diagnostic, Project, ProjectFile } from "../lib/types.js" */
+/** @import { Diagnostic, Project } from "../lib/types.js" */
+/** @import { Shown, State } from "./state.js" */
 
-/** More would load the art of a huge deck at its full size. */
-const SHOWN_AT_ONCE = 60;
+let state = FIRST;
+
+/** @param {(state: State) => State} next */
+function change(next) {
+  state = next(state);
+  draw();
+}
+
+const refresh = latest(async () => {
+  const read = () => Promise.all([load(), allFiles(), get(`${base}/fonts`)]);
+  const [{ decks }, files, families] = await untilReached(read);
+  change((now) => ({ ...now, decks, files, families }));
+  const usage = await untilReached(() => get(`${base}/usage`)).catch((error) => faultsOf(error) && UNKNOWN);
+  change((now) => ({ ...now, usage }));
+});
+
+/** @param {Shown} file */
+async function remove({ path, hash, isUnused }) {
+  const warning = isUnused ? "No card uses it." : "Cards that use it will lack it.";
+  const advice = h("p", {}, `${warning} History can bring it back.`);
+  if (!(await dialog(`Remove ${fileName(path)}?`, advice, { action: "Remove", danger: true }))) return;
+  change((now) => markRemoval(now, path, "removing"));
+  try {
+    const send = () => call("DELETE", fileUrl(path), { headers: { "If-Match": `"${hash}"` } });
+    await untilReached(send, () => change((now) => markRemoval(now, path, "waiting")));
+  } catch (error) {
+    // Another tab may have removed it first, or an earlier try whose answer was lost.
+    const isGone = hasCode(error, "FILE_CHANGED") && (await allFiles()).every((file) => file.path !== path);
+    change((now) => markRemoval(now, path, null));
+    if (!isGone) throw error;
+  }
+  change((now) => removed(now, path));
+}
+
+/** @param {Shown} file */
+async function replace(file) {
+  const [picked] = await choose({ accept: file.path.slice(file.path.lastIndexOf(".")) });
+  if (picked) await replaceFile(file, picked[1]);
+}
+
+const actions = { remove, replace };
+const summary = h("p", "note summary");
+const errors = region(h("div"), errorBanner);
+const missing = region(
+  h("div"),
+  (/** @type {Diagnostic[]} */ faults) =>
+    faults.length > 0 &&
+    h("section", "banner warn", h("h2", {}, `Missing: ${count(faults.length, "file")}`), faultList(faults)),
+);
+
+/** @param {string} title @param {string} kind @param {typeof otherEntry} entry @param {string} advice For when there is none. */
+const section = (title, kind, entry, advice) =>
+  region(
+    h("div"),
+    (/** @type {{files: Shown[], isNarrowed: boolean, more?: number}} */ { files, isNarrowed, more }) => {
+      const entries = files.map((file) => entry(file, actions));
+      return panel(
+        title,
+        files.length ? h("ul", kind, entries) : h("p", "note", isNarrowed ? "None match." : advice),
+        more
+          ? h(
+              "div",
+              {},
+              button(`Show more (${more} left)`, () => change(showMore)),
+            )
+          : null,
+      );
+    },
+  );
+
+const art = section(
+  "Art",
+  "art",
+  pictureEntry,
+  "Drop PNG, JPEG, WebP, TIFF or SVG files anywhere on this page. A cell names one by its file name.",
+);
+const fonts = section(
+  "Fonts",
+  "lines",
+  fontEntry,
+  "Drop a TTF, OTF or WOFF file here, then give its family name as a text's Font in the editor.",
+);
+const others = section("Sheets, templates and the rest", "lines", otherEntry, "Drop a sheet here.");
+
+function draw() {
+  const { files } = state;
+  const { isNarrowed, moreArt, ...lists } = sectionsOf(state);
+  fill(summary, `${count(files.length, "file")}, ${size(files.reduce((sum, file) => sum + file.bytes, 0))}`);
+  errors.show(otherErrors(state));
+  missing.show(missingOf(state));
+  art.show({ files: lists.art, isNarrowed, more: moreArt });
+  fonts.show({ files: lists.fonts, isNarrowed });
+  others.show({ files: lists.others, isNarrowed });
+}
 
 /** @param {Project} project */
-async function start(project) {
-  let stored = await allFiles();
-  /** @type {{unused: string[], missing: Diagnostic[]}} */
-  let usage = { unused: [], missing: [] };
-  let [onlyUnused, shown] = [false, SHOWN_AT_ONCE];
-  const [lists, summary] = [h("div", "stack"), h("p", "note summary")];
+async function start({ decks }) {
+  const files = await allFiles();
   const search = h("input", {
     type: "search",
     placeholder: "Search files",
     "aria-label": "Search files",
-    oninput: () => show(),
+    oninput: () => change((now) => narrow(now, { search: search.value })),
   });
-
-  /** @param {ProjectFile} file */
-  function tools({ path, hash }) {
-    const replace = async () => {
-      const [picked] = await choose({ accept: path.slice(path.lastIndexOf(".")) });
-      if (picked) toast(`Replaced ${(await writeFile(path, picked[1], hash)).path}.`);
-    };
-    const submit = () => call("DELETE", fileUrl(path), { headers: { "If-Match": `"${hash}"` } });
-    const warning = h(
-      "p",
-      {},
-      usage.unused.includes(path) ? "No card uses it." : "Cards that use it will lack it. This cannot be undone.",
-    );
-    const remove = () => dialog(`Remove ${fileName(path)}?`, warning, { action: "Remove", danger: true, submit });
-    return h(
-      "div",
-      "tools",
-      iconButton("upload", `Replace ${path}`, replace),
-      iconButton("trash", `Remove ${path}`, remove),
-    );
-  }
-
-  const flag = (/** @type {ProjectFile} */ { path }) => usage.unused.includes(path) && h("span", "pill warn", "Unused");
-  const link = (/** @type {ProjectFile} */ file, /** @type {string} */ text) =>
-    h("a", { href: file.url, download: fileName(file.path), title: file.path }, text);
-
-  /** @param {ProjectFile} file */
-  function picture(file) {
-    // Most browsers cannot show a TIFF.
-    const image = /\.tiff?$/i.test(file.path)
-      ? h("span", "note", "TIFF")
-      : h("img", { src: `${file.url}?${file.hash.slice(0, 12)}`, alt: "", loading: "lazy" });
-    return h(
-      "li",
-      {},
-      h("div", "picture", image, flag(file)),
-      link(file, fileName(file.path)),
-      h("div", "row apart note", size(file.bytes), tools(file)),
-    );
-  }
-
-  /** @param {ProjectFile} file */
-  function line(file) {
-    const deck = project.decks.find((one) => one.file === file.path)?.name;
-    const view = deck ? viewUrl("editor", { deck }) : isSheet(file.path) && viewUrl("data", { file: file.path });
-    const opener = view && h("a", { class: "button small", href: view, "aria-label": `Open ${file.path}` }, "Open");
-    return h(
-      "li",
-      {},
-      h("span", "grow", link(file, file.path)),
-      flag(file),
-      h("span", "note", size(file.bytes)),
-      opener,
-      tools(file),
-    );
-  }
-
-  function show() {
-    const words = search.value.toLowerCase();
-    const files = stored.filter(
-      ({ path }) => path.toLowerCase().includes(words) && (!onlyUnused || usage.unused.includes(path)),
-    );
-    const [art, fonts] = [files.filter(({ path }) => isImage(path)), files.filter(({ path }) => isFont(path))];
-    const others = files.filter(({ path }) => !isImage(path) && !isFont(path));
-    const none = (/** @type {string} */ advice) => h("p", "note", words || onlyUnused ? "None match." : advice);
-    const more =
-      art.length > shown &&
-      h(
-        "div",
-        {},
-        button(`Show more (${art.length - shown} left)`, () => ((shown += SHOWN_AT_ONCE), show())),
-      );
-    const missing =
-      usage.missing.length > 0 &&
-      h(
-        "section",
-        "banner warn",
-        h("h2", {}, `Missing: ${count(usage.missing.length, "file")}`),
-        faultList(usage.missing),
-      );
-    fill(summary, `${count(stored.length, "file")}, ${size(stored.reduce((sum, file) => sum + file.bytes, 0))}`);
-    fill(
-      lists,
-      missing,
-      panel(
-        "Art",
-        art.length
-          ? h("ul", "art", art.slice(0, shown).map(picture))
-          : none("Drop PNG, JPEG, WebP, TIFF or SVG files anywhere on this page. A cell names one by its file name."),
-        more,
-      ),
-      panel(
-        "Fonts",
-        fonts.length
-          ? h("ul", "lines", fonts.map(line))
-          : none("Drop a TTF, OTF or WOFF file here, then type its family name as a text's Font. Lato is built in."),
-      ),
-      panel(
-        "Sheets, templates and the rest",
-        others.length ? h("ul", "lines", others.map(line)) : none("Drop a sheet here."),
-      ),
-    );
-  }
-
-  const refresh = latest(async () => {
-    [project, stored] = await Promise.all([load(), allFiles()]);
-    show();
-    // While the project has errors, nothing is known to be unused.
-    const unknown = { unused: [], missing: [] };
-    usage = project.decks.length ? await get(`${base}/usage`).catch((error) => faultsOf(error) && unknown) : unknown;
-    show();
-  });
-
-  const uploader = button(
-    [icon("upload"), "Upload files"],
-    async () => upload(await choose({ multiple: true })),
-    "primary",
-  );
   fill(
     part("view"),
     h(
       "div",
       "toolbar",
       search,
-      checkbox("Only unused", false, (on) => ((onlyUnused = on), show())),
+      checkbox("Only unused", false, (onlyUnused) => change((now) => narrow(now, { onlyUnused }))),
       summary,
-      uploader,
+      button("Upload a folder", async () => upload(await choose({ webkitdirectory: true }))),
+      button([icon("upload"), "Upload files"], async () => upload(await choose({ multiple: true })), "primary"),
     ),
-    lists,
+    h("div", "stack", errors, missing, art, fonts, others),
   );
-  show();
-  acceptDrops(upload);
-  let revision = "";
-  follow((state) => {
-    if (state.updated_at !== revision) refresh();
-    revision = state.updated_at;
+  change((now) => ({ ...now, decks, files }));
+  guardLeaving(() => Object.keys(state.removals).length > 0);
+  let inputs = "";
+  follow((live) => {
+    if (!live.busy) change((now) => ({ ...now, errors: errorsOf(live.faults) }));
+    if (live.inputs !== inputs) refresh();
+    inputs = live.inputs;
   });
 }
 

@@ -1,178 +1,195 @@
 // Every card of the latest render.
 
-import { get } from "../lib/api.js";
+import { faultsOf } from "../lib/api.js";
 import { asked, fill, h, latest, part, remember } from "../lib/dom.js";
-import { faultList } from "../lib/faults.js";
+import { errorsOf, faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
-import { pdfButton } from "../lib/printing.js";
-import { noDeck, open, render, thumbnailUrl, viewUrl } from "../lib/project.js";
-import { isPair, paintTile, tileHeight } from "../lib/tile.js";
-import { button, checkbox, empty, segments, select } from "../lib/ui.js";
+import { downloadPdf } from "../lib/printing.js";
+import { load, noDeck, open, render, viewUrl } from "../lib/project.js";
+import { region } from "../lib/region.js";
+import { untilReached } from "../lib/retry.js";
+import { button, empty, icon, segments } from "../lib/ui.js";
 import { count } from "../lib/words.js";
-import { windowedGrid } from "./window.js";
+import { cardGrid, fetchPage } from "./cards.js";
+import { cellFilters, filterMenus } from "./filters.js";
+import {
+  addressOf,
+  begin,
+  choose,
+  isListed,
+  listed,
+  partOf,
+  queryOf,
+  showAll,
+  withProject,
+  withRender,
+} from "./state.js";
 
-/** @import { State } from "../lib/live.js" */
-/** @import { CardPage, Project } from "../lib/types.js" */
+/** @import { Diagnostic, Project } from "../lib/types.js" */
+/** @import { State } from "./state.js" */
 
-const PAGE = 120;
-const FILTERS = ["q", "deck", "group", "tag", "warned", "since"];
+let state = begin(asked());
+
+/** @param {(state: State) => State} next */
+function change(next) {
+  const { choice } = state;
+  state = next(state);
+  if (state.choice !== choice) remember(addressOf(state.choice));
+  draw();
+  if (!isListed(state) && !state.refusal.length) list();
+}
+
+/** @param {() => Promise<unknown>} task */
+async function attempt(task) {
+  try {
+    await task();
+  } catch (error) {
+    change((now) => ({ ...now, refusal: faultsOf(error) }));
+  }
+}
+
+const list = latest(() =>
+  attempt(async () => {
+    const { job } = state;
+    if (!job || isListed(state)) return;
+    const query = queryOf(state);
+    const page = await fetchPage(job, query);
+    change((now) => listed(now, { job, query, page }));
+  }),
+);
+
+const catchUp = latest(async () => {
+  const project = await untilReached(load).catch((error) => faultsOf(error) && null);
+  if (project) change((now) => withProject(now.job === project.latest ? now : { ...now, refusal: [] }, project));
+});
+
+const grid = cardGrid();
+const menus = filterMenus(change);
+const tests = cellFilters(change);
+const search = h("input", {
+  type: "search",
+  placeholder: "Search cards",
+  "aria-label": "Search cards",
+  oninput: () => change((now) => choose(now, { q: search.value })),
+});
+const sides = segments(
+  "Sides",
+  [
+    ["front", "Fronts"],
+    ["back", "Backs"],
+    ["both", "Both"],
+  ],
+  "front",
+  (value) => change((now) => choose(now, { sides: value })),
+);
+const downloadButton = button(
+  [icon("download"), "Download PDF"],
+  () => (change((now) => ({ ...now, refusal: [] })), attempt(() => downloadPdf(partOf(state)))),
+  "primary",
+);
+
+/** @param {State} state */
+function summaryOf({ listing, choice }) {
+  if (!listing) return null;
+  const { total, all, edition, editions } = listing.page;
+  return { total, all, edition, editions, deck: choice.deck, isComparison: Boolean(listing.query.since) };
+}
+
+const summary = region(
+  h("p", { class: "note summary", role: "status" }),
+  (/** @type {ReturnType<typeof summaryOf>} */ counts) => {
+    if (!counts) return null;
+    const { total, all, edition, editions, deck } = counts;
+    if (!counts.isComparison) return (total === all ? "" : `${total.toLocaleString("en")} of `) + count(all, "card");
+    const elsewhere = editions.filter(({ name, changes }) => name !== edition && changes > 0);
+    const toPrint = editions.find(({ name }) => name === edition)?.to_print;
+    return [
+      count(total, "change"),
+      ...elsewhere.map(({ name, changes }) => [
+        " · ",
+        button(`${changes} in ${name}`, () => change((now) => choose(now, { edition: name ?? "" })), "small quiet"),
+      ]),
+      toPrint
+        ? [" · ", h("a", { href: viewUrl("print", { deck, edition }) }, `Print ${count(toPrint, "card")}`)]
+        : null,
+    ];
+  },
+);
+
+const banner = region(h("div"), (/** @type {{faults: Diagnostic[], hasCards: boolean}} */ { faults, hasCards }) => {
+  const errors = errorsOf(faults).length;
+  const title = errors
+    ? `${count(errors, "error")} stopped the render${hasCards ? ". These are the cards from before." : ""}`
+    : count(faults.length, "warning");
+  const isOpen = errors > 0 || faults.length <= 2 || asked().has("faults");
+  const attributes = { class: `banner ${errors ? "bad" : "warn"}`, open: isOpen, ontoggle: () => grid.arrange() };
+  return faults.length > 0 && h("details", attributes, h("summary", {}, title), faultList(faults));
+});
+
+const refusal = region(
+  h("div", { role: "alert" }),
+  (/** @type {Diagnostic[]} */ faults) => faults.length > 0 && h("div", "banner bad", faultList(faults)),
+);
+
+/** Why there is no card to see, if there is none. @param {State} state */
+function absenceOf({ hasDecks, job, listing, progress, faults, choice }) {
+  if (!hasDecks) return { kind: "deck" };
+  if (!job) return progress ? { kind: "making", progress } : { kind: errorsOf(faults).length ? "errors" : "render" };
+  if (!listing || listing.page.total) return null;
+  const isUnchanged = choice.since && listing.page.editions.every(({ changes }) => !changes);
+  return { kind: isUnchanged ? "change" : "match" };
+}
+
+const notice = region(h("div"), (/** @type {ReturnType<typeof absenceOf>} */ absence) => {
+  if (!absence) return null;
+  const { kind, progress } = absence;
+  if (kind === "deck") return noDeck();
+  if (progress) {
+    const { done, total } = progress;
+    return empty(
+      "Making your cards",
+      h("progress", { "aria-label": "Progress", max: total || null, value: total ? done : null }),
+    );
+  }
+  if (kind === "change" || kind === "match")
+    return empty(
+      kind === "change" ? "Nothing has changed" : "No card matches",
+      button("Show all cards", () => change(showAll)),
+    );
+  return empty(
+    "No cards yet",
+    kind === "errors" && h("p", {}, "They appear as soon as the errors above are mended."),
+    button("Render again", () => render()),
+  );
+});
+
+const toolbar = h("div", "toolbar", search, summary, sides, downloadButton);
+const filters = h("div", "narrowing", menus.element, tests.element);
+
+function draw() {
+  const { choice, hasDecks, faults, job } = state;
+  toolbar.hidden = filters.hidden = banner.hidden = !hasDecks;
+  if (search.value !== choice.q) search.value = choice.q;
+  sides.show(choice.sides || "front");
+  menus.show(state);
+  tests.show(state);
+  summary.show(summaryOf(state));
+  banner.show({ faults, hasCards: Boolean(job) });
+  refusal.show(errorsOf(state.refusal).filter(({ message }) => faults.every((known) => known.message !== message)));
+  notice.show(absenceOf(state));
+  grid.show(hasDecks ? state.listing : null, choice.sides || "front");
+}
 
 /** @param {Project} project */
 function start(project) {
-  if (!project.decks.length) return fill(part("view"), noDeck());
-  const grid = windowedGrid();
-  const [filters, summary, notice, faults] = [
-    h("div", "row filters"),
-    h("p", { class: "note summary", role: "status" }),
-    h("div"),
-    h("div"),
-  ];
-  let job = project.latest;
-  let shownFaults = "";
-  let offered = "";
-
-  /** @param {string} name @param {string} value */
-  const choose = (name, value) => (remember({ [name]: value }), refresh());
-  const search = h("input", {
-    type: "search",
-    placeholder: "Search cards",
-    "aria-label": "Search cards",
-    value: asked().get("q"),
-    oninput: () => choose("q", search.value),
+  fill(part("view"), toolbar, filters, refusal, banner, notice, grid.element);
+  change((now) => withProject({ ...now, progress: { done: 0, total: 0 } }, project));
+  follow((live) => {
+    change((now) => withRender(now, live));
+    if (!live.busy || live.latest !== state.job) catchUp();
   });
-  const sides = segments(
-    "Sides",
-    [
-      ["front", "Fronts"],
-      ["back", "Backs"],
-      ["both", "Both"],
-    ],
-    asked().get("sides") ?? "front",
-    (value) => choose("sides", value),
-  );
-
-  /** @param {CardPage} page */
-  function offerFilters({ decks, groups, tags, warned }) {
-    const offer = JSON.stringify([decks, groups, tags, warned]);
-    if (offer === offered) return;
-    offered = offer;
-    /** @param {string} name @param {string} label @param {string} all @param {import("../lib/ui.js").Choice[]} choices */
-    const menu = (name, label, all, choices) =>
-      select([["", all], ...choices], asked().get(name) ?? "", (value) => choose(name, value), { "aria-label": label });
-    fill(
-      filters,
-      decks.length > 1 && menu("deck", "Deck", "All decks", decks),
-      groups.length > 0 && menu("group", "Group", "All groups", groups),
-      tags.length > 0 && menu("tag", "Tag", "All tags", tags),
-      project.snapshots.length > 0 &&
-        menu(
-          "since",
-          "Changes",
-          "Changed or not",
-          project.snapshots.map(({ name }) => [name, `Changed since ${name}`]),
-        ),
-      (warned > 0 || asked().has("warned")) &&
-        checkbox(`With warnings (${warned})`, asked().has("warned"), (on) => choose("warned", on ? "true" : "")),
-    );
-  }
-
-  function clearFilters() {
-    remember(Object.fromEntries(FILTERS.map((name) => [name, ""])));
-    search.value = offered = "";
-    return refresh();
-  }
-
-  const refresh = latest(async () => {
-    if (!job) return;
-    const since = project.snapshots.find(({ name }) => name === asked().get("since"))?.job;
-    const [path, query] = [
-      `/jobs/${job}/cards`,
-      { ...Object.fromEntries(FILTERS.map((name) => [name, asked().get(name)])), since, limit: PAGE },
-    ];
-    const shownJob = job;
-    /** @type {CardPage} */
-    const first = await get(path, query);
-    const pages = new Map([[0, Promise.resolve(first)]]);
-    /** @type {import("../lib/tile.js").Scene} */
-    const scene = {
-      since,
-      picture(card, side, pixels, isBefore) {
-        if (!since || !isBefore) return thumbnailUrl(shownJob, card, side, pixels);
-        // A face with no PNG is drawn from the files as they are now, which is not how it was.
-        return card.front && thumbnailUrl(since, card, side, pixels);
-      },
-      link: (card, side) =>
-        viewUrl("editor", { deck: card.deck, item: card.id, side: side === "back" && card.back && side }),
-      sides: asked().get("sides") ?? "front",
-      shape: Math.min(first.shape ?? 1.4, 2),
-    };
-    const ticket = {};
-    current = ticket;
-
-    offerFilters(first);
-    const reprint =
-      since && first.to_print
-        ? [" · ", h("a", { href: viewUrl("print") }, `Print ${count(first.to_print, "card")}`)]
-        : null;
-    const among = first.total === first.all ? "" : `${first.total.toLocaleString("en")} of `;
-    fill(summary, since ? count(first.total, "change") : among + count(first.all, "card"), reprint);
-    const nothing = since && !asked().get("q") ? "Nothing has changed" : "No card matches";
-    fill(notice, !first.total && empty(nothing, button("Show all cards", clearFilters)));
-    grid.show({
-      total: first.total,
-      least: (innerWidth < 600 ? 150 : 196) * (isPair(scene) ? 2 : 1),
-      height: (width) => tileHeight(scene, width),
-      async paint(cell, index, width) {
-        const offset = index - (index % PAGE);
-        if (!pages.has(offset)) pages.set(offset, get(path, { ...query, offset }));
-        const entry = (await pages.get(offset))?.entries[index - offset];
-        if (entry && cell.isConnected && current === ticket) paintTile(cell, entry, scene, width);
-      },
-    });
-  });
-  /** Tells a page that arrives late that the grid has moved on. */
-  let current = {};
-
-  /** @param {State} state */
-  function showState(state) {
-    if (state.latest !== job) {
-      job = state.latest;
-      refresh();
-    }
-    const errors = state.faults.filter((fault) => fault.severity === "error").length;
-    if (!job) {
-      const { done, total } = state.render?.progress ?? { done: 0, total: 0 };
-      const progress = h("progress", { "aria-label": "Progress", max: total || null, value: total ? done : null });
-      fill(
-        notice,
-        state.busy
-          ? empty("Making your cards", progress)
-          : empty(
-              "No cards yet",
-              h("p", {}, errors ? "They appear as soon as the errors above are mended." : ""),
-              button("Render again", () => render()),
-            ),
-      );
-    }
-    if (state.busy || JSON.stringify(state.faults) === shownFaults) return;
-    shownFaults = JSON.stringify(state.faults);
-    const title = errors
-      ? `${count(errors, "error")} stopped the render${job ? ". These are the cards from before." : ""}`
-      : count(state.faults.length, "warning");
-    const isOpen = errors > 0 || state.faults.length <= 2 || asked().has("faults");
-    const details = h(
-      "details",
-      { class: `banner ${errors ? "bad" : "warn"}`, open: isOpen, ontoggle: () => grid.arrange() },
-      h("summary", {}, title),
-      faultList(state.faults),
-    );
-    fill(faults, state.faults.length > 0 && details);
-    grid.arrange();
-  }
-
-  fill(part("view"), h("div", "toolbar", search, filters, summary, sides, pdfButton()), faults, notice, grid.list);
-  refresh();
-  follow(showState);
+  // Taking a snapshot in another window is no event.
+  addEventListener("focus", catchUp);
 }
 
 await open(start);

@@ -16,8 +16,8 @@ const TILE_PX = 300;
 export function changedCards(version, since) {
   const element = h("section", "stack", h("p", "note", "Comparing the cards…"));
   const list = h("ul", { class: "cards", "aria-label": "Changed cards" });
-  /** @type {{entries: Entry[], total: number, shape: number, sides: string, fault: string}} */
-  const state = { entries: [], total: 0, shape: 1.4, sides: "front", fault: "" };
+  /** @type {{entries: Entry[], total: number, extent: CardPage["extent_mm"], edition: string | null, sides: string, fault: string}} */
+  const state = { entries: [], total: 0, extent: null, edition: null, sides: "front", fault: "" };
   const sides = segments(
     "Side",
     [
@@ -36,7 +36,7 @@ export function changedCards(version, since) {
       /** @type {CardPage} */
       const page = await get(`${base}/versions/${version}/cards`, { since, offset: state.entries.length, limit: PAGE });
       state.entries.push(...page.entries);
-      Object.assign(state, { total: page.total, shape: Math.min(page.shape ?? state.shape, 2), fault: "" });
+      Object.assign(state, { total: page.total, extent: page.extent_mm, edition: page.edition, fault: "" });
     } catch (error) {
       state.fault = faultsOf(error).find((fault) => fault.severity === "error")?.message ?? "";
     }
@@ -46,27 +46,32 @@ export function changedCards(version, since) {
   /** @type {import("../lib/tile.js").Scene["picture"]} */
   function picture(card, side, pixels, isBefore) {
     if (side === "back" && !card.back) return null;
-    const query = { deck: card.deck, item: card.id, side, size: thumbnailSize(pixels) };
+    const query = { deck: card.deck, edition: state.edition, item: card.id, side, size: thumbnailSize(pixels) };
     return url(`${base}/thumbnail`, { ...query, version: isBefore ? since : version });
   }
 
   function drawCards() {
     const tiles = state.entries.map((entry) => {
       const tile = h("li");
-      paintTile(tile, entry, { since, sides: state.sides, shape: state.shape, picture }, TILE_PX);
+      paintTile(tile, entry, { since, sides: state.sides, extent: state.extent, picture }, TILE_PX);
       return tile;
     });
     fill(list, tiles);
   }
 
   function draw() {
-    const { entries, total, fault } = state;
+    const { entries, total, edition, fault } = state;
     const hasBacks = entries.some(({ now, before }) => now?.back || before?.back);
     drawCards();
     fill(
       element,
       total > 0 && [
-        h("div", "row apart", h("h3", {}, `${count(total, "card")}, before and after`), hasBacks && sides),
+        h(
+          "div",
+          "row apart",
+          h("h3", {}, `${count(total, "card")}${edition ? ` of ${edition}` : ""}, before and after`),
+          hasBacks && sides,
+        ),
         list,
       ],
       !total && !fault && h("p", "note", "No card looks different."),

@@ -1,15 +1,18 @@
 // Calls to the server. Every failure is a Problem.
 
+import { inPageWords } from "./wording.js";
+
 /** @import { Diagnostic } from "./types.js" */
 
 export class Problem extends Error {
   /** @param {number} status @param {Diagnostic[]} diagnostics @param {any} [answer] The server's whole answer. */
   constructor(status, diagnostics, answer) {
     const first = diagnostics.find((one) => one.severity === "error") ?? diagnostics[0];
-    super(first.message);
+    const { message, hint } = inPageWords(first);
+    super(message);
     this.status = status;
     this.code = first.code;
-    this.hint = first.hint;
+    this.hint = hint;
     this.diagnostics = diagnostics;
     this.answer = answer;
   }

@@ -4,6 +4,7 @@ import { call, get, hasCode } from "./api.js";
 import { askWhose } from "./clash.js";
 import { h } from "./dom.js";
 import { base, fileUrl, viewUrl } from "./project.js";
+import { untilReached } from "./retry.js";
 
 /** @import { RowPage } from "./types.js" */
 
@@ -98,11 +99,12 @@ export async function readRows(query) {
  * @param {RowPage} sheet Its hash goes on naming a file in which its addresses hold.
  * @param {string} cell
  * @param {string} text
+ * @param {() => void} [onCutOff] It goes on trying while the server is out of reach.
  * @returns {Promise<Saved>}
  */
-export function saveCell(sheet, cell, text) {
+export function saveCell(sheet, cell, text, onCutOff) {
   const save = async () => {
-    const saved = await write({ file: sheet.file, hash: sheet.hash, cell, text });
+    const saved = await untilReached(() => write({ file: sheet.file, hash: sheet.hash, cell, text }), onCutOff);
     sheet.hash = saved.hash ?? sheet.hash;
     return saved;
   };

@@ -1,8 +1,11 @@
 // Diagnostics, each with links to its cell and its element.
 
+import { cureButtons } from "./cures.js";
 import { h } from "./dom.js";
 import { name, viewUrl } from "./project.js";
 import { icon } from "./ui.js";
+import { inPageWords } from "./wording.js";
+import { count } from "./words.js";
 
 /** @import { Diagnostic } from "./types.js" */
 
@@ -42,7 +45,8 @@ function faultItem(fault, here) {
     const text = line ? `Line ${line} of ${template}` : `In ${template}`;
     places.push([text, viewUrl("editor", { file: template, pointer, item }), here.element]);
   }
-  const message = places.length ? link(fault.message, places[0][1], places[0][2]) : h("span", {}, fault.message);
+  const words = inPageWords(fault);
+  const message = places.length ? link(words.message, places[0][1], places[0][2]) : h("span", {}, words.message);
   message.className = "message";
   const where = h(
     "div",
@@ -51,5 +55,18 @@ function faultItem(fault, here) {
     !places.length && file,
     fault.count && h("span", {}, `${fault.count} times`),
   );
-  return h("li", fault.severity, icon("warning"), h("div", {}, message, fault.hint && h("p", {}, fault.hint), where));
+  const hint = words.hint && h("p", {}, words.hint);
+  return h("li", fault.severity, icon("warning"), h("div", {}, message, hint, where, name && cureButtons(fault)));
 }
+
+export const errorsOf = (/** @type {Diagnostic[]} */ faults) => faults.filter((fault) => fault.severity === "error");
+
+/** The errors of the newest render, for a view that does not show its cards. @param {Diagnostic[]} errors */
+export const errorBanner = (errors) =>
+  errors.length > 0 &&
+  h(
+    "details",
+    { class: "banner bad", open: true },
+    h("summary", {}, `${count(errors.length, "error")} stopped the render`),
+    faultList(errors),
+  );

@@ -2,6 +2,7 @@
 
 import { Problem, call, escapePath, get, send, url } from "./api.js";
 import { fill, h, part } from "./dom.js";
+import { acceptDrops } from "./drop.js";
 import { empty } from "./ui.js";
 
 /** @import { Query } from "./api.js" */
@@ -34,10 +35,13 @@ export const load = () => get(`${base}/overview`);
 /** @returns {Promise<ProjectFile[]>} */
 export const allFiles = async () => (await get(base)).files;
 
-/** Starts a view, or says why the project cannot be shown. @param {(project: Project) => unknown} start */
+/** Starts a view, on which files can be dropped, or says why the project cannot be shown. @param {(project: Project) => unknown} start */
 export async function open(start) {
   try {
-    await start(await load());
+    // That module needs this one.
+    const [project, { upload }] = await Promise.all([load(), import("./upload.js")]);
+    acceptDrops(upload);
+    await start(project);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const reason = error.code === "PROJECT_UNKNOWN" ? "It may have been renamed, or be in the trash." : error.hint;
@@ -51,8 +55,8 @@ export async function open(start) {
 export const noDeck = () =>
   empty(
     "This project has no deck",
-    h("p", {}, "Upload a template named NAME.deck.json, or start a new project from a sheet."),
-    h("a", { class: "button", href: viewUrl("files") }, "Go to Files"),
+    h("p", {}, "Drop a sheet on this page to make one, or start from a design."),
+    h("a", { class: "button", href: viewUrl("decks") }, "Go to Decks"),
   );
 
 /** @param {string} path */
@@ -95,12 +99,12 @@ export async function ended(job) {
 export const thumbnailSize = (pixels) =>
   Math.min(1024, Math.ceil((pixels * Math.min(devicePixelRatio, 1.6)) / 64) * 64);
 
-/** @param {string} job @param {Card} card @param {"front" | "back"} side @param {number} pixels Of the longer side, on screen. @param {string} [project] */
-export function thumbnailUrl(job, card, side, pixels, project = name) {
+/** @param {string} job @param {Card} card @param {"front" | "back"} side @param {number} pixels Of the longer side, on screen. @param {string} [project] @param {string | null} [edition] */
+export function thumbnailUrl(job, card, side, pixels, project = name, edition = null) {
   const size = thumbnailSize(pixels);
   const path = card[side];
   if (path) return url(`/jobs/${job}/thumbnails/${escapePath(path)}`, { size });
   return card.front || side === "back"
     ? null
-    : url(`/projects/${project}/thumbnail`, { deck: card.deck, item: card.id, side, size, job });
+    : url(`/projects/${project}/thumbnail`, { deck: card.deck, edition, item: card.id, side, size, job });
 }

@@ -4,6 +4,7 @@ import { call } from "./api.js";
 import { fill, h, part } from "./dom.js";
 import { base } from "./project.js";
 import { button } from "./ui.js";
+import { sentenceOf } from "./wording.js";
 import { ago, moment } from "./words.js";
 
 /** @import { Told } from "./live.js" */
@@ -43,7 +44,7 @@ export function showReading(state) {
   if (!bar.isConnected) part("view").before(bar);
   const { read_at: at, read_fault: fault } = state;
   bar.classList.toggle("bad", Boolean(fault));
-  const why = fault ? [fault.message, fault.hint].filter(Boolean).join(" ") : "";
+  const why = fault ? sentenceOf([fault]) : "";
   // A screen reader would say it again at every change.
   if (reason.dataset.why !== why) fill(reason, fault && [h("b", {}, `${subjectOf(state)} could not be read. `), why]);
   reason.dataset.why = why;

@@ -2,6 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import { pieceImage } from "./piece.js";
+import { boxOf, shapeOf } from "./proportion.js";
 import { icon } from "./ui.js";
 import { spaced } from "./words.js";
 
@@ -13,7 +14,7 @@ import { spaced } from "./words.js";
  * @property {(card: Card, side: "front" | "back", pixels: number, isBefore: boolean) => string | null} picture
  * @property {(card: Card, side: "front" | "back") => string} [link]
  * @property {string} sides `front`, `back` or `both`.
- * @property {number} shape
+ * @property {[number, number] | null} extent The greatest width and height of its pieces, in mm.
  */
 
 const PAIR_GAP_PX = 8;
@@ -22,7 +23,10 @@ const PAIR_GAP_PX = 8;
 export const isPair = (scene) => Boolean(scene.since) || scene.sides === "both";
 
 /** @param {Scene} scene @param {number} width */
-const faceHeight = (scene, width) => (isPair(scene) ? (width - PAIR_GAP_PX) / 2 : width) * scene.shape;
+const faceWidth = (scene, width) => (isPair(scene) ? (width - PAIR_GAP_PX) / 2 : width);
+
+/** @param {Scene} scene @param {number} width */
+const faceHeight = (scene, width) => faceWidth(scene, width) * shapeOf(scene.extent);
 
 /** With its caption. @param {Scene} scene @param {number} width */
 export const tileHeight = (scene, width) => faceHeight(scene, width) + (scene.since ? 104 : 34);
@@ -39,11 +43,13 @@ export function paintTile(cell, { now, before, cells }, scene, width) {
   /** @param {Card | null} shown @param {"front" | "back"} which @param {string} alt @param {string} absent */
   const face = (shown, which, alt, absent) => {
     if (!shown) return h("div", "face", h("span", "absent", absent));
-    const src = scene.picture(shown, which, Math.max(height, height / scene.shape), shown === before);
+    const box = boxOf(shown.size_mm, scene.extent, faceWidth(scene, width));
+    const src = scene.picture(shown, which, Math.max(...box), shown === before);
     if (!src) return h("div", "face", h("span", "absent", shown === before && !shown.front ? "No picture" : "No back"));
     const image =
       kept.find((old) => old.alt === alt) ?? pieceImage({ alt, onload: () => image.classList.add("loaded") });
     if (image.getAttribute("src") !== src) image.src = src;
+    Object.assign(image.style, shown.size_mm && { width: `${box[0]}px`, height: `${box[1]}px` });
     return h("div", "face", image);
   };
   const faces = h("div", "faces");

@@ -57,6 +57,7 @@
  * @property {string} id
  * @property {string} name
  * @property {number} copies
+ * @property {[number, number] | null} size_mm
  * @property {string | null} front
  * @property {string | null} back
  * @property {string[]} warnings
@@ -71,12 +72,25 @@
  * @property {number} total
  * @property {number | null} to_print
  * @property {number | null} to_discard
+ * @property {string | null} edition
+ * @property {{name: string | null, changes: number, to_print: number, to_discard: number}[]} editions
  * @property {number} all
  * @property {number} warned
  * @property {string[]} decks
  * @property {string[]} groups
  * @property {string[]} tags
- * @property {number | null} shape
+ * @property {{name: string, values: string[] | null}[]} columns
+ * @property {[number, number] | null} extent_mm
+ */
+
+/**
+ * @typedef {object} DeckSheet
+ * @property {string} deck
+ * @property {string} template
+ * @property {string | null} source
+ * @property {boolean} is_linked
+ * @property {string | null} file
+ * @property {string | null} tab
  */
 
 /** @typedef {{address: string, text: string}} Cell */
@@ -95,7 +109,7 @@
  */
 
 /** @typedef {{id: string, name: string, cell: string | null}} OutlineItem */
-/** @typedef {{has_back: boolean, items: OutlineItem[]}} Outline */
+/** @typedef {{has_back: boolean, file: string | null, tab: string | null, items: OutlineItem[]}} Outline */
 
 /** @typedef {[x: number, y: number, width: number, height: number]} Box In mm. */
 /** @typedef {{file: string, pointer: string, type: string, box: Box, cells: string[], font_size: number | null}} Placed */

@@ -1,10 +1,13 @@
 // The template's Pdf settings. Each is saved as it is changed.
 
-import { h } from "../lib/dom.js";
-import { readSettings, writeSetting } from "../lib/settings.js";
-import { checkbox, field, panel, select } from "../lib/ui.js";
+import { fill, h } from "../lib/dom.js";
+import { saveMark } from "../lib/settings.js";
+import { field } from "../lib/ui.js";
+import { shownValue } from "../lib/unsaved.js";
 
-/** @import { Choice } from "../lib/ui.js" */
+/** @import { Settings } from "../lib/unsaved.js" */
+/** @typedef {(pointer: string, value: unknown) => void} Save */
+/** @typedef {{label: HTMLElement, control: HTMLElement, show: (value: unknown) => void}} Option */
 
 /** The first choice is what holds when the key is not given. @type {[key: string, label: string, choices: [string, string][]][]} */
 const MENUS = [
@@ -53,42 +56,89 @@ const FLAGS = [
   ["Calibration", "Add a sheet to line up the backs"],
 ];
 
-export async function optionsPanel() {
-  const read = await readSettings();
-  const shown = (/** @type {string} */ key) => {
-    const value = read(`/Pdf/${key}`) ?? "";
-    return Array.isArray(value) ? value.join(", ") : String(value);
+const pointerOf = (/** @type {string} */ key) => `/Pdf/${key}`;
+
+export const POINTERS = [...MENUS, ...LENGTHS, ...FLAGS].map(([key]) => pointerOf(key));
+
+const textOf = (/** @type {unknown} */ value) => (Array.isArray(value) ? value.join(", ") : String(value ?? ""));
+
+/** @param {string} label @param {[string, string][]} known @param {(value: unknown) => void} save @returns {Option} */
+function menu(label, known, save) {
+  const control = h("select", { onchange: () => save(control.value) });
+  /** @param {unknown} value */
+  function show(value) {
+    const text = textOf(value) || known[0][0];
+    const word = known.find(([one]) => one.toLowerCase() === text.toLowerCase())?.[0];
+    const choices = word ? known : [...known, [text, text]];
+    fill(
+      control,
+      choices.map(([one, name]) => h("option", { value: one, selected: one === (word ?? text) }, name)),
+    );
+  }
+  return { label: field(label, control), control, show };
+}
+
+/** @param {string} label @param {string} usual @param {(value: unknown) => void} save @returns {Option} */
+function length(label, usual, save) {
+  const onchange = () => control.reportValidity() && save(control.value ? control.valueAsNumber : undefined);
+  const control = h("input", { type: "number", min: 0, step: "any", onchange });
+  /** A pair, or a length with a unit, does not fit the box. @param {unknown} value */
+  function show(value) {
+    const isNumber = !Array.isArray(value) && !Number.isNaN(Number(textOf(value)));
+    control.value = isNumber ? textOf(value) : "";
+    control.placeholder = isNumber ? usual : textOf(value);
+  }
+  return { label: field(label, control), control, show };
+}
+
+/** @param {string} label @param {(value: unknown) => void} save @returns {Option} */
+function flag(label, save) {
+  const control = h("input", { type: "checkbox", onchange: () => save(control.checked || undefined) });
+  return {
+    label: h("label", "check", control, label),
+    control,
+    show: (value) => (control.checked = textOf(value) === "true"),
   };
-  const menus = MENUS.map(([key, label, known]) => {
-    const current =
-      known.find(([word]) => word.toLowerCase() === shown(key).toLowerCase())?.[0] ?? (shown(key) || known[0][0]);
-    const isCustom = !known.some(([word]) => word === current);
-    /** @type {Choice[]} */
-    const choices = isCustom ? [...known, current] : known;
-    return field(
-      label,
-      select(choices, current, (word) =>
-        writeSetting(`/Pdf/${key}`, isCustom && word === current ? read(`/Pdf/${key}`) : word),
-      ),
-    );
-  });
-  const lengths = LENGTHS.map(([key, label, usual]) => {
-    const pair = Array.isArray(read(`/Pdf/${key}`)) || Number.isNaN(Number(shown(key)));
-    const input = h("input", {
-      type: "number",
-      min: 0,
-      step: "any",
-      value: pair ? null : shown(key),
-      placeholder: pair ? shown(key) : usual,
+}
+
+/** @param {Save} save */
+export function optionFields(save) {
+  /** @type {((settings: Settings) => void)[]} */
+  const shows = [];
+  /** @param {string} key @param {(save: (value: unknown) => void) => Option} make */
+  function option(key, make) {
+    const pointer = pointerOf(key);
+    const { label, control, show } = make((value) => save(pointer, value));
+    const mark = saveMark(control);
+    /** @type {string | null} */
+    let shown = null;
+    shows.push((settings) => {
+      const value = shownValue(settings, pointer);
+      // A control whose value is the same is left alone, as it may be in use.
+      if (textOf(value) !== shown) show(value);
+      shown = textOf(value);
+      mark.show(settings.changes[pointer]);
     });
-    input.addEventListener(
-      "change",
-      () => input.reportValidity() && writeSetting(`/Pdf/${key}`, input.value ? input.valueAsNumber : undefined),
-    );
-    return field(label, input);
-  });
-  const flags = FLAGS.map(([key, label]) =>
-    checkbox(label, shown(key) === "true", (on) => writeSetting(`/Pdf/${key}`, on || undefined)),
+    return h("div", "option", label, mark);
+  }
+  const element = h(
+    "div",
+    "stack",
+    h(
+      "div",
+      "options",
+      MENUS.map(([key, label, known]) => option(key, (own) => menu(label, known, own))),
+    ),
+    h(
+      "div",
+      "lengths",
+      LENGTHS.map(([key, label, usual]) => option(key, (own) => length(label, usual, own))),
+    ),
+    h(
+      "div",
+      "flags",
+      FLAGS.map(([key, label]) => option(key, (own) => flag(label, own))),
+    ),
   );
-  return panel("Print at home", h("div", "options", menus), h("div", "lengths", lengths), h("div", "flags", flags));
+  return { element, show: (/** @type {Settings} */ settings) => shows.forEach((one) => one(settings)) };
 }

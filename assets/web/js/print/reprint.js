@@ -1,111 +1,107 @@
 // What has been printed, and printing only what has changed since.
 
 import { call, get } from "../lib/api.js";
-import { fill, h, latest } from "../lib/dom.js";
-import { downloadPdfs, forgetDownloads, lastDownloaded } from "../lib/printing.js";
-import { base, load, name, render, viewUrl } from "../lib/project.js";
+import { h } from "../lib/dom.js";
+import { downloadName, downloadPdfs, forgetDownloads, lastDownloads } from "../lib/printing.js";
+import { base, load, render, viewUrl } from "../lib/project.js";
 import { isReadRecently } from "../lib/reading.js";
+import { region } from "../lib/region.js";
+import { untilReached } from "../lib/retry.js";
 import { settingsWritten } from "../lib/settings.js";
-import { button, icon, panel, toast } from "../lib/ui.js";
+import { button, icon, toast } from "../lib/ui.js";
 import { ago, count } from "../lib/words.js";
+import { verdictOf } from "./state.js";
 
-/** @import { State } from "../lib/live.js" */
+/** @import { Part } from "../lib/printing.js" */
 /** @import { CardPage, Job } from "../lib/types.js" */
+/** @import { State } from "./state.js" */
 
 const SNAPSHOT = "printed";
 
-/** What can be said of a printed deck that equals the cards of `job`. @param {State | null} state @param {string | null} job */
-function verdictOn(state, job) {
-  if (!state) return "Whether your printed deck is up to date is not known until the server answers.";
-  if (state.busy || state.latest !== job) return "Comparing your printed deck with the newest cards…";
-  if (state.read_fault) return "Your printed deck may be out of date: what is linked could not be read.";
-  if (!state.current) return "Your printed deck may be out of date: the newest cards could not be made.";
-  if (state.read_at && !isReadRecently(state))
-    return `Your printed deck matches what was read ${ago(state.read_at)}. Press Refresh to see if that has changed.`;
-  return "Your printed deck is up to date.";
+/** @param {Part} part @returns {Promise<State["comparison"]>} */
+export async function compare(part) {
+  const { snapshots, latest: job } = await load();
+  const printed = snapshots.find(({ name }) => name === SNAPSHOT);
+  if (!printed || !job) return "unprinted";
+  /** @type {CardPage} */
+  const page = await get(`/jobs/${job}/cards`, { ...part, since: printed.job });
+  return { job, printed, toPrint: page.to_print ?? 0, toDiscard: page.to_discard ?? 0 };
 }
 
-export function reprintPanel() {
-  const body = h("div", "stack");
-  /** @type {Job | null} */
-  let changesJob = null;
-  const verdict = h("b");
-  /** @type {State | null} */
-  let known = null;
-  /** The render that the panel compares with. @type {string | null} */
-  let compared = null;
+/** The cards on the table are those of the last PDFs, even if the sheet has moved on since. @param {Part} part */
+export async function markPrinted(part) {
+  /** @template T @param {() => Promise<T>} task */
+  const reached = (task) => untilReached(task, () => toast("Not noted yet. Trying again…", "error"));
+  /** @type {{jobs: Job[]}} */
+  const { jobs } = await reached(() => get(`${base}/jobs`, { status: "succeeded", limit: 1000 }));
+  const downloads = lastDownloads(jobs);
+  for (const { id } of downloads.length ? downloads : [await reached(() => render(part))])
+    await reached(() => call("PUT", `${base}/snapshots/${SNAPSHOT}`, { json: { job: id } }));
+  forgetDownloads(jobs);
+  const last = downloads.at(-1);
+  const which = downloads.length > 1 ? `${downloads.length} downloads, of which the last` : "the download that";
+  toast(`Noted: you have the cards ${last ? `of ${which} was made ${ago(last.created_at)}` : "as they are now"}.`);
+}
 
-  /** @param {State | null} state */
-  function showState(state) {
-    known = state;
-    const text = verdictOn(state, compared);
-    if (verdict.textContent !== text) fill(verdict, text);
-  }
+/** Gives its lists of cards to take out. @param {Part} part */
+export async function printChanges(part) {
+  await settingsWritten();
+  const job = await render({ ...part, changed_since: SNAPSHOT, outputs: "png,pdf" });
+  downloadPdfs(job, part, "changes");
+  return (job.files ?? []).filter(({ path }) => /(^|\/)discard\.csv$/.test(path));
+}
 
-  /** The cards on the table are those of the last PDF, even if the sheet has moved on since. */
-  async function markPrinted() {
-    /** @type {Job[]} */
-    const jobs = (await get(`${base}/jobs`, { status: "succeeded", limit: 1000 })).jobs;
-    const downloaded = lastDownloaded(jobs);
-    const job = downloaded?.id ?? (await render()).id;
-    await call("PUT", `${base}/snapshots/${SNAPSHOT}`, { json: { job } });
-    forgetDownloads(jobs);
-    changesJob = null;
-    toast(
-      downloaded
-        ? `Noted: you have the cards of the download that was made ${ago(downloaded.created_at)}.`
-        : "Noted: you have the cards as they are now.",
-    );
-    await refresh();
-  }
+/** @param {State} state */
+function verdict(state) {
+  const readAt = state.live?.read_at;
+  return {
+    offline: "Whether your printed deck is up to date is not known until the server answers.",
+    comparing: "Comparing your printed deck with the newest cards…",
+    unread: "Your printed deck may be out of date: what is linked could not be read.",
+    failed: "Your printed deck may be out of date: the newest cards could not be made.",
+    aged: `Your printed deck matches what was read ${readAt && ago(readAt)}. Press Refresh to see if that has changed.`,
+    current: "Your printed deck is up to date.",
+  }[verdictOf(state, state.live !== null && isReadRecently(state.live))];
+}
 
-  async function printChanges() {
-    await settingsWritten();
-    changesJob = await render({ changed_since: SNAPSHOT, outputs: "png,pdf" });
-    downloadPdfs(changesJob, "-changes");
-    await refresh();
-  }
+/** @param {State} state */
+function sliceOf(state) {
+  const { comparison, part, discardLists } = state;
+  if (comparison === null || comparison === "unprinted") return comparison;
+  const { toPrint, toDiscard, printed } = comparison;
+  const same = toPrint || toDiscard ? null : verdict(state);
+  return { toPrint, toDiscard, same, part, discardLists, age: ago(printed.created_at) };
+}
 
-  const mark = button("I printed this", markPrinted);
-  const refresh = latest(async () => {
-    const project = await load();
-    const snapshot = project.snapshots.find((one) => one.name === SNAPSHOT);
-    if (!snapshot || !project.latest)
-      return fill(
-        body,
+/** @param {{mark: () => void, print: () => void}} actions */
+export function reprintBody(actions) {
+  const mark = button("I printed this", actions.mark);
+  const print = button([icon("download"), "Print what changed"], actions.print, "primary");
+  const element = region(h("div", "stack"), (/** @type {ReturnType<typeof sliceOf>} */ slice) => {
+    if (!slice) return null;
+    if (slice === "unprinted")
+      return [
         h("p", "note", "Say when you have printed the deck. From then on you can print only the cards that change."),
         h("div", "row", mark),
-      );
-    /** @type {CardPage} */
-    const { to_print: toPrint, to_discard: toDiscard } = await get(`/jobs/${project.latest}/cards`, {
-      since: snapshot.job,
+      ];
+    const { toPrint, toDiscard, same, part, discardLists, age } = slice;
+    const printed = `The deck that you printed was made ${age}.`;
+    if (same) return [h("p", {}, h("b", {}, same)), h("p", "note", printed)];
+    const lists = discardLists.map(({ path, url }) => {
+      const edition = path.split("/").at(-2);
+      const label = `List of cards to take out${edition ? ` of ${edition}` : ""}`;
+      return [" ", h("a", { href: url, download: downloadName(edition ?? "", "discard.csv") }, label)];
     });
-    compared = project.latest;
-    showState(known);
-    const printed = `The deck that you printed was made ${ago(snapshot.created_at)}.`;
-    if (!toPrint && !toDiscard) return fill(body, h("p", {}, verdict), h("p", "note", printed));
-    const discard = changesJob?.files?.find(({ path }) => path === "discard.csv");
-    fill(
-      body,
+    return [
       h(
         "p",
         {},
-        h("b", {}, `${count(toPrint ?? 0, "card")} to print, ${toDiscard} to take out. `),
-        h("a", { href: viewUrl("gallery", { since: SNAPSHOT }) }, "See before and after"),
+        h("b", {}, `${count(toPrint, "card")} to print, ${toDiscard} to take out. `),
+        h("a", { href: viewUrl("gallery", { ...part, since: SNAPSHOT }) }, "See before and after"),
       ),
-      h(
-        "p",
-        "note",
-        printed,
-        discard && [" ", h("a", { href: discard.url, download: `${name}-discard.csv` }, "List of cards to take out")],
-      ),
-      h(
-        "div",
-        "row",
-        Boolean(toPrint) && button([icon("download"), "Print what changed"], printChanges, "primary"),
-        mark,
-      ),
-    );
+      h("p", "note", printed, lists),
+      h("div", "row", toPrint > 0 && print, mark),
+    ];
   });
-  return { element: panel("Reprint", body), refresh, showState };
+  return { element, show: (/** @type {State} */ state) => element.show(sliceOf(state)) };
 }
