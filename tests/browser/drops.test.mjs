@@ -45,7 +45,7 @@ journey("an updated folder is one version, twice over, and makes no second copy 
     await audit(page);
     await replace(page);
     await showsColor(front(page, "Fox"), BAND, color);
-    await showsColor(front(page, "Eel"), [0.5, 0.45], color);
+    await showsColor(front(page, "Eel"), [0.25, 0.45], color);
     assert.equal(await versionsOf(studio), at + 2);
   }
   assert.deepEqual(await pathsOf(studio), [
