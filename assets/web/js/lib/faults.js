@@ -11,6 +11,9 @@ import { count } from "./words.js";
 
 const MOST_SHOWN = 50;
 
+/** A Google Sheet goes by its id, which tells nobody anything. */
+const sheetName = (file = "") => (/^[\w-]{20,}$/.test(file) ? "the linked sheet" : file);
+
 /** The JSON file that a diagnostic's pointer or line is in. @param {Diagnostic} fault */
 export const templateOf = (fault) => (fault.pointer != null || fault.line ? (fault.template ?? fault.file) : undefined);
 
@@ -40,7 +43,7 @@ function faultItem(fault, here) {
   };
   /** @type {[string, string, typeof here.cell][]} */
   const places = [];
-  if (cell) places.push([`Cell ${cell} of ${tab ?? file}`, viewUrl("data", { file, tab, cell }), here.cell]);
+  if (cell) places.push([`Cell ${cell} of ${tab || sheetName(file)}`, viewUrl("data", { file, tab, cell }), here.cell]);
   if (template) {
     const text = line ? `Line ${line} of ${template}` : `In ${template}`;
     places.push([text, viewUrl("editor", { file: template, pointer, item }), here.element]);

@@ -16,6 +16,9 @@ export { fileName, isFont, isImage, isSheet } from "./placing.js";
 /** @import { ProjectFile } from "./types.js" */
 /** @typedef {{hash: string, files: ProjectFile[]}} Stored */
 
+/** A longer list may scroll, and then needs the keyboard's focus. */
+const FEW = 4;
+
 /** @param {string[]} paths */
 const some = (paths) => paths.slice(0, 12).join(", ") + (paths.length > 12 ? " and more" : "");
 
@@ -48,7 +51,7 @@ async function askWhere(placements) {
     return [h("li", {}, h("label", "field", h("span", {}, given), menu))];
   });
   if (!lines.length) return paths;
-  const list = h("ul", { class: "namesakes", tabindex: 0, "aria-label": "Files to replace" }, lines);
+  const list = h("ul", { class: "namesakes", tabindex: lines.length > FEW && 0, "aria-label": "Files to replace" }, lines);
   const added = placements.length - lines.length;
   const note = h(
     "p",
