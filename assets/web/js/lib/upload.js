@@ -140,8 +140,7 @@ export async function upload(picked) {
       if (!(await store(files, project))) return upload(picked);
       await report(files);
     }
-    // The import step adds art through this module.
-    if (sheets.length) await (await import("../import/dialog.js")).importSheets(sheets);
+    if (sheets.length && (await store(sheets, await readProject()))) await report(sheets);
   });
 }
 
