@@ -11,7 +11,7 @@ import { spaced } from "../lib/words.js";
  */
 
 /** @type {Record<string, string>} */
-const LABELS = { VAlign: "Vertical align", SizeMM: "Size", BleedMM: "Bleed", OutputDPI: "Resolution", Color: "Colour" };
+const LABELS = { VAlign: "Vertical align", SizeMM: "Size", BleedMM: "Bleed", OutputDPI: "Resolution", Color: "Colour", Name: "Name of this part" };
 
 const labelFor = (/** @type {string} */ key) => LABELS[key] ?? spaced(key).replace("color", "colour");
 
@@ -31,7 +31,7 @@ function typed(text, schema) {
 }
 
 /** The browser's own reading of a CSS colour, as a colour input needs it. @param {string} color */
-function hex(color) {
+export function hex(color) {
   const canvas = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
   canvas.fillStyle = color;
   return /^#/.test(String(canvas.fillStyle)) ? String(canvas.fillStyle) : "#000000";

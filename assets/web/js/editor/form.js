@@ -26,6 +26,8 @@ const FIRST = {
 /** These hold elements or long lists, and are edited in the list of elements or in the text. */
 const STRUCTURE =
   /^(type|children|cases|back|components|constants|variants|icons|replace|rows|lookups|params|fields|prefabs|tables|pdf|tts|\$schema)$/i;
+/** A side has these only for its elements to read. The design's settings change them. */
+const CARRIED = /^(color|source)$/i;
 
 let isMoreOpen = false;
 
@@ -51,7 +53,9 @@ export function propertyForm(schema, element, role, context, onChange) {
   const first = new Set([
     ...(role === "back" ? ["Background"] : []),
     ...(FIRST[type] ?? []),
-    ...Object.keys(element).map(spelt),
+    ...Object.keys(element)
+      .map(spelt)
+      .filter((key) => role === "element" || !CARRIED.test(key)),
   ]);
   const isListed = (/** @type {string} */ key) => !STRUCTURE.test(key) && !place.includes(key);
   const rest = Object.keys(known).filter((key) => isListed(key) && !first.has(key));

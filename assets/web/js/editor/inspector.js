@@ -6,6 +6,7 @@ import { join, member, valueAt } from "../lib/pointer.js";
 import { button, icon, iconButton } from "../lib/ui.js";
 import { upload } from "../lib/upload.js";
 import { duplicate, remove, reorder, siblingsOf } from "./commands.js";
+import { designPanel } from "./design.js";
 import { isObject, typeOf } from "./elements.js";
 import { propertyForm } from "./form.js";
 
@@ -26,7 +27,7 @@ export function showInspector(holder, editor) {
   const context = {
     columns: subject.columns,
     resolve: (/** @type {string} */ text) =>
-      text.replace(/\[\[(\w+)\]\]/g, (_, name) => String(member(constants, name))),
+      text.replace(/\[\[([^[\]]+)\]\]/g, (_, name) => String(member(constants, name))),
   };
   /** @param {string} key @param {unknown} value */
   const onChange = (key, value) => {
@@ -59,6 +60,7 @@ export function showInspector(holder, editor) {
   const focused = holder.contains(document.activeElement) && document.activeElement;
   fill(
     holder,
+    role !== "element" && designPanel(editor),
     h("div", "row apart", h("h2", {}, title), h("div", "tools", tools)),
     file !== subject.deck.file && h("p", "note", `In ${file}`),
     editor.fitNote,

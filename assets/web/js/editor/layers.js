@@ -1,11 +1,14 @@
 // The elements of one side as a list, and the dialog that adds one.
 
 import { fill, h } from "../lib/dom.js";
-import { join, valueAt } from "../lib/pointer.js";
+import { join, member, valueAt } from "../lib/pointer.js";
 import { dialog, field, icon, segments, select } from "../lib/ui.js";
 import { KINDS, childrenAt, iconOf, labelOf, sideAt } from "./elements.js";
 
 /** @import { Place } from "./elements.js" */
+
+/** @param {any} element */
+const nameOf = (element) => String(member(element, "Name") ?? "").trim() || labelOf(element);
 
 /**
  * @param {HTMLElement} holder
@@ -25,7 +28,7 @@ export function showLayers(holder, { file, top, side, selected, onSelect }) {
       h("span", {}, label),
     );
     const inner = Array.isArray(children)
-      ? children.map((child, at) => entry(join(list, at), labelOf(child), iconOf(child)))
+      ? children.map((child, at) => entry(join(list, at), nameOf(child), iconOf(child)))
       : [];
     return h("li", {}, choice, inner.length > 0 && h("ul", {}, inner));
   };

@@ -21,7 +21,7 @@ use serde_json::{Map, Value};
 
 use super::artwork::Ground;
 use super::playing;
-use super::slots::{Slots, label, letters_needed};
+use super::slots::{Slots, label};
 use crate::base::units::SizeMm;
 
 const LENGTHS: [&str; 10] =
@@ -95,7 +95,7 @@ impl<'a> Filler<'a> {
         fields
     }
 
-    /// Nothing for a plain group that has lost all its children.
+    /// Nothing for a plain group that has lost all its children, unless it holds a space open.
     fn element(&mut self, fields: &Map<String, Value>, condition: Option<String>) -> Option<Value> {
         let mut filled = Map::new();
         for (key, value) in fields.iter().filter(|(key, _)| !key.starts_with('@')) {
@@ -111,7 +111,8 @@ impl<'a> Filler<'a> {
             filled.entry("MinFontSize").or_insert(number(SMALLEST_PT));
         }
         let is_emptied = fields.contains_key("Children") && !filled.contains_key("Children");
-        (!is_emptied || filled.contains_key("Type")).then(|| filled.into())
+        let is_seen = ["Type", "RelativeWeight"].iter().any(|key| filled.contains_key(*key));
+        (!is_emptied || is_seen).then(|| filled.into())
     }
 
     fn value(&mut self, key: &str, value: &Value) -> Option<Value> {
@@ -158,7 +159,7 @@ impl<'a> Filler<'a> {
                 Some("lead") if label(column).is_empty() => String::new(),
                 Some("lead") => format!("<b>{}:</b> ", label(column)),
                 Some("caps") => label(column).to_uppercase(),
-                Some("width") => letters_needed(slot, column).to_string(),
+                Some("width") => self.slots.stat_weight(column).to_string(),
                 Some("symbols") => self.slots.symbol_condition().unwrap_or_default(),
                 Some("pictures") => self.slots.back_picture_condition().unwrap_or_default(),
                 Some("ground") => match self.slots.usual_ground() {
@@ -192,11 +193,8 @@ impl<'a> Filler<'a> {
     }
 
     fn holds(&self, words: &str) -> bool {
-        let is_true = |fact: &str| match fact {
-            "wide" => self.size.width > self.size.height,
-            "small" => self.scale < 0.85,
-            _ => self.slots.holds(fact),
-        };
+        let is_true =
+            |fact: &str| if fact == "wide" { self.size.width > self.size.height } else { self.slots.holds(fact) };
         let is_met = |word: &str| word.strip_prefix('!').map_or_else(|| is_true(word), |fact| !is_true(fact));
         words.split_whitespace().all(|word| word.split('|').any(is_met))
     }

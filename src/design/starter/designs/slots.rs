@@ -33,6 +33,8 @@ pub struct Slots<'a> {
     pub artwork: &'a Artwork,
     /// Positions among the columns.
     held: HashMap<&'static str, Vec<usize>>,
+    /// In letters.
+    stat_room: usize,
 }
 
 pub fn is_printed(column: &Column) -> bool {
@@ -42,14 +44,15 @@ pub fn is_printed(column: &Column) -> bool {
 impl<'a> Slots<'a> {
     /// `room` is how many letters the design has for a slot, at its own size. What does not fit moves on, whole.
     pub fn new(design: Design, room: &Value, scale: f64, columns: &'a [Column<'a>], artwork: &'a Artwork) -> Self {
-        let mut slots = Self { columns, artwork, held: HashMap::new() };
+        let room = |slot: &str| room[slot].as_f64().map_or(usize::MAX, |letters| (letters * scale.min(1.0)) as usize);
+        let mut slots = Self { columns, artwork, held: HashMap::new(), stat_room: room("stat") };
         for (role, slot, ..) in SLOTS {
             slots.held.insert(slot, (0..columns.len()).filter(|&at| columns[at].role == Some(role)).collect());
         }
         slots.adapt_to(design);
 
         for (_, slot, most, next) in SLOTS {
-            let mut letters = room[slot].as_f64().map_or(usize::MAX, |letters| (letters * scale.min(1.0)) as usize);
+            let mut letters = room(slot);
             let mut kept = Vec::new();
             for at in slots.held.remove(slot).unwrap_or_default() {
                 let needed = letters_needed(slot, &columns[at]);
@@ -70,7 +73,12 @@ impl<'a> Slots<'a> {
             Design::Playtest => self.shift(&["colour"], "type", |column| !colours::has_codes(column)),
             Design::Playing => {
                 self.shift(&["colour", "type", "title", "stat", "detail"], "suit", playing::has_suits);
-                self.shift(&["title", "cost", "stat", "type", "detail"], "rank", playing::has_ranks);
+                // An index has no label, so it takes no stat that would be a riddle without one.
+                let is_untitled = !self.holds("title");
+                let needs_no_label = |column: &Column| is_untitled || ["rank", "value"].contains(&&*column.key());
+                self.shift(&["title"], "rank", playing::has_ranks);
+                self.shift(&["stat", "type", "detail"], "rank", |it| playing::has_ranks(it) && needs_no_label(it));
+                self.shift(&["cost"], "rank", playing::has_ranks);
             }
             // These have little but a title, so a card's only words take its place.
             Design::Party | Design::Token | Design::Counter => self.shift(&["rules"], "title", |_| true),
@@ -107,11 +115,13 @@ impl<'a> Slots<'a> {
         match fact {
             // Pictures that are named after the titles may come later.
             "art" => self.first("art").is_some_and(|art| !art.cells.is_empty() || art.has_pictures),
+            "art-column" => !self.all("art").is_empty(),
             "text" => ["rules", "detail", "flavour"].iter().any(|slot| self.holds(slot)),
             "short" => self.most_letters() <= 110 && self.all("detail").len() < 2,
             "long" => self.most_letters() > 260,
             "very-long" => self.most_letters() > 480,
             "tiny-title" => title_letters() <= 3,
+            "wordy-title" => title_letters() > 18,
             "long-title" => title_letters() > 32,
             "symbols" if self.artwork.pictures.is_empty() => {
                 self.first("art").is_some_and(|art| ["icon", "symbol"].iter().any(|word| art.key().contains(word)))
@@ -127,6 +137,13 @@ impl<'a> Slots<'a> {
             "long-back" => self.back_words().iter().any(|word| word.chars().count() > 24),
             slot => !self.all(slot).is_empty(),
         }
+    }
+
+    /// A stat's share of their row. All are equally wide if that leaves room for the widest.
+    pub fn stat_weight(&self, stat: &Column) -> usize {
+        let stats = self.all("stat");
+        let widest = stats.iter().map(|&at| letters_needed("stat", &self.columns[at])).max().unwrap_or(0);
+        if widest * stats.len() <= self.stat_room { 1 } else { letters_needed("stat", stat) }
     }
 
     /// The ground that all symbols share.
@@ -170,7 +187,7 @@ fn longest(column: &Column) -> usize {
 }
 
 /// The width of a column's place, in small letters. A stat's value is twice as large as its label.
-pub fn letters_needed(slot: &str, column: &Column) -> usize {
+fn letters_needed(slot: &str, column: &Column) -> usize {
     match slot {
         "stat" => label(column).chars().count().max(longest(column).min(12) * 3 / 2).max(4) + 2,
         "cost" => longest(column),
