@@ -1,5 +1,6 @@
 //! The fonts that a project can use: its own first, then the built-in ones, and the system's last.
 
+mod bundled;
 mod families;
 mod file;
 mod invalid;
@@ -12,6 +13,7 @@ use bytes::Bytes;
 use fontique::{Attributes, Blob, Collection, CollectionOptions, QueryStatus, SourceCache, Synthesis};
 use parley::{FontContext, FontData, FontStyle, FontWeight, LayoutContext};
 
+pub use self::bundled::BUNDLED_FAMILIES;
 pub use self::families::families;
 use self::file::Flaw;
 pub use self::file::is_font;
@@ -134,6 +136,7 @@ impl Fonts {
             // Of two equal faces the first is taken, so a project's own Lato wins.
             collection.register_fonts(blob.clone(), None);
         }
+        bundled::register(&mut collection);
         let renamed = fontique::FontInfoOverride { family_name: Some(SYMBOLS), ..Default::default() };
         collection.register_fonts(symbols.clone(), Some(renamed));
         let paths: Vec<&str> = sound.iter().map(|(path, _)| path.as_str()).collect();
@@ -264,7 +267,9 @@ impl Fonts {
         if let Some(invalid) = self.unidentified().or(self.invalid.first()) {
             hint = format!("{} {hint}", invalid.suspicion());
         }
-        Diagnostic::new(Code::FontMissing, message).hint(hint).correct(family, known)
+        Diagnostic::new(Code::FontMissing, message)
+            .hint(hint)
+            .correct(family, known.into_iter().chain(BUNDLED_FAMILIES))
     }
 
     /// The warning for an absent family that has another after it in a list, if an invalid file may be its own.

@@ -2,6 +2,7 @@
 
 mod caching;
 mod commands;
+mod designs;
 mod drive;
 mod guard;
 mod harness;
