@@ -84,11 +84,9 @@ impl Quotes {
                 '\'' if before.is_ascii_digit() && open_single.is_none() && !after.is_alphabetic() => {}
                 '"' => {
                     let ends_word = !before.is_whitespace() && after.is_whitespace();
-                    in_double = if in_double {
-                        starts_word && after.is_alphanumeric() && before.is_whitespace()
-                    } else {
-                        !ends_word
-                    };
+                    // Each paragraph of a long quotation opens it again.
+                    let opens_again = before.is_whitespace() && after.is_alphanumeric();
+                    in_double = if in_double { opens_again } else { !ends_word };
                     let mark = self.double[usize::from(!in_double)];
                     marks[at] = Some(mark);
                     // A mark that brings its own space takes the place of a typed one.

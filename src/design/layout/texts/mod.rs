@@ -26,6 +26,8 @@ use crate::paint::scene::{Node, Origin};
 
 /// Print is hard to read below this.
 const SMALLEST_PT: f64 = 5.0;
+const AMONG_SHAPES_HINT: &str =
+    "Shorten it, or leave it more room: an element with KeepClear or Clip takes some of its box.";
 
 pub struct TextContent {
     shaped: Shaped,
@@ -201,6 +203,7 @@ impl Pass<'_> {
         let is_cause = text.fit_group.is_none() || text.shaped.fit(area.size(), f64::MAX).size_pt <= fit.size_pt;
         let may_warn = fit.overflows || (setting.on_face && is_cause);
         if may_warn && let Some(warning) = fit_warning(shown, text.shaped.size_pt(), &text.source) {
+            let warning = if text.shaped.contours.is_empty() { warning } else { warning.hint(AMONG_SHAPES_HINT) };
             self.report(text.origin.locate(warning));
         }
         if let Some(group) = text.fit_group.take() {

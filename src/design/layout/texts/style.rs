@@ -91,7 +91,8 @@ impl Pass<'_> {
     /// On a Grid, `Columns` are those of its children.
     fn text_columns(&mut self, scope: &Scope<'_>) -> usize {
         let Some(columns) = self.get(scope, props::COLUMNS) else { return 1 };
-        if self.get(scope, props::MODE) == Some(Mode::Grid) {
+        let has_children = scope.layers().any(|layer| !layer.children().is_empty());
+        if has_children && self.get(scope, props::MODE) == Some(Mode::Grid) {
             return 1;
         }
         if columns.0 > MOST_COLUMNS {

@@ -80,3 +80,14 @@ fn quotation_marks_are_those_of_the_language() {
         assert!(shown(with(plain.clone(), json!({"SmartQuotes": true}))).png == shown(plain).png);
     }
 }
+
+#[test]
+fn the_root_s_quotation_marks_reach_the_cells_of_an_svg_template() {
+    let drawing = r#"<svg xmlns="http://www.w3.org/2000/svg" width="60mm" height="30mm" viewBox="0 0 60 30">
+        <g><rect id="card" width="60" height="30" fill="white"/><text id="name" x="5" y="15" font-size="6">a</text></g></svg>"#;
+    let project = |name: &str, is_smart: bool| {
+        let root = json!({"SvgFile": "card.svg", "SheetFile": "cards.csv", "Language": "de", "SmartQuotes": is_smart});
+        deck(&root, &[("card.svg", drawing.as_bytes()), ("cards.csv", format!("card,name\n,Ein {name}").as_bytes())])
+    };
+    assert_same_cards(&project("'Wort'", true), &project("‚Wort‘", false));
+}
