@@ -1,13 +1,16 @@
-// A new project from a sheet, a zip, a folder or a link.
+// A new project from a sheet, a zip, a folder, a link or a design.
 
-import { call, faultsOf, form } from "../lib/api.js";
+import { askDesign } from "../import/designs.js";
+import { importStep } from "../import/dialog.js";
+import { isZip, stage } from "../import/staged.js";
+import { faultsOf } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { acceptDrops, choose } from "../lib/drop.js";
 import { faultList } from "../lib/faults.js";
 import { button, icon, whileBusy } from "../lib/ui.js";
 import { fileName, isSheet } from "../lib/upload.js";
 
-/** @import { Options } from "../lib/api.js" */
+/** @import { Material } from "../import/staged.js" */
 /** @import { Picked } from "../lib/drop.js" */
 
 /** A name that a project may have. @param {string} title */
@@ -21,37 +24,47 @@ function projectName(title) {
   );
 }
 
-/** @param {Picked} files @returns {[name: string, Options]} */
+/** @param {Picked} files @returns {[name: string, Material]} */
 function describe(files) {
   const stem = (/** @type {string} */ path) => fileName(path).replace(/(\.deck)?\.\w+$/, "");
-  const [[first, file]] = files;
-  if (files.length === 1 && /\.zip$/i.test(first)) {
+  const [[first]] = files;
+  if (isZip(files)) {
     // A downloaded project keeps its name to the letter.
     const name = /^[a-z0-9][\w.-]{0,63}$/i.test(stem(first)) ? stem(first) : projectName(stem(first));
-    return [name, { body: file, headers: { "Content-Type": "application/zip" } }];
+    return [name, { files }];
   }
   const folder = first.split("/")[0];
   if (files.every(([path]) => path.startsWith(`${folder}/`))) {
-    return [projectName(folder), { body: form(files.map(([path, inner]) => [path.slice(folder.length + 1), inner])) }];
+    return [projectName(folder), { files: files.map(([path, inner]) => [path.slice(folder.length + 1), inner]) }];
   }
-  return [projectName(stem(files.find(([path]) => isSheet(path))?.[0] ?? first)), { body: form(files) }];
+  return [projectName(stem(files.find(([path]) => isSheet(path))?.[0] ?? first)), { files }];
+}
+
+/** @param {string} wanted @param {Material} material */
+async function create(wanted, material) {
+  const staged = await stage(material);
+  const hasNoStep = staged.isGame || !(material.files || material.query?.link);
+  const name = hasNoStep
+    ? (await staged.accept(staged.choices, wanted)).name
+    : await importStep(staged, { title: "From your sheet to a deck", name: wanted });
+  if (name) location.assign(`/studio/${name}/gallery`);
 }
 
 export function starter() {
   const faults = h("div", { role: "alert" });
 
-  /** @type {(wanted: string, options: Options) => Promise<void>} */
-  const create = (wanted, options) =>
+  /** @type {(wanted: string, material: Material) => Promise<void>} */
+  const start = (wanted, material) =>
     whileBusy(zone, async () => {
       fill(faults);
       try {
-        const { name } = await call("POST", `/projects/${wanted}/start`, options);
-        location.assign(`/studio/${name}/gallery`);
+        await create(wanted, material);
       } catch (error) {
         fill(faults, faultList(faultsOf(error)));
+        faults.scrollIntoView({ block: "nearest" });
       }
     });
-  const take = (/** @type {Picked} */ files) => files.length && create(...describe(files));
+  const take = (/** @type {Picked} */ files) => files.length && start(...describe(files));
   acceptDrops(take);
 
   const link = h("input", {
@@ -61,8 +74,9 @@ export function starter() {
   });
   const onsubmit = (/** @type {Event} */ event) => (
     event.preventDefault(),
-    create("google-sheet", { query: { link: link.value.trim() } })
+    start("google-sheet", { query: { link: link.value.trim() } })
   );
+  const fromDesign = () => askDesign("Start a game", (design) => create(design, { query: { design } }));
   const zone = h(
     "section",
     "zone",
@@ -74,7 +88,8 @@ export function starter() {
       "row",
       button("Choose files", async () => take(await choose({ multiple: true })), "primary"),
       button("Choose a folder", async () => take(await choose({ webkitdirectory: true }))),
-      button("Try a sample", () => create("sample", { query: { sample: true } })),
+      button("Start from a design", fromDesign),
+      button("Try a sample", () => start("sample", { query: { sample: true } })),
     ),
     h("form", { class: "row link", onsubmit }, link, h("button", {}, "Use link")),
     faults,
