@@ -105,6 +105,11 @@ impl LastRead {
             return fetch();
         }
         if self.freshness == Freshness::LastRead
+            && let Some(answer) = self.just_read(stem)
+        {
+            return Ok(answer);
+        }
+        if self.freshness == Freshness::LastRead
             && let Some(recalled) = self.recall(stem)
         {
             self.note(stem, Attempt::Recalled);
@@ -118,6 +123,12 @@ impl LastRead {
             Err(fault) => self.note(stem, Attempt::Failed(fault.clone())),
         }
         answer
+    }
+
+    /// What the link has given since this memory was lent.
+    fn just_read<T: Copied>(&self, stem: &Stem) -> Option<T> {
+        let Attempt::Read { note, bytes } = lock(&self.attempts).get(&stem.key)?.clone() else { return None };
+        T::from_copy(serde_json::from_str(&note).ok()?, bytes).ok()
     }
 
     /// `None` if the link has to be asked. A copy that cannot be read is as good as none.

@@ -19,6 +19,8 @@ pub enum Scope {
     /// A full render or a poll. It shows which links the project uses, and ends with [`Files::settle_links`].
     Whole,
     Part,
+    /// Files that are no project yet. Nothing is kept beyond their lease.
+    Unstored,
 }
 
 /// Whether such a run got as far as every link.
@@ -91,6 +93,15 @@ impl Files {
         let last_read = Arc::new(LastRead::new(freshness, known.collect()));
         self.lease.links = Some(Arc::new(Links { project_id, scope, lent_at, had_any, last_read }));
         Ok(self)
+    }
+
+    /// Runs on these files then ask each link only once between them.
+    pub(crate) fn remembering_links(mut self) -> Self {
+        let last_read = Arc::new(LastRead::new(Freshness::LastRead, Default::default()));
+        let links =
+            Links { project_id: String::new(), scope: Scope::Unstored, lent_at: now(), had_any: false, last_read };
+        self.lease.links = Some(Arc::new(links));
+        self
     }
 
     pub(crate) fn last_read(&self) -> Arc<LastRead> {

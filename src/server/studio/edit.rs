@@ -65,6 +65,16 @@ pub async fn edit_json(State(app): State<App>, Json(request): Json<Edits>) -> Re
     Ok(Json(edited.await??))
 }
 
+/// The text with this value for a key of its top object. None if it is no object.
+pub fn with_key(text: &str, key: &str, value: Value) -> Option<String> {
+    apply(text, &Edit::Set { pointer: format!("/{key}"), value })
+}
+
+/// None if its top object has no such key.
+pub fn without_key(text: &str, key: &str) -> Option<String> {
+    removed(text, &[key.to_owned()])
+}
+
 fn nowhere(edit: &Edit) -> Diagnostic {
     let (Edit::Set { pointer, .. } | Edit::Remove { pointer } | Edit::Swap { pointer, .. }) = edit;
     Diagnostic::new(Code::EditInvalid, format!("The file has no place {} for this change.", quoted(pointer)))
