@@ -18,8 +18,9 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; f
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 /// A project's views: the word in the address, which also names its script's folder, and the label.
-const VIEWS: [(&str, &str); 8] = [
+const VIEWS: [(&str, &str); 9] = [
     ("gallery", "Gallery"),
+    ("decks", "Decks"),
     ("editor", "Editor"),
     ("data", "Data"),
     ("files", "Files"),
@@ -80,7 +81,7 @@ impl Page<'_> {
                     meta name="color-scheme" content="light dark";
                     title { (self.title) " · Deckpress" }
                     link rel="icon" href=(assets::url("logo.svg"));
-                    @for sheet in ["base", "parts", self.view] {
+                    @for sheet in ["base", "parts", "import", self.view] {
                         link rel="stylesheet" href=(assets::url(&format!("css/{sheet}.css")));
                     }
                     script type="module" src=(assets::url(&format!("js/{}/main.js", self.view))) {}

@@ -4,15 +4,15 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { dialog } from "../lib/ui.js";
 
-/** @import { Menus, Sized } from "./types.js" */
+/** @import { Menus, Named } from "./types.js" */
 
 /** @returns {Promise<Menus>} */
 export const loadMenus = () => get("/imports/menus");
 
-/** @param {Sized[]} designs @param {string} chosen @param {(name: string) => void} choose */
+/** @param {Named[]} designs @param {string} chosen @param {(name: string) => void} choose */
 export function designPicker(designs, chosen, choose) {
   const group = `design-${crypto.getRandomValues(new Uint32Array(1))}`;
-  const option = (/** @type {Sized} */ { name, label }) =>
+  const option = (/** @type {Named} */ { name, label }) =>
     h(
       "label",
       {},

@@ -40,6 +40,6 @@
 
 /** @typedef {{name: string, label: string}} Named */
 /** @typedef {Named & {size_mm: [number, number]}} Sized */
-/** @typedef {{roles: Named[], designs: Sized[], sizes: Sized[], encodings: Named[]}} Menus */
+/** @typedef {{roles: Named[], designs: Named[], sizes: Sized[], encodings: Named[]}} Menus */
 
 export {};

@@ -1,0 +1,153 @@
+//! What an import is made from: dropped files, a link, a sample, or a sheet that the project has.
+
+use serde::Deserialize;
+
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
+use crate::base::project::{Project, extension, file_name};
+use crate::design::starter::{self, Design, TabChoices, is_sheet};
+use crate::pipeline::{Build, Options};
+use crate::play;
+use crate::server::http::{App, Problem};
+use crate::server::store::{Files, Lease};
+use crate::server::studio::decks::{self, DeckSheet, free_path};
+use crate::server::studio::overview::{self, DeckFile};
+use crate::server::studio::Result;
+
+use super::drafts;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wanted {
+    /// The one that gets the decks. Without it, a project is made.
+    project: Option<String>,
+    /// A Google Sheet's link, or any sheet's URL.
+    link: Option<String>,
+    /// A sheet of the project.
+    sheet: Option<String>,
+    /// A deck of the project, which gets a new template.
+    deck: Option<String>,
+    /// A design, with its own few cards.
+    design: Option<Design>,
+    /// The small game that `deckpress new` writes.
+    #[serde(default)]
+    sample: bool,
+}
+
+#[derive(Clone)]
+pub struct Material {
+    pub project: Option<String>,
+    /// Those that the import adds.
+    pub files: Files,
+    /// They hold the files that were added later.
+    later_leases: Vec<Lease>,
+    /// The paths and links of the sheets. A whole game has none.
+    pub sources: Vec<String>,
+    pub replaced: Option<(DeckFile, DeckSheet)>,
+}
+
+impl Material {
+    /// With the choices that the step starts from.
+    pub async fn gather(app: &App, wanted: Wanted, dropped: Files) -> Result<(Self, Vec<TabChoices>)> {
+        // However often the plan is made again, a link is asked once.
+        let lease = dropped.lease.clone();
+        let files = Files { project: Project::default(), lease }.remembering_links();
+        let sources = wanted.link.into_iter().chain(wanted.sheet).collect();
+        let mut material = Self { project: wanted.project, files, later_leases: Vec::new(), sources, replaced: None };
+
+        if material.project.is_none() && app.jobs.ask(&dropped, &Options::default(), is_game).await?? {
+            material.files.project = dropped.project;
+            material.sources.clear();
+            return Ok((material, Vec::new()));
+        }
+        material.add(app, dropped).await?;
+        if wanted.sample {
+            material.add(app, stored(app, starter::sample(), "cards").await?).await?;
+        }
+        let mut choices = Vec::new();
+        if let Some(design) = wanted.design {
+            let name = if material.project.is_some() { design.name() } else { "cards" };
+            material.add(app, stored(app, design.sample(), name).await?).await?;
+            choices.extend(material.sources.last().map(|sheet| drafts::in_design(sheet, design)));
+        }
+        if let Some(deck) = wanted.deck {
+            choices = material.replace(app, deck).await?;
+        }
+        if material.sources.is_empty() {
+            let fault = Diagnostic::new(Code::NoDeck, "There is neither a sheet nor a template among these files.");
+            return Err(fault.hint("Add a CSV, TSV, XLSX or ODS file with a card in each row.").into());
+        }
+        Ok((material, choices))
+    }
+
+    pub fn is_game(&self) -> bool {
+        self.sources.is_empty()
+    }
+
+    /// Nothing that the project has is replaced: a sheet gets a free name, and other namesakes give way.
+    pub async fn add(&mut self, app: &App, more: Files) -> Result<()> {
+        let present = match &self.project {
+            Some(project) => app.jobs.project(project).await?.project,
+            None => Project::default(),
+        };
+        for (path, content) in more.project.entries() {
+            let free = free_path(&present, path);
+            if is_sheet(path) && !self.sources.contains(&free) {
+                self.sources.push(free.clone());
+            }
+            if is_sheet(path) || free == path {
+                self.files.project.insert(free, content.clone());
+            }
+        }
+        more.lease.flush().await?;
+        self.later_leases.push(more.lease);
+        Ok(())
+    }
+
+    async fn replace(&mut self, app: &App, deck: String) -> Result<Vec<TabChoices>> {
+        let files = self.with_project(app).await?;
+        let deck = decks::find(&overview::decks(app, &files).await?, &deck)?.clone();
+        let found = app.jobs.ask(&files, &Options::default(), move |build| {
+            let sheet = DeckSheet::of(build, &deck.name)?;
+            let choices = drafts::as_before(build, &deck, &sheet)?;
+            Ok::<_, Diagnostics>((deck, sheet, choices))
+        });
+        let (deck, sheet, choices) = found.await??;
+        self.sources.extend(sheet.sheet.clone());
+        self.replaced = Some((deck, sheet));
+        Ok(choices)
+    }
+
+    /// Its files, with those that its project has by now.
+    pub async fn with_project(&self, app: &App) -> Result<Files> {
+        Ok(match &self.project {
+            Some(project) => app.jobs.project_with(project, &self.files).await?,
+            None => self.files.clone(),
+        })
+    }
+
+    /// Another tab may have added a file of the same name since.
+    pub fn require_free_paths(&self, present: &Project) -> Result<(), Problem> {
+        let mut own = self.files.project.files();
+        let clash = own.find(|(path, own)| present.get(path).is_some_and(|other| other.hash != own.hash));
+        let Some((path, _)) = clash else { return Ok(()) };
+        let message = format!("The project has meanwhile been given another {}.", quoted(file_name(path)));
+        Err(Diagnostic::new(Code::FileChanged, message).hint("Cancel, and drop your sheet again.").into())
+    }
+}
+
+fn is_game(build: Build<'_>) -> Result<bool, Diagnostics> {
+    Ok(!build.templates()?.decks.is_empty() || play::has_frameworks(build.project))
+}
+
+/// A sample's files in the store, with its sheet called `name`.
+async fn stored(app: &App, sample: Project, name: &'static str) -> Result<Files> {
+    let mut files = Files { project: Project::default(), lease: app.store.lease() };
+    let stored = app.jobs.compute(move |_| {
+        for (path, content) in sample.files() {
+            let path = if is_sheet(path) { format!("{name}.{}", extension(path)) } else { path.to_owned() };
+            files.project.insert(path, files.lease.put_input(content.read()?)?);
+        }
+        Ok::<_, std::io::Error>(files)
+    });
+    Ok(stored.await??)
+}
