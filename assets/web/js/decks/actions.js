@@ -42,7 +42,7 @@ export function deckActions({ name, file, sheet, is_linked: isLinked }, reload) 
     if (await dialog(`Remove ${name}?`, about, options)) toast(`${name} is removed.`);
   }
 
-  const redesign = () => importIntoProject({ query: { deck: name } }, `A new design in place of ${name}'s`);
+  const redesign = () => importIntoProject({ query: { deck: name } }, `Another design for ${name}`);
   const look = (/** @type {string} */ label) => ({ class: "button quiet small", "aria-label": label });
   return h(
     "div",

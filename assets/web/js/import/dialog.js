@@ -18,6 +18,8 @@ import { cardsView, planView } from "./view.js";
 /** @import { State } from "./state.js" */
 
 const RETRY_MS = 3000;
+const NOTE = "This is what was understood. Change whatever is wrong.";
+const REDESIGN_NOTE = "It replaces all that you have changed in the editor. History keeps the old design.";
 
 /** Opens the step for sheets that were dropped on a project. @param {Picked} files */
 export const importSheets = (files) => importIntoProject({ files });
@@ -25,7 +27,7 @@ export const importSheets = (files) => importIntoProject({ files });
 /** @param {Material} material @param {string} [title] */
 export async function importIntoProject({ files, query }, title = "Add a deck") {
   const staged = await stage({ files, query: { ...query, project: projectName } });
-  if (await importStep(staged, { title })) location.assign(viewUrl("gallery"));
+  if (await importStep(staged, { title, isRedesign: Boolean(query?.deck) })) location.assign(viewUrl("gallery"));
 }
 
 /** Draws `element` anew, and keeps the focus, what is scrolled and what is unfolded. @param {HTMLElement} element @param {() => void} draw */
@@ -41,10 +43,10 @@ function keepingPlace(element, draw) {
 /**
  * Resolves to the name of the project that has the new decks, or to null if the step is closed.
  * @param {Staged} staged
- * @param {{title: string, name?: string}} options A name is suggested for a project that is new.
+ * @param {{title: string, name?: string, isRedesign?: boolean}} options A name is suggested for a project that is new.
  * @returns {Promise<string | null>}
  */
-export async function importStep(staged, { title, name }) {
+export async function importStep(staged, { title, name, isRedesign = false }) {
   const question = firstQuestion(staged.choices);
   const [menus, understood] = await Promise.all([loadMenus(), staged.understand(question)]);
   let state = begin(question, understood);
@@ -90,26 +92,26 @@ export async function importStep(staged, { title, name }) {
 
   const accept = () =>
     attempt(async () => {
-      // What is accepted is what was seen: a choice that is refused stops it.
+      // What is accepted is what was chosen, so a choice that is refused stops it.
+      const { question } = state;
       await update();
-      if (!isSettled(state) || (state.faults.length && state.question !== pressedOn)) return;
+      if (state.answered !== question) return;
       if (name && !nameInput.reportValidity()) return;
       const made = await staged.accept(state.question.choices, nameInput.value.trim());
       element.close(made.name);
     });
 
-  let pressedOn = state.question;
   const plan = h("div", "plan");
   const cards = h("section", { class: "cards", "aria-label": "Cards" });
   const faults = h("div", { role: "alert" });
   const total = h("p", { class: "total", role: "status" });
   const nameInput = h("input", { value: name, required: true, maxlength: 64, autocapitalize: "off" });
-  const acceptButton = button("Make the deck", () => ((pressedOn = state.question), accept()), "primary");
+  const acceptButton = button("Make the deck", accept, "primary");
   const cancel = button("Cancel", () => element.close());
   const element = h(
     "dialog",
     { class: "import", "aria-label": title },
-    h("header", {}, h("h2", {}, title), h("p", "note", "This is what was understood. Change whatever is wrong.")),
+    h("header", {}, h("h2", {}, title), h("p", "note", isRedesign ? REDESIGN_NOTE : NOTE)),
     plan,
     cards,
     h("footer", {}, faults, name && field("Project name", nameInput), total, h("div", "row", cancel, acceptButton)),
@@ -120,12 +122,13 @@ export async function importStep(staged, { title, name }) {
     cards.ariaBusy = isSettled(state) ? null : "true";
     fill(faults, state.faults.length > 0 && faultList(state.faults));
     fill(total, decks ? `${count(all, "card")} in ${count(decks, "deck")}` : "Tick a tab to make a deck of it.");
-    fill(acceptButton, decks > 1 ? "Make the decks" : "Make the deck");
+    fill(acceptButton, isRedesign ? "Use this design" : decks > 1 ? "Make the decks" : "Make the deck");
     acceptButton.disabled = !decks;
   }
 
   function draw() {
-    const context = { state, menus, change, addPictures: async () => addFiles(await choose({ multiple: true })) };
+    const addPictures = async () => addFiles(await choose({ multiple: true }));
+    const context = { state, menus, isRedesign, change, addPictures };
     keepingPlace(element, () => {
       fill(plan, planView(context));
       fill(cards, cardsView(context));

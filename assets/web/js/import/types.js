@@ -17,7 +17,7 @@
  * @property {RowText[]} first_rows
  * @property {{name: string, guessed: boolean} | null} encoding
  * @property {ColumnPlan[]} columns
- * @property {(RowText & {reason: string})[]} left_out
+ * @property {(RowText & {reason: string, can_keep: boolean})[]} left_out
  * @property {{found: string[], missing: string[]}} pictures
  * @property {string} design
  * @property {[number, number]} size_mm

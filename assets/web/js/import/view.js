@@ -16,6 +16,7 @@ import { ask, correct, correctionsOf, setHeaderRow, setRole, setRow } from "./st
  * @typedef {object} Context
  * @property {State} state
  * @property {Menus} menus
+ * @property {boolean} isRedesign The deck exists, and only its look is chosen.
  * @property {(change: (state: State) => State) => void} change
  * @property {() => Promise<void>} addPictures
  */
@@ -31,6 +32,9 @@ const choicesOf = (menu) => menu.map(({ name, label }) => [name, label]);
 /** @param {string} title @param {...Child} children */
 const section = (title, ...children) => h("section", {}, h("h3", {}, title), ...children);
 
+/** @param {string} words */
+const sentence = (words) => `${words[0].toUpperCase()}${words.slice(1).replace(/\.$/, "")}.`;
+
 /** @param {TabPlan} tab */
 const tabName = ({ sheet, tab }) => tab ?? (sheet.includes("://") ? "The linked sheet" : fileName(sheet));
 
@@ -38,6 +42,7 @@ const tabName = ({ sheet, tab }) => tab ?? (sheet.includes("://") ? "The linked 
 export function planView(context) {
   const { tabs, shown } = context.state.understood;
   const tab = tabs[shown];
+  if (context.isRedesign) return [look(context, tab), columns(context, tab), pictures(context, tab)];
   const details = tab.first_rows.length
     ? [reading(context, tab), columns(context, tab), rows(context, tab), pictures(context, tab), look(context, tab)]
     : [];
@@ -109,7 +114,7 @@ function columns({ state, menus, change }, tab) {
       role === "unused" ? "unused" : "",
       h("div", {}, h("b", {}, name), h("span", "note", samples.join(" · "))),
       menu,
-      reason && h("small", {}, `Not on the cards: ${reason}.`),
+      reason && h("small", {}, sentence(reason)),
     );
   });
   return section("Columns", h("ul", "columns", lines));
@@ -119,9 +124,10 @@ function columns({ state, menus, change }, tab) {
 function rows({ state, change }, tab) {
   /** @type {(row: number, isCard: boolean) => void} */
   const set = (row, isCard) => change((now) => setRow(now, tab, row, isCard));
-  const leftOut = tab.left_out.slice(0, MOST_LISTED).map(({ row, text, reason }) => {
-    const about = h("span", "grow", h("b", {}, `Row ${row} `), text, h("small", {}, reason));
-    return h("li", {}, about, button("Keep", () => set(row, true), { class: "small", ...keyed(`Keep row ${row}`) }));
+  const leftOut = tab.left_out.slice(0, MOST_LISTED).map(({ row, text, reason, can_keep: canKeep }) => {
+    const about = h("span", "grow", h("b", {}, `Row ${row} `), text, h("small", {}, sentence(reason)));
+    const keep = button("Keep", () => set(row, true), { class: "small", ...keyed(`Keep row ${row}`) });
+    return h("li", {}, about, canKeep && keep);
   });
   const more = tab.left_out.slice(MOST_LISTED).map(({ row }) => row);
   const kept = Object.entries(correctionsOf(state, tab).rows ?? {})

@@ -149,8 +149,7 @@ pub fn free_path(project: &Project, path: &str) -> String {
         let name = file_name(path).to_lowercase();
         project.files().all(|(other, _)| file_name(other).to_lowercase() != name)
     };
-    let (name, ending) = if is_deck(path) { (stem(stem(path)), DECK_SUFFIX.into()) } else { (stem(path), format!(".{}", extension(path))) };
-    let numbered = (2..).map(|number| beside(path, &format!("{name}-{number}{ending}")));
+    let numbered = (2..).map(|number| beside(path, &format!("{}-{number}.{}", stem(path), extension(path))));
     [path.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
 }
 

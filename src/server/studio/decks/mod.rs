@@ -7,6 +7,7 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 
 use self::files::DeckFiles;
+pub use self::files::free_path;
 use super::Result;
 use super::overview::{self, DeckFile};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Severity, quoted};

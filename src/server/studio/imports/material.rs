@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::{drafts, redesign};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
 use crate::base::project::{Project, extension, file_name};
 use crate::design::starter::{self, Design, TabChoices, is_sheet};
@@ -9,11 +10,10 @@ use crate::pipeline::{Build, Options};
 use crate::play;
 use crate::server::http::{App, Problem};
 use crate::server::store::{Files, Lease};
-use crate::server::studio::decks::{self, DeckSheet, free_path};
+use crate::server::studio::decks::{self, free_path};
 use crate::server::studio::overview::{self, DeckFile};
 use crate::server::studio::Result;
 
-use super::drafts;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +42,8 @@ pub struct Material {
     later_leases: Vec<Lease>,
     /// The paths and links of the sheets. A whole game has none.
     pub sources: Vec<String>,
-    pub replaced: Option<(DeckFile, DeckSheet)>,
+    /// The deck that gets another design.
+    pub replaced: Option<DeckFile>,
 }
 
 impl Material {
@@ -106,15 +107,10 @@ impl Material {
     async fn replace(&mut self, app: &App, deck: String) -> Result<Vec<TabChoices>> {
         let files = self.with_project(app).await?;
         let deck = decks::find(&overview::decks(app, &files).await?, &deck)?.clone();
-        let found = app.jobs.ask(&files, &Options::default(), move |build| {
-            let sheet = DeckSheet::of(build, &deck.name)?;
-            let choices = drafts::as_before(build, &deck, &sheet)?;
-            Ok::<_, Diagnostics>((deck, sheet, choices))
-        });
-        let (deck, sheet, choices) = found.await??;
-        self.sources.extend(sheet.sheet.clone());
-        self.replaced = Some((deck, sheet));
-        Ok(choices)
+        self.replaced = Some(deck.clone());
+        let choices = app.jobs.ask(&files, &Options::default(), move |build| redesign::as_before(build, &deck)).await??;
+        self.sources.push(choices.sheet.clone());
+        Ok(vec![choices])
     }
 
     /// Its files, with those that its project has by now.

@@ -28,7 +28,7 @@ struct Choice {
     name: &'static str,
     label: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    size_mm: Option<[f64; 2]>,
+    size_mm: Option<SizeMm>,
 }
 
 impl Choice {
@@ -39,7 +39,7 @@ impl Choice {
     }
 
     fn sized(self, size: SizeMm) -> Self {
-        Self { size_mm: Some([size.width, size.height]), ..self }
+        Self { size_mm: Some(size), ..self }
     }
 }
 

@@ -6,6 +6,7 @@
 mod drafts;
 mod material;
 mod menus;
+mod redesign;
 mod samples;
 
 use std::sync::Arc;

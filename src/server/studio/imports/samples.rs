@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::drafts;
 use crate::base::content::Content;
-use crate::base::diagnostic::{Code, Diagnostics};
-use crate::base::project::{file_name, stem};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::base::units::MM_PER_INCH;
 use crate::design::starter::{self, Choices, Design, Plan, TabPlan, is_sheet};
 use crate::pipeline::{Build, Options, Pick, Preview, Side};
@@ -55,13 +54,23 @@ pub fn understand(build: Build<'_>, Plan { tabs, .. }: Plan, view: View) -> Resu
     let mut cards = Vec::new();
     let mut faults = Diagnostics::default();
     if let Some(tab) = tabs.get(shown).filter(|tab| tab.taken) {
+        faults.extend(tab.problems.iter().cloned());
         let drawn = spread(tab.cards, view.skip).into_par_iter();
         let drawn: Vec<_> = drawn.map(|position| (position, draw(build, tab, position, view.side, CARD_PX))).collect();
         for (position, preview) in drawn {
-            let Some(preview) = faults.keep(preview) else { continue };
+            let preview = match preview {
+                Ok(preview) => preview,
+                // An error in the sheet has been told, and stops every card.
+                Err(_) if faults.has_errors() => continue,
+                Err(errors) => {
+                    faults.extend(errors);
+                    continue;
+                }
+            };
             cards.push(SampleCard { position, image: format!("data:image/png;base64,{}", STANDARD.encode(preview.png)) });
-            // The plan lists the missing pictures of every card.
-            faults.extend(preview.warnings.into_iter().filter(|warning| warning.code != Code::ImageMissing));
+            // The plan itself tells what is wrong with the sheet, and which pictures are missing.
+            let is_of_the_face = |warning: &Diagnostic| warning.item.is_some() && warning.code != Code::ImageMissing;
+            faults.extend(preview.warnings.into_iter().filter(is_of_the_face));
         }
     }
     Ok(Understood { tabs, shown, cards, faults })
@@ -79,9 +88,8 @@ fn spread(count: usize, skip: isize) -> Vec<usize> {
 fn draw(build: Build<'_>, tab: &TabPlan, position: usize, side: Side, longer_px: f64) -> Result<Preview, Diagnostics> {
     let mut project = build.project.clone();
     project.insert(tab.path.clone(), Content::in_memory(tab.template.clone()));
-    let [width, height] = tab.size_mm;
-    let dpi = longer_px * MM_PER_INCH / width.max(height);
-    let options = Options { decks: vec![stem(stem(file_name(&tab.path))).to_owned()], dpi: Some(dpi), ..Options::default() };
+    let dpi = longer_px * MM_PER_INCH / tab.size_mm.width.max(tab.size_mm.height);
+    let options = Options { dpi: Some(dpi), ..drafts::only_deck(&tab.path) };
     let pick = Pick { item: Some(position.to_string()), side, guides: false };
     Build { project: &project, options: &options, ..build }.preview(&pick)
 }
