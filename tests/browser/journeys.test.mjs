@@ -42,6 +42,7 @@ journey("a dropped CSV becomes cards and a PDF, with no typing", async (studio) 
     return transfer;
   });
   await page.dispatchEvent("body", "drop", { dataTransfer });
+  await button(page, "Make the deck").click();
   await page.waitForURL("**/studio/my-animals/gallery");
   for (const name of ["Fox", "Owl"]) await front(page, name).evaluate((image) => image.decode());
   await audit(page);

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::support::TestApp;
 
-const VIEWS: [&str; 8] = ["gallery", "editor", "data", "files", "history", "print", "connect", "campaigns"];
+const VIEWS: [&str; 9] = ["gallery", "decks", "editor", "data", "files", "history", "print", "connect", "campaigns"];
 
 #[tokio::test]
 async fn every_page_forbids_other_sources_and_links_only_to_assets_that_exist() {
@@ -38,12 +38,12 @@ async fn with_a_key_the_page_asks_for_it_and_its_routes_need_it() {
         app.get("/studio/game/editor").bearer("a-long-enough-test-key").await.text().contains(r#"data-view="editor""#)
     );
     assert!(app.get("/table/1").await.text().contains(r#"data-view="table""#));
-    let reads = ["overview", "rows", "events", "outline", "usage", "first-sheet", "thumbnail"]
+    let reads = ["overview", "decks", "rows", "events", "outline", "usage", "first-sheet", "thumbnail"]
         .map(|route| format!("/projects/game/{route}"));
     for path in reads.iter().map(String::as_str).chain(["/jobs/1/cards", "/jobs/1/thumbnails/a.png"]) {
         assert_eq!(app.get(path).await.status, 401, "{path}");
     }
-    for path in ["/edits", "/projects/game/cells", "/projects/game/start"] {
+    for path in ["/edits", "/projects/game/cells", "/imports", "/imports/1/accept", "/projects/game/decks/cards/copy"] {
         assert_eq!(app.post(path).await.status, 401, "{path}");
     }
 }

@@ -1,4 +1,4 @@
-//! Starting a project from loose files, and looking into one.
+//! Looking into a project.
 
 use serde_json::json;
 
@@ -6,28 +6,6 @@ use super::{TEMPLATE, game};
 use crate::support::TestApp;
 
 const SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><rect width="9" height="9"/></svg>"#;
-
-#[tokio::test]
-async fn a_sheet_alone_gets_a_template_and_replaces_no_project() {
-    let app = game(TEMPLATE, "Name,Rules\nFox,a\n").await;
-    let reply = app.post("/projects/game/start").form([("file", "Birds.csv", "Name\nOwl\nJay\n")]).await;
-    assert_eq!((reply.status, reply.json()), (201, json!({"name": "game-2"})));
-    let outline = app.get("/projects/game-2/outline?deck=birds").await.json();
-    assert_eq!((&outline["items"][1]["name"], &outline["items"][1]["cell"]), (&json!("Jay"), &json!("A3")));
-    assert_eq!(app.get("/projects/game/files/cards.csv").await.text(), "Name,Rules\nFox,a\n");
-}
-
-#[tokio::test]
-async fn a_zipped_game_is_stored_as_it_is_and_the_sample_is_sound() {
-    let app = TestApp::start().await;
-    let files =
-        [("mine/cards.deck.json", TEMPLATE), ("mine/cards.csv", "Name,Rules\nFox,a\n"), ("mine/notes.csv", "a\nb\n")];
-    app.post("/projects/mine/start").zip(files).await;
-    assert_eq!(app.get("/projects/mine").await.json()["files"].as_array().unwrap().len(), 3);
-
-    assert_eq!(app.post("/projects/sample/start?sample=true").await.status, 201);
-    assert_eq!(app.get("/projects/sample/usage").await.json(), json!({"unused": [], "missing": []}));
-}
 
 #[tokio::test]
 async fn a_file_is_unused_only_if_no_face_of_any_edition_shows_it() {

@@ -21,8 +21,11 @@ async fn a_downloaded_version_gives_the_same_cards_and_uids_by_every_way_in() {
     assert_eq!(Vec::from_iter(folder.keys()), ["art/é.bin", "cards.csv", "cards.deck.json", "ids.json"]);
     assert!(folder["art/é.bin"] == noise(1, 3 << 20));
 
-    for (name, call) in [("put", app.put("/projects/put")), ("started", app.post("/projects/started/start"))] {
-        assert_eq!(call.header("content-type", "application/zip").body(&zip).await.status, 201);
+    assert_eq!(app.put("/projects/put").header("content-type", "application/zip").body(&zip).await.status, 201);
+    let dropped = app.post("/imports").header("content-type", "application/zip").body(&zip).await.json();
+    let accept = app.post(&format!("/imports/{}/accept", dropped["id"].as_str().unwrap()));
+    accept.json(&serde_json::json!({"choices": [], "name": "started"})).await;
+    for name in ["put", "started"] {
         app.render_project(name, "").await;
         assert!(cards(&app, name).await == expected, "{name}");
     }
