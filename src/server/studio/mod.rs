@@ -8,9 +8,11 @@ mod cards;
 mod cells;
 mod changes;
 mod compare;
+mod decks;
 mod edit;
 mod events;
 mod history;
+mod imports;
 mod inspect;
 mod merge;
 mod overview;
@@ -18,10 +20,9 @@ mod pages;
 mod refresh;
 mod rows;
 mod splice;
-mod start;
 mod thumbnails;
 
-use axum::routing::{get, post};
+use axum::routing::{delete, get, post};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -39,7 +40,11 @@ pub fn router() -> OpenApiRouter<App> {
         .route("/studio/{name}/{view}", get(pages::show_view))
         .route("/table/{campaign}", get(pages::show_table))
         .route("/assets/{version}/{*path}", get(assets::send_asset))
-        .route("/projects/{name}/start", post(start::start_project))
+        .merge(imports::router())
+        .route("/projects/{name}/decks", get(decks::list_decks))
+        .route("/projects/{name}/decks/{deck}", delete(decks::remove_deck))
+        .route("/projects/{name}/decks/{deck}/copy", post(decks::copy_deck))
+        .route("/projects/{name}/decks/{deck}/rename", post(decks::rename_deck))
         .route("/projects/{name}/overview", get(overview::show_overview))
         .route("/projects/{name}/events", get(events::follow_project))
         .route("/projects/{name}/refresh", post(refresh::refresh_project))

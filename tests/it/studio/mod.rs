@@ -3,9 +3,11 @@
 mod cards;
 mod cells;
 mod editions;
+mod decks;
 mod edits;
 mod files;
 mod history;
+mod imports;
 mod merging;
 mod pages;
 mod projects;

@@ -12,7 +12,7 @@ use crate::base::project::{Project, extension};
 use crate::base::remote::Tab;
 use crate::data::sheet::{self, Table};
 use crate::pipeline::Build;
-use crate::server::studio::start::SHEET_EXTENSIONS;
+use crate::design::starter::is_sheet;
 
 const LONGEST_VALUE: usize = 200;
 
@@ -26,7 +26,7 @@ pub fn of_file(before: &Project, build: Build<'_>, path: &str) -> Vec<String> {
     }
     let lines = match &*extension(path) {
         "json" => of_json(before, build.project, path),
-        kind if SHEET_EXTENSIONS.contains(&kind) => of_workbook(before, build, path),
+        _ if is_sheet(path) => of_workbook(before, build, path),
         _ => None,
     };
     match lines {
