@@ -176,6 +176,7 @@ codes! {
         ImageAmbiguous = "IMAGE_AMBIGUOUS",
         ImageInvalid = "IMAGE_INVALID",
         ImageUnknown = "IMAGE_UNKNOWN",
+        ImportUnknown = "IMPORT_UNKNOWN",
         InputMissing = "INPUT_MISSING",
         InputNotRolled = "INPUT_NOT_ROLLED",
         InputUnknown = "INPUT_UNKNOWN",

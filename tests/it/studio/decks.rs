@@ -10,13 +10,24 @@ const SHEET: &str = "Name,Rules\nFox,a\nOwl,b\n";
 const ADVERT: &str = r#"{"SizeMM": [30, 40], "Children": [{"Type": "Card", "Deck": "Cards", /* kept */ "Id": "FOX"}]}"#;
 
 async fn names(app: &TestApp) -> Value {
-    app.get("/projects/game/decks").await.json()["decks"].as_array().unwrap().iter().map(|deck| deck["name"].clone()).collect()
+    app.get("/projects/game/decks").await.json()["decks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|deck| deck["name"].clone())
+        .collect()
 }
 
 async fn uids(app: &TestApp) -> Vec<Value> {
     app.render_project("game", "").await;
     let items = app.get("/projects/game/latest/items.json").await.json();
-    items["items"].as_array().unwrap().iter().filter(|item| item["deck"] != "advert").map(|item| item["uid"].clone()).collect()
+    items["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|item| item["deck"] != "advert")
+        .map(|item| item["uid"].clone())
+        .collect()
 }
 
 #[tokio::test]
@@ -59,9 +70,14 @@ async fn a_name_that_is_taken_or_is_no_file_name_changes_nothing() {
     let app = game(TEMPLATE, SHEET).await;
     app.put("/projects/game/files/more.deck.json").body(TEMPLATE).await;
     let long = "a".repeat(65);
-    let invalid = ["", ".hidden", "../up", "a/b", "a\\b", "why?", "line\nbreak", &long].map(|name| (name, "NAME_INVALID"));
+    let invalid =
+        ["", ".hidden", "../up", "a/b", "a\\b", "why?", "line\nbreak", &long].map(|name| (name, "NAME_INVALID"));
     for (name, code) in invalid.into_iter().chain([("MORE", "DECK_REPEATED")]) {
-        assert_eq!(app.post("/projects/game/decks/cards/rename").json(&json!({"name": name})).await.code(), code, "{name}");
+        assert_eq!(
+            app.post("/projects/game/decks/cards/rename").json(&json!({"name": name})).await.code(),
+            code,
+            "{name}"
+        );
         let copying = json!({"name": name, "own_sheet": true});
         assert_eq!(app.post("/projects/game/decks/cards/copy").json(&copying).await.code(), code, "{name}");
     }
@@ -72,7 +88,11 @@ async fn a_name_that_is_taken_or_is_no_file_name_changes_nothing() {
 async fn a_drawing_beside_its_sheet_is_duplicated_renamed_and_removed_like_any_deck() {
     let app = TestApp::start().await;
     let drawing: &[u8] = include_bytes!("../../../examples/apothecary/cards.svg");
-    app.put_project("game", [("cards.svg", drawing), ("cards.csv", include_bytes!("../../../examples/apothecary/cards.csv"))]).await;
+    app.put_project(
+        "game",
+        [("cards.svg", drawing), ("cards.csv", include_bytes!("../../../examples/apothecary/cards.csv"))],
+    )
+    .await;
     app.post("/projects/game/decks/cards/copy").json(&json!({"name": "twin", "own_sheet": true})).await;
     app.post("/projects/game/decks/cards/rename").json(&json!({"name": "potions"})).await;
     assert_eq!(names(&app).await, json!(["potions", "twin"]));

@@ -60,7 +60,10 @@ async fn nothing_is_stored_until_it_is_accepted_and_then_only_once() {
     assert_eq!(app.get("/projects/birds/files/birds.csv").await.text(), BIRDS);
 
     app.delete(&import).await;
-    assert_eq!(app.post(&format!("{import}/accept")).json(&json!({"choices": [], "name": "a"})).await.code(), "IMPORT_UNKNOWN");
+    assert_eq!(
+        app.post(&format!("{import}/accept")).json(&json!({"choices": [], "name": "a"})).await.code(),
+        "IMPORT_UNKNOWN"
+    );
 }
 
 #[tokio::test]
@@ -68,13 +71,17 @@ async fn the_cards_shown_are_the_first_the_middle_and_the_last_and_follow_the_co
     let app = TestApp::start().await;
     let rows: String = (1..=9).map(|number| format!("Bird {number},Flies far away.,2\n")).collect();
     let (import, _) = stage(&app, "", &[("birds.csv", format!("Name,Rules,Number\n{rows}").as_bytes())]).await;
-    let positions = |plan: &Value| Vec::from_iter(plan["cards"].as_array().unwrap().iter().map(|card| card["position"].clone()));
+    let positions =
+        |plan: &Value| Vec::from_iter(plan["cards"].as_array().unwrap().iter().map(|card| card["position"].clone()));
     let guessed = plan(&app, &import, &json!([])).await;
     assert_eq!((positions(&guessed), &guessed["tabs"][0]["copies"]), (vec![json!(1), json!(5), json!(9)], &json!(18)));
 
     let choices = json!([{"sheet": "birds.csv", "roles": {"C": "cost"}, "rows": {"10": false}}]);
     let corrected = plan(&app, &import, &choices).await;
-    assert_eq!((positions(&corrected), &corrected["tabs"][0]["copies"]), (vec![json!(1), json!(5), json!(8)], &json!(8)));
+    assert_eq!(
+        (positions(&corrected), &corrected["tabs"][0]["copies"]),
+        (vec![json!(1), json!(5), json!(8)], &json!(8))
+    );
     assert_ne!(corrected["cards"][0], guessed["cards"][0]);
     accept(&app, &import, &choices, "birds").await;
     let expected: Value = (1..=8).map(|number| json!(["birds", format!("Bird {number}"), 1])).collect();
@@ -141,7 +148,8 @@ async fn another_design_keeps_the_corrections_the_cards_and_the_print_settings()
     let book = xlsx(&[Tab::new(1, "Fish", "Name|Rules\nEel|Swims.\nCod|Dives."), Tab::new(2, "Birds", birds)]);
     let (import, _) = stage(&app, "", &[("zoo.xlsx", &book)]).await;
     let roles = json!({"C": "cost", "D": "unused"});
-    let choices = json!([{"sheet": "zoo.xlsx", "tab": "Birds", "roles": roles, "rows": {"4": false}, "design": "spell"}]);
+    let choices =
+        json!([{"sheet": "zoo.xlsx", "tab": "Birds", "roles": roles, "rows": {"4": false}, "design": "spell"}]);
     accept(&app, &import, &choices, "zoo").await;
     let template = app.get("/projects/zoo/files/birds.deck.json").await.text();
     let on_letter = template.replacen("\"SheetFile\"", "\"Pdf\": {\"Paper\": \"letter\"}, \"SheetFile\"", 1);
@@ -152,11 +160,15 @@ async fn another_design_keeps_the_corrections_the_cards_and_the_print_settings()
     choices[0]["design"] = json!("landscape");
     let tabs = plan(&app, &import, &choices).await["tabs"].clone();
     let roles = Vec::from_iter(tabs[0]["columns"].as_array().unwrap().iter().map(|column| column["role"].clone()));
-    assert_eq!((json!(roles), &tabs[0]["cards"], &tabs[1]), (json!(["title", "rules", "cost", "unused"]), &json!(2), &Value::Null));
+    assert_eq!(
+        (json!(roles), &tabs[0]["cards"], &tabs[1]),
+        (json!(["title", "rules", "cost", "unused"]), &json!(2), &Value::Null)
+    );
     accept(&app, &import, &choices, "").await;
 
     assert_eq!(rendered(&app, "zoo").await, before);
     let text = app.get("/projects/zoo/files/birds.deck.json").await.text();
-    let root = app.post("/edits").json(&json!({"file": "a.json", "text": text, "edits": []})).await.json()["value"].clone();
+    let root =
+        app.post("/edits").json(&json!({"file": "a.json", "text": text, "edits": []})).await.json()["value"].clone();
     assert_eq!((&root["SizeMM"], &root["Pdf"]), (&json!([88, 63]), &json!({"Paper": "letter"})));
 }

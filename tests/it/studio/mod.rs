@@ -2,8 +2,8 @@
 
 mod cards;
 mod cells;
-mod editions;
 mod decks;
+mod editions;
 mod edits;
 mod files;
 mod history;

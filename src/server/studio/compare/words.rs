@@ -11,8 +11,8 @@ use crate::base::json;
 use crate::base::project::{Project, extension};
 use crate::base::remote::Tab;
 use crate::data::sheet::{self, Table};
-use crate::pipeline::Build;
 use crate::design::starter::is_sheet;
+use crate::pipeline::Build;
 
 const LONGEST_VALUE: usize = 200;
 

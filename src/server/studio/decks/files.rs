@@ -114,14 +114,17 @@ impl<'a> DeckFiles<'a> {
         let is_plain = !name.contains(NOT_IN_NAMES) && !name.ends_with('.') && name.trim() == name;
         let has_length = (1..=LONGEST_NAME).contains(&name.chars().count());
         path.ok().filter(|path| is_plain && has_length && !is_left_out(path)).ok_or_else(|| {
-            let rule = format!("It has up to {LONGEST_NAME} letters, no dot at either end, and none of / \\ : * ? \" < > |.");
+            let rule =
+                format!("It has up to {LONGEST_NAME} letters, no dot at either end, and none of / \\ : * ? \" < > |.");
             Diagnostic::new(Code::NameInvalid, format!("{} cannot be the name of a deck. {rule}", quoted(name)))
         })
     }
 
     fn require_free(&self, name: &str) -> Result<(), Diagnostic> {
         match self.all_decks.iter().find(|deck| deck.name.to_lowercase() == name.to_lowercase()) {
-            Some(other) => Err(Diagnostic::new(Code::DeckRepeated, format!("There is a deck {} already.", quoted(&other.name)))),
+            Some(other) => {
+                Err(Diagnostic::new(Code::DeckRepeated, format!("There is a deck {} already.", quoted(&other.name))))
+            }
             None => Ok(()),
         }
     }
@@ -131,9 +134,10 @@ impl<'a> DeckFiles<'a> {
     }
 
     fn write(&mut self, path: String, text: String) -> Result<(), Diagnostics> {
-        let content = self.lease.put_input(text.into()).map_err(|error| {
-            Diagnostic::new(Code::FileUnreadable, format!("{path} could not be stored: {error}."))
-        })?;
+        let content = self
+            .lease
+            .put_input(text.into())
+            .map_err(|error| Diagnostic::new(Code::FileUnreadable, format!("{path} could not be stored: {error}.")))?;
         self.project.insert(path, content);
         Ok(())
     }

@@ -10,10 +10,9 @@ use crate::pipeline::{Build, Options};
 use crate::play;
 use crate::server::http::{App, Problem};
 use crate::server::store::{Files, Lease};
+use crate::server::studio::Result;
 use crate::server::studio::decks::{self, free_path};
 use crate::server::studio::overview::{self, DeckFile};
-use crate::server::studio::Result;
-
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -108,7 +107,8 @@ impl Material {
         let files = self.with_project(app).await?;
         let deck = decks::find(&overview::decks(app, &files).await?, &deck)?.clone();
         self.replaced = Some(deck.clone());
-        let choices = app.jobs.ask(&files, &Options::default(), move |build| redesign::as_before(build, &deck)).await??;
+        let choices =
+            app.jobs.ask(&files, &Options::default(), move |build| redesign::as_before(build, &deck)).await??;
         self.sources.push(choices.sheet.clone());
         Ok(vec![choices])
     }

@@ -7,8 +7,8 @@ use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, column_letters};
 use crate::base::json;
 use crate::design::starter::{Choices, Plan, Role, TabChoices};
-use crate::design::template::properties::definitions;
 use crate::design::template::is_deck;
+use crate::design::template::properties::definitions;
 use crate::pipeline::Build;
 use crate::server::studio::decks::DeckSheet;
 use crate::server::studio::edit::{with_key, without_key};
@@ -36,8 +36,11 @@ fn root_of(build: Build<'_>, deck: &DeckFile) -> Result<Map<String, Value>, Diag
     let read = || json::parse(&build.project.read(&deck.file)?, &deck.file);
     match is_deck(&deck.file).then(read).transpose()? {
         Some(Value::Object(root)) if json::get(&root, "SvgFile").is_none() => Ok(root),
-        _ => Err(Diagnostic::new(Code::ValueInvalid, "This deck is drawn in an SVG file, so it has no design to change.")
-            .hint("Add a deck from the same sheet instead.")),
+        _ => Err(Diagnostic::new(
+            Code::ValueInvalid,
+            "This deck is drawn in an SVG file, so it has no design to change.",
+        )
+        .hint("Add a deck from the same sheet instead.")),
     }
 }
 
@@ -103,7 +106,8 @@ pub fn in_place_of(build: Build<'_>, deck: &DeckFile, mut plan: Plan, choices: &
 /// The `new` template's look and `Copies`, with every other key as the `old` one has it.
 fn with_data_of(old: &Map<String, Value>, mut new: String, path: &str) -> Result<String, Diagnostic> {
     let is_among = |key: &str, keys: &[&str]| keys.iter().any(|other| other.eq_ignore_ascii_case(key));
-    let is_look = |key: &str| is_among(key, &LOOK_KEYS) || (definitions(key).next().is_some() && !is_among(key, &ITEM_KEYS));
+    let is_look =
+        |key: &str| is_among(key, &LOOK_KEYS) || (definitions(key).next().is_some() && !is_among(key, &ITEM_KEYS));
     let guessed = json::parse(new.as_bytes(), path)?;
     for key in guessed.as_object().into_iter().flat_map(Map::keys) {
         if !is_look(key) && key != "Replace" && json::get(old, key).is_none() {
