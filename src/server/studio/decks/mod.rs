@@ -122,7 +122,8 @@ async fn change(
     let decks = overview::decks(app, &before).await?;
     let deck = find(&decks, deck)?.clone();
     let lease = before.lease.clone();
-    let edited = app.jobs.ask(&before, &Options::default(), move |build| {
+    let options = Options::default();
+    let edited = app.jobs.ask(&before, &options, move |build| {
         let mut files = DeckFiles::new(build, &deck, &decks, &lease);
         edit(&mut files).map(|()| files.into_project())
     });

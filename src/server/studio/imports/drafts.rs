@@ -38,7 +38,8 @@ pub async fn with_templates(app: &App, material: &Material, mut files: Files, ch
         return Ok(files);
     }
     let material = material.clone();
-    let planned = app.jobs.ask(&files, &Options::default(), move |build| plan(build, &material, &choices));
+    let options = Options::default();
+    let planned = app.jobs.ask(&files, &options, move |build| plan(build, &material, &choices));
     let taken: Vec<_> = planned.await??.tabs.into_iter().filter(|tab| tab.taken).collect();
     if taken.is_empty() {
         return Err(Diagnostic::new(Code::NoDeck, "No tab is ticked, so there is no deck to make.").into());

@@ -119,7 +119,8 @@ async fn show_plan(
 ) -> Result<Json<Understood>> {
     let material = find(&imports, &id)?.lock().await.material.clone();
     let files = material.with_project(&app).await?;
-    let understood = app.jobs.ask(&files, &Options::default(), move |build| {
+    let options = Options::default();
+    let understood = app.jobs.ask(&files, &options, move |build| {
         let plan = drafts::plan(build, &material, &Choices { tabs: choices })?;
         samples::understand(build, plan, view)
     });

@@ -72,7 +72,7 @@ pub fn understand(build: Build<'_>, Plan { tabs, .. }: Plan, view: View) -> Resu
                 image: format!("data:image/png;base64,{}", STANDARD.encode(preview.png)),
             });
             // The plan itself tells what is wrong with the sheet, and which pictures are missing.
-            let is_of_the_face = |warning: &Diagnostic| warning.item.is_some() && warning.code != Code::ImageMissing;
+            let is_of_the_face = |warning: &Diagnostic| warning.place.item.is_some() && warning.code != Code::ImageMissing;
             faults.extend(preview.warnings.into_iter().filter(is_of_the_face));
         }
     }
@@ -99,7 +99,8 @@ fn draw(build: Build<'_>, tab: &TabPlan, position: usize, side: Side, longer_px:
 
 pub async fn draw_design(State(app): State<App>, Path(design): Path<Design>) -> Result<impl IntoResponse> {
     let files = Files { project: design.sample(), lease: app.store.lease() };
-    let preview = app.jobs.ask(&files, &Options::default(), move |build| {
+    let options = Options::default();
+    let preview = app.jobs.ask(&files, &options, move |build| {
         let sheets: Vec<_> =
             build.project.files().map(|(path, _)| path.to_owned()).filter(|path| is_sheet(path)).collect();
         let choices = Choices { tabs: sheets.iter().map(|sheet| drafts::in_design(sheet, design)).collect() };
