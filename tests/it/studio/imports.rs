@@ -124,7 +124,7 @@ async fn a_second_sheet_of_the_same_name_replaces_nothing() {
     accept(&app, &import, &choices, "").await;
     let refused = app.post(&format!("{late}/accept")).json(&json!({"choices": late_choices, "name": ""})).await;
     assert_eq!(refused.code(), "FILE_CHANGED");
-    let expected = json!([["cards", "Fox", 1], ["cards-2", "Owl", 2], ["cards-2", "Jay", 3]]);
+    let expected = json!([["cards-2", "Owl", 2], ["cards-2", "Jay", 3], ["cards", "Fox", 1]]);
     assert_eq!(rendered(&app, "game").await, expected);
 }
 

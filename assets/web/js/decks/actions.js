@@ -21,7 +21,11 @@ export function deckActions({ name, file, sheet, is_linked: isLinked }, reload) 
 
   function rename() {
     const next = nameField(name);
-    const about = h("p", {}, "Its cards stay the same. Their folder, and their deck in the game data, get the new name.");
+    const about = h(
+      "p",
+      {},
+      "Its cards stay the same. Their folder, and their deck in the game data, get the new name.",
+    );
     const submit = () => call("POST", `${address()}/rename`, { json: { name: next.value() } });
     return dialog(`Rename ${name}`, [about, next.element], { action: "Rename", submit });
   }

@@ -90,7 +90,10 @@ function start() {
     "aria-label": "Link to a Google Sheet",
     placeholder: "Paste a Google Sheet's link",
   });
-  const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), add({ query: { link: link.value.trim() } }));
+  const onsubmit = (/** @type {Event} */ event) => (
+    event.preventDefault(),
+    add({ query: { link: link.value.trim() } })
+  );
   fill(
     part("view"),
     h(

@@ -1,10 +1,12 @@
 //! What an import is made from: dropped files, a link, a sample, or a sheet that the project has.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 
 use super::{drafts, redesign};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::base::project::{Project, extension, file_name};
+use crate::base::project::{Project, extension, file_name, stem};
 use crate::design::starter::{self, Design, TabChoices, is_sheet};
 use crate::pipeline::{Build, Options};
 use crate::play;
@@ -89,13 +91,17 @@ impl Material {
             Some(project) => app.jobs.project(project).await?.project,
             None => Project::default(),
         };
+        // A cell names a picture with no folder or extension, so a second of that name would be ambiguous.
+        let names: HashSet<String> = present.files().map(|(path, _)| stem(path).to_lowercase()).collect();
         for (path, content) in more.project.entries() {
-            let free = free_path(&present, path);
-            if is_sheet(path) && !self.sources.contains(&free) {
-                self.sources.push(free.clone());
-            }
-            if is_sheet(path) || free == path {
-                self.files.project.insert(free, content.clone());
+            if is_sheet(path) {
+                let free = free_path(&present, path);
+                self.files.project.insert(free.clone(), content.clone());
+                if !self.sources.contains(&free) {
+                    self.sources.push(free);
+                }
+            } else if !names.contains(&stem(path).to_lowercase()) {
+                self.files.project.insert(path.to_owned(), content.clone());
             }
         }
         more.lease.flush().await?;

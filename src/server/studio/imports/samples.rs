@@ -72,7 +72,8 @@ pub fn understand(build: Build<'_>, Plan { tabs, .. }: Plan, view: View) -> Resu
                 image: format!("data:image/png;base64,{}", STANDARD.encode(preview.png)),
             });
             // The plan itself tells what is wrong with the sheet, and which pictures are missing.
-            let is_of_the_face = |warning: &Diagnostic| warning.place.item.is_some() && warning.code != Code::ImageMissing;
+            let is_of_the_face =
+                |warning: &Diagnostic| warning.place.item.is_some() && warning.code != Code::ImageMissing;
             faults.extend(preview.warnings.into_iter().filter(is_of_the_face));
         }
     }
