@@ -38,7 +38,7 @@ journey(
     const page = await dropMessy(studio);
     await hasValue(labelled(page, "Header row"), "2");
     await hasValue(labelled(page, "Role of No. of copies"), "count");
-    for (const words of ["Row 6", "1 picture found", "2 pictures missing"])
+    for (const words of ["Row 6 Total", "1 picture found", "2 pictures missing"])
       await page.getByText(words).first().waitFor();
     assert.equal(await step(page).getByRole("figure").count(), 3);
     await audit(page);
