@@ -28,11 +28,11 @@ pub fn guess(sheet: &Sheet) -> u32 {
         let is_near = row.position() <= first.position() + 2 && (row.filled().len() > 1 || !is_title(row));
         let is_unlike_cards = || likeness(*row, below(*row)) <= 0;
         known > 2
-            || (known == 2 && (is_plain || is_unlike_cards()))
+            || (known == 2 && ((is_plain && row.position() <= first.position()) || is_unlike_cards()))
             || (known == 1 && is_near && is_plain && is_unlike_cards())
     };
     let best = top.filter(is_worded).min_by_key(|row| std::cmp::Reverse(usual_words(*row)));
-    // A row of short words above the last of a list is its header even where a later card is called `Power`.
+    // One usual word further down is more likely a card's, such as `Power`.
     let best =
         best.filter(|best| usual_words(*best) > 1 || best.position() <= first.position() || heads(*best, below(*best)));
     match best {

@@ -7,11 +7,14 @@ use super::columns::words::{self, is_among};
 use super::columns::{Column, Role, with_role};
 
 /// What a tab is called that is about the game, and no part of it.
-const ABOUT: &str = "readme notes note instructions changelog changes history log todo cover summary overview stats \
-                     statistics totals settings config lookup lookups legend key about info intro contents index \
-                     credits ideas brainstorm scratch balance analysis calculations budget costs feedback playtest \
-                     playtests playtesting glossary rules rulebook howtoplay howtouse help defines reference \
-                     notizen anleitung lisezmoi notas leeme";
+const ABOUT: &str = "readme notes note instructions changelog changes log todo cover summary overview statistics totals \
+                     settings config lookup lookups about info intro contents index credits brainstorm scratch analysis \
+                     calculations budget feedback playtests playtesting glossary rulebook howtoplay howtouse defines \
+                     options notizen anleitung lisezmoi notas leeme";
+/// These may as well be decks.
+const MAYBE_ABOUT: &str = "rules history stats legend key ideas balance economy costs playtest help reference lists";
+/// The words of a text that explains the workbook.
+const SHEET_WORDS: &str = "sheet sheets spreadsheet workbook tab tabs column columns file edit version print";
 /// What it is called when it is out of use.
 const RETIRED: &str = "old backup archive archived unused deprecated cut retired removed scrapped";
 const FACTS: &str = "version author authors designer designedby date updated lastupdated players copyright contact \
@@ -37,6 +40,7 @@ pub struct Evidence {
     is_priced: bool,
     is_prose: bool,
     states_facts: bool,
+    explains_sheet: bool,
     /// In lower case, the cells of its first column, and those of the columns that others may refer to.
     keys: HashSet<String>,
     values: HashSet<String>,
@@ -71,6 +75,10 @@ impl Evidence {
                 let facts = column.cells.iter().chain([&column.header]).filter(|cell| is_fact(cell)).count();
                 facts * 3 > column.cells.len()
             }),
+            explains_sheet: filled.iter().any(|column| {
+                let explains = |cell: &&&str| words::words(cell).iter().any(|word| is_among(SHEET_WORDS, word));
+                column.cells.len() < 50 && column.cells.iter().filter(explains).count() * 3 > column.cells.len()
+            }),
             keys: first.map(lower).unwrap_or_default().into_iter().collect(),
             values: referred.flat_map(|column| lower(column)).chain([name.to_lowercase()]).collect(),
             ..Self::default()
@@ -97,40 +105,71 @@ impl Evidence {
     /// Why it is not taken for cards.
     fn doubt(&self, all: &[Self]) -> Option<&'static str> {
         let weight = self.weight();
-        let richer = || all.iter().filter(|other| !std::ptr::eq(*other, self) && other.cards > 0 && !other.is_hidden);
+        let others = || all.iter().filter(|other| !std::ptr::eq(*other, self) && other.cards > 0 && !other.is_hidden);
         let is_elsewhere = |key: &&String| {
-            richer().any(|other| (other.weight() > weight || other.has_text) && other.values.contains(*key))
+            others().any(|other| (other.weight() > weight || other.has_text) && other.values.contains(*key))
         };
-        let is_copy = self.name.to_lowercase().starts_with("copy of ");
-        let is_retired =
-            is_copy || words::words(&self.name).first().is_some_and(|first| is_among(RETIRED, first) && first != "old");
+        let has_no_face = !self.has_text && !self.has_art;
         let is_whole_card = self.has_art || (self.has_count && self.has_text) || weight >= 3;
-        let doubts = [
+        let is_about = self.is_called(ABOUT) || (self.is_called(MAYBE_ABOUT) && !self.is_headed);
+        let is_brief = self.columns == 1 && !self.is_headed && self.cards < if self.is_prose { 8 } else { 4 };
+        let is_cover = is_brief || (self.columns <= 2 && !self.has_count && (self.states_facts || self.explains_sheet));
+        let is_outdated = self.version().is_some_and(|own| others().any(|other| other.outdates(&own)));
+        let by_itself = [
             (self.is_hidden, "it is hidden"),
-            (
-                is_retired || self.is_called(RETIRED) || self.name.eq_ignore_ascii_case("old cards"),
-                "its name says that it is out of use",
-            ),
-            (self.is_called(ABOUT) && !is_whole_card, "it looks like notes about the game"),
-            (self.is_alone, ""),
-            (self.states_facts && self.columns <= 2 && !self.has_count, "it looks like a cover"),
-            (
-                self.columns == 1 && !self.is_headed && self.cards < 8 && (self.is_prose || self.cards < 4),
-                "it looks like a cover",
-            ),
+            (self.is_retired(), "its name says that it is out of use"),
+            (is_about && !is_whole_card, "it looks like notes about the game"),
+        ];
+        // A file that was given for its one tab is meant.
+        let among_others = [
+            (is_outdated, "another tab is a later version"),
+            (is_cover, "it looks like a cover"),
             (self.is_dated && !is_whole_card && !self.has_count, "it looks like a log"),
-            (self.is_priced && !self.has_text && !self.has_art, "it looks like a calculation"),
+            (self.is_priced && has_no_face, "it looks like a calculation"),
             (
-                !self.has_text && !self.has_art && self.keys.iter().filter(is_elsewhere).count() * 2 > self.keys.len(),
+                has_no_face && self.keys.iter().filter(is_elsewhere).count() * 2 > self.keys.len(),
                 "it only lists what another tab has",
             ),
-            (
-                self.cards < 3 && !self.is_headed && !self.has_count && !self.has_text && !self.has_art,
-                "it has too little to be cards",
-            ),
+            (has_no_face && self.cards < 3 && !self.is_headed && !self.has_count, "it has too little to be cards"),
         ];
-        doubts.into_iter().find(|(applies, _)| *applies).map(|(_, doubt)| doubt).filter(|doubt| !doubt.is_empty())
+        let mut doubts = by_itself.into_iter().chain(among_others.into_iter().filter(|_| !self.is_alone));
+        doubts.find(|(applies, _)| *applies).map(|(_, doubt)| doubt)
     }
+
+    /// `Old Gods` is a deck, and `Old cards` is not.
+    fn is_retired(&self) -> bool {
+        let words = words::words(&self.name);
+        match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["copy", "of", ..] => true,
+            [first, "cards" | "version" | "ideas"] => is_among(RETIRED, first),
+            [.., last] => is_among(RETIRED, last),
+            [] => false,
+        }
+    }
+
+    /// The words and the number of a name such as `Cards v2` or `0.9 Alpha`.
+    fn version(&self) -> Option<Version> {
+        let name = self.name.to_lowercase();
+        let start = name.find(|sign: char| sign.is_ascii_digit())?;
+        let digits = name[start..].split(|sign: char| !sign.is_ascii_digit() && sign != '.').next()?;
+        let number: Vec<u32> = digits.split('.').filter_map(|part| part.parse().ok()).collect();
+        let mut words = words::words(&name);
+        let before = words.len();
+        words.retain(|word| !is_among("v ver version", word));
+        let is_version = number.len() > 1 || words.len() < before;
+        words.retain(|word| !is_among("card cards alpha beta test playtest", word));
+        is_version.then_some(Version { words, number })
+    }
+
+    fn outdates(&self, older: &Version) -> bool {
+        let is_same_deck = |own: &Version| own.words == older.words || older.words.is_empty();
+        self.weight() > 1 && self.version().is_some_and(|own| is_same_deck(&own) && own.number > older.number)
+    }
+}
+
+struct Version {
+    words: Vec<String>,
+    number: Vec<u32>,
 }
 
 /// Where a tab lies in its file.

@@ -1,5 +1,6 @@
 //! One tab as it is understood: its header, its cards and its columns.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::choices::TabChoices;
@@ -18,6 +19,8 @@ pub struct Headed {
     pub table: Table,
     /// For the merged headings that are to be cards.
     kept: Vec<RowRule>,
+    /// By column, for those that only a wider header above theirs tells apart.
+    labels: HashMap<usize, String>,
 }
 
 pub struct Understood<'a> {
@@ -45,6 +48,10 @@ impl Headed {
         if let Some(&number) = choices.rows.keys().find(|&&number| !is_there(number)) {
             return Err(rules::no_such_row(number, &table));
         }
+        if choices.rows.contains_key(&header_row) {
+            let message = format!("Row {header_row} is no card to keep or skip: it is the header.");
+            return Err(Diagnostic::new(Code::OptionInvalid, message).hint("Choose another header row, or none."));
+        }
         let mut kept = Vec::new();
         for ((row, column), words) in table.sheet().headings() {
             if choices.rows.get(&(row + 1)) == Some(&true) {
@@ -54,7 +61,7 @@ impl Headed {
         }
         let table =
             if kept.is_empty() { table } else { Table::keeping(sheet.clone(), &wanted, Some(header_row), &kept)? };
-        Ok(Self { table, kept })
+        Ok(Self { labels: grouped_labels(&table), table, kept })
     }
 
     pub fn understand(
@@ -74,6 +81,9 @@ impl Headed {
         columns
             .retain(|column| !column.header.is_empty() || table.rows().any(|row| !row.text(column.index).is_empty()));
         columns::assign(&mut columns, likely.len(), images);
+        for column in &mut columns {
+            column.header = self.labels.get(&column.index).map_or(column.header, String::as_str);
+        }
         columns::choose(&mut columns, &choices.roles)?;
         rows::by_roles(table, &columns, limits, &mut verdicts);
         let mut rules = rules::settle(table, &columns, &choices.rows, &mut verdicts)?;
@@ -83,6 +93,18 @@ impl Headed {
         columns.iter_mut().for_each(|column| column.read(&cards));
         Ok(Understood { table, cards, columns, rules, verdicts })
     }
+}
+
+/// `Gives Wood` and `Needs Wood`, for two columns headed `Wood`.
+fn grouped_labels(table: &Table) -> HashMap<usize, String> {
+    let header = table.header();
+    let above = table.sheet().rows().find(|row| row.number() + 2 == table.header_row());
+    let label = |(column, name): (usize, &str)| {
+        let (_, group) = above?.filled().take_while(|&(start, _)| start <= column).last()?;
+        let is_repeated = table.column(name).is_err();
+        (is_repeated && group.chars().count() <= 20).then(|| (column, format!("{group} {name}")))
+    };
+    header.filled().filter_map(label).collect()
 }
 
 impl Understood<'_> {

@@ -56,7 +56,8 @@ fn has(whole: &Value, part: &Value) -> bool {
     }
 }
 
-/// A block's first line names its file. The blocks up to an `items.json` are one project, and that is its result.
+/// A block's first line names its file. The blocks up to an `items.json` are one project, and that is its result,
+/// with any warnings as `CODE@CELL`.
 #[test]
 fn the_examples_in_the_manual_give_what_it_shows() {
     let pages = [include_str!("../../../docs/sheets.md"), include_str!("../../../docs/game-data.md")];
@@ -67,12 +68,13 @@ fn the_examples_in_the_manual_give_what_it_shows() {
             "items.json" => {
                 let items = game.manifest();
                 assert!(has(&items, &serde_json::from_str(text).unwrap()), "{text}\n{items:#}");
-                game.warns(&[]);
+                let warned: Vec<_> = info.split_whitespace().skip(2).filter_map(|it| it.split_once('@')).collect();
+                game.warns(&warned);
                 checked += 1;
                 sheet("")
             }
             path => game.file(path, text),
         };
     }
-    assert_eq!(checked, 6);
+    assert_eq!(checked, 7);
 }

@@ -74,7 +74,7 @@ impl Cast<'_, '_> {
         let most: usize = match role {
             Role::SmallPrint => 2,
             Role::Kind => 3,
-            Role::Rules => 4,
+            Role::Rules => 6,
             Role::Detail => 8,
             Role::Stat => 12,
             Role::Unused => usize::MAX,
@@ -239,29 +239,36 @@ impl<'a, 'b> Facts<'a, 'b> {
     }
 }
 
+/// The columns past the last header, unless they are full and touch the table, and the little tables past a gap.
+fn beside_the_table(columns: &[Column], rows: usize) -> HashSet<usize> {
+    let Some(last_header) = columns.iter().rfind(|column| !column.header.is_empty()) else { return HashSet::new() };
+    let gap = columns.windows(2).position(|pair| pair[1].index > pair[0].index + 1);
+    let past_gap = &columns[gap.map_or(columns.len(), |at| at + 1)..];
+    let is_sparse = |column: &Column| column.cells.len() * 2 <= rows;
+    let has_side_table = past_gap.iter().any(|column| column.header.is_empty() && is_sparse(column));
+    let is_beside = |column: &&Column| {
+        let is_apart = past_gap.first().is_some_and(|first| column.index >= first.index);
+        let is_unheaded = column.index > last_header.index && (is_apart || is_sparse(column));
+        !column.has_pictures && (is_unheaded || (has_side_table && is_apart && is_sparse(column)))
+    };
+    columns.iter().filter(is_beside).map(|column| column.index).collect()
+}
+
 /// Takes out the columns that are not for a card, whatever else the sheet has.
 fn leave_off(columns: &mut [Column], rows: usize) {
     let headers: HashSet<&str> = columns.iter().map(|column| column.header).collect();
     let is_language = |tag: &str| {
         tag.split('-').next().is_some_and(|code| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_lowercase()))
     };
-    let last_header = columns.iter().rfind(|column| !column.header.is_empty()).map(|column| column.index);
-    let mut table_end = last_header;
+    let beside = beside_the_table(columns, rows);
     for column in columns {
         let header = column.header;
         let translates =
             header.rsplit_once([':', ' ']).is_some_and(|(base, tag)| headers.contains(base) && is_language(tag));
-        // A full column that touches the table is a part of it.
-        let is_beside = last_header.is_some_and(|last| column.index > last)
-            && !column.has_pictures
-            && (table_end != Some(column.index - 1) || column.cells.len() * 2 <= rows);
-        if !is_beside {
-            table_end = table_end.max(Some(column.index));
-        }
         let waits_for_art = is_among("art artwork image img picture illustration", &words::gist(header));
         let reasons = [
             (column.cells.is_empty() && !words::is_count(header) && !waits_for_art, "it is empty"),
-            (is_beside, "it has no header, and looks like notes beside the table"),
+            (beside.contains(&column.index), "it looks like notes beside the table"),
             (GAME_DATA_HEADERS.contains(&&*header.to_lowercase()) || header.contains("card_bbox"), "it is game data"),
             (words::is_private(header), "it looks like your own notes"),
             (translates, "it is a translation, which the template's Language chooses"),

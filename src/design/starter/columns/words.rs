@@ -12,7 +12,7 @@ pub const HEADERS: [(Role, &str); 10] = [
     ),
     (
         Role::Name,
-        "name title card titel nom titre nombre título titulo nome titolo naam namn navn nazwa název nazev név \
+        "name title card label titel nom titre nombre título titulo nome titolo naam namn navn nazwa název nazev név \
          kartenname название имя 名前 名称 カード名 卡名 이름",
     ),
     (Role::Back, "back backs backside backimage backart reverse rückseite verso dos dorso retro"),
@@ -34,11 +34,12 @@ pub const HEADERS: [(Role, &str); 10] = [
          opis efekt текст описание эффект 効果 效果 描述",
     ),
     (Role::Flavour, "flavor flavour flavortext flavourtext fluff quote lore snark"),
-    (Role::SmallPrint, "id number no nr num code artist illustrator credit credits"),
+    (Role::SmallPrint, "id number no nr num nummer code artist illustrator credit credits"),
 ];
 /// These head a count as often as a card's number, its rank or a sum of money.
 const MAYBE_COUNTS: &str = "amount amt number num no nr n nb nombre frequency freq x";
-const PRIVATE: &str = "notes note comments comment remarks todo status notizen done implemented tested";
+const PRIVATE: &str =
+    "notes note comments comment remarks todo status notizen kommentar commentaire comentarios done implemented tested";
 /// Headers that are no role's, but that no card would be called.
 const OTHERS: &str = "word words prompt prompts question questions answer answers response responses phrase term \
                       front value points vp attack defense defence health hp power strength set rank tags keywords \
@@ -78,7 +79,7 @@ pub fn gist(header: &str) -> String {
 }
 
 pub fn is_count(header: &str) -> bool {
-    let is_copies = |word: &String| is_among("copies qty quantity", word);
+    let is_copies = |word: &String| is_among("copies qty quantity count", word);
     let words = words(header);
     is_count_column(header)
         || [key(header), gist(header)].iter().any(|name| is_among(HEADERS[0].1, name) && name != "indeck")
@@ -87,7 +88,7 @@ pub fn is_count(header: &str) -> bool {
 }
 
 fn is_count_filler(word: &str) -> bool {
-    is_among("copies qty quantity no nr num number of in per deck card cards to print total the", word)
+    is_among("copies qty quantity count no nr num number of in per deck item card cards to print total the", word)
 }
 
 pub fn may_be_count(header: &str) -> bool {

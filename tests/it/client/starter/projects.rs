@@ -1,56 +1,17 @@
-//! `deckpress new`.
+//! The project that `deckpress new` writes.
 
-use super::harness::{Desk, assert_has, pdf_words};
-use super::mock::{Tab, xlsx};
+use super::super::harness::{Desk, assert_has, pdf_words};
+use super::super::mock::{Tab, xlsx};
+use super::Import;
 
 const ART: &str =
     r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0H1V1H0" fill="lime"/></svg>"#;
-
-/// What `new` says of each column, as `Header: role`.
-fn roles(sheet: &str) -> Vec<String> {
-    let desk = Desk::with(&[("cards.csv", sheet)]);
-    let said = desk.ok("new game --from cards.csv");
-    desk.ok("check game");
-    let columns = said.lines().filter_map(|line| line.strip_prefix("  ")?.split_once("  "));
-    columns.map(|(header, role)| format!("{header}: {}", role.trim())).collect()
-}
 
 #[test]
 fn the_sample_game_renders_without_a_warning() {
     let desk = Desk::with(&[]);
     desk.ok("new game");
     assert_has(&desk.ok("render game --strict --dpi 30"), &["4 items (9 pieces"]);
-}
-
-#[test]
-fn columns_are_known_by_their_headers_in_any_case_and_under_a_title() {
-    let sheet = "My game;;;;;;\n\nQTY;Effect;Card Name;Mana;Power;Notes;Effect de\n2;Draw, then go;Orc;1;3;nerf?;Zieh";
-    let expected = [
-        "QTY: the number of copies",
-        "Effect: the main text",
-        "Card Name: the title",
-        "Mana: the number in the corner",
-        "Power: a box at the foot",
-        "Notes: left off: it looks like your own notes",
-        "Effect de: left off: it is a translation, which the template's Language chooses",
-    ];
-    assert_eq!(roles(sheet), expected);
-}
-
-#[test]
-fn columns_with_other_headers_are_known_by_their_cells() {
-    let rows = (1..=4).map(|n| format!("K{n},Bestia {n},b{n}.png,Roba una carta y descarta otra {n},Fuego\n"));
-    let sheet = format!("A,B,C,D,E\n{}", rows.collect::<String>());
-    assert_eq!(
-        roles(&sheet),
-        ["A: the small print", "B: the title", "C: the picture", "D: the main text", "E: the type line"]
-    );
-}
-
-#[test]
-fn a_header_that_a_template_cannot_name_is_left_off_with_the_reason() {
-    let said = roles("Name,x,x,a=b\nOrc,1,2,3");
-    assert_has(&said.join("\n"), &["x: left off: its header is repeated", "a=b: left off: a template cannot name"]);
 }
 
 const ZEROS_AND_BLANKS: &str = "Name,Cost,Armour,Type\nOrc,0,0,Bob's\nElf,,,Fire and Ice";
@@ -168,7 +129,7 @@ fn guessed_headers_are_reported_and_their_encoding_can_be_named() {
     let desk = Desk::with(&[]);
     desk.write("cards.csv", b"Nazwa;Tre\x9C\xE6\nKot;Mruczy\nPies;Szczeka\n");
     assert_has(&desk.run("new guess --from cards.csv").err, &["ENCODING_GUESSED", "B1", "--encoding"]);
-    assert_has(&desk.run("check guess").err, &["ENCODING_GUESSED", "B1"]);
+    assert_has(&desk.text("guess/cards.deck.json"), &["\"Encoding\": "]);
     assert_has(&desk.ok("new game --from cards.csv --encoding windows-1250"), &["Treść"]);
     desk.ok("render game --strict --dpi 30");
 }
@@ -185,6 +146,6 @@ fn one_column_is_not_split_at_a_sign_that_every_card_has() {
 #[test]
 fn a_table_under_a_bare_title_is_still_split() {
     for table in ["\nWho;What\nOrc;Hit\nElf;Run", "Who;Might\nOrc;3\nElf;2", "Name;What\nOrc;Hit\nElf;Run"] {
-        assert_eq!(roles(&format!("My game\n{table}\n")).len(), 2, "{table}");
+        assert_eq!(Import::csv(&format!("My game\n{table}\n")).roles().len(), 2, "{table}");
     }
 }
