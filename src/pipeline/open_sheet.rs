@@ -58,7 +58,7 @@ impl Build<'_> {
             deck: Some(template.name.clone()),
             source: named.filter(|_| self.project.get(&sheet.name().file).is_none()).cloned(),
             is_inline: named.is_none(),
-            table: Table::new(sheet, &reading.columns, settings.header_row)?,
+            table: Table::keeping(sheet, &reading.columns, settings.header_row, &settings.keep_rows)?,
             reading,
         })
     }

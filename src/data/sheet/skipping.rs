@@ -76,7 +76,7 @@ fn is_total_label(text: &str) -> bool {
     let words: Vec<&str> = text.split(|sign: char| !sign.is_alphabetic()).filter(|word| !word.is_empty()).collect();
     let is_filler = |word: &&str| is_total_word(word) || FILLERS.split(' ').any(|known| known == *word);
     let Some(at) = words.iter().position(|word| is_total_word(word)) else { return false };
-    let is_suffix = at + 1 == words.len() && words[at].contains("total");
+    let is_suffix = words[at].contains("total") && text.ends_with(words[at]);
     words.iter().all(is_filler) || (words.len() <= 4 && (is_suffix || words[at] == "subtotal" || text.ends_with(':')))
 }
 

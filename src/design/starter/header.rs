@@ -25,9 +25,12 @@ pub fn guess(sheet: &Sheet) -> u32 {
     let is_worded = |row: &Row| {
         let known = usual_words(*row);
         let is_plain = row.filled().all(|(_, text)| !is_numeric(text) && !is_sentence(text));
-        let is_near = row.position() <= first.position() + 2 && (row.filled().len() > 1 || !is_title(row));
+        let is_wide = row.filled().len() > 1 || !is_title(row) || (usual_width == 2 && row.text(0).is_empty());
+        let is_near = row.position() <= first.position() + 2 && is_wide;
+        let has_title = row.filled().any(|(_, text)| ["name", "title"].contains(&&*key(text)));
         let is_unlike_cards = || likeness(*row, below(*row)) <= 0;
         known > 2
+            || (has_title && is_near)
             || (known == 2 && ((is_plain && row.position() <= first.position()) || is_unlike_cards()))
             || (known == 1 && is_near && is_plain && is_unlike_cards())
     };

@@ -127,12 +127,12 @@ fn plan_tab(source: &Source, choices: &TabChoices, context: &Context) -> Result<
     let keys = source.keys(encoding.map(|encoding| encoding.name()));
     draft::complete(&mut plan, &tab, sheet, keys, choices, context)?;
 
-    let mut evidence = Evidence::of(source.name(), tab.cards.len(), &tab.columns);
+    let mut evidence = Evidence::of(source.name(), &tab);
     if choices.changes_the_guess() {
         let unchosen = TabChoices::default();
         let headed = Headed::new(sheet, &unchosen)?;
         let guess = headed.understand(&unchosen, &context.images, context.limits)?;
-        evidence = Evidence::of(source.name(), guess.cards.len(), &guess.columns);
+        evidence = Evidence::of(source.name(), &guess);
     }
     Ok((plan, evidence))
 }

@@ -12,7 +12,7 @@ use crate::data::sheet::{self, Row, RowKind, RowRule, Table, is_total_word};
 const SUMMARIES: &str = "average averages avg mean median";
 
 /// Why a row is no card.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Why {
     Hidden,
     RepeatsHeader,

@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use indexmap::IndexSet;
+
 use super::columns::{Column, Role};
 use super::rows::{Verdicts, Why};
 use crate::base::diagnostic::{Code, Diagnostic};
@@ -61,15 +63,13 @@ pub fn settle(
 
 /// The rules for whole kinds of rows, as far as they fit a row that is left out, and no card.
 fn general_rules(table: &Table, verdicts: &Verdicts) -> Result<Vec<RowRule>, Diagnostic> {
-    let mut kinds: Vec<&Why> = Vec::new();
-    for why in verdicts.values() {
-        kinds.extend(Some(why).filter(|why| !kinds.contains(why)));
-    }
     let mut rules = Vec::new();
-    for rule in kinds.into_iter().filter_map(Why::rule) {
+    for why in verdicts.values().collect::<IndexSet<_>>() {
+        let Some(rule) = why.rule() else { continue };
         let found = RowRules::new(std::slice::from_ref(&rule), table.index())?;
         let mut named = table.rows().filter(|row| found.name(*row)).peekable();
-        if named.peek().is_some() && named.all(|row| verdicts.contains_key(&row.position())) {
+        let is_sure = matches!(why, Why::BadCount(..));
+        if is_sure || (named.peek().is_some() && named.all(|row| verdicts.contains_key(&row.position()))) {
             rules.push(rule);
         }
     }

@@ -39,6 +39,11 @@ impl<'a> Source<'a> {
         let first =
             one_column::load(sheet, loader, &Reading { columns: usual_headers(), encoding, ..Reading::default() });
         let tabs = match &first {
+            // Every link that is copied from a browser has a gid, for which Google may hand over only that tab.
+            Ok(first) if first.tabs().len() < 2 && is_remote && sheet.contains("gid=") => {
+                let whole = loader.load(sheet, "", Some(&Tab::Position(0)), None);
+                whole.as_ref().unwrap_or(first).tabs().to_vec()
+            }
             Ok(first) => first.tabs().to_vec(),
             // The first tab alone may be at fault.
             Err(_) => loader

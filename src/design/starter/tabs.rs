@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use super::columns::cells::{is_date, is_numeric, is_sentence};
 use super::columns::words::{self, is_among};
 use super::columns::{Column, Role, with_role};
+use super::understood::Understood;
 
 /// What a tab is called that is about the game, and no part of it.
 const ABOUT: &str = "readme notes note instructions changelog changes log todo cover summary overview statistics totals \
                      settings config lookup lookups about info intro contents index credits brainstorm scratch analysis \
                      calculations budget feedback playtests playtesting glossary rulebook howtoplay howtouse defines \
-                     options notizen anleitung lisezmoi notas leeme";
+                     options dropdowns validation scores results listen notizen anleitung lisezmoi notas leeme";
 /// These may as well be decks.
 const MAYBE_ABOUT: &str = "rules history stats legend key ideas balance economy costs playtest help reference lists";
 /// The words of a text that explains the workbook.
@@ -41,6 +42,10 @@ pub struct Evidence {
     is_prose: bool,
     states_facts: bool,
     explains_sheet: bool,
+    /// It has no words but a few stray ones.
+    is_numbers: bool,
+    /// More rows lie above its header than below.
+    is_scattered: bool,
     /// In lower case, the cells of its first column, and those of the columns that others may refer to.
     keys: HashSet<String>,
     values: HashSet<String>,
@@ -48,7 +53,9 @@ pub struct Evidence {
 
 impl Evidence {
     /// `name` is the tab's title, or else that of its file.
-    pub fn of(name: &str, cards: usize, columns: &[Column]) -> Self {
+    pub fn of(name: &str, tab: &Understood) -> Self {
+        let columns = &tab.columns;
+        let cards = tab.cards.len();
         let filled: Vec<&Column> = columns.iter().filter(|column| !column.cells.is_empty()).collect();
         let count = |role| filled.iter().filter(|column| column.has(role)).count();
         let lower = |column: &Column| column.values().into_iter().map(str::to_lowercase).collect::<Vec<_>>();
@@ -79,6 +86,8 @@ impl Evidence {
                 let explains = |cell: &&&str| words::words(cell).iter().any(|word| is_among(SHEET_WORDS, word));
                 column.cells.len() < 50 && column.cells.iter().filter(explains).count() * 3 > column.cells.len()
             }),
+            is_numbers: filled.iter().all(|column| column.has(Role::Unused) || column.mostly(is_numeric)),
+            is_scattered: tab.table.header_row() > 0 && tab.table.header().position() > cards.max(5),
             keys: first.map(lower).unwrap_or_default().into_iter().collect(),
             values: referred.flat_map(|column| lower(column)).chain([name.to_lowercase()]).collect(),
             ..Self::default()
@@ -122,10 +131,13 @@ impl Evidence {
         ];
         // A file that was given for its one tab is meant.
         let among_others = [
+            (others().any(|other| self.name == format!("{} (2)", other.name)), "it is a copy of another tab"),
             (is_outdated, "another tab is a later version"),
             (is_cover, "it looks like a cover"),
             (self.is_dated && !is_whole_card && !self.has_count, "it looks like a log"),
+            (self.is_scattered && !self.has_count, "it is not one table"),
             (self.is_priced && has_no_face, "it looks like a calculation"),
+            (self.is_numbers && !self.has_count && self.columns > 2, "it looks like a calculation"),
             (
                 has_no_face && self.keys.iter().filter(is_elsewhere).count() * 2 > self.keys.len(),
                 "it only lists what another tab has",

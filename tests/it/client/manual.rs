@@ -38,7 +38,9 @@ fn the_guide_leads_from_a_sheet_to_a_stored_deck() {
     for line in examples(page, "sh") {
         run(&desk, &line.replace("\"$SHEET_LINK\"", &link).replace("\"$SERVER\"", &url));
     }
-    assert_eq!(desk.list("my-game/out/cards"), ["ogre.png", "scout-x3.png"]);
+    let fronts: Vec<_> =
+        desk.list("my-game/out/cards").into_iter().filter(|path| !path.starts_with("backs/")).collect();
+    assert_eq!(fronts, ["ogre.png", "scout-x3.png"]);
     assert_eq!(get(&format!("{url}/projects/my-game/latest/print.pdf")), (200, desk.read("my-game/out/print.pdf")));
 
     desk.write("settings.toml", examples(page, "toml").join("\n"));

@@ -42,8 +42,9 @@ pub fn is_date(cell: &str) -> bool {
 
 /// What a program reads: JSON, a UUID, or a path to something that is no picture.
 pub fn is_code(cell: &str) -> bool {
-    let is_json = cell.starts_with(['{', '[']) && cell.ends_with(['}', ']']) && cell.contains("\":");
-    let is_hash = cell.len() >= 24 && cell.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+    let is_json = ["{\"", "[\"", "[[\"", "[{"].iter().any(|start| cell.starts_with(start));
+    let hex_run = |part: &str| part.len() >= 24 && has_letters(part);
+    let is_hash = cell.split(|sign: char| !sign.is_ascii_hexdigit() && sign != '-').any(hex_run);
     is_json || is_hash || (cell.contains("://") && !cell.contains(' '))
 }
 

@@ -24,6 +24,8 @@ struct Facts<'a, 'b> {
     is_numeric: bool,
     is_file: bool,
     is_found: bool,
+    /// It has more pictures than a stray chart or logo would give it.
+    is_pictured: bool,
     /// More than half of the rows have a cell in it.
     is_filled: bool,
 }
@@ -39,7 +41,9 @@ pub fn assign(columns: &mut [Column], rows: usize, images: &NamedImages) {
         if role == Role::SmallPrint {
             cast.give_doubtful_count();
         }
-        for name in names.split(' ') {
+        // Beside a cost that is too long for the corner, a level there would be taken for the cost.
+        let has_cost = role == Role::Cost && cast.0.iter().any(|it| it.gist == "cost");
+        for name in names.split(' ').filter(|name| !has_cost || *name == "cost") {
             cast.give(role, |it| it.gist == name && it.suits(role));
         }
     }
@@ -48,13 +52,14 @@ pub fn assign(columns: &mut [Column], rows: usize, images: &NamedImages) {
     let has_word = |it: &Facts, list: &str| it.words.iter().any(|word| is_among(list, word));
     cast.give(Role::Back, |it| has_word(it, "back") && it.is_file);
     cast.give(Role::Art, |it| has_word(it, "art artwork image img picture") && (it.is_file || it.is_found));
-    cast.give(Role::Art, |it| it.column.has_pictures || (it.is_file && it.is_filled));
-    cast.give(Role::Art, |it| it.is_file);
+    cast.give(Role::Art, |it| it.is_pictured || (it.is_file && it.is_filled));
+    cast.give(Role::Art, |it| it.is_file && !it.column.has_pictures);
     cast.give(Role::Flavour, |it| has_word(it, "flavor flavour") && it.suits(Role::Flavour));
     for (role, names) in HEADERS {
         let is_last = |it: &Facts| it.words.last().is_some_and(|word| is_among(names, word));
         match role {
             Role::Name => cast.give(role, |it| is_last(it) && it.could_be_title() && it.is_varied()),
+            Role::Rules if cast.count(role) == 0 => cast.give(role, |it| is_last(it) && it.suits(role)),
             Role::Cost if cast.0.iter().filter(|it| has_word(it, "cost")).count() == 1 => {
                 cast.give(role, |it| is_last(it) && it.suits(role));
             }
@@ -109,7 +114,8 @@ impl Cast<'_, '_> {
     }
 
     fn give_by_cells(&mut self) {
-        self.leave_off("a card has one picture", |it| it.is_file);
+        let reason = if self.count(Role::Art) > 0 { "a card has one picture" } else { "it has a stray picture" };
+        self.leave_off(reason, |it| it.is_file || it.is_pictured);
         self.leave_off("it holds links or codes", |it| it.column.mostly(cells::is_code));
         self.give(Role::Colour, |it| it.column.mostly(cells::is_colour_code));
         self.leave_off("a card has one colour", |it| it.column.mostly(cells::is_colour_code));
@@ -121,7 +127,7 @@ impl Cast<'_, '_> {
         self.give(Role::Name, |it| it.could_be_title() && it.is_varied());
         self.give(Role::Art, |it| it.is_found);
         self.give(Role::SmallPrint, |it| it.is_serial() || (it.column.header == "#" && it.numbers_the_rows()));
-        self.leave_off("it only numbers the rows", |it| it.column.header.is_empty() && it.numbers_the_rows());
+        self.leave_off("it only numbers the rows", |it| it.is_row_index());
         if self.count(Role::Rules) == 0 {
             let longest = self.0.iter().filter(|it| it.column.role.is_none()).map(|it| it.length).max();
             self.give(Role::Rules, |it| Some(it.length) == longest && it.length > 20 && it.column.mostly(is_prose));
@@ -135,6 +141,7 @@ impl Cast<'_, '_> {
             self.give(Role::Kind, |it| it.is_category());
         }
         self.give(Role::Stat, |it| it.length <= if it.is_numeric { 7 } else { 4 });
+        self.give(Role::Stat, |it| it.is_numeric && it.column.header.is_empty());
         // Words with no header have no label, and the only words on a card need none.
         let is_alone = self.count(Role::Rules) == 0 && self.0.iter().filter(|it| it.column.role.is_none()).count() == 1;
         self.give(Role::Rules, |it| it.column.header.is_empty() || (is_alone && it.column.mostly(is_prose)));
@@ -173,6 +180,7 @@ impl<'a, 'b> Facts<'a, 'b> {
             is_numeric,
             is_file: column.mostly(|cell| is_image(cell.split('?').next().unwrap_or_default())),
             is_found: !is_numeric && column.mostly(|cell| cell.len() < 100 && images.find(cell).is_some()),
+            is_pictured: column.pictures * 4 > rows || column.pictures > 2,
             is_filled: column.cells.len() * 2 > rows,
             column,
         }
@@ -226,6 +234,13 @@ impl<'a, 'b> Facts<'a, 'b> {
     fn is_serial(&self) -> bool {
         let is_code = |cell: &str| cell.ends_with(|sign: char| sign.is_ascii_digit()) && !cell.contains(' ');
         self.distinct > 3 && self.distinct == self.column.cells.len() && self.column.mostly(is_code) && !self.is_numeric
+    }
+
+    /// Whether it is what a program puts before the table: 0, 1, 2, with no header.
+    fn is_row_index(&self) -> bool {
+        let first = self.column.cells.first().and_then(|cell| whole_number(cell)).filter(|&first| first <= 1);
+        let counts_up = |first| self.column.cells.iter().zip(first..).all(|(cell, n)| whole_number(cell) == Some(n));
+        self.column.index == 0 && self.column.header.is_empty() && self.distinct > 2 && first.is_some_and(counts_up)
     }
 
     /// Whether its numbers mostly go up by one, or are many and all differ.

@@ -28,6 +28,7 @@ pub struct Column<'a> {
     pub has_blanks: bool,
     /// In or over its cells.
     pub has_pictures: bool,
+    pub pictures: usize,
     pub role: Option<Role>,
     /// Why it is left off, or what else there is to know of its role.
     pub reason: Option<String>,
@@ -45,6 +46,7 @@ impl<'a> Column<'a> {
                 cells: Vec::new(),
                 has_blanks: false,
                 has_pictures: false,
+                pictures: 0,
                 role: None,
                 reason: None,
             };
@@ -58,8 +60,9 @@ impl<'a> Column<'a> {
     pub fn read(&mut self, rows: &[Row<'a>]) {
         self.cells = rows.iter().map(|row| row.text(self.index)).filter(|cell| !cell.is_empty()).collect();
         self.has_blanks = self.cells.len() < rows.len();
-        self.has_pictures =
-            rows.iter().filter_map(|row| row.picture(self.index)).any(|picture| !picture.source.is_empty());
+        let pictures = rows.iter().filter_map(|row| row.picture(self.index));
+        self.pictures = pictures.filter(|picture| !picture.source.is_empty()).count();
+        self.has_pictures = self.pictures > 0;
     }
 
     /// How a template names its cell.

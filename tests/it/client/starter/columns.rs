@@ -47,6 +47,13 @@ fn a_column_with_no_header_is_listed_and_can_be_the_count() {
 }
 
 #[test]
+fn numbers_with_no_header_are_printed_unless_they_are_a_programs_index() {
+    let rows = (0..8).map(|n| format!("{n},City {n},{},{}\n", n + 1, 37_400_068 - n * 999));
+    let import = Import::csv(&format!(",Name,,\n{}", rows.collect::<String>()));
+    assert_eq!(import.roles(), ["unused", "title", "stat", "stat"]);
+}
+
+#[test]
 fn a_template_does_not_read_another_column_that_has_moved_to_its_letter() {
     let import = Import::csv_with(",Name\n2,Ant", "--role A:count");
     import.edit("Cost,,Name\n9,2,Ant");

@@ -82,7 +82,8 @@ fn each_tab_of_cards_becomes_a_deck() {
     desk.write("all.xlsx", xlsx(&tabs.map(|(title, rows)| Tab::new(0, title, rows))));
     desk.ok("new game --from all.xlsx");
     desk.ok("render game --outputs png --dpi 30");
-    assert_eq!(desk.list("game/out"), ["base-set/orc.png", "extra/elf.png", "items.json"]);
+    let fronts: Vec<String> = desk.list("game/out").into_iter().filter(|path| !path.contains("/backs/")).collect();
+    assert_eq!(fronts, ["base-set/orc.png", "extra/elf.png", "items.json"]);
 }
 
 #[test]

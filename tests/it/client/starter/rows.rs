@@ -75,7 +75,8 @@ fn a_heading_with_its_subtotal_is_no_card() {
 
 #[test]
 fn a_card_is_not_lost_for_its_name_or_for_having_no_text() {
-    let sheets: [(&str, &[&str]); 3] = [
+    let sheets: [(&str, &[&str]); 4] = [
+        ("Card,Qty\nAnt,1\nSale. Total $90,3", &["ant", "sale-total-90-x3"]),
         ("Name,Rules,Qty\nAnt,Bite.,2\nBee,Sting.,2\nGold,,4", &["ant-x2", "bee-x2", "gold-x4"]),
         ("Word,Qty\nAnt,1\nSum,1\nBee,", &["ant", "bee", "sum"]),
         ("Name,Rules\nAnt,Bite.\nBee,\nCat,Purr.", &["ant", "bee", "cat"]),
