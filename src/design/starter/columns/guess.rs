@@ -24,6 +24,8 @@ struct Facts<'a, 'b> {
     is_numeric: bool,
     is_file: bool,
     is_found: bool,
+    /// It has more pictures than a stray chart or logo would give it.
+    is_pictured: bool,
     /// More than half of the rows have a cell in it.
     is_filled: bool,
 }
@@ -39,7 +41,9 @@ pub fn assign(columns: &mut [Column], rows: usize, images: &NamedImages) {
         if role == Role::SmallPrint {
             cast.give_doubtful_count();
         }
-        for name in names.split(' ') {
+        // Beside a cost that is too long for the corner, a level there would be taken for the cost.
+        let has_cost = role == Role::Cost && cast.0.iter().any(|it| it.gist == "cost");
+        for name in names.split(' ').filter(|name| !has_cost || *name == "cost") {
             cast.give(role, |it| it.gist == name && it.suits(role));
         }
     }
@@ -48,13 +52,14 @@ pub fn assign(columns: &mut [Column], rows: usize, images: &NamedImages) {
     let has_word = |it: &Facts, list: &str| it.words.iter().any(|word| is_among(list, word));
     cast.give(Role::Back, |it| has_word(it, "back") && it.is_file);
     cast.give(Role::Art, |it| has_word(it, "art artwork image img picture") && (it.is_file || it.is_found));
-    cast.give(Role::Art, |it| it.column.has_pictures || (it.is_file && it.is_filled));
-    cast.give(Role::Art, |it| it.is_file);
+    cast.give(Role::Art, |it| it.is_pictured || (it.is_file && it.is_filled));
+    cast.give(Role::Art, |it| it.is_file && !it.column.has_pictures);
     cast.give(Role::Flavour, |it| has_word(it, "flavor flavour") && it.suits(Role::Flavour));
     for (role, names) in HEADERS {
         let is_last = |it: &Facts| it.words.last().is_some_and(|word| is_among(names, word));
         match role {
             Role::Name => cast.give(role, |it| is_last(it) && it.could_be_title() && it.is_varied()),
+            Role::Rules if cast.count(role) == 0 => cast.give(role, |it| is_last(it) && it.suits(role)),
             Role::Cost if cast.0.iter().filter(|it| has_word(it, "cost")).count() == 1 => {
                 cast.give(role, |it| is_last(it) && it.suits(role));
             }
@@ -74,7 +79,7 @@ impl Cast<'_, '_> {
         let most: usize = match role {
             Role::SmallPrint => 2,
             Role::Kind => 3,
-            Role::Rules => 4,
+            Role::Rules => 6,
             Role::Detail => 8,
             Role::Stat => 12,
             Role::Unused => usize::MAX,
@@ -109,7 +114,8 @@ impl Cast<'_, '_> {
     }
 
     fn give_by_cells(&mut self) {
-        self.leave_off("a card has one picture", |it| it.is_file);
+        let reason = if self.count(Role::Art) > 0 { "a card has one picture" } else { "it has a stray picture" };
+        self.leave_off(reason, |it| it.is_file || it.is_pictured);
         self.leave_off("it holds links or codes", |it| it.column.mostly(cells::is_code));
         self.give(Role::Colour, |it| it.column.mostly(cells::is_colour_code));
         self.leave_off("a card has one colour", |it| it.column.mostly(cells::is_colour_code));
@@ -121,7 +127,7 @@ impl Cast<'_, '_> {
         self.give(Role::Name, |it| it.could_be_title() && it.is_varied());
         self.give(Role::Art, |it| it.is_found);
         self.give(Role::SmallPrint, |it| it.is_serial() || (it.column.header == "#" && it.numbers_the_rows()));
-        self.leave_off("it only numbers the rows", |it| it.column.header.is_empty() && it.numbers_the_rows());
+        self.leave_off("it only numbers the rows", |it| it.is_row_index());
         if self.count(Role::Rules) == 0 {
             let longest = self.0.iter().filter(|it| it.column.role.is_none()).map(|it| it.length).max();
             self.give(Role::Rules, |it| Some(it.length) == longest && it.length > 20 && it.column.mostly(is_prose));
@@ -135,6 +141,7 @@ impl Cast<'_, '_> {
             self.give(Role::Kind, |it| it.is_category());
         }
         self.give(Role::Stat, |it| it.length <= if it.is_numeric { 7 } else { 4 });
+        self.give(Role::Stat, |it| it.is_numeric && it.column.header.is_empty());
         // Words with no header have no label, and the only words on a card need none.
         let is_alone = self.count(Role::Rules) == 0 && self.0.iter().filter(|it| it.column.role.is_none()).count() == 1;
         self.give(Role::Rules, |it| it.column.header.is_empty() || (is_alone && it.column.mostly(is_prose)));
@@ -173,6 +180,7 @@ impl<'a, 'b> Facts<'a, 'b> {
             is_numeric,
             is_file: column.mostly(|cell| is_image(cell.split('?').next().unwrap_or_default())),
             is_found: !is_numeric && column.mostly(|cell| cell.len() < 100 && images.find(cell).is_some()),
+            is_pictured: column.pictures * 4 > rows || column.pictures > 2,
             is_filled: column.cells.len() * 2 > rows,
             column,
         }
@@ -228,6 +236,13 @@ impl<'a, 'b> Facts<'a, 'b> {
         self.distinct > 3 && self.distinct == self.column.cells.len() && self.column.mostly(is_code) && !self.is_numeric
     }
 
+    /// Whether it is what a program puts before the table: 0, 1, 2, with no header.
+    fn is_row_index(&self) -> bool {
+        let first = self.column.cells.first().and_then(|cell| whole_number(cell)).filter(|&first| first <= 1);
+        let counts_up = |first| self.column.cells.iter().zip(first..).all(|(cell, n)| whole_number(cell) == Some(n));
+        self.column.index == 0 && self.column.header.is_empty() && self.distinct > 2 && first.is_some_and(counts_up)
+    }
+
     /// Whether its numbers mostly go up by one, or are many and all differ.
     fn numbers_the_rows(&self) -> bool {
         let numbers: Vec<u32> = self.column.cells.iter().filter_map(|cell| whole_number(cell)).collect();
@@ -239,29 +254,36 @@ impl<'a, 'b> Facts<'a, 'b> {
     }
 }
 
+/// The columns past the last header, unless they are full and touch the table, and the little tables past a gap.
+fn beside_the_table(columns: &[Column], rows: usize) -> HashSet<usize> {
+    let Some(last_header) = columns.iter().rfind(|column| !column.header.is_empty()) else { return HashSet::new() };
+    let gap = columns.windows(2).position(|pair| pair[1].index > pair[0].index + 1);
+    let past_gap = &columns[gap.map_or(columns.len(), |at| at + 1)..];
+    let is_sparse = |column: &Column| column.cells.len() * 2 <= rows;
+    let has_side_table = past_gap.iter().any(|column| column.header.is_empty() && is_sparse(column));
+    let is_beside = |column: &&Column| {
+        let is_apart = past_gap.first().is_some_and(|first| column.index >= first.index);
+        let is_unheaded = column.index > last_header.index && (is_apart || is_sparse(column));
+        !column.has_pictures && (is_unheaded || (has_side_table && is_apart && is_sparse(column)))
+    };
+    columns.iter().filter(is_beside).map(|column| column.index).collect()
+}
+
 /// Takes out the columns that are not for a card, whatever else the sheet has.
 fn leave_off(columns: &mut [Column], rows: usize) {
     let headers: HashSet<&str> = columns.iter().map(|column| column.header).collect();
     let is_language = |tag: &str| {
         tag.split('-').next().is_some_and(|code| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_lowercase()))
     };
-    let last_header = columns.iter().rfind(|column| !column.header.is_empty()).map(|column| column.index);
-    let mut table_end = last_header;
+    let beside = beside_the_table(columns, rows);
     for column in columns {
         let header = column.header;
         let translates =
             header.rsplit_once([':', ' ']).is_some_and(|(base, tag)| headers.contains(base) && is_language(tag));
-        // A full column that touches the table is a part of it.
-        let is_beside = last_header.is_some_and(|last| column.index > last)
-            && !column.has_pictures
-            && (table_end != Some(column.index - 1) || column.cells.len() * 2 <= rows);
-        if !is_beside {
-            table_end = table_end.max(Some(column.index));
-        }
         let waits_for_art = is_among("art artwork image img picture illustration", &words::gist(header));
         let reasons = [
             (column.cells.is_empty() && !words::is_count(header) && !waits_for_art, "it is empty"),
-            (is_beside, "it has no header, and looks like notes beside the table"),
+            (beside.contains(&column.index), "it looks like notes beside the table"),
             (GAME_DATA_HEADERS.contains(&&*header.to_lowercase()) || header.contains("card_bbox"), "it is game data"),
             (words::is_private(header), "it looks like your own notes"),
             (translates, "it is a translation, which the template's Language chooses"),
