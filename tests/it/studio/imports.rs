@@ -133,7 +133,9 @@ async fn pictures_that_are_added_in_the_step_are_found() {
     let app = TestApp::start().await;
     let (import, choices) = stage(&app, "", &[("birds.csv", b"Name,Art\nOwl,owl.png\nJay,jay.png\n")]).await;
     let owl = crate::data::book::art([200, 0, 0]);
-    app.post(&format!("{import}/files")).form([("file", "owl.png", &owl)]).await;
+    for (path, picture) in [("owl.png", &crate::data::book::art([0, 0, 200])), ("newer/Owl.png", &owl)] {
+        app.post(&format!("{import}/files")).form([("file", path, picture)]).await;
+    }
     let pictures = plan(&app, &import, &choices).await["tabs"][0]["pictures"].clone();
     assert_eq!(pictures, json!({"found": ["owl.png"], "missing": ["jay.png"]}));
     app.store().collect(0).await.unwrap();

@@ -2,7 +2,7 @@
 
 import { faultsOf } from "../lib/api.js";
 import { fill, h, latest } from "../lib/dom.js";
-import { choose } from "../lib/drop.js";
+import { acceptDrops, choose } from "../lib/drop.js";
 import { faultList } from "../lib/faults.js";
 import { name as projectName, viewUrl } from "../lib/project.js";
 import { button, field } from "../lib/ui.js";
@@ -30,7 +30,7 @@ export async function importIntoProject({ files, query }, title = "Add a deck") 
   if (await importStep(staged, { title, isRedesign: Boolean(query?.deck) })) location.assign(viewUrl("gallery"));
 }
 
-/** Draws `element` anew, and keeps the focus, what is scrolled and what is unfolded. @param {HTMLElement} element @param {() => void} draw */
+/** Draws `element` anew, and keeps the focus and what is scrolled. @param {HTMLElement} element @param {() => void} draw */
 function keepingPlace(element, draw) {
   const key = element.querySelector(":focus")?.getAttribute("data-key");
   const scrolled = [element, ...element.querySelectorAll(".plan")].map((pane) => ({ pane, top: pane.scrollTop }));
@@ -84,7 +84,7 @@ export async function importStep(staged, { title, name, isRedesign = false }) {
   /** A project that exists takes its art at once, as under Files. @param {Picked} files */
   const addFiles = (files) =>
     attempt(async () => {
-      const waiting = name ? files : files.filter(([path]) => isSheet(path));
+      const waiting = name ? files : files.filter(([path]) => isSheet(path) && !isRedesign);
       await upload(files.filter((file) => !waiting.includes(file)));
       if (waiting.length) await staged.add(waiting);
       change((now) => ask(now, {}));
@@ -106,7 +106,7 @@ export async function importStep(staged, { title, name, isRedesign = false }) {
   const faults = h("div", { role: "alert" });
   const total = h("p", { class: "total", role: "status" });
   const nameInput = h("input", { value: name, required: true, maxlength: 64, autocapitalize: "off" });
-  const acceptButton = button("Make the deck", accept, "primary");
+  const acceptButton = button("Make the deck", accept, { class: "primary", autofocus: true });
   const cancel = button("Cancel", () => element.close());
   const element = h(
     "dialog",
@@ -139,9 +139,11 @@ export async function importStep(staged, { title, name, isRedesign = false }) {
   draw();
   document.body.append(element);
   element.showModal();
-  acceptButton.focus({ preventScroll: true });
+  element.scrollTop = 0;
+  const releaseDrops = acceptDrops(addFiles);
   return new Promise((resolve) =>
     element.addEventListener("close", () => {
+      releaseDrops();
       element.remove();
       if (!element.returnValue) staged.discard();
       resolve(element.returnValue || null);

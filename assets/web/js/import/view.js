@@ -239,7 +239,8 @@ export function cardsView({ state, change }) {
   const placeless = faults.map(({ severity, code, message, hint, cell }) => {
     return { severity, code, hint, message: cell ? `Cell ${cell}: ${message}` : message };
   });
+  const distinct = [...new Map(placeless.map((fault) => [fault.message, fault])).values()];
   return tab.taken
-    ? [h("div", "samples", figures), controls, placeless.length > 0 && faultList(placeless)]
+    ? [h("div", "samples", figures), controls, distinct.length > 0 && faultList(distinct)]
     : [h("p", "note", `Tick ${tabName(tab)} to see its cards.`)];
 }

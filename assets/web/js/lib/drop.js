@@ -28,8 +28,17 @@ async function sources(files) {
   return files.filter(([path]) => !isHidden(path) && !outputs.has(path.normalize()));
 }
 
-/** Takes drops anywhere on the page. @param {(files: Picked) => unknown} take */
+/** The last one gets a drop. @type {((files: Picked) => unknown)[]} */
+const takers = [];
+
+/** Takes drops anywhere on the page, until the function that it gives is called. @param {(files: Picked) => unknown} take */
 export function acceptDrops(take) {
+  if (!takers.length) listen();
+  takers.push(take);
+  return () => takers.splice(takers.lastIndexOf(take), 1);
+}
+
+function listen() {
   const hasFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
@@ -44,7 +53,7 @@ export function acceptDrops(take) {
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
     const found = await Promise.all(items.map((item) => walk(item.webkitGetAsEntry(), item.getAsFile())));
     const files = await sources(found.flat());
-    if (files.length) await take(files);
+    if (files.length) await takers.at(-1)?.(files);
   });
 }
 

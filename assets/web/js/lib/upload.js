@@ -51,7 +51,11 @@ async function askWhere(placements) {
     return [h("li", {}, h("label", "field", h("span", {}, given), menu))];
   });
   if (!lines.length) return paths;
-  const list = h("ul", { class: "namesakes", tabindex: lines.length > FEW && 0, "aria-label": "Files to replace" }, lines);
+  const list = h(
+    "ul",
+    { class: "namesakes", tabindex: lines.length > FEW && 0, "aria-label": "Files to replace" },
+    lines,
+  );
   const added = placements.length - lines.length;
   const note = h(
     "p",

@@ -1,6 +1,6 @@
 //! What an import is made from: dropped files, a link, a sample, or a sheet that the project has.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 
@@ -91,9 +91,13 @@ impl Material {
             Some(project) => app.jobs.project(project).await?.project,
             None => Project::default(),
         };
+        let earlier: HashMap<String, String> =
+            self.files.project.files().map(|(path, _)| (file_name(path).to_lowercase(), path.to_owned())).collect();
         // A cell names a picture with no folder or extension, so a second of that name would be ambiguous.
         let names: HashSet<String> = present.files().map(|(path, _)| stem(path).to_lowercase()).collect();
         for (path, content) in more.project.entries() {
+            // A file that is dropped again takes its own place, in whichever folder.
+            let path = earlier.get(&file_name(path).to_lowercase()).map_or(path, String::as_str);
             if is_sheet(path) {
                 let free = free_path(&present, path);
                 self.files.project.insert(free.clone(), content.clone());
