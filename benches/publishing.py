@@ -7,9 +7,10 @@ import json
 from pathlib import Path
 
 import numpy as np
+from PIL import Image, ImageDraw
+
 from harness import HERE, Files, deck_files, report
 from make_deck import painting
-from PIL import Image, ImageDraw
 from templates import medians
 
 HEX_COUNTS = (500, 2000, 4000)
