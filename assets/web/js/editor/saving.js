@@ -38,7 +38,7 @@ export function saveBar(draft, current) {
 
   function save() {
     // A fault that is in sight is the user's to save, as work that is half done.
-    const mayGoOn = async () => true;
+    const mayGoOn = async () => current().isStale || mayBeSaved(draft);
     return draft.save(mayGoOn, () => toast("Saved, together with somebody else's changes.")).finally(show);
   }
 

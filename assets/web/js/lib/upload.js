@@ -140,7 +140,8 @@ export async function upload(picked) {
       if (!(await store(files, project))) return upload(picked);
       await report(files);
     }
-    if (sheets.length && (await store(sheets, await readProject()))) await report(sheets);
+    // The import step adds art through this module.
+    if (sheets.length) await (await import("../import/dialog.js")).importSheets(sheets);
   });
 }
 

@@ -16,7 +16,7 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::project::Project;
 use crate::fetch::saved::Freshness;
 use crate::pipeline::{Build, Options, Outcome, OutputKind, Past};
-use crate::server::http::extract::Path;
+use crate::server::http::extract::{Json, Path};
 use crate::server::http::{App, Upload};
 use crate::server::jobs;
 use crate::server::store::{Condition, Files};
@@ -36,6 +36,21 @@ pub async fn store_drop(
     condition.require(&name, Some(hash))?;
     store(&app, &name, &present.with(&dropped), &Condition::exactly(hash)).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// The errors that saving the files of a form would bring. It stores nothing.
+pub async fn try_files(
+    State(app): State<App>,
+    Path(name): Path<String>,
+    Upload(unsaved): Upload,
+) -> Result<Json<Vec<Diagnostic>>> {
+    let files = app.jobs.project(&name).await?;
+    let errors = move |build: Build<'_>| {
+        let read = unsaved.project.files().map(|(path, _)| Ok((path.to_owned(), unsaved.project.read(path)?)));
+        let writes = read.collect::<Result<_, Diagnostic>>()?;
+        Ok::<_, Diagnostic>(refuse_new_errors(build, &writes).err().unwrap_or_default().into())
+    };
+    Ok(Json(app.jobs.ask(&files, &Options::default(), errors).await??))
 }
 
 async fn store(app: &App, name: &str, files: &Files, condition: &Condition) -> Result<(), jobs::Error> {
@@ -69,13 +84,13 @@ async fn revise<T: Send + 'static>(
     }
 }
 
-/// What printing would give after `writes`. Nothing is painted or stored.
+/// What a render would give after `writes`. Nothing is painted or stored.
 fn rehearse(build: Build<'_>, writes: &Writes) -> Result<Outcome, Diagnostics> {
     let mut project: Project = build.project.clone();
     for (path, bytes) in writes {
         project.insert(path.clone(), Content::in_memory(bytes.clone()));
     }
-    let options = Options { outputs: vec![OutputKind::Pdf], ..build.options.clone() };
+    let options = Options { outputs: vec![OutputKind::Png, OutputKind::Pdf], ..build.options.clone() };
     Build { project: &project, options: &options, ..build }.rehearse(&Past::default())
 }
 
