@@ -66,13 +66,8 @@ test("files are found by path or family, and each missing one is named once", ()
     usage: { unused: ["art/old.png"], missing: [error("No eel."), error("No eel.")] },
     errors: [error("No eel."), error("Broken.")],
   };
-  const shown = (one) =>
-    ["art", "fonts", "others"].map((kind) =>
-      files
-        .sectionsOf(one)
-        [kind].map(({ path }) => path)
-        .join(),
-    );
+  const pathsIn = (section) => section.map(({ path }) => path).join();
+  const shown = (one) => ["art", "fonts", "others"].map((kind) => pathsIn(files.sectionsOf(one)[kind]));
   assert.deepEqual(shown(state), ["art/fox.png,art/old.png", "fonts/a.ttf", "cards.svg"]);
   assert.deepEqual(shown(files.narrow(state, { search: "CINZ" })), ["", "fonts/a.ttf", ""]);
   assert.deepEqual(shown(files.narrow(state, { onlyUnused: true })), ["art/old.png", "", ""]);

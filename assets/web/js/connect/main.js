@@ -7,7 +7,7 @@ import { follow } from "../lib/live.js";
 import { base, ended, load, noDeck, open } from "../lib/project.js";
 import { refreshLinks } from "../lib/reading.js";
 import { region } from "../lib/region.js";
-import { untilReached } from "../lib/retry.js";
+import { unlessBroken, untilReached } from "../lib/retry.js";
 import { readSettings, saveMark, saveSetting } from "../lib/settings.js";
 import { button, dialog, field, panel, toast } from "../lib/ui.js";
 import { isSaving, read, shownValue } from "../lib/unsaved.js";
@@ -38,8 +38,6 @@ function change(next) {
 
 /** While a template has an error, what was known of it stays. */
 const refresh = latest(async () => {
-  /** @template T @param {() => Promise<T>} task */
-  const unlessBroken = (task) => untilReached(task).catch((error) => faultsOf(error) && null);
   const project = await unlessBroken(load);
   if (!project) return;
   const hasDecks = project.decks.length > 0;

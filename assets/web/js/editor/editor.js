@@ -7,7 +7,7 @@ import { errorsOf, faultList, templateOf } from "../lib/faults.js";
 import { member, valueAt } from "../lib/pointer.js";
 import { base, viewUrl } from "../lib/project.js";
 import { region } from "../lib/region.js";
-import { untilReached } from "../lib/retry.js";
+import { unlessBroken, untilReached } from "../lib/retry.js";
 import { button, empty, segments } from "../lib/ui.js";
 import { addBack, remove, reshape } from "./commands.js";
 import { Draft } from "./draft.js";
@@ -26,9 +26,6 @@ import { textEditor } from "./text.js";
 /** @import { Place } from "./elements.js" */
 /** @import { State } from "./state.js" */
 /** @typedef {[file: string, text: string][]} Texts */
-
-/** Null while the stored files have errors. The preview tells of those. @template T @param {() => Promise<T>} task */
-const unlessBroken = (task) => untilReached(task).catch((error) => faultsOf(error) && null);
 
 export class Editor {
   draft = new Draft({

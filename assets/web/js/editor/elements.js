@@ -15,6 +15,10 @@ const ICONS = {
   line: "line",
   polygon: "polygon",
   path: "polygon",
+  qr: "image",
+  table: "list",
+  card: "card",
+  path: "polygon",
   qr: "rectangle",
   list: "list",
 };

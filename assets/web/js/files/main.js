@@ -1,13 +1,13 @@
 // The project's files: which there are, which no card uses, and which the cards lack.
 
-import { call, faultsOf, get, hasCode } from "../lib/api.js";
+import { call, get, hasCode } from "../lib/api.js";
 import { fill, guardLeaving, h, latest, part } from "../lib/dom.js";
 import { choose } from "../lib/drop.js";
 import { errorBanner, errorsOf, faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
 import { allFiles, base, fileUrl, load, open } from "../lib/project.js";
 import { region } from "../lib/region.js";
-import { untilReached } from "../lib/retry.js";
+import { unlessBroken, untilReached } from "../lib/retry.js";
 import { button, checkbox, dialog, icon, panel } from "../lib/ui.js";
 import { fileName, replaceFile, upload } from "../lib/upload.js";
 import { count, size } from "../lib/words.js";
@@ -29,7 +29,7 @@ const refresh = latest(async () => {
   const read = () => Promise.all([load(), allFiles(), get(`${base}/fonts`)]);
   const [{ decks }, files, families] = await untilReached(read);
   change((now) => ({ ...now, decks, files, families }));
-  const usage = await untilReached(() => get(`${base}/usage`)).catch((error) => faultsOf(error) && UNKNOWN);
+  const usage = (await unlessBroken(() => get(`${base}/usage`))) ?? UNKNOWN;
   change((now) => ({ ...now, usage }));
 });
 

@@ -7,7 +7,7 @@ import { follow } from "../lib/live.js";
 import { downloadPdf } from "../lib/printing.js";
 import { load, noDeck, open, render, viewUrl } from "../lib/project.js";
 import { region } from "../lib/region.js";
-import { untilReached } from "../lib/retry.js";
+import { unlessBroken } from "../lib/retry.js";
 import { button, empty, icon, segments } from "../lib/ui.js";
 import { count } from "../lib/words.js";
 import { cardGrid, fetchPage } from "./cards.js";
@@ -59,7 +59,7 @@ const list = latest(() =>
 );
 
 const catchUp = latest(async () => {
-  const project = await untilReached(load).catch((error) => faultsOf(error) && null);
+  const project = await unlessBroken(load);
   if (project) change((now) => withProject(now.job === project.latest ? now : { ...now, refusal: [] }, project));
 });
 

@@ -92,10 +92,10 @@ export const withRender = (state, { busy, render, faults }) =>
 
 /** What to ask the server. @param {State} state */
 export function queryOf({ choice, snapshots }) {
-  const { sides, cells, since, ...words } = choice;
+  const { cells, since } = choice;
   const tests = cells.filter((test) => test.is !== undefined || test.has);
   const job = snapshots.find(({ name }) => name === since)?.job;
-  return { ...words, since: job, cells: tests.length ? JSON.stringify(tests) : "" };
+  return { ...choice, sides: "", since: job, cells: tests.length ? JSON.stringify(tests) : "" };
 }
 
 /** Whether the listing answers what is asked now. @param {State} state */

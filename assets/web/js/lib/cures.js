@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { valueAt } from "./pointer.js";
 import { base } from "./project.js";
 import { decksOf, remediesFor } from "./remedies.js";
-import { untilReached } from "./retry.js";
+import { persisting } from "./retry.js";
 import { readJson } from "./settings.js";
 import { button, dialog, field, select, toast } from "./ui.js";
 
@@ -45,7 +45,7 @@ async function askValue({ label, asks }, { deck }) {
 }
 
 /** @template T @param {() => Promise<T>} task */
-const reached = (task) => untilReached(task, ({ message }) => toast(`${message} Trying again…`, "error"));
+const reached = (task) => persisting("Not saved yet.", task);
 
 /** @param {{pointer: string, value: unknown, template?: string}} setting */
 const write = (setting) => reached(() => call("POST", `${base}/setting`, { json: { ...setting, is_cure: true } }));

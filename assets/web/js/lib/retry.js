@@ -1,6 +1,7 @@
 // Trying again what failed only because the server was out of reach.
 
-import { Problem } from "./api.js";
+import { Problem, faultsOf } from "./api.js";
+import { toast } from "./ui.js";
 
 const RETRY_MS = 2000;
 
@@ -25,3 +26,10 @@ export async function untilReached(task, onCutOff) {
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }
+
+/** As `untilReached`, for a change with no field to mark. @template T @param {string} notice @param {() => Promise<T>} task */
+export const persisting = (notice, task) =>
+  untilReached(task, ({ message }) => toast(`${notice} ${message} Trying again…`, "error"));
+
+/** Null while the project has errors that keep this from being read. Each view shows those. @template T @param {() => Promise<T>} task */
+export const unlessBroken = (task) => untilReached(task).catch((error) => faultsOf(error) && null);

@@ -5,7 +5,7 @@ import { guardLeaving, h } from "./dom.js";
 import { faultList } from "./faults.js";
 import { isSheet, isSpokenFor, place } from "./placing.js";
 import { base, fileUrl } from "./project.js";
-import { untilReached } from "./retry.js";
+import { persisting } from "./retry.js";
 import { dialog, select, toast } from "./ui.js";
 import { count } from "./words.js";
 
@@ -29,7 +29,7 @@ guardLeaving(() => uploading > 0);
 async function reached(task) {
   uploading += 1;
   try {
-    return await untilReached(task, ({ message }) => toast(`Not uploaded yet. ${message} Trying again…`, "error"));
+    return await persisting("Not uploaded yet.", task);
   } finally {
     uploading -= 1;
   }
@@ -51,7 +51,11 @@ async function askWhere(placements) {
     return [h("li", {}, h("label", "field", h("span", {}, given), menu))];
   });
   if (!lines.length) return paths;
-  const list = h("ul", { class: "namesakes", tabindex: lines.length > FEW && 0, "aria-label": "Files to replace" }, lines);
+  const list = h(
+    "ul",
+    { class: "namesakes", tabindex: lines.length > FEW && 0, "aria-label": "Files to replace" },
+    lines,
+  );
   const added = placements.length - lines.length;
   const note = h(
     "p",

@@ -38,6 +38,7 @@ const REWRITES = [
   [/^(Name a sheet with SheetFile.*|Give its template a SheetFile\.)/, "Link a sheet under Connect, or drop one here."],
   [/^Add a template named .*/, "Drop a sheet here to make one."],
   [/^Add the file to the project\./, "Drop the file on this page."],
+  [/, or rename one of the files\./, ", or remove one of them under Files."],
   [/, and send it with --data-binary/, ""],
   [/ \(limits\.\w+\)/, ""],
   [/, or raise limits\.\w+ in the settings\./, `. ${ASK_OPERATOR} raise the limit.`],

@@ -7,7 +7,7 @@ import { follow } from "../lib/live.js";
 import { downloadPdf } from "../lib/printing.js";
 import { base, load, noDeck, open } from "../lib/project.js";
 import { region } from "../lib/region.js";
-import { untilReached } from "../lib/retry.js";
+import { unlessBroken, untilReached } from "../lib/retry.js";
 import { readSettings, saveSetting } from "../lib/settings.js";
 import { button, empty, field, icon, panel, select } from "../lib/ui.js";
 import { isSaving, read } from "../lib/unsaved.js";
@@ -49,8 +49,6 @@ const loadComparison = latest(async () => {
 
 /** An error in a template shows in the sheet's place, and what was known before stays. */
 const loadOptions = latest(async () => {
-  /** @template T @param {() => Promise<T>} task */
-  const unlessBroken = (task) => untilReached(task).catch((error) => faultsOf(error) && null);
   const [project, editions, stored] = await Promise.all([
     unlessBroken(load),
     unlessBroken(() => get(`${base}/editions`)),

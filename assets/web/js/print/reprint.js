@@ -6,7 +6,7 @@ import { downloadName, downloadPdfs, forgetDownloads, lastDownloads } from "../l
 import { base, load, render, viewUrl } from "../lib/project.js";
 import { isReadRecently } from "../lib/reading.js";
 import { region } from "../lib/region.js";
-import { untilReached } from "../lib/retry.js";
+import { persisting } from "../lib/retry.js";
 import { settingsWritten } from "../lib/settings.js";
 import { button, icon, toast } from "../lib/ui.js";
 import { ago, count } from "../lib/words.js";
@@ -31,7 +31,7 @@ export async function compare(part) {
 /** The cards on the table are those of the last PDFs, even if the sheet has moved on since. @param {Part} part */
 export async function markPrinted(part) {
   /** @template T @param {() => Promise<T>} task */
-  const reached = (task) => untilReached(task, () => toast("Not noted yet. Trying again…", "error"));
+  const reached = (task) => persisting("Not noted yet.", task);
   /** @type {{jobs: Job[]}} */
   const { jobs } = await reached(() => get(`${base}/jobs`, { status: "succeeded", limit: 1000 }));
   const downloads = lastDownloads(jobs);
