@@ -14,8 +14,6 @@ const ICONS = {
   circle: "circle",
   line: "line",
   polygon: "polygon",
-  path: "polygon",
-  qr: "image",
   table: "list",
   card: "card",
   path: "polygon",

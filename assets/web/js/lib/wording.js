@@ -39,6 +39,8 @@ const REWRITES = [
   [/^Add a template named .*/, "Drop a sheet here to make one."],
   [/^Add the file to the project\./, "Drop the file on this page."],
   [/, or rename one of the files\./, ", or remove one of them under Files."],
+  [/, or name it in the template's KeepRows/, ""],
+  [/^Give the template a Back\./, "Add one in the editor."],
   [/, and send it with --data-binary/, ""],
   [/ \(limits\.\w+\)/, ""],
   [/, or raise limits\.\w+ in the settings\./, `. ${ASK_OPERATOR} raise the limit.`],
