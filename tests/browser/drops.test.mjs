@@ -132,3 +132,14 @@ journey(
   },
   { refusals: [422] },
 );
+
+journey("a sheet with no namesake opens the import step, after the art beside it is stored", async (studio) => {
+  await studio.store(GAME);
+  const page = await studio.open("/studio/game/print");
+  await button(page, "Download PDF").waitFor();
+  await dropFiles(page, { "spells.csv": "Name,Rules,Art\nZap,Stuns.,zap\nFog,Hides.,zap\n", "zap.svg": square("red") });
+  await button(page, "Make the deck").waitFor();
+  assert.deepEqual(await pathsOf(studio), ["art/zap.svg", "cards.csv", "cards.deck.json"]);
+  await button(page, "Make the deck").click();
+  await front(page, "Zap").waitFor();
+});

@@ -54,6 +54,7 @@ pub fn router() -> OpenApiRouter<App> {
         .route("/projects/{name}/tabs", get(inspect::list_tabs))
         .route("/projects/{name}/fonts", get(inspect::list_fonts))
         .route("/projects/{name}/drop", post(changes::store_drop))
+        .route("/projects/{name}/trial", post(changes::try_files))
         .route("/projects/{name}/setting", post(changes::settings::write_setting))
         .route("/projects/{name}/link", post(changes::links::link_sheet))
         .route("/projects/{name}/unlink", post(changes::links::unlink_sheet))

@@ -109,3 +109,12 @@ async fn the_tabs_are_listed_although_the_deck_names_one_that_is_gone() {
     app.put_project("game", [("cards.deck.json", &template[..]), ("cards.xlsx", &book)]).await;
     assert_eq!(app.get("/projects/game/tabs?deck=cards").await.json(), json!(["Read me", "Spells"]));
 }
+
+#[tokio::test]
+async fn a_trial_names_the_errors_of_any_card_and_stores_nothing() {
+    let app = game(TEMPLATE, "Name,Rules\nFox,red\nOwl,hoots\n").await;
+    let template = TEMPLATE.replacen('{', r#"{"Background": "{{Rules}}","#, 1);
+    let errors = app.post("/projects/game/trial").form([("file", "cards.deck.json", template)]).await.json();
+    assert_eq!((errors.as_array().unwrap().len(), &errors[0]["cell"]), (1, &json!("B3")));
+    assert_eq!(versions(&app).await, 1);
+}
