@@ -23,18 +23,18 @@ fn filled(color: &str) -> Value {
     json!({"Type": "Rectangle", "FillColor": color})
 }
 
-#[test_with::executable(pdftocairo)]
+#[test_with::executable(pdftoppm)]
 #[test]
-fn every_blend_mode_gives_the_colours_that_cairo_gives() {
+fn every_blend_mode_gives_the_colours_that_poppler_gives() {
     let grounds = ["#c86432", "#1e3cf0", "white", "black"].map(filled);
-    for (ink, opacity) in [("#50b4dc", 1.0), ("#e6285a", 0.6)] {
+    for (ink, opacity, hue) in [("#50b4dc", 1.0, [45, 152, 195, 255]), ("#e6285a", 0.6, [215, 85, 89, 255])] {
         let stripes =
             MODES.map(|mode| json!({"Type": "Rectangle", "FillColor": ink, "Blend": mode, "Opacity": opacity}));
         let template = card(json!([{"Mode": "Column", "Children": grounds}, {"Mode": "Row", "Children": stripes}]));
-        let ours = painted(&template, &[]);
-        // Poppler's own painter gets Hue wrong.
-        let theirs = cairo_page(&pdf(&template, &[]), DPI);
-        for (mode, x) in MODES.iter().zip((0..).map(|place| 1.25 + 2.5 * f64::from(place))) {
+        let [ours, theirs] = png_and_pdf(&template, &[]);
+        // Poppler strays from the formula for hue, so that colour is worked out from the formula.
+        assert!(is_near(color_at(&ours, 31.25, 5.), hue, 1), "{:?}", color_at(&ours, 31.25, 5.));
+        for (mode, x) in MODES.iter().zip((0..).map(|place| 1.25 + 2.5 * f64::from(place))).filter(|(mode, _)| **mode != "hue") {
             for y in [5., 15., 25., 35.] {
                 let [ours, theirs] = [&ours, &theirs].map(|image| color_at(image, x, y));
                 assert!(is_near(ours, theirs, 3), "{mode} {y}: {ours:?} {theirs:?}");
