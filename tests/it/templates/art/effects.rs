@@ -27,14 +27,23 @@ fn filled(color: &str) -> Value {
 #[test]
 fn every_blend_mode_gives_the_colours_that_poppler_gives() {
     let grounds = ["#c86432", "#1e3cf0", "white", "black"].map(filled);
-    for (ink, opacity, hue) in [("#50b4dc", 1.0, [45, 152, 195, 255]), ("#e6285a", 0.6, [215, 85, 89, 255])] {
+    for (ink, opacity, [hue, saturation]) in [
+        ("#50b4dc", 1.0, [[45, 152, 195, 255], [195, 102, 55, 255]]),
+        ("#e6285a", 0.6, [[215, 85, 89, 255], [212, 96, 38, 255]]),
+    ] {
         let stripes =
             MODES.map(|mode| json!({"Type": "Rectangle", "FillColor": ink, "Blend": mode, "Opacity": opacity}));
         let template = card(json!([{"Mode": "Column", "Children": grounds}, {"Mode": "Row", "Children": stripes}]));
         let [ours, theirs] = png_and_pdf(&template, &[]);
-        // Poppler strays from the formula for hue, so that colour is worked out from the formula.
-        assert!(is_near(color_at(&ours, 31.25, 5.), hue, 1), "{:?}", color_at(&ours, 31.25, 5.));
-        for (mode, x) in MODES.iter().zip((0..).map(|place| 1.25 + 2.5 * f64::from(place))).filter(|(mode, _)| **mode != "hue") {
+        // Poppler strays from the formulas for hue and saturation, so those colours are worked out from them.
+        for (x, expected) in [(31.25, hue), (33.75, saturation)] {
+            assert!(is_near(color_at(&ours, x, 5.), expected, 1), "{:?}", color_at(&ours, x, 5.));
+        }
+        for (mode, x) in MODES
+            .iter()
+            .zip((0..).map(|place| 1.25 + 2.5 * f64::from(place)))
+            .filter(|(mode, _)| !["hue", "saturation"].contains(*mode))
+        {
             for y in [5., 15., 25., 35.] {
                 let [ours, theirs] = [&ours, &theirs].map(|image| color_at(image, x, y));
                 assert!(is_near(ours, theirs, 3), "{mode} {y}: {ours:?} {theirs:?}");
