@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, Point};
+use pdf_writer::types::TextRenderingMode;
 
 use super::canvas::Canvas;
-use super::text::as_shapes;
+use super::text::{as_shapes, clusters};
 use crate::paint::scene::{Color, Glyph, GlyphRun, Mix, Node, bounds};
 
 /// The run of a group that only moves it.
@@ -21,6 +22,10 @@ fn moved_run(node: &Node) -> Option<(&GlyphRun, Affine)> {
 pub fn follow_on(one: &Node, next: &Node) -> bool {
     let pair = moved_run(one).and_then(|one| Some((one, moved_run(next)?)));
     pair.is_some_and(|(one, next)| Arc::ptr_eq(&one.0.text, &next.0.text) && one.1 != next.1)
+}
+
+pub fn unseen_runs(letters: &[Node]) -> impl Iterator<Item = GlyphRun> {
+    letters.iter().filter_map(moved_run).map(|(run, _)| GlyphRun { color: Color::TRANSPARENT, ..run.clone() })
 }
 
 impl Canvas<'_> {
@@ -40,7 +45,13 @@ impl Canvas<'_> {
         let across = Affine::translate((area.x0, (place * middle).y))
             * Affine::scale_non_uniform((area.width() / length).min(1.0), 1.0)
             * Affine::translate((-first.x, -middle.y));
-        let unseen = |run: &GlyphRun| Node::Text(GlyphRun { color: Color::TRANSPARENT, outline: None, ..run.clone() });
-        self.nodes(&[Node::transformed(across, letters.iter().map(|(run, _)| unseen(run)).collect())]);
+        self.apart(|canvas| {
+            canvas.transform(across);
+            canvas.content.begin_text();
+            for run in unseen_runs(nodes) {
+                clusters(&run).for_each(|cluster| canvas.unseen(&run, &cluster, TextRenderingMode::Fill));
+            }
+            canvas.content.end_text();
+        });
     }
 }

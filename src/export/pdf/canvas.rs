@@ -246,7 +246,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    fn transform(&mut self, transform: Affine) {
+    pub fn transform(&mut self, transform: Affine) {
         if transform != Affine::IDENTITY {
             let [a, b, c, d, x, y] = transform.as_coeffs();
             self.content.transform([real(a), real(b), real(c), real(d), self.place(x), self.place(y)]);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use kurbo::Affine;
 use pdf_writer::Ref;
 
+use super::bent_text;
 use super::file::Ids;
 use super::fonts::Fonts;
 use super::gradients::Gradients;
@@ -44,7 +45,11 @@ impl SharedObjects {
     }
 
     fn nodes(&mut self, nodes: &[Node], to_pixels: Affine, ids: &mut Ids) {
-        for node in nodes {
+        for together in nodes.chunk_by(bent_text::follow_on) {
+            let [node] = together else {
+                bent_text::unseen_runs(together).for_each(|run| self.fonts.add(&run, ids));
+                continue;
+            };
             match node {
                 Node::Shape(shape) => {
                     if let Paint::Gradient(gradient) = &shape.paint {

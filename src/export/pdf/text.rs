@@ -128,7 +128,7 @@ impl Canvas<'_> {
     }
 
     /// Lays the cluster's text, unpainted, across the place of its glyphs.
-    fn unseen(&mut self, run: &GlyphRun, cluster: &Cluster, usual_mode: TextRenderingMode) {
+    pub fn unseen(&mut self, run: &GlyphRun, cluster: &Cluster, usual_mode: TextRenderingMode) {
         let parts: Vec<_> = cluster.parts().into_iter().filter_map(|part| self.shared.fonts.unseen(part)).collect();
         let Some(&(font, _)) = parts.first() else { return };
         let width: f32 = cluster.glyphs.iter().map(|glyph| advance(&run.font, glyph.id)).sum();
