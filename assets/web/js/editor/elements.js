@@ -14,6 +14,8 @@ const ICONS = {
   circle: "circle",
   line: "line",
   polygon: "polygon",
+  table: "list",
+  card: "card",
   path: "polygon",
   qr: "rectangle",
   list: "list",
