@@ -108,11 +108,12 @@ impl<'a> Filler<'a> {
             filled.insert("Condition".into(), format!("{condition}{}", own.unwrap_or_default()).into());
         }
         if filled.contains_key("FontSize") {
-            filled.entry("MinFontSize").or_insert(number(SMALLEST_PT));
+            filled.insert("MinFontSize".into(), number(SMALLEST_PT));
         }
+        drop_repeated_conditions(&mut filled);
         let is_emptied = fields.contains_key("Children") && !filled.contains_key("Children");
         let is_seen = ["Type", "RelativeWeight"].iter().any(|key| filled.contains_key(*key));
-        (!is_emptied || is_seen).then(|| filled.into())
+        (!is_emptied || is_seen).then(|| in_reading_order(filled))
     }
 
     fn value(&mut self, key: &str, value: &Value) -> Option<Value> {
@@ -208,6 +209,23 @@ impl<'a> Filler<'a> {
         let cells: String = columns.iter().map(|&at| self.slots.columns[at].reference()).collect();
         (!cells.is_empty()).then(|| format!("{cells} {operator} ''"))
     }
+}
+
+/// A child need not test again what its parent has.
+fn drop_repeated_conditions(element: &mut Map<String, Value>) {
+    let Some(condition) = element.get("Condition").cloned() else { return };
+    let children = element.get_mut("Children").and_then(Value::as_array_mut).into_iter().flatten();
+    for child in children.filter(|child| child["Condition"] == condition).filter_map(Value::as_object_mut) {
+        child.shift_remove("Condition");
+    }
+}
+
+/// What an element is comes before how it looks.
+fn in_reading_order(element: Map<String, Value>) -> Value {
+    const FIRST: [&str; 4] = ["Name", "Type", "Condition", "Source"];
+    let mut fields: Vec<(String, Value)> = element.into_iter().collect();
+    fields.sort_by_key(|(key, _)| FIRST.iter().position(|first| first == key).unwrap_or(FIRST.len()));
+    fields.into_iter().collect()
 }
 
 /// `{{Type|upper}}` from `{{Type}}` and `|upper`.

@@ -120,6 +120,7 @@ impl<'a> Slots<'a> {
             "short" => self.most_letters() <= 110 && self.all("detail").len() < 2,
             "long" => self.most_letters() > 260,
             "very-long" => self.most_letters() > 480,
+            "few-stats" => self.all("stat").len() <= 2 && self.widest_stat() <= 14,
             "tiny-title" => title_letters() <= 3,
             "wordy-title" => title_letters() > 18,
             "long-title" => title_letters() > 32,
@@ -141,9 +142,12 @@ impl<'a> Slots<'a> {
 
     /// A stat's share of their row. All are equally wide if that leaves room for the widest.
     pub fn stat_weight(&self, stat: &Column) -> usize {
-        let stats = self.all("stat");
-        let widest = stats.iter().map(|&at| letters_needed("stat", &self.columns[at])).max().unwrap_or(0);
-        if widest * stats.len() <= self.stat_room { 1 } else { letters_needed("stat", stat) }
+        let is_roomy = self.widest_stat() * self.all("stat").len() <= self.stat_room;
+        if is_roomy { 1 } else { letters_needed("stat", stat) }
+    }
+
+    fn widest_stat(&self) -> usize {
+        self.all("stat").iter().map(|&at| letters_needed("stat", &self.columns[at])).max().unwrap_or(0)
     }
 
     /// The ground that all symbols share.
