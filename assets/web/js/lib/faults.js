@@ -1,12 +1,18 @@
 // Diagnostics, each with links to its cell and its element.
 
+import { cureButtons } from "./cures.js";
 import { h } from "./dom.js";
 import { name, viewUrl } from "./project.js";
 import { icon } from "./ui.js";
+import { inPageWords } from "./wording.js";
+import { count } from "./words.js";
 
 /** @import { Diagnostic } from "./types.js" */
 
 const MOST_SHOWN = 50;
+
+/** A Google Sheet goes by its id, which tells nobody anything. */
+const sheetName = (file = "") => (/^[\w-]{20,}$/.test(file) ? "the linked sheet" : file);
 
 /** The JSON file that a diagnostic's pointer or line is in. @param {Diagnostic} fault */
 export const templateOf = (fault) => (fault.pointer != null || fault.line ? (fault.template ?? fault.file) : undefined);
@@ -37,12 +43,13 @@ function faultItem(fault, here) {
   };
   /** @type {[string, string, typeof here.cell][]} */
   const places = [];
-  if (cell) places.push([`Cell ${cell} of ${tab ?? file}`, viewUrl("data", { file, tab, cell }), here.cell]);
+  if (cell) places.push([`Cell ${cell} of ${tab || sheetName(file)}`, viewUrl("data", { file, tab, cell }), here.cell]);
   if (template) {
     const text = line ? `Line ${line} of ${template}` : `In ${template}`;
     places.push([text, viewUrl("editor", { file: template, pointer, item }), here.element]);
   }
-  const message = places.length ? link(fault.message, places[0][1], places[0][2]) : h("span", {}, fault.message);
+  const words = inPageWords(fault);
+  const message = places.length ? link(words.message, places[0][1], places[0][2]) : h("span", {}, words.message);
   message.className = "message";
   const where = h(
     "div",
@@ -51,5 +58,18 @@ function faultItem(fault, here) {
     !places.length && file,
     fault.count && h("span", {}, `${fault.count} times`),
   );
-  return h("li", fault.severity, icon("warning"), h("div", {}, message, fault.hint && h("p", {}, fault.hint), where));
+  const hint = words.hint && h("p", {}, words.hint);
+  return h("li", fault.severity, icon("warning"), h("div", {}, message, hint, where, name && cureButtons(fault)));
 }
+
+export const errorsOf = (/** @type {Diagnostic[]} */ faults) => faults.filter((fault) => fault.severity === "error");
+
+/** The errors of the newest render, for a view that does not show its cards. @param {Diagnostic[]} errors */
+export const errorBanner = (errors) =>
+  errors.length > 0 &&
+  h(
+    "details",
+    { class: "banner bad", open: true },
+    h("summary", {}, `${count(errors.length, "error")} stopped the render`),
+    faultList(errors),
+  );
