@@ -9,6 +9,7 @@ use super::glossary::GlossaryRule;
 use super::properties::{DEFINITIONS, Holders};
 use super::root::{LookupSheet, Settings};
 use crate::data::items;
+use crate::paint::fonts::{BUNDLED_FAMILIES, DEFAULT_FONT};
 
 pub fn schema() -> Value {
     let mut generator = SchemaGenerator::default();
@@ -93,6 +94,7 @@ fn properties(holders: Holders) -> Map<String, Value> {
             "Pattern" | "Recolor" => json!({"type": "object"}),
             "Condition" | "NotCondition" | "RawText" => json!({"type": ["string", "boolean", "number"]}),
             "Source" => json!({"type": ["string", "number", "array"]}),
+            "Font" => json!({"type": "string", "examples": ([&[DEFAULT_FONT], &BUNDLED_FAMILIES[..]].concat())}),
             _ => (definition.schema)(),
         };
         schema["description"] = definition.doc.into();

@@ -11,7 +11,14 @@ import { spaced } from "../lib/words.js";
  */
 
 /** @type {Record<string, string>} */
-const LABELS = { VAlign: "Vertical align", SizeMM: "Size", BleedMM: "Bleed", OutputDPI: "Resolution", Color: "Colour", Name: "Name of this part" };
+const LABELS = {
+  VAlign: "Vertical align",
+  SizeMM: "Size",
+  BleedMM: "Bleed",
+  OutputDPI: "Resolution",
+  Color: "Colour",
+  Name: "Name of this part",
+};
 
 const labelFor = (/** @type {string} */ key) => LABELS[key] ?? spaced(key).replace("color", "colour");
 

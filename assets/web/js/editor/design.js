@@ -58,7 +58,7 @@ export function designPanel(editor) {
 
   /** @param {string[]} own The project's families. */
   const offerFonts = (own) => {
-    const builtIn = editor.schema.$defs.TextElement.properties.Font.anyOf[0].examples ?? [];
+    const builtIn = editor.schema.$defs.TextElement.properties.Font.anyOf[0].examples;
     for (const menu of fonts) menu.offer([...own, ...builtIn]);
   };
   offerFonts([]);
