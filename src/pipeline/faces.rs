@@ -11,7 +11,7 @@ use crate::base::content::Hash;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer};
 use crate::base::output::Side;
 use crate::data::items::Item;
-use crate::design::layout::{BoxMm, Face, FitSizes, PlacedElement, Trace};
+use crate::design::layout::{BoxMm, Face, FitSizes, PlacedElement, Showing, Trace};
 use crate::design::template::properties as props;
 use crate::export;
 use crate::paint::scene::{Node, PictureSource, Scene};
@@ -57,11 +57,15 @@ impl SceneBudget {
 impl PreparedDeck<'_> {
     /// The largest size at which every text of each `FitGroup` fits.
     pub fn fit_sizes(&self) -> Result<FitSizes, Diagnostic> {
+        self.fit_sizes_showing(self.showing())
+    }
+
+    pub fn fit_sizes_showing(&self, showing: Showing<'_>) -> Result<FitSizes, Diagnostic> {
         let mut sizes = FitSizes::new();
         if !self.template().has_property(props::FIT_GROUP.name) {
             return Ok(sizes);
         }
-        let fitted = self.map_faces(&self.data.items, &FitSizes::new(), |_, front, back| {
+        let fitted = self.map_faces(&self.data.items, &FitSizes::new(), showing, |_, front, back| {
             Ok([front.fitted, back.map(|back| back.fitted).unwrap_or_default()].concat())
         })?;
         for (group, size_pt) in fitted.into_iter().flatten() {
@@ -78,7 +82,7 @@ impl PreparedDeck<'_> {
         faults: &mut Diagnostics,
     ) -> Result<Vec<ItemFaces>, Diagnostic> {
         let template = self.template();
-        let has_volatile = template.has_property(props::VOLATILE.name);
+        let has_volatile = template.has_property(props::VOLATILE.name) || self.showcase.is_some();
         let record = |item: &Item, side: Side, Face { scene, diagnostics, .. }: Face, found: &mut Vec<Diagnostic>| {
             found.extend(diagnostics);
             if let Some((empty, art)) = export::empty_bleed(&scene) {
@@ -101,7 +105,7 @@ impl PreparedDeck<'_> {
         };
         let mut all = Vec::new();
         for batch in self.data.items.chunks(BATCH) {
-            for (faces, found) in self.map_faces(batch, fit_sizes, record_both)? {
+            for (faces, found) in self.map_faces(batch, fit_sizes, self.showing(), record_both)? {
                 all.push(faces);
                 faults.extend(found);
             }
@@ -126,6 +130,7 @@ impl PreparedDeck<'_> {
         &self,
         items: &[Item],
         fit_sizes: &FitSizes,
+        showing: Showing<'_>,
         see: impl Fn(&Item, Face, Option<Face>) -> Result<T, Diagnostic> + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
         let layout = &self.design.layout;
@@ -133,14 +138,15 @@ impl PreparedDeck<'_> {
         loop {
             seen.par_iter_mut().zip(items).filter(|(seen, _)| seen.is_none()).try_for_each(|(seen, item)| {
                 layout.references.monitor.proceed()?;
-                let front = self.front(item, fit_sizes, Trace::Off);
-                let back = self.back(item, fit_sizes, Trace::Off);
+                let request = self.request(item, fit_sizes, showing);
+                let front = self.design.front(request);
+                let back = self.side(Side::Back, request);
                 if !front.pending && !back.as_ref().is_some_and(|back| back.pending) {
                     *seen = Some(see(item, front, back)?);
                 }
                 Ok::<_, Diagnostic>(())
             })?;
-            if !layout.assets.fetch_wanted() {
+            if !self.fetch_wanted() {
                 return Ok(seen.into_iter().flatten().collect());
             }
         }

@@ -6,7 +6,7 @@ use super::laid_out::{LayoutRun, Purpose};
 use super::outputs::Outputs;
 use super::prepare::Inputs;
 use super::titles::Titles;
-use super::{Build, Options, OutputKind};
+use super::{Build, Options, OutputKind, Side};
 use crate::base::diagnostic::Diagnostics;
 use crate::data::items::Item;
 use crate::design::layout::{FitSizes, Trace};
@@ -42,7 +42,7 @@ impl Build<'_> {
             name: titles.other_than_name(item).unwrap_or_else(|| item.name.clone()),
             cell: item.cell(0).map(|cell| cell.address()),
         };
-        let first_back = || deck.back(deck.data.items.first()?, &FitSizes::new(), Trace::Off);
+        let first_back = || deck.face(deck.data.items.first()?, Side::Back, &FitSizes::new(), Trace::Off);
         let has_back = deck.template().back.is_some() || !deck.data.backs.is_empty() || first_back().is_some();
         Ok(DeckOutline {
             has_back,

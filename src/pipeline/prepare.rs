@@ -1,8 +1,13 @@
 //! The prepared deck: its items are read and identified, and any face of them can be laid out.
 
+mod showcase;
+
+use std::sync::Arc;
+
 use bytes::Bytes;
 use rayon::prelude::*;
 
+use self::showcase::Showcase;
 use super::items::ItemReader;
 use super::{Build, Side};
 use crate::base::diagnostic::Diagnostics;
@@ -10,7 +15,7 @@ use crate::data::items::{self, Deck, Item};
 use crate::data::sheet::Loader;
 use crate::design::DeckDesign;
 use crate::design::assets::Assets;
-use crate::design::layout::{Face, FaceRequest, FitSizes, Layout, References, Trace};
+use crate::design::layout::{Decks, Face, FaceRequest, FitSizes, Layout, References, Showing, Trace};
 use crate::design::template::{Edition, Template, properties as props};
 
 /// The templates of a run, and what reads their sheets. Prepared decks borrow from it.
@@ -33,6 +38,8 @@ pub struct PreparedEdition<'a> {
 pub struct PreparedDeck<'a> {
     pub data: Deck,
     pub design: DeckDesign<'a>,
+    /// None in an edition with no Card, and for a deck that is itself in the showcase.
+    pub showcase: Option<Arc<Showcase<'a>>>,
 }
 
 impl<'a> Inputs<'a> {
@@ -67,7 +74,10 @@ impl<'a> Inputs<'a> {
         faults.extend(warnings.iter().cloned());
         let (mut decks, designs) = read?;
         let uids = faults.keep(items::identify(&mut decks, uids, self.build.options.extent(), self.build.limits))?;
-        let decks = decks.into_iter().zip(designs).map(|(data, design)| PreparedDeck { data, design }).collect();
+        let showcase = self.showcase(edition).map(Arc::new);
+        faults.keep(showcase.as_deref().map_or(Ok(()), Showcase::settle))?;
+        let prepared = |(data, design)| PreparedDeck { data, design, showcase: showcase.clone() };
+        let decks = decks.into_iter().zip(designs).map(prepared).collect();
         Some(PreparedEdition { name: edition.name.as_deref(), decks, uids, warnings })
     }
 
@@ -135,24 +145,32 @@ impl<'a> PreparedDeck<'a> {
         self.design.layout.template()
     }
 
-    pub fn front(&self, item: &Item, fit_sizes: &FitSizes, trace: Trace) -> Face {
-        self.design.front(FaceRequest { item, size: self.design.size_of(item), fit_sizes, trace })
+    pub fn showing(&self) -> Showing<'_> {
+        Showing { decks: self.showcase.as_deref().map(|showcase| showcase as &dyn Decks), within: None }
     }
 
-    /// Nothing for an item that has none. An `@back` row is drawn as a front is.
-    pub fn back(&self, item: &Item, fit_sizes: &FitSizes, trace: Trace) -> Option<Face> {
-        let request = FaceRequest { item, size: self.design.size_of(item), fit_sizes, trace };
-        match item.back {
-            Some(row) => Some(self.design.front(FaceRequest { item: &self.data.backs[row], ..request })),
-            None => self.design.back(request),
-        }
-    }
-
+    /// Nothing for a back that the item does not have.
     pub fn face(&self, item: &Item, side: Side, fit_sizes: &FitSizes, trace: Trace) -> Option<Face> {
-        match side {
-            Side::Front => Some(self.front(item, fit_sizes, trace)),
-            Side::Back => self.back(item, fit_sizes, trace),
+        let request = self.request(item, fit_sizes, self.showing());
+        self.side(side, FaceRequest { trace, ..request })
+    }
+
+    pub fn request<'r>(&self, item: &'r Item, fit_sizes: &'r FitSizes, showing: Showing<'r>) -> FaceRequest<'r> {
+        FaceRequest { item, size: self.design.size_of(item), fit_sizes, trace: Trace::Off, showing }
+    }
+
+    /// An `@back` row is drawn as a front is.
+    pub fn side(&self, side: Side, request: FaceRequest<'_>) -> Option<Face> {
+        match (side, request.item.back) {
+            (Side::Front, _) => Some(self.design.front(request)),
+            (Side::Back, Some(row)) => Some(self.design.front(FaceRequest { item: &self.data.backs[row], ..request })),
+            (Side::Back, None) => self.design.back(request),
         }
+    }
+
+    /// Fetches the links that its faces, and those that they show, have met. False if there were none.
+    pub fn fetch_wanted(&self) -> bool {
+        self.design.layout.assets.fetch_wanted() | self.showcase.as_deref().is_some_and(Showcase::fetch_wanted)
     }
 }
 

@@ -5,10 +5,10 @@ use kurbo::{Affine, Rect, Shape as _, Stroke};
 
 use super::prepare::{Inputs, PreparedDeck, PreparedEdition};
 use super::{Build, PlacedElement, Side};
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Severity, nearest, quoted};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, nearest, quoted};
 use crate::base::units::SizeMm;
 use crate::data::items::Item;
-use crate::design::layout::Trace;
+use crate::design::layout::{Trace, no_back};
 use crate::paint::raster;
 use crate::paint::scene::{Color, Node, Paint, Scene};
 
@@ -72,8 +72,9 @@ impl Build<'_> {
         let layout = &deck.design.layout;
         // The face is laid out again for as long as it meets art that is still to be fetched.
         let face = loop {
-            let face = deck.face(item, pick.side, &fit_sizes, Trace::Elements).ok_or_else(|| no_back(item))?;
-            if !layout.assets.fetch_wanted() {
+            let face =
+                deck.face(item, pick.side, &fit_sizes, Trace::Elements).ok_or_else(|| no_back(&quoted(&item.id)))?;
+            if !deck.fetch_wanted() {
                 break face;
             }
         };
@@ -109,12 +110,6 @@ fn picked<'a>(
         };
         Diagnostic::new(Code::ItemUnknown, format!("There is no item {}.", quoted(wanted))).hint(hint).into()
     })
-}
-
-fn no_back(item: &Item) -> Diagnostic {
-    Diagnostic::new(Code::BackMissing, format!("{} has no back.", quoted(&item.id)))
-        .with_severity(Severity::Error)
-        .hint("Give the template a Back.")
 }
 
 /// The cut in red, and the safe zone dashed in blue.

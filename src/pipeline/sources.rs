@@ -24,6 +24,7 @@ impl Build<'_> {
         let mut faults = Diagnostics::default();
         for edition in &inputs.editions {
             inputs.read_decks(edition, &mut faults);
+            inputs.showcase(edition);
         }
         faults.into_result(inputs.sources())
     }

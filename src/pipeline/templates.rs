@@ -61,7 +61,7 @@ impl Build<'_> {
         let Options { decks, constants, edition, .. } = self.options;
         let library = Library::new(self.project, self.remote, self.limits);
         let has_wanted = |all: &[Edition]| all.iter().any(|one| self.options.wants_edition(one.name.as_deref()));
-        let of_decks = library.editions(Overrides { decks, constants })?;
+        let of_decks = library.editions_with_shown(Overrides { decks, constants })?;
         if has_wanted(&of_decks) {
             return Ok(of_decks);
         }
@@ -73,7 +73,10 @@ impl Build<'_> {
             return Err(fault.suggest(typed, of_game.iter().filter_map(|one| one.name.as_ref())).into());
         }
         for edition in &mut of_game {
-            edition.decks.retain(|deck| of_decks[0].decks.iter().any(|wanted| wanted.name == deck.name));
+            edition.only_shown = edition
+                .decks
+                .extract_if(.., |deck| !(of_decks[0].decks.iter().any(|wanted| wanted.name == deck.name)))
+                .collect();
         }
         Ok(of_game)
     }
@@ -135,5 +138,5 @@ impl Build<'_> {
 
 /// The smallest `PollSeconds` of any deck.
 pub(super) fn poll_seconds(editions: &[Edition]) -> Option<u64> {
-    editions.iter().flat_map(|edition| &edition.decks).filter_map(|deck| deck.poll_seconds).min()
+    editions.iter().flat_map(Edition::templates).filter_map(|deck| deck.poll_seconds).min()
 }

@@ -2,6 +2,7 @@
 //! component's top element, and what is left has a built-in kind and all its properties filled in.
 
 use super::Pass;
+use super::alignment::anchor_in_cell;
 use super::block::{Block, BlockContent, Effects, Flow, Pin, Placement};
 use super::scope::{Filled, Scope};
 use crate::base::axes::Axes;
@@ -16,8 +17,9 @@ use crate::paint::scene::Origin;
 impl Pass<'_> {
     /// The Root as a block.
     pub(super) fn top(&mut self, root: &Scope<'_>) -> Block {
-        let mut top = Block::around(self.children(root.children(), root), &root.element.pointer);
-        top.flow = self.flow(root, Kind::None);
+        let flow = self.flow(root, Kind::None);
+        let (children, figure) = self.seated_children(root, flow.mode);
+        let mut top = Block { flow: Flow { figure, ..flow }, ..Block::around(children, &root.element.pointer) };
         top.effects.border = self.get(root, props::BORDER);
         top
     }
@@ -57,7 +59,7 @@ impl Pass<'_> {
     /// Follows an element's `Type` through components to a built-in kind, and makes the block of that.
     fn resolve(&mut self, scope: Scope<'_>) -> Option<Block> {
         let nested = within(self.depth, "nesting", self.layout.limits().nesting, "elements inside each other");
-        if let Err(limit) = nested.and_then(|()| self.resolver.count_block()) {
+        if let Err(limit) = nested.and_then(|()| self.count_blocks(1)) {
             self.report(limit.at(&scope.element.pointer));
         }
         if self.resolver.halted {
@@ -106,8 +108,9 @@ impl Pass<'_> {
         let anchor = placement.pin.map(|pin| pin.anchor);
         let content = match kind {
             Kind::None | Kind::List => BlockContent::Nothing,
-            Kind::Table | Kind::Card => BlockContent::Nothing,
-            Kind::Text | Kind::Textlist => self.text_content(scope, kind, anchor),
+            Kind::Table => self.table_content(scope),
+            Kind::Card => self.card_content(scope),
+            Kind::Text | Kind::Textlist => self.text_content(scope, kind, anchor.or_else(|| anchor_in_cell(scope))),
             Kind::Image => self.image_content(scope),
             Kind::Rectangle | Kind::Circle | Kind::Polygon | Kind::Path => self.shape_content(scope, kind),
             Kind::Line => self.line_content(scope),
@@ -121,10 +124,11 @@ impl Pass<'_> {
         let is_ground = background.is_some()
             || match kind {
                 Kind::Rectangle | Kind::Circle | Kind::Polygon | Kind::Path | Kind::Image => true,
-                Kind::Line => false,
+                Kind::Line | Kind::Card => false,
                 _ => border.is_some(),
             };
-        let is_on_face = instance.parent.is_none_or(|parent| parent.is_root() || Self::fills_face(parent));
+        let is_face = |parent: &Scope<'_>| parent.seat.is_none() && (parent.is_root() || Self::fills_face(parent));
+        let is_on_face = instance.parent.is_none_or(is_face);
         let bleeds_by_default = is_ground && is_on_face && !placement.size.has_any();
         let clip = self.get(scope, props::CLIP).unwrap_or(false);
         let effects = Effects {
@@ -141,17 +145,21 @@ impl Pass<'_> {
             blend: self.get(scope, props::BLEND),
             flip: self.get(scope, props::FLIP),
         };
-        let flow = self.flow(scope, kind);
+        let mut flow = self.flow(scope, kind);
 
         // Its own cells are taken before its children read theirs.
         let mut cells = self.resolver.take_cells();
         let children = match kind {
             Kind::List => {
-                let (repeats, cell) = self.repeats(scope, flow.align);
+                let (repeats, cell) = self.repeats(scope, &mut flow);
                 cells.splice(..0, cell);
                 repeats
             }
-            _ => self.layered_children(scope, scope),
+            _ => {
+                let (children, figure) = self.seated_children(scope, flow.mode);
+                flow.figure = figure;
+                children
+            }
         };
         let pointer = instance.element.pointer.clone();
         let mut block = Block {
@@ -191,21 +199,19 @@ impl Pass<'_> {
             pin: is_pinned.then_some(pin),
             weight: self.get(scope, props::RELATIVE_WEIGHT).map(|weight| weight.0),
             by_content: self.get(scope, props::AUTO_WEIGHT),
+            turn_degrees: 0.0,
         }
     }
 
     fn flow(&mut self, scope: &Scope<'_>, kind: Kind) -> Flow {
         let default_mode = if kind == Kind::List { Mode::Column } else { Mode::Stack };
-        let mut flow = Flow {
+        let mode = self.get(scope, props::MODE).unwrap_or(default_mode);
+        Flow {
             columns: self.get(scope, props::COLUMNS).map(|columns| columns.0),
             spacing: self.get(scope, props::SPACING).unwrap_or_default(),
             padding: self.get(scope, props::PADDING).unwrap_or_default(),
-            ..Flow::of(self.get(scope, props::MODE).unwrap_or(default_mode))
-        };
-        if matches!(kind, Kind::None | Kind::List) {
-            flow.align.x = self.get(scope, props::GROUP_ALIGN).map_or(0.0, |align| align.share());
-            flow.align.y = self.get(scope, props::GROUP_VALIGN).map_or(0.0, |align| align.share());
+            align: self.children_align(scope, kind, mode),
+            ..Flow::of(mode)
         }
-        flow
     }
 }

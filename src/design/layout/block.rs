@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, Size};
 
+use super::cards::CardContent;
+use super::flow::Figure;
 use super::images::ImageContent;
 use super::shapes::{LineContent, ShapeContent};
+use super::table::TableContent;
 use super::texts::TextContent;
 use crate::base::axes::Axes;
 use crate::base::diagnostic::{CellRef, Pointer};
@@ -52,6 +55,8 @@ pub struct Placement {
     pub weight: Option<f64>,
     /// Its `AutoWeight`. None leaves it to the kind of content.
     pub by_content: Option<bool>,
+    /// The part of its rotation that its cell in a figure gives it.
+    pub turn_degrees: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +76,8 @@ pub struct Flow {
     pub padding: Sides,
     /// The share of the spare room that lies before them.
     pub align: Axes<f64>,
+    /// Set if the mode is a figure.
+    pub figure: Option<Figure>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -99,13 +106,22 @@ pub enum BlockContent {
     Image(Box<ImageContent>),
     Shape(Box<ShapeContent>),
     Line(LineContent),
+    Card(CardContent),
+    Table(Box<TableContent>),
     /// What an SVG template drew.
     Drawn(Vec<Node>),
 }
 
 impl Flow {
     pub fn of(mode: Mode) -> Self {
-        Self { mode, columns: None, spacing: Length::default(), padding: Sides::default(), align: Axes::splat(0.0) }
+        Self {
+            mode,
+            columns: None,
+            spacing: Length::default(),
+            padding: Sides::default(),
+            align: Axes::splat(0.0),
+            figure: None,
+        }
     }
 }
 
@@ -128,10 +144,12 @@ impl Block {
     }
 
     pub fn has_text(&self) -> bool {
-        matches!(self.content, BlockContent::Text(_)) || self.children.iter().any(Self::has_text)
+        matches!(self.content, BlockContent::Text(_) | BlockContent::Table(_))
+            || self.children.iter().any(Self::has_text)
     }
 
     pub fn has_image(&self) -> bool {
-        matches!(self.content, BlockContent::Image(_)) || self.children.iter().any(Self::has_image)
+        matches!(self.content, BlockContent::Image(_) | BlockContent::Card(_))
+            || self.children.iter().any(Self::has_image)
     }
 }

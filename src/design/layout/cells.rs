@@ -31,7 +31,8 @@ impl Resolver<'_> {
                 let key = self.fill(&lookup.key, scope, Use::Value)?;
                 let target = self.name(&lookup.target, scope)?;
                 let tables = &self.references.tables;
-                let found = self.translated(&target, |column| tables.find(lookup, &key, column))?;
+                let picked = scope.row_in(&lookup.table);
+                let found = self.translated(&target, |column| tables.find(lookup, &key, column, picked))?;
                 (found.ok_or_else(|| tables.miss(lookup, &key, &target)), &lookup.fallback, [].as_slice())
             }
             _ => return Ok(Filled::default()),
@@ -147,7 +148,7 @@ impl Resolver<'_> {
     }
 }
 
-/// `{{ListValue}}` and `{{ListIndex}}`, under the name that their list gives them.
+/// `{{ListValue}}` and `{{ListIndex}}`, under the name that their list gives them, and a hex's coordinates.
 fn repeat_value(name: &str, scope: &Scope<'_>) -> Option<Filled> {
     for repeat in scope.outwards().filter_map(|outer| outer.repeat.as_ref()) {
         let Some((list, suffix)) = name.split_at_checked(repeat.name.len()) else { continue };
@@ -161,5 +162,5 @@ fn repeat_value(name: &str, scope: &Scope<'_>) -> Option<Filled> {
             return Some(Filled::plain(repeat.index.to_string()));
         }
     }
-    None
+    scope.coordinate(name)
 }

@@ -5,11 +5,14 @@
 //! box. `paint` turns the blocks into scene nodes. A fault does not end the pass: it is noted, and the pass goes on to
 //! find the rest.
 
+mod alignment;
 mod bind;
 mod block;
+mod cards;
 mod cells;
 mod collisions;
 mod cover;
+mod figures;
 mod flow;
 mod formulas;
 mod hidden;
@@ -23,12 +26,15 @@ mod resolver;
 mod scope;
 mod shadows;
 mod shapes;
+mod table;
 mod tables;
 mod texts;
 
 use std::collections::HashMap;
 
 use self::block::{Block, BlockContent};
+use self::cards::Cost;
+pub use self::cards::{Decks, FaceName, Showing, ShownFace, Within, no_back};
 pub(super) use self::collisions::TextLines;
 pub(super) use self::images::{low_resolution, placeholder};
 pub use self::placed::{BoxMm, PlacedElement};
@@ -78,6 +84,7 @@ pub struct FaceRequest<'a> {
     pub size: SizeMm,
     pub fit_sizes: &'a FitSizes,
     pub trace: Trace,
+    pub showing: Showing<'a>,
 }
 
 pub struct Face {
@@ -88,6 +95,7 @@ pub struct Face {
     /// The size at which each text of a `FitGroup` fitted.
     pub fitted: Vec<(String, f64)>,
     pub elements: Vec<PlacedElement>,
+    cost: Cost,
 }
 
 /// The state of laying out one face. Its public methods are what an SVG template shares with a JSON one.
@@ -99,6 +107,9 @@ pub struct Pass<'a> {
     pending: bool,
     /// How many elements are around the one that is being bound.
     depth: u64,
+    showing: Showing<'a>,
+    /// What it will count on a face that shows it.
+    cost: Cost,
     /// That of the text in which the component that is being bound is an icon.
     icon_color: Option<Color>,
     /// The texts so far, which are checked against each other at the end.
@@ -149,7 +160,7 @@ impl<'a> Layout<'a> {
 
 impl<'a> Pass<'a> {
     pub fn new(layout: &'a Layout<'a>, request: FaceRequest<'a>) -> Self {
-        let FaceRequest { item, size, fit_sizes, trace } = request;
+        let FaceRequest { item, size, fit_sizes, trace, showing } = request;
         let is_traced = trace == Trace::Elements;
         let mut resolver = Resolver::new(&layout.references, item, Some(layout.item_count));
         resolver.cells = is_traced.then(Vec::new);
@@ -160,6 +171,8 @@ impl<'a> Pass<'a> {
             fit_sizes,
             pending: false,
             depth: 0,
+            showing,
+            cost: Cost::default(),
             icon_color: None,
             lines: Vec::new(),
             survey: None,
@@ -195,11 +208,13 @@ impl<'a> Pass<'a> {
 
     /// Counts text that is to be drawn against the face's limit.
     pub fn count_text(&mut self, bytes: usize) -> Result<(), Diagnostic> {
+        self.cost.text_bytes += bytes as u64;
         self.resolver.count_text(bytes)
     }
 
     /// Counts elements, or what costs as much, against the face's limit.
     pub fn count_blocks(&mut self, count: usize) -> Result<(), Diagnostic> {
+        self.cost.elements += count as u64;
         self.resolver.count_blocks(count)
     }
 
@@ -267,6 +282,7 @@ impl<'a> Pass<'a> {
         }
         Face {
             scene,
+            cost: self.cost,
             diagnostics: self.resolver.diagnostics,
             pending: self.pending,
             fitted: self.fitted,

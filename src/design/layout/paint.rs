@@ -71,16 +71,17 @@ impl Pass<'_> {
             BlockContent::Drawn(drawn) => nodes.append(drawn),
             BlockContent::Text(text) => {
                 let size_pt = self.paint_text(text, inner, setting, &mut nodes);
-                if let Some(index) = traced
-                    && let Some(elements) = &mut self.elements
-                {
-                    elements[index].font_size = Some(size_pt);
-                }
+                self.trace_font_size(traced, size_pt);
+            }
+            BlockContent::Table(table) => {
+                let size_pt = self.paint_table(table, inner, setting, &mut nodes);
+                self.trace_font_size(traced, size_pt);
             }
             BlockContent::Image(image) => {
                 self.paint_image(image, image.own_box(area, inner), painted - area, setting, &mut nodes);
             }
             BlockContent::Shape(shape) => self.paint_shape(shape, area, bleed.as_ref(), setting, &mut nodes),
+            BlockContent::Card(card) => card.paint(inner, &mut nodes),
             BlockContent::Line(line) => line.paint(painted, &mut nodes),
         }
         let first_child = nodes.len();
@@ -89,7 +90,10 @@ impl Pass<'_> {
             let children = nodes.split_off(first_child);
             nodes.extend(self.clipped(block, children, area, bleed.as_ref(), setting));
         }
-        nodes.extend(block.border(area, bleed.as_ref()));
+        nodes.extend(match &block.content {
+            BlockContent::Card(card) => block.effects.border.map(|border| card.border(inner, border)),
+            _ => block.border(area, bleed.as_ref()),
+        });
 
         // The effects on all of it. The shadow comes after the turn, so that it always falls the same way.
         if turn != Affine::IDENTITY {
@@ -114,7 +118,10 @@ impl Pass<'_> {
         let is_shown = setting.on_face && self.size.rect().contains(setting.transform * area.center());
 
         // A list that is too long for its box is scaled down, as a text shrinks.
-        let needed_scale = scale_to_fit(&boxes, inner, block.flow.mode);
+        let needed_scale = match block.flow.figure {
+            Some(figure) => block.figure_scale(figure, inner.size()),
+            None => scale_to_fit(&boxes, inner, block.flow.mode),
+        };
         let mut shrink = Affine::IDENTITY;
         if block.kind == Some(Kind::List) && needed_scale < 0.999 {
             shrink = Affine::scale_about(needed_scale.max(SMALLEST_LIST), inner.origin());
@@ -137,7 +144,11 @@ impl Pass<'_> {
                 self.check_room(&block.children[index], block, child_area, setting);
             }
             block.children[index].cut = block.cut.clone();
-            self.paint(&mut block.children[index], child_area, setting, &mut nodes);
+            let child = &mut block.children[index];
+            match block.flow.figure.filter(|_| child.is_in_flow()) {
+                Some(figure) => nodes.push(self.paint_cell(child, child_area, figure, setting)),
+                None => self.paint(child, child_area, setting, &mut nodes),
+            }
         }
         if shrink == Affine::IDENTITY {
             out.append(&mut nodes);
@@ -181,6 +192,12 @@ impl Pass<'_> {
         })
     }
 
+    fn trace_font_size(&mut self, traced: Option<usize>, size_pt: f64) {
+        if let Some((index, elements)) = traced.zip(self.elements.as_mut()) {
+            elements[index].font_size = Some(size_pt);
+        }
+    }
+
     /// `area`, reaching into the bleed at each edge of the card that it touches.
     pub(super) fn reach_bleed(&self, area: Rect) -> Rect {
         let size = self.size;
@@ -197,6 +214,6 @@ fn scale_to_fit(boxes: &[Rect], inner: Rect, mode: Mode) -> f64 {
     match mode {
         Mode::Row => inner.width() / reach.width(),
         Mode::Column | Mode::Grid => inner.height() / reach.height(),
-        Mode::Stack => 1.0,
+        _ => 1.0,
     }
 }

@@ -9,6 +9,7 @@ use crate::base::diagnostic::CellRef;
 use crate::base::formatting::Formatting;
 use crate::data::sheet::{DecimalStyle, Picture};
 use crate::design::template::element::{Element, Expression, Property, named};
+use crate::design::template::hexes::{Coordinate, HexCell};
 use crate::design::template::reference::Filter;
 
 /// An element among its ancestors.
@@ -27,6 +28,17 @@ pub struct Scope<'a> {
     pub repeat: Option<Repeat<'a>>,
     /// The merged row that every column reads inside it.
     pub merged_row: Option<usize>,
+    /// A lookup table's name, and the row that is read inside it where several have the key.
+    pub lookup_row: Option<(&'a str, usize)>,
+    /// The cell of a figure that it stands for.
+    pub seat: Option<Seat>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Seat {
+    /// In a ring or track.
+    Plain,
+    Hex(HexCell),
 }
 
 pub struct Repeat<'a> {
@@ -89,7 +101,18 @@ impl Filled {
 
 impl<'a> Scope<'a> {
     pub fn new(element: &'a Element, parent: Option<&'a Self>) -> Self {
-        Self { element, parent, case: None, is_top: false, params: &[], matched: None, repeat: None, merged_row: None }
+        Self {
+            element,
+            parent,
+            case: None,
+            is_top: false,
+            params: &[],
+            matched: None,
+            repeat: None,
+            merged_row: None,
+            lookup_row: None,
+            seat: None,
+        }
     }
 
     /// A property, and the scope in which its references are filled in.
@@ -127,6 +150,19 @@ impl<'a> Scope<'a> {
     /// The merged row that its columns read, if a list around it has picked one.
     pub fn row_in_force(&self) -> Option<usize> {
         self.outwards().find_map(|outer| outer.merged_row)
+    }
+
+    /// The row of a lookup table that a Table around it has picked.
+    pub fn row_in(&self, table: &str) -> Option<usize> {
+        let mut picked = self.outwards().filter_map(|outer| outer.lookup_row);
+        picked.find(|(name, _)| name.eq_ignore_ascii_case(table)).map(|(_, row)| row)
+    }
+
+    /// `{{HexColumn}}` and the like, of the innermost hex that it lies in.
+    pub fn coordinate(&self, name: &str) -> Option<Filled> {
+        let cell =
+            self.outwards().find_map(|outer| if let Some(Seat::Hex(cell)) = outer.seat { Some(cell) } else { None })?;
+        Some(Filled::plain(Coordinate::named(name)?.of(cell)))
     }
 
     /// From a component's top element out to the instance, which is what the designer placed. Any other is alone.

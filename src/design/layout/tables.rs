@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Filled;
 use super::replace::Replace;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, quoted};
-use crate::data::sheet::{Loader, Reading, Table};
+use crate::data::sheet::{Loader, Reading, Row, Sheet, Table};
 use crate::design::assets::NamedImages;
 use crate::design::template::reference::{Lookup, Part};
 use crate::design::template::{LookupSheet, Template, is_picture_of};
@@ -17,6 +17,8 @@ const MOST_REPEATS: usize = 256;
 #[derive(Default)]
 pub struct Tables {
     lookups: Vec<Indexed>,
+    /// Those that a Table shows whole, with their names.
+    shown: Vec<(String, Arc<Table>)>,
     pub(super) replace: Replace,
     /// The project's, if the template asks for a picture by its name.
     pub(super) images: NamedImages,
@@ -50,7 +52,7 @@ impl Tables {
         for sheet in &template.lookups {
             let own: Vec<_> =
                 used.iter().copied().filter(|lookup| lookup.table.eq_ignore_ascii_case(&sheet.name)).collect();
-            if !own.is_empty() {
+            if !own.is_empty() || template.shows_sheet(&sheet.name) {
                 faults.keep(tables.index(sheet, &own, template, loader).map_err(|fault| fault.at(&sheet.pointer)));
             }
         }
@@ -79,7 +81,9 @@ impl Tables {
         let reading = Reading { tab: sheet.tab(), columns: needed.concat(), needed, ..template.any_sheet()? };
         let cells = loader.load_as(file, &sheet.pointer.file, &reading)?;
         let table = Arc::new(Table::new(cells, &reading.columns, None)?);
-        let reads_any = uses.iter().any(|lookup| lookup.target.literal().is_none());
+        let is_shown = template.shows_sheet(&sheet.name);
+        self.shown.extend(is_shown.then(|| (sheet.name.clone(), table.clone())));
+        let reads_any = is_shown || uses.iter().any(|lookup| lookup.target.literal().is_none());
         self.warnings.extend(doubts(&table, (!reads_any).then_some(&reading.columns)));
         if let Some(fault) = table.overflows().find(Diagnostic::is_error) {
             return Err(fault);
@@ -110,13 +114,22 @@ impl Tables {
     }
 
     /// The cell of `target` in the row with this key. Letter case decides only between keys that differ in nothing
-    /// else.
-    pub(super) fn find(&self, lookup: &Lookup, key: &Filled, target: &str) -> Result<Option<Filled>, Diagnostic> {
+    /// else. `picked` is the row that is meant, if it is one of several with the key.
+    pub(super) fn find(
+        &self,
+        lookup: &Lookup,
+        key: &Filled,
+        target: &str,
+        picked: Option<usize>,
+    ) -> Result<Option<Filled>, Diagnostic> {
         let Some(indexed) = self.indexed(lookup) else { return Ok(None) };
         let sheet = indexed.table.sheet();
         let key_text = key.text.trim();
         let Some(column) = indexed.table.column(target)? else { return Ok(None) };
         let Some(alike) = indexed.rows.get(&key_text.to_lowercase()) else { return Ok(None) };
+        if let Some(row) = picked.filter(|row| alike.binary_search(row).is_ok()) {
+            return filled(sheet, sheet.row(row), column).map(Some);
+        }
         let alike = alike.iter().take(MOST_REPEATS).map(|&row| sheet.row(row));
         let has_exact = alike.clone().any(|row| row.text(indexed.column) == key_text);
         let mut rows = alike.filter(|row| !has_exact || row.text(indexed.column) == key_text);
@@ -134,13 +147,21 @@ impl Tables {
             );
             return Err(Diagnostic::new(Code::LookupAmbiguous, message).hint("Keep one of the rows.").at_cell(&second));
         }
-        Ok(Some(Filled {
-            text: row.checked(column)?.to_owned(),
-            cell: Some(row.cell(column)),
-            decimals: sheet.decimals(),
-            formatting: row.formatting(column).clone(),
-            picture: row.picture(column).cloned(),
-        }))
+        filled(sheet, row, column).map(Some)
+    }
+
+    /// The positions of all the rows with this key.
+    pub(super) fn rows_with(&self, lookup: &Lookup, key: &Filled) -> Vec<usize> {
+        let alike = self.indexed(lookup).and_then(|indexed| indexed.rows.get(&key.text.trim().to_lowercase()));
+        alike.cloned().unwrap_or_default()
+    }
+
+    /// The header and the rows of the lookup table of this name, in the columns that have a header.
+    pub(super) fn whole(&self, name: &str) -> Option<impl Iterator<Item = Result<Vec<Filled>, Diagnostic>>> {
+        let (_, table) = self.shown.iter().find(|(own, _)| own.eq_ignore_ascii_case(name.trim()))?;
+        let columns = || (0..table.headers().len()).filter(|&column| !table.headers()[column].is_empty());
+        let rows = [table.header()].into_iter().chain(table.rows());
+        Some(rows.map(move |row| columns().map(|column| filled(table.sheet(), row, column)).collect()))
     }
 
     /// Why [`Self::find`] found nothing.
@@ -176,4 +197,14 @@ fn doubts(table: &Table, names: Option<&Vec<String>>) -> Vec<Diagnostic> {
 fn no_column(table_name: &str, column: &str, table: &Table) -> Diagnostic {
     let message = format!("The lookup table {table_name} has no column {}.", quoted(column));
     table.sheet().or_another_tab(Diagnostic::new(Code::ColumnUnknown, message).suggest(column, table.headers()))
+}
+
+fn filled(sheet: &Sheet, row: Row<'_>, column: usize) -> Result<Filled, Diagnostic> {
+    Ok(Filled {
+        text: row.checked(column)?.to_owned(),
+        cell: Some(row.cell(column)),
+        decimals: sheet.decimals(),
+        formatting: row.formatting(column).clone(),
+        picture: row.picture(column).cloned(),
+    })
 }

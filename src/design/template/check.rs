@@ -160,6 +160,9 @@ impl<'a> Check<'a> {
             let wrong = colors.filter_map(|color| Color::from_text(color.trim(), Default::default()).err());
             self.faults.extend(wrong.map(|fault| fault.at(&property.pointer)));
         }
+        // A shape may carry the Align of a text or an image inside it.
+        let is_carried = name == props::GROUP_ALIGN.name && self.read.contains(&name.to_lowercase());
+        let fitting = if is_carried { definitions(name).collect() } else { fitting };
         if let Some(text) = property.literal().map(str::trim).filter(|text| !text.is_empty()) {
             let tries: Option<Vec<Diagnostic>> =
                 fitting.iter().map(|definition| (definition.check)(text).err()).collect();

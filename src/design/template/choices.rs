@@ -45,7 +45,15 @@ macro_rules! choices {
 choices! {
     /// The built-in types of element.
     Kind: None | Group, Text, Image, Rectangle, Circle, Line, Polygon, List, Textlist, Path, QR, Table, Card;
-    Mode: Stack, Column, Row, Grid;
+    Mode: Stack, Column, Row, Grid, HexGrid, Ring, Fan, Track;
+    CardSide: Front, Back;
+    /// Which of a table's cells are parted by lines.
+    TableRules: Rows, Columns, All, Header, None;
+    HexTop: Pointed | Pointy, Flat;
+    /// Where the top of a cell points.
+    Facing: Up, Outward, Inward;
+    /// Clockwise.
+    Corner: TopLeft, TopRight, BottomRight, BottomLeft;
     Anchor: TopLeft, Top | TopCenter, TopRight, Left | CenterLeft | MiddleLeft, Center | Middle | Centre,
         Right | CenterRight | MiddleRight, BottomLeft, Bottom | BottomCenter, BottomRight;
     FontStyle: Normal | Regular, Bold, Italic, BoldItalic;
@@ -78,8 +86,18 @@ impl Mode {
         match self {
             Self::Row => Some(Axis::X),
             Self::Column => Some(Axis::Y),
-            Self::Stack | Self::Grid => None,
+            _ => None,
         }
+    }
+
+    /// Whether it sets the children out in a figure, with cells of one size.
+    pub fn is_figure(self) -> bool {
+        matches!(self, Self::HexGrid | Self::Ring | Self::Fan | Self::Track)
+    }
+
+    /// How the children of one repeat lie in a list of this mode, unless it says.
+    pub fn of_repeats(self) -> Self {
+        if self.is_figure() { Self::Stack } else { Self::Column }
     }
 }
 

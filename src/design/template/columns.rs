@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::choices::Kind;
 use super::element::{Element, Property};
+use super::hexes::Coordinate;
 use super::properties as props;
 use super::reference::{Part, Pattern};
 use super::{Template, in_language};
@@ -75,6 +76,7 @@ impl Template {
         let name = loose(name);
         let is_declared = self.data.fields.values().flatten().any(|field| loose(&field.name) == name);
         let is_built_in = BUILT_IN.iter().any(|ending| name.ends_with(ending)) && name != "value" && name != "index";
+        let is_built_in = is_built_in || Coordinate::named(&name).is_some();
         // A path may lead into a prefab or an array.
         !is_declared && !is_built_in && !name.contains(['.', '[', '/', '<'])
     }

@@ -13,9 +13,20 @@ use crate::base::project::{self, Project};
 pub const DECK_SUFFIX: &str = ".deck.json";
 pub const SHARED_FILE: &str = "project.json";
 
-/// The decks that are `wanted`, or all if none is named.
-pub fn roots(project: &Project, wanted: &[String], faults: &mut Diagnostics) -> Vec<(String, Root)> {
-    let mut files: IndexMap<String, (&str, &str)> = IndexMap::new();
+/// Each deck's name and file, by its name in lower case.
+type DeckFiles<'a> = IndexMap<String, (&'a str, &'a str)>;
+
+pub fn deck_names(project: &Project) -> Vec<String> {
+    deck_files(project, &mut Diagnostics::default()).0.into_values().map(|(name, _)| name.to_owned()).collect()
+}
+
+pub fn unknown_deck(name: &str, decks: impl IntoIterator<Item = impl AsRef<str>>) -> Diagnostic {
+    Diagnostic::new(Code::DeckUnknown, format!("The project has no deck {}.", quoted(name))).suggest(name, decks)
+}
+
+/// Also gives the Root of each drawing that is a deck with no template.
+fn deck_files<'a>(project: &'a Project, faults: &mut Diagnostics) -> (DeckFiles<'a>, HashMap<&'a str, Value>) {
+    let mut files = DeckFiles::new();
     for (path, _) in project.files() {
         let Some(name) = deck_name(path) else { continue };
         if let Some((_, other)) = files.insert(name.to_lowercase(), (name, path)) {
@@ -34,9 +45,14 @@ pub fn roots(project: &Project, wanted: &[String], faults: &mut Diagnostics) -> 
     }
     files.extend(drawn.keys().map(|&path| (project::stem(path).to_lowercase(), (project::stem(path), path))));
     files.sort_by(|_, (_, one), _, (_, other)| one.cmp(other));
+    (files, drawn)
+}
+
+/// The decks that are `wanted`, or all if none is named.
+pub fn roots(project: &Project, wanted: &[String], faults: &mut Diagnostics) -> Vec<(String, Root)> {
+    let (mut files, mut drawn) = deck_files(project, faults);
     for name in wanted.iter().filter(|name| !files.contains_key(&name.to_lowercase())) {
-        let fault = Diagnostic::new(Code::DeckUnknown, format!("The project has no deck {}.", quoted(name)));
-        faults.push(fault.suggest(name, files.values().map(|(name, _)| name)));
+        faults.push(unknown_deck(name, files.values().map(|(name, _)| name)));
     }
     files.retain(|name, _| wanted.is_empty() || wanted.iter().any(|one| one.to_lowercase() == *name));
     let mut over = |under: &Root, path: &str| {

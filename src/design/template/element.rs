@@ -3,10 +3,12 @@
 use regex::{Regex, RegexBuilder};
 use serde_json::{Map, Value};
 
+use super::choices::Kind;
 use super::condition::Condition;
 use super::constants::{Constants, spelt};
 use super::properties::{self as props, definitions};
 use super::reference::Pattern;
+use super::table_values::rows_as_text;
 use super::values::FromText;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Pointer, quoted};
 use crate::base::json::{self, wrong_kind};
@@ -106,6 +108,8 @@ pub struct Reader<'a> {
     pub faults: &'a mut Diagnostics,
     /// Elements read so far. A constant that holds elements can multiply them.
     pub count: u64,
+    /// `Table` is the built-in type, as no component has that name.
+    pub has_tables: bool,
 }
 
 impl Reader<'_> {
@@ -150,6 +154,8 @@ impl Reader<'_> {
         let field = |name: &str| fields.iter().find(|(key, ..)| key.eq_ignore_ascii_case(name));
         let raw = field(props::RAW_TEXT.name).and_then(|(_, value, _)| spelt(self.constants.whole(value), " "));
         let raw_flag = raw.as_deref().map(|text| bool::from_text(text, Default::default()));
+        let typed = field(props::TYPE.name).and_then(|(_, value, _)| value.as_str());
+        let is_table = self.has_tables && typed.and_then(Kind::named) == Some(Kind::Table);
         for (place, (key, value, pointer)) in fields.iter().enumerate() {
             let is = |name: &str| key.eq_ignore_ascii_case(name);
             let as_typed = |name: &str, text: String| Property {
@@ -181,6 +187,11 @@ impl Reader<'_> {
                 element
                     .properties
                     .extend([as_typed(props::RAW_TEXT.name, "true".into()), as_typed(props::SOURCE.name, text)]);
+            } else if is(props::SOURCE.name)
+                && is_table
+                && let Some(text) = self.constants.whole(value).as_array().and_then(|rows| rows_as_text(rows))
+            {
+                element.properties.extend(self.property(key, &text.into(), pointer.clone()));
             } else {
                 element.properties.extend(self.property(key, value, pointer.clone()));
             }

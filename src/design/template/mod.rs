@@ -10,11 +10,14 @@ pub mod element;
 pub mod export_settings;
 pub mod fill;
 pub mod glossary;
+pub mod hexes;
 pub mod properties;
 mod read;
 pub mod reference;
 mod root;
 mod schema;
+mod shown;
+pub mod table_values;
 mod unused;
 pub mod values;
 
@@ -26,7 +29,7 @@ pub use self::check::no_ancestor;
 use self::choices::{Kind, PieceShape};
 pub use self::columns::{PICTURE_OF, is_picture_of};
 pub use self::constants::{cycle, unknown_name};
-pub use self::decks::{DECK_SUFFIX, SHARED_FILE, is_deck};
+pub use self::decks::{DECK_SUFFIX, SHARED_FILE, deck_names, is_deck, unknown_deck};
 use self::element::{Element, Property};
 use self::export_settings::ExportSettings;
 use self::glossary::Replacements;
@@ -52,6 +55,8 @@ pub struct Edition {
     /// None in a project with no variants.
     pub name: Option<String>,
     pub decks: Vec<Template>,
+    /// Those that the run does not make, but whose faces its decks show.
+    pub only_shown: Vec<Template>,
     /// Of the constants and components that were fetched.
     pub fetched: Hash,
 }
@@ -151,6 +156,19 @@ impl Template {
         if self.data.cell_formatting == Some(false) { Formatting::PLAIN } else { formatting }
     }
 
+    /// Whether a Table may show the whole of the lookup table of this name.
+    pub fn shows_sheet(&self, name: &str) -> bool {
+        let mut has_table = false;
+        let mut is_named = false;
+        self.properties(&mut |property| {
+            let Some(text) = property.literal() else { return };
+            let is_table = || Kind::named(text) == Some(Kind::Table) && self.component(text).is_none();
+            has_table |= property.name == properties::TYPE.name && is_table();
+            is_named |= text.trim().eq_ignore_ascii_case(name);
+        });
+        has_table && is_named
+    }
+
     /// Whether any element has this property.
     pub fn has_property(&self, name: &str) -> bool {
         let mut is_found = false;
@@ -167,6 +185,24 @@ impl Template {
             }
         });
         read
+    }
+
+    /// Whether a reference inside an element may read its property of this name.
+    pub fn is_read_within(&self, element: &Element, name: &str) -> bool {
+        let reads = |element: &Element| {
+            let mut is_read = false;
+            let mut see = |part: &Part| {
+                is_read |= matches!(part, Part::Own(read) | Part::Inherited(read) if read.eq_ignore_ascii_case(name));
+            };
+            element.walk(&mut |property| property.patterns().into_iter().for_each(|pattern| pattern.walk(&mut see)));
+            is_read
+        };
+        let mut has_instance = false;
+        element.walk(&mut |property| {
+            let is_component = || property.literal().is_none_or(|typed| self.component(typed).is_some());
+            has_instance |= property.name == properties::TYPE.name && is_component();
+        });
+        reads(element) || (has_instance && self.components.values().any(|(_, top)| reads(top)))
     }
 
     /// The top elements of the front, the back and each component.

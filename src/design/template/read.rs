@@ -32,7 +32,7 @@ pub struct Overrides<'a> {
 
 /// Where templates and their parts come from.
 pub struct Library<'a> {
-    project: &'a Project,
+    pub(super) project: &'a Project,
     remote: &'a dyn Remote,
     limits: &'a Limits,
     fetched: RefCell<BTreeMap<String, (Hash, Value)>>,
@@ -71,7 +71,7 @@ impl<'a> Library<'a> {
                 decks.extend(self.template(deck, root, &constants, &mut faults));
             }
             let fetched = Hash::of_parts(self.fetched.borrow().values().map(|(hash, _)| *hash));
-            editions.push(Edition { name: name.map(str::to_owned), decks, fetched });
+            editions.push(Edition { name: name.map(str::to_owned), decks, only_shown: Vec::new(), fetched });
         }
         unused::keep_common(&mut editions);
         faults.extend(overrides.constants.iter().filter_map(|(name, _)| self.idle_override(name, &declared)));
@@ -104,7 +104,8 @@ impl<'a> Library<'a> {
 
         let lookups =
             root.all("Lookups").iter().map(|entry| (Value::clone(&entry.value), entry.pointer.clone())).collect();
-        let mut reader = Reader { constants, limits, lookups, faults, count: 0 };
+        let has_tables = components.iter().all(|(name, ..)| Kind::named(name) != Some(Kind::Table));
+        let mut reader = Reader { constants, limits, lookups, faults, count: 0, has_tables };
         let mut front = Element { pointer: root.pointer.clone(), ..Element::default() };
         reader.fields(&mut front, root.element_fields(), 0);
         let back = root.all("Back").last().and_then(|entry| self.back(entry, &mut reader));

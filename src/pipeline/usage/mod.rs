@@ -94,13 +94,15 @@ impl Build<'_> {
         let Some(inputs) = survey.faults.keep(Inputs::with_decks(*self)) else { return survey };
         let mut fonts = HashMap::new();
         for edition in &inputs.editions {
+            // Its cards stay blank, as each is looked at with its own deck.
+            let showcase = inputs.showcase(edition).map(Arc::new);
             for (template, original) in edition.decks.iter().zip(&inputs.editions[0].decks) {
                 let mut faults = Diagnostics::default();
                 let read = inputs.read_deck(template, original, &mut faults);
                 survey.faults.extend(faults);
                 survey.used.extend(template.svg_file.clone());
                 let Some((data, design)) = read else { continue };
-                let deck = PreparedDeck { data, design };
+                let deck = PreparedDeck { data, design, showcase: showcase.clone() };
                 let shown: Vec<Shown> = deck.data.items.par_iter().map(|item| self.shown(&deck, item)).collect();
                 for shown in shown {
                     fonts.extend(shown.fonts);

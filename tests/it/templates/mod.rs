@@ -2,9 +2,11 @@
 
 mod arithmetic;
 mod art;
+mod cards;
 mod diagnostics;
 mod editions;
 mod examples;
+mod figures;
 mod flow;
 mod glossary;
 mod images;
@@ -14,6 +16,7 @@ mod root;
 mod runaway;
 mod structure;
 mod svg;
+mod tables;
 mod text;
 mod typography;
 

@@ -51,7 +51,7 @@ fn render_example(json: &str, dpi: f64, output: OutputKind) -> Rendered {
     files.retain(|(path, _)| !path.ends_with(".png"));
     files.push(("cards.deck.json".into(), json.into()));
     files.push(("project.json".into(), br#"{"Pdf": {"Paper": "Card"}}"#.into()));
-    let options = Options { dpi: Some(dpi), strict: true, ..options(&[output]) };
+    let options = Options { dpi: Some(dpi), strict: true, decks: vec!["cards".into()], ..options(&[output]) };
     support::render(&support::project(files), &options).unwrap_or_else(|faults| panic!("{json}\n{faults}"))
 }
 

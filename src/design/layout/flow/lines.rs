@@ -7,6 +7,7 @@ use kurbo::{Point, Rect, Size};
 
 use crate::base::axes::{Axes, Axis};
 use crate::design::layout::block::{Block, BlockContent};
+use crate::design::template::choices::Kind;
 
 /// What one child asks of a row or column.
 #[derive(Default)]
@@ -168,6 +169,8 @@ impl Block {
         }
         match &self.content {
             BlockContent::Text(_) => true,
+            // An empty table takes no room.
+            _ if self.kind == Some(Kind::Table) => true,
             BlockContent::Line(line) => line.axis != axis,
             // One repeat of a list is as large as what it holds.
             BlockContent::Nothing if self.kind.is_none() => self.children_settle_length(axis),

@@ -29,6 +29,9 @@ impl Block {
     }
 
     fn measure_children(&mut self, known: KnownSize, room: Size) -> Size {
+        if let Some(figure) = self.flow.figure {
+            return known_or(known, self.figure_size(figure, room));
+        }
         let width = match (known.x, self.flow.mode) {
             (Some(width), _) => width,
             (None, Mode::Grid) => room.width,
@@ -36,9 +39,9 @@ impl Block {
         };
         let height = match (known.y, self.flow.mode) {
             (Some(height), _) => height,
-            (None, Mode::Stack | Mode::Column) => self.children_length(Axis::Y, known, room),
             (None, Mode::Row) => self.row_height(width, room),
             (None, Mode::Grid) => self.grid_height(width, room),
+            (None, _) => self.children_length(Axis::Y, known, room),
         };
         Size::new(width, height)
     }
@@ -81,6 +84,7 @@ impl BlockContent {
         match self {
             Self::Image(image) => image.aspect(),
             Self::Shape(shape) => shape.aspect(),
+            Self::Card(card) => Some(card.size().aspect_ratio_width()),
             _ => None,
         }
     }
@@ -90,6 +94,7 @@ impl BlockContent {
         match self {
             Self::Image(image) => image.box_align,
             Self::Line(line) => line.box_align,
+            Self::Card(card) => card.align,
             _ => Axes::NONE,
         }
     }
@@ -106,6 +111,8 @@ impl BlockContent {
         match self {
             Self::Text(text) => text.measure(room.width),
             Self::Image(image) => image.natural_size().unwrap_or_default(),
+            Self::Card(card) => card.size(),
+            Self::Table(table) => table.measure(room.width),
             Self::Line(line) => Size::new(line.width.mm(room.width), line.width.mm(room.height)),
             _ => Size::ZERO,
         }

@@ -3,14 +3,17 @@
 //! A parent first cuts its inner area into cells: one for all in a stack, one each in a row, column or grid (`lines`).
 //! Each child then finds its box in its cell, from its margin, size and anchor. Where a size depends on what a block
 //! holds, `measure` works it out, and `shrink` sizes the texts of a full column.
+//! The `figures` cut their cells on a hex grid, a ring, a fan or a track.
 //! A pinned child is out of the flow, and has the whole inner area as its cell.
 
+mod figures;
 mod lines;
 mod measure;
 mod shrink;
 
 use kurbo::{Affine, Insets, Rect, Size};
 
+pub use self::figures::{Fan, Figure, Ring, Track};
 use super::block::{Block, BlockContent, KnownSize};
 use crate::base::axes::{Axes, Axis};
 use crate::design::template::choices::Mode;
@@ -34,13 +37,16 @@ impl Block {
     /// The box of each child, when this block's own is `area`.
     pub fn arrange(&mut self, area: Rect) -> Vec<Rect> {
         let inner = self.inner(area);
+        if let Some(figure) = self.flow.figure {
+            return self.arrange_figure(figure, inner);
+        }
         let mode = self.flow.mode;
         let align = self.flow.align;
         let cells = match mode {
-            Mode::Stack => Vec::new(),
             Mode::Row => self.line(inner, Axis::X),
             Mode::Column => self.line(inner, Axis::Y),
             Mode::Grid => self.grid(inner),
+            _ => Vec::new(),
         };
         let mut cells = cells.into_iter();
         let place = |child: &mut Self| {

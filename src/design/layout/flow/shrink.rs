@@ -99,6 +99,9 @@ impl Block {
         {
             see(text);
         }
+        if let BlockContent::Table(table) = &mut self.content {
+            table.texts().for_each(&mut *see);
+        }
         for child in self.flowing_children() {
             child.each_text_of_free_height(see);
         }

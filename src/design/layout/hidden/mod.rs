@@ -6,6 +6,7 @@
 
 mod camouflage;
 mod clipped;
+mod runs;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use kurbo::{Affine, Point, Rect};
 
 use self::camouflage::camouflaged;
 pub use self::clipped::clipped_texts;
+use self::runs::Runs;
 use super::collisions::TextLines;
 use super::cover::{self, Cover};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -65,6 +67,17 @@ pub fn hidden_texts(scene: &Scene, solid: &[TextLines], painter: &Painter) -> Ve
     warnings
 }
 
+/// Takes the texts among `nodes` out of this check, as they are meant to be covered.
+pub fn exempt(nodes: &mut [Node]) {
+    for node in nodes {
+        match node {
+            Node::Text(run) => run.origin = None,
+            Node::Group(group) => exempt(&mut group.nodes),
+            _ => {}
+        }
+    }
+}
+
 /// Nothing for a text that is faint, or that is there twice, as a shadow is.
 fn camouflage_warning(run: &GlyphRun, solid: &[TextLines]) -> Option<Diagnostic> {
     let origin = run.origin.as_ref()?;
@@ -106,6 +119,22 @@ struct Text<'a> {
     showing: Vec<f32>,
 }
 
+/// The texts so far, in the order of painting.
+#[derive(Default)]
+struct Texts<'a> {
+    all: Vec<Text<'a>>,
+    bounds: Runs,
+}
+
+impl<'a> Texts<'a> {
+    fn extend(&mut self, texts: impl IntoIterator<Item = Text<'a>>) {
+        for text in texts {
+            self.bounds.push(text.bounds);
+            self.all.push(text);
+        }
+    }
+}
+
 struct Walk<'a> {
     painter: &'a Painter,
     solid: &'a [TextLines],
@@ -116,9 +145,9 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// The texts among `nodes`, each dimmed by those of the nodes that come after it.
     fn texts<'n>(&mut self, nodes: &'n [Node], to_face: Affine, opacity: f32) -> Vec<Text<'n>> {
-        let mut texts = Vec::new();
+        let mut texts = Texts::default();
         for node in nodes {
-            if !texts.is_empty() {
+            if !texts.all.is_empty() {
                 self.lay_over(&mut texts, node, nodes, to_face, Hides::All);
             }
             match node {
@@ -137,7 +166,7 @@ impl<'a> Walk<'a> {
                 _ => {}
             }
         }
-        texts
+        texts.all
     }
 
     /// The solid text that has an icon at a point of the face.
@@ -161,7 +190,7 @@ impl<'a> Walk<'a> {
         opacity >= 0.5 && self.solid.iter().any(|text| Arc::ptr_eq(&text.origin, origin))
     }
 
-    fn lay_over(&mut self, texts: &mut [Text<'_>], node: &Node, siblings: &[Node], to_face: Affine, hides: Hides) {
+    fn lay_over(&mut self, texts: &mut Texts<'_>, node: &Node, siblings: &[Node], to_face: Affine, hides: Hides) {
         if self.steps >= MOST_STEPS {
             return;
         }
@@ -176,26 +205,25 @@ impl<'a> Walk<'a> {
             return;
         }
         let Some(reach) = cover::reach(node).map(|reach| to_face.transform_rect_bbox(reach)) else { return };
-        self.steps += texts.len();
-        let is_reached = |text: &&mut Text<'_>| {
-            text.bounds.overlaps(reach) && {
-                match text.mark {
-                    Mark::Letters(run) => self.steps += run.glyphs.len(),
-                    Mark::Icon(_) if hides == Hides::Letters => return false,
-                    Mark::Icon(_) => {}
-                }
-                text.points().any(|point| reach.contains(point))
+        let mut reached = Vec::new();
+        self.steps += texts.bounds.overlapping(reach, &mut |index| reached.push(index));
+        reached.retain(|&index| {
+            let text = &texts.all[index];
+            match text.mark {
+                Mark::Letters(run) => self.steps += run.glyphs.len(),
+                Mark::Icon(_) if hides == Hides::Letters => return false,
+                Mark::Icon(_) => {}
             }
-        };
-        let reached: Vec<&mut Text<'_>> = texts.iter_mut().filter(is_reached).collect();
+            text.points().any(|point| reach.contains(point))
+        });
         if reached.is_empty() {
             return;
         }
         self.steps += siblings.len();
         let Some(cover) = Cover::of(node, siblings, to_face, self.face, self.painter) else { return };
         self.steps += cover.pixels() / PIXELS_PER_STEP;
-        for text in reached {
-            text.dim(&cover);
+        for index in reached {
+            texts.all[index].dim(&cover);
         }
     }
 

@@ -3,9 +3,10 @@
 use super::site::Site;
 use crate::base::axes::Axis;
 use crate::design::template::choices::{
-    Anchor, Direction, Fit, FontStyle, HorizontalAlign, Kind, Mode, PieceShape, TextAlign, VerticalAlign,
+    Anchor, Direction, Fit, FontStyle, HorizontalAlign, Kind, Mode, PieceShape, TableRules, TextAlign, VerticalAlign,
 };
 use crate::design::template::properties as props;
+use crate::design::template::table_values::Heading;
 use crate::design::text::Wrap;
 
 pub struct Rule {
@@ -31,22 +32,38 @@ macro_rules! rules {
 
 rules! {
     // How its children lie.
-    MODE if |it| it.is_childless()
+    MODE, HEX_TOP, RINGS, START_ANGLE, SWEEP, START_CORNER, CLOCKWISE, FACING if |it| it.is_childless()
         => "on an element with no Children", "Give it to the element around this one.";
     COLUMNS, SPACING if |it| it.is_childless() && !may_have_text_columns(it)
         => "on an element with no Children", "Give it to the element around this one.";
-    GROUP_ALIGN, GROUP_VALIGN if |it| it.is(GROUPS) && it.is_childless()
-        => "on a group with no Children", "Place the group itself with Anchor.";
+    GROUP_ALIGN, GROUP_VALIGN if |it| aligns_children(it) && it.is_childless()
+        => "on an element with no Children", "Place the element itself with Anchor.";
+    GROUP_VALIGN if |it| it.is(&[Kind::Image, Kind::Line]) && it.is_childless()
+        => "on an image or line with no Children", "Place it with Align, which takes Top and Bottom too.";
+    GROUP_ALIGN, GROUP_VALIGN if |it| aligns_children(it) && it.mode() == Some(Mode::Track)
+        => "on a Track, which fills its box", "Give it a size, and place it with Anchor.";
     PADDING if |it| (it.is(SHAPES) || it.is(GROUPS)) && it.is_childless() && it.lacks(props::AUTO_WEIGHT)
         => "on a shape or group with no Children", "Use Margin to keep room around it.";
-    COLUMNS if |it| it.always(props::MODE, |mode| mode != Some(Mode::Grid)) && !it.is(TEXTS)
-        => "unless the Mode is Grid", "Add \"Mode\": \"Grid\".";
+    COLUMNS if |it| is_never(it, &[Mode::Grid, Mode::HexGrid, Mode::Track]) && !it.is(TEXTS)
+        => "unless the Mode is Grid, HexGrid or Track", "Add \"Mode\": \"Grid\".";
+    COLUMNS if |it| it.mode() == Some(Mode::HexGrid) && it.has(props::RINGS)
+        => "beside Rings", "Remove one of the two.";
+    HEX_TOP, RINGS if |it| is_never(it, &[Mode::HexGrid])
+        => "unless the Mode is HexGrid", "Add \"Mode\": \"HexGrid\".";
+    START_ANGLE if |it| is_never(it, &[Mode::Ring])
+        => "unless the Mode is Ring", "Add \"Mode\": \"Ring\", or turn the whole with Rotation.";
+    SWEEP if |it| is_never(it, &[Mode::Ring, Mode::Fan])
+        => "unless the Mode is Ring or Fan", "Add \"Mode\": \"Ring\" or \"Fan\".";
+    START_CORNER if |it| is_never(it, &[Mode::Track])
+        => "unless the Mode is Track", "Add \"Mode\": \"Track\".";
+    CLOCKWISE, FACING if |it| is_never(it, &[Mode::Ring, Mode::Track])
+        => "unless the Mode is Ring or Track", "Add \"Mode\": \"Ring\" or \"Track\".";
     SPACING if |it| it.mode() == Some(Mode::Stack) && !may_have_text_columns(it)
         => "in a Stack, whose children lie on each other", "Add \"Mode\": \"Row\" or \"Column\".";
-    GROUP_ALIGN if |it| it.is(GROUPS) && !it.always(props::GROUP_ALIGN, |align| align == Some(HorizontalAlign::Left))
+    GROUP_ALIGN if |it| aligns_children(it) && !it.always(props::GROUP_ALIGN, |align| align == Some(HorizontalAlign::Left))
         && is_filled(it, Axis::X)
         => "where the children fill the width, or are pinned", "Give the children a Width, or an Align of their own.";
-    GROUP_VALIGN if |it| it.is(GROUPS) && !it.always(props::GROUP_VALIGN, |align| align == Some(VerticalAlign::Top))
+    GROUP_VALIGN if |it| aligns_children(it) && !it.always(props::GROUP_VALIGN, |align| align == Some(VerticalAlign::Top))
         && is_filled(it, Axis::Y)
         => "where the children fill the height, or are pinned", "Give the children a Height, or a VAlign of their own.";
     CLIP if |it| it.is_childless() && !it.is(TEXTS) && !it.is(&[Kind::Table, Kind::Card])
@@ -105,9 +122,9 @@ rules! {
         => "on an image that is not cropped", "Add \"Fit\": \"Cover\", or a Zoom.";
     IMAGE_ANCHOR if is_uncropped
         => "on an image that is not cropped", "Add \"Fit\": \"Cover\", or place the image with Align.";
-    IMAGE_ALIGN if |it| it.is(&[Kind::Image]) && !may_move_in_its_cell(it) && art_fills_its_box(it)
+    IMAGE_ALIGN if |it| it.is(&[Kind::Image]) && it.lacks(props::GROUP_VALIGN) && !may_move_in_its_cell(it) && art_fills_its_box(it)
         => "on an image that fills its box", "Place the box with Anchor.";
-    IMAGE_ALIGN if is_centred_in_a_stack
+    IMAGE_ALIGN if |it| it.lacks(props::GROUP_VALIGN) && is_centred_in_a_stack(it)
         => "as Center on a sized image in a Stack, whose box stays where it is", "Write \"Anchor\": \"Center\".";
     IMAGE_ALIGN if |it| it.is(&[Kind::Line]) && !may_move_in_its_cell(it) && is_aligned_lengthwise(it)
         => "along a line that fills its box", "Give it a length, and place it with Anchor.";
@@ -134,16 +151,38 @@ rules! {
     SIDES if |it| it.has(props::POINTS)
         => "beside Points", "Remove one of the two.";
 
+    // Tables.
+    HEADER_BACKGROUND, HEADER_COLOR if |it| it.always(props::HEADER, |header| header == Some(Heading::Absent))
+        => "on a table with no Header", "Remove one of the two.";
+    STROKE, STROKE_COLOR if |it| it.is(&[Kind::Table]) && it.always(props::RULES, |rules| rules == Some(TableRules::None))
+        => "on a table with no Rules", "Remove one of the two.";
+
     // Lists.
+    DECK if |it| it.is(&[Kind::List]) && it.has(props::SOURCE) && it.lacks(props::COUNT)
+        => "on a list with a Source", "Give it to the Card inside the list.";
+    SEPARATOR if |it| it.is(&[Kind::List]) && it.has(props::DECK) && it.lacks(props::SOURCE)
+        => "on a list of a Deck's cards", "Remove it.";
     SOURCE, SEPARATOR if |it| it.is(&[Kind::List]) && it.has(props::COUNT)
         => "on a list with a Count", "Remove one of the two.";
     CHILD_GROUP_MODE, CHILD_GROUP_HEIGHT if |it| it.always(props::LIST_GROUP_CHILDREN, |is_on| is_on == Some(false))
         => "while ListGroupChildren is false", "Remove one of the two.";
 }
 
+/// Whether its `Align` and `VAlign` are for its children alone.
+fn aligns_children(it: &Site<'_>) -> bool {
+    it.is(GROUPS) || it.is(SHAPES)
+}
+
+/// Whether neither it nor one repeat of it has one of these modes on any card.
+fn is_never(it: &Site<'_>, modes: &[Mode]) -> bool {
+    let is_other = |mode: Option<Mode>| mode.is_none_or(|mode| !modes.contains(&mode));
+    it.always(props::MODE, is_other)
+        && it.always(props::CHILD_GROUP_MODE, |mode| is_other(mode.filter(|mode| mode.is_figure())))
+}
+
 /// Whether a group's children leave no room along `axis` for its alignment to share out.
 fn is_filled(group: &Site<'_>, axis: Axis) -> bool {
-    let Some(mode) = group.mode() else { return false };
+    let Some(mode) = group.mode().filter(|mode| !mode.is_figure()) else { return false };
     let has_rows_of_own_height = mode == Mode::Grid || !group.lacks(props::CHILD_GROUP_HEIGHT);
     if group.as_parent().mode != Some(mode) || (axis == Axis::Y && has_rows_of_own_height) {
         return false;
@@ -172,7 +211,8 @@ fn takes_free_space(it: &Site<'_>, axis: Axis) -> bool {
 fn is_outside_a_line(it: &Site<'_>) -> bool {
     let shares_anyway = (it.is(GROUPS) || it.is(&[Kind::Rectangle])) && it.lacks(props::AUTO_WEIGHT);
     !it.parent.is_repeat
-        && (it.parent.mode == Some(Mode::Stack) || (it.parent.mode == Some(Mode::Grid) && shares_anyway))
+        && (it.parent.mode.is_some_and(|mode| mode == Mode::Stack || mode.is_figure())
+            || (it.parent.mode == Some(Mode::Grid) && shares_anyway))
 }
 
 fn fills_a_stack(it: &Site<'_>) -> bool {

@@ -163,8 +163,8 @@ impl<'a> Site<'a> {
     }
 
     fn only_mode(&self, prop: impl Fn() -> Prop<Mode>, default: Mode) -> Option<Mode> {
-        let modes = [Mode::Stack, Mode::Column, Mode::Row, Mode::Grid];
-        modes.into_iter().find(|&mode| self.always(prop(), |given| given.unwrap_or(default) == mode))
+        let mut modes = Mode::WORDS.iter().filter_map(|word| Mode::named(word));
+        modes.find(|&mode| self.always(prop(), |given| given.unwrap_or(default) == mode))
     }
 
     pub fn as_parent(&self) -> Parent {
@@ -173,7 +173,9 @@ impl<'a> Site<'a> {
         } else if !self.is(&[Kind::List]) || self.always(props::LIST_GROUP_CHILDREN, |given| given == Some(false)) {
             Parent { mode: self.mode(), is_repeat: false }
         } else if self.always(props::LIST_GROUP_CHILDREN, |given| given != Some(false)) {
-            Parent { mode: self.only_mode(|| props::CHILD_GROUP_MODE, Mode::Column), is_repeat: true }
+            let may_be_figure = !self.always(props::MODE, |mode| !mode.is_some_and(Mode::is_figure));
+            let usual = if may_be_figure { self.mode().map(Mode::of_repeats) } else { Some(Mode::Column) };
+            Parent { mode: usual.and_then(|usual| self.only_mode(|| props::CHILD_GROUP_MODE, usual)), is_repeat: true }
         } else {
             Parent::UNKNOWN
         }
