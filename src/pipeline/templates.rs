@@ -72,11 +72,9 @@ impl Build<'_> {
             let fault = Diagnostic::new(Code::OptionInvalid, format!("The project has no edition {}.", quoted(typed)));
             return Err(fault.suggest(typed, of_game.iter().filter_map(|one| one.name.as_ref())).into());
         }
+        let is_made = |deck: &Template| of_decks[0].decks.iter().any(|wanted| wanted.name == deck.name);
         for edition in &mut of_game {
-            edition.only_shown = edition
-                .decks
-                .extract_if(.., |deck| !(of_decks[0].decks.iter().any(|wanted| wanted.name == deck.name)))
-                .collect();
+            edition.only_shown = edition.decks.extract_if(.., |deck| !is_made(deck)).collect();
         }
         Ok(of_game)
     }
