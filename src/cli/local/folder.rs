@@ -79,8 +79,14 @@ impl Folder {
         let Listing { mut files, left_out_art } = self.list(output, settings)?;
         if self.template.is_some() {
             let chosen = self.renamed().and_then(|(file, deck)| Some((deck, files.remove(file)?)));
-            files.retain(|path, _| !is_deck(path));
+            let mut others: BTreeMap<_, _> = files.extract_if(.., |path, _| is_deck(path)).collect();
             files.extend(chosen);
+            // The other decks are no part of the project, unless a Card may show them.
+            if files.iter().any(|(path, file)| extension(path) == "json" && has_deck_key(file)) {
+                let own = format!("{}{DECK_SUFFIX}", self.only_deck().unwrap_or_default());
+                others.retain(|path, _| !file_name(path).eq_ignore_ascii_case(&own));
+                files.extend(others);
+            }
         }
         self.refuse_inner_project(&files)?;
         let hashed = files.into_par_iter().map(|(path, file)| match file_content(&file) {
@@ -180,4 +186,8 @@ impl Folder {
 fn is_clutter(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     if entry.file_type().is_file() { is_left_out(&name) } else { is_left_out_folder(&name) }
+}
+
+fn has_deck_key(file: &Path) -> bool {
+    std::fs::read(file).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).to_lowercase().contains("\"deck\""))
 }
