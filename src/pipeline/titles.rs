@@ -13,7 +13,8 @@ use crate::design::template::{in_language, properties as props};
 const MOST_LETTERS: usize = 60;
 const NAME_COLUMNS: [&str; 2] = ["Name", "Title"];
 
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<[^<>]*>|:[a-zA-Z][\w-]*:|[*~]+|__").expect("a valid pattern"));
+static MARKUP: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"<[^<>]*>|:[a-zA-Z][\w-]*:|[*~]+|__").expect("a valid pattern"));
 
 pub struct Titles<'a> {
     deck: &'a PreparedDeck<'a>,

@@ -57,6 +57,8 @@ fn formatting_follows_its_words_through_all_that_changes_a_text() {
     const RUNS: Runs = &[("", "ß {x} "), ("b", "{x}, a"), ("", " b")];
     draws_as(RUNS, text("Do: {{Rules|upper}}!"), "Do: SS {X} <b>{X}, A</b> B!");
     draws_as(RUNS, json!({"Replace": {"{x}": "fire"}}), "ß fire <b>fire, a</b> b");
+    let swap = json!({"Replace": [{"Find": "(a) (b)", "Replace": "$2-$1", "Match": "Regex"}]});
+    draws_as(RUNS, swap, "ß {x} <b>{x}, </b>b<b>-a</b>");
     let list = json!({"Children": [{"Type": "Textlist", "Source": "{{Rules}}", "FontSize": 30}]});
     draws_as(RUNS, list, "ß {x} <b>{x}</b>\n<b>a</b> b");
     draws_as(&[("", "${N} or "), ("b", "${N}"), ("", " HP")], json!({}), "5 or <b>5</b> HP");

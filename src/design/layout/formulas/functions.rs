@@ -46,7 +46,6 @@ pub fn register(engine: &mut Engine) {
 }
 
 fn call(function: Function, values: Vec<Outcome>, room: &Room) -> Outcome {
-    let count = values.len();
     let mut values = values.into_iter();
     let mut next = || values.next().unwrap_or_else(|| Ok(Value::Cell(Filled::default())));
     let first = next()?;
@@ -58,21 +57,23 @@ fn call(function: Function, values: Vec<Outcome>, room: &Room) -> Outcome {
         Function::Repeat => repeat(first, &next()?, room),
         Function::Round => of_numbers(&first, &next()?, round),
         Function::Hypot => of_numbers(&first, &next()?, f64::hypot),
-        Function::Min | Function::Max => {
-            let mut best = (first.to_number()?, first.cell());
-            for _ in 1..count {
-                let other = next()?;
-                let number = other.to_number()?;
-                if if matches!(function, Function::Min) { number < best.0 } else { number > best.0 } {
-                    best = (number, other.cell());
-                }
-            }
-            Value::number(best.0, best.1)
-        }
+        Function::Min => extreme(first, values, f64::lt),
+        Function::Max => extreme(first, values, f64::gt),
         Function::Pi => Value::number(std::f64::consts::PI, None),
         Function::Stepped(function) => Value::number(function(settled(first.to_number()?)), first.cell()),
         Function::Smooth(function) => Value::number(function(first.to_number()?), first.cell()),
     }
+}
+
+fn extreme(first: Value, others: impl Iterator<Item = Outcome>, beats: fn(&f64, &f64) -> bool) -> Outcome {
+    let mut best = first;
+    for other in others {
+        let other = other?;
+        if beats(&other.to_number()?, &best.to_number()?) {
+            best = other;
+        }
+    }
+    Value::number(best.to_number()?, best.cell())
 }
 
 /// A half goes away from zero. It is the 1.005 that was typed that is rounded, not the 1.00499… that is stored.

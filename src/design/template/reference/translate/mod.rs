@@ -1,11 +1,14 @@
 //! Reads a formula as a designer writes it, and writes the code that the engine compiles.
 
+mod brackets;
+
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use rhai::ParseErrorType;
 
-use super::formula::{self, Formula, Function, Operand, ROOM};
+use self::brackets::Open;
+use super::formula::{self, Formula, Function, Operand};
 use super::rename::Spelling;
 use super::{Parser, Part, Pattern};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
@@ -42,26 +45,6 @@ static NUMBER: LazyLock<Regex> =
 /// With dots, it is a path into a prefab.
 static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\$?\w+(\.\w+)*").expect("the pattern is valid"));
 
-/// What has begun and not yet ended.
-enum Open {
-    Bracket,
-    Call {
-        name: &'static str,
-        function: Function,
-        /// Where its values begin in the code.
-        start: usize,
-        commas: usize,
-    },
-    /// The word `not`, which reaches as far as it does in a condition.
-    Not,
-    /// What follows `if`, up to its brace.
-    Test,
-    /// What follows `switch`, up to its brace.
-    Subject,
-    Branch,
-    Cases,
-}
-
 struct Translator<'p, 'a> {
     parser: &'p mut Parser<'a>,
     /// From its opening braces on.
@@ -97,8 +80,7 @@ impl Parser<'_> {
         };
         while !translator.is_at_end() {
             translator.token()?;
-            allow_length(typed.len() - translator.parser.rest.len())
-                .map_err(|limit| limit.hint("Work out a part of it in the sheet."))?;
+            translator.allow_length()?;
         }
         let tree = translator.compile()?;
         let operands = translator.operands;
@@ -123,6 +105,11 @@ impl Translator<'_, '_> {
         let in_braces = self.open.iter().any(|open| matches!(open, Open::Branch | Open::Cases));
         let is_filter = rest.starts_with('|') && !rest.starts_with("||");
         !in_braces && (rest.starts_with("}}") || is_filter)
+    }
+
+    fn allow_length(&self) -> Result<(), Diagnostic> {
+        let bytes = self.typed.len() - self.parser.rest.len();
+        allow_length(bytes).map_err(|limit| limit.hint("Work out a part of it in the sheet."))
     }
 
     fn compile(&mut self) -> Result<rhai::AST, Diagnostic> {
@@ -258,6 +245,7 @@ impl Translator<'_, '_> {
         let quote = self.parser.take(1);
         let mut text = Pattern::default();
         while !self.parser.skip(quote) {
+            self.allow_length()?;
             if !self.parser.rest.contains(quote) {
                 return Err(self.invalid("has a quote that is not closed"));
             }
@@ -275,105 +263,6 @@ impl Translator<'_, '_> {
             }
         }
         Ok(text)
-    }
-
-    fn punctuation(&mut self, sign: char) -> Result<(), Diagnostic> {
-        if sign == '(' {
-            self.begin_value()?;
-            self.begin("(", Open::Bracket);
-            return Ok(());
-        }
-        self.end_nots();
-        match (sign, self.open.pop()) {
-            (')', Some(Open::Bracket)) if self.after_value => self.code.push(')'),
-            (')', Some(Open::Call { name, function, start, commas })) if self.after_value || commas == 0 => {
-                return self.end_call(name, function, start, commas + usize::from(self.after_value));
-            }
-            (',', Some(Open::Call { name, function, start, commas })) if self.after_value => {
-                self.begin(",", Open::Call { name, function, start, commas: commas + 1 });
-            }
-            (',', Some(Open::Cases)) if self.after_value => return self.case(","),
-            ('{', Some(Open::Subject)) if self.after_value => return self.case(") {"),
-            ('{', Some(Open::Test)) if self.after_value => self.begin(") {", Open::Branch),
-            ('{', outer) if self.code.ends_with("else ") => {
-                self.open.extend(outer);
-                self.begin("{", Open::Branch);
-            }
-            ('}', Some(Open::Branch | Open::Cases)) if self.after_value => self.code.push('}'),
-            _ => {
-                let fault = self.invalid(&format!("has {} where it does not belong", quoted(&sign.to_string())));
-                return Err(match sign {
-                    '&' => fault.hint("Join texts with +, and tests with &&."),
-                    '?' => fault.hint("Write if(test, then, otherwise)."),
-                    ',' | ';' => fault.hint("Write decimals with a point, and part a function's values with commas."),
-                    _ => fault,
-                });
-            }
-        }
-        Ok(())
-    }
-
-    fn end_call(&mut self, name: &str, function: Function, start: usize, count: usize) -> Result<(), Diagnostic> {
-        // `if (Cost > 3) { … }` was no call after all.
-        if name == "if" && count == 1 {
-            self.code.insert_str(start, "if holds((");
-            self.code.push(')');
-            self.open.push(Open::Test);
-            return Ok(());
-        }
-        let (counts, values) = function.takes();
-        if !counts.contains(&count) {
-            let fault = self.invalid(&format!("gives {name} the wrong number of values"));
-            return Err(fault.hint(format!("Write {name}({values}).")));
-        }
-        self.code.insert_str(start, &format!("{}({ROOM}, [", Function::symbol(name)));
-        self.code.push_str("])");
-        self.after_value = true;
-        Ok(())
-    }
-
-    /// Writes `lead`, and reads a case of a `switch` up to its `=>`. Its labels become the texts that `key` gives.
-    fn case(&mut self, lead: &str) -> Result<(), Diagnostic> {
-        self.begin(lead, Open::Cases);
-        // A comma may follow the last case.
-        self.after_value = lead == "," && self.parser.rest.trim_start().starts_with('}');
-        while !self.after_value {
-            self.parser.rest = self.parser.rest.trim_start();
-            let rest = self.parser.rest;
-            let sign = usize::from(rest.starts_with('-'));
-            let label = match NUMBER.find(&rest[sign..]) {
-                Some(number) => {
-                    self.parser.take(sign + number.len()).parse().ok().map(|number: f64| number.to_string())
-                }
-                None if rest.starts_with(['"', '\'']) => self.quoted_text()?.literal().map(str::to_lowercase),
-                None => ["true", "false"].into_iter().find(|word| self.parser.skip(word)).map(str::to_owned),
-            };
-            match label {
-                Some(label) => self.write(&format!("\"{}\"", formula::key(&label))),
-                None if self.parser.skip("_") => self.write("_"),
-                None if self.parser.skip("|") => self.write("|"),
-                None if self.parser.skip("=>") => {
-                    self.write("=>");
-                    break;
-                }
-                None => {
-                    let hint = "Write switch Kind { 'Unit' | 'Hero' => 2, 'Spell' => 1, _ => 0 }.";
-                    return Err(self.invalid("has a case that is no number or text in quotes").hint(hint));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn end_nots(&mut self) {
-        while self.open.pop_if(|open| matches!(open, Open::Not)).is_some() {
-            self.code.push(')');
-        }
-    }
-
-    fn begin(&mut self, code: &str, open: Open) {
-        self.write(code);
-        self.open.push(open);
     }
 
     /// Adds code, after which a value is due.
