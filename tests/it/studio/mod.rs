@@ -2,10 +2,12 @@
 
 mod cards;
 mod cells;
+mod decks;
 mod editions;
 mod edits;
 mod files;
 mod history;
+mod imports;
 mod merging;
 mod pages;
 mod projects;
