@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 
 use super::Result;
 use super::compare::sheets::read_like;
+use super::grid::refuse_cell;
 use super::merge::Clash;
 use super::merge::cell::{Followed, follow};
 use super::splice::with_cell;
@@ -33,6 +34,9 @@ pub struct CellEdit {
     /// An address such as `D7`, in a row that the file has or in the one after its last.
     cell: String,
     text: String,
+    /// Refuses a text that would fail the render, with the error that it would give.
+    #[serde(default)]
+    checked: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -107,8 +111,15 @@ fn written(build: Build<'_>, edit: &CellEdit, seen: &Content, lease: &Lease) -> 
     let now = build.project.read(&edit.file)?;
     // The file as its writer now takes it to be.
     let own = put(&seen, &edit.cell)?;
+    let next_hash = own.hash;
+    let checked = |content: Content, cell: String| -> Result<Outcome> {
+        if edit.checked {
+            refuse_cell(build, &edit.file, project::read(&content, &edit.file)?.into(), &cell, &edit.text)?;
+        }
+        Ok(Outcome::Written { content, cell, next_hash })
+    };
     if seen == now {
-        return Ok(Outcome::Written { next_hash: own.hash, content: own, cell: edit.cell.clone() });
+        return checked(own, edit.cell.clone());
     }
 
     let open = build.sheet(Some(&edit.file), None).map_err(|_| changed(&edit.file))?;
@@ -117,7 +128,7 @@ fn written(build: Build<'_>, edit: &CellEdit, seen: &Content, lease: &Lease) -> 
     match &followed.now {
         Some((cell, text)) if *text == followed.before || text == edit.text.trim() => {
             let cell = cell.address();
-            Ok(Outcome::Written { content: put(&now, &cell)?, cell, next_hash: own.hash })
+            checked(put(&now, &cell)?, cell)
         }
         _ => Ok(Outcome::Clashed(followed)),
     }

@@ -86,7 +86,7 @@ impl Change {
         let renaming = Renaming::new(&moved, &typed, readers.as_ref().ok().map(Vec::as_slice))?;
         let readers = readers.unwrap_or_default();
         cells.extend(renaming.cells(&moved, &typed));
-        let mut files = renaming.templates(build.project, &readers)?;
+        let mut files = renaming.templates(build, &readers)?;
         files.insert(0, (self.file.clone(), self.written(build, &open, &cells)?));
 
         let project = with_files(build.project, &files);

@@ -1,6 +1,7 @@
 //! A workbook's tab as a CSV, which can be edited here. The templates follow, and the cards stay the same.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
@@ -12,8 +13,9 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, Pointer, SheetName, count
 use crate::base::formatting::{Format, Formatting};
 use crate::base::json;
 use crate::base::project::{Project, folder};
+use crate::base::remote::Tab;
 use crate::data::items::{HiddenRows, slug};
-use crate::data::sheet::{Row, Table, loose};
+use crate::data::sheet::{Pictures, Row, Table, loose};
 use crate::design::template::properties as props;
 use crate::pipeline::{Build, Options, Reader, TriedCard};
 use crate::server::http::App;
@@ -75,7 +77,9 @@ fn plan(build: Build<'_>, request: &Request) -> Result<(Conversion, Rewritten), 
     }
     let readers = build.readers(sheet)?;
     let path = free_path(build.project, sheet, &request.tab);
-    let mut copy = Copy::new(&open.table, &readers);
+    let loader = build.loader();
+    loader.load(&sheet.file, "", Some(&Tab::Title(request.tab.clone())), None)?;
+    let mut copy = Transcript::new(&open.table, &readers, loader.pictures());
     let mut files = vec![(path.clone(), copy.csv(build.project)?)];
     files.extend(std::mem::take(&mut copy.pictures));
     files.extend(templates(build.project, &readers, &path, copy.added_count.as_deref())?);
@@ -125,8 +129,9 @@ fn differences(before: &[TriedCard], now: &[TriedCard]) -> Result<Option<String>
 }
 
 /// A table's cells as plain text, each at the address that it has.
-struct Copy<'a> {
+struct Transcript<'a> {
     table: &'a Table,
+    embedded: Arc<Pictures>,
     /// The columns that are printed, and give no card its name or id.
     marked_up: BTreeSet<usize>,
     art: BTreeSet<usize>,
@@ -138,10 +143,11 @@ struct Copy<'a> {
     notes: BTreeSet<String>,
 }
 
-impl<'a> Copy<'a> {
-    fn new(table: &'a Table, readers: &[Reader]) -> Self {
+impl<'a> Transcript<'a> {
+    fn new(table: &'a Table, readers: &[Reader], embedded: Arc<Pictures>) -> Self {
         let mut copy = Self {
             table,
+            embedded,
             marked_up: BTreeSet::new(),
             art: BTreeSet::new(),
             count: count_column(table, readers),
@@ -206,7 +212,7 @@ impl<'a> Copy<'a> {
     fn text(&mut self, project: &Project, row: Row<'_>, column: usize) -> String {
         let text = row.text(column);
         if let Some(picture) = row.picture(column).filter(|picture| !picture.source.is_empty()) {
-            if let Some(bytes) = picture.content.as_ref().and_then(|content| content.read().ok()) {
+            if let Some(bytes) = self.embedded.get(&picture.source).and_then(|content| content.read().ok()) {
                 self.note("Pictures in cells become files in the folder art, and their cells name them.");
                 let is_stored = project.files().any(|(path, _)| path.ends_with(&picture.source));
                 self.pictures.extend((!is_stored).then(|| (format!("art/{}", picture.source), bytes.to_vec())));

@@ -10,10 +10,9 @@ use super::change::{Cells, Change, Moved, Unmade};
 use super::uses::{lookup_names, named_columns, own_names};
 use super::{At, Rewritten};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::base::project::Project;
 use crate::data::sheet::loose;
 use crate::design::template::in_language;
-use crate::pipeline::Reader;
+use crate::pipeline::{Build, Reader};
 use crate::server::studio::splice::refused;
 
 pub struct Renaming {
@@ -89,11 +88,11 @@ impl Renaming {
         })
     }
 
-    pub fn templates(&self, project: &Project, readers: &[Reader]) -> Result<Rewritten, Diagnostic> {
+    pub fn templates(&self, build: Build<'_>, readers: &[Reader]) -> Result<Rewritten, Diagnostic> {
         if self.names.is_empty() && self.header_row.is_none() {
             return Ok(Vec::new());
         }
-        let mut rewriter = Rewriter::new(project, &self.names, self.header_row);
+        let mut rewriter = Rewriter::new(build, &self.names, self.header_row);
         for reader in readers.iter().filter(|reader| reader.reads()) {
             rewriter.add(&reader.template, reader.is_own, lookup_names(reader));
         }

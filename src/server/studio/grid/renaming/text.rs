@@ -11,9 +11,12 @@ use serde_json::Value;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json::{self, locate::tree};
+use crate::base::limits::Limits;
 use crate::base::project::{Project, extension};
 use crate::data::sheet::loose;
 use crate::design::template::{SHARED_FILE, Template, is_deck};
+use crate::design::template::reference::rename_column;
+use crate::pipeline::Build;
 use crate::server::studio::grid::Rewritten;
 
 /// `${name}` and `${name? yes : no}` in a cell, up to the end of the name.
@@ -51,14 +54,20 @@ impl Names {
         text.contains("${").then(|| VARIABLE.replace_all(text, renamed).into_owned())
     }
 
-    fn in_property(&self, text: &str) -> String {
-        if let [(old, new)] = &self.0[..] {
-            return rename_column(text, old, new);
+    /// A name that a reference cannot spell stays as it was, and the column is then found to be lost.
+    fn in_property(&self, text: &str, limits: &Limits) -> String {
+        let rename = |text: String, is_old: &dyn Fn(&str) -> bool, new: &str| {
+            rename_column(&text, is_old, new, limits).ok().flatten().unwrap_or(text)
+        };
+        if let [(_, new)] = &self.0[..] {
+            return rename(text.to_owned(), &|name| self.new_for(name).is_some(), new);
         }
         let passing = |at: usize| format!("passing_name_{at}");
         let pairs = self.0.iter().enumerate();
-        let text = pairs.clone().fold(text.to_owned(), |text, (at, (old, _))| rename_column(&text, old, &passing(at)));
-        pairs.fold(text, |text, (at, (_, new))| rename_column(&text, &passing(at), new))
+        let text = pairs.clone().fold(text.to_owned(), |text, (at, (_, new))| {
+            rename(text, &|name| self.new_for(name) == Some(new), &passing(at))
+        });
+        pairs.fold(text, |text, (at, (_, new))| rename(text, &|name| name == passing(at), new))
     }
 
     /// The key column and the target of each `{{{Table:Key=value:Target}}}` that reads one of `tables`.
@@ -67,10 +76,6 @@ impl Names {
         let renamed = columns.flatten().filter_map(|place| Some((place.clone(), self.new_for(&text[place])?.into())));
         replaced(text, renamed.collect())
     }
-}
-
-fn rename_column(text: &str, old: &str, new: &str) -> String {
-    text.replace(&format!("{{{{{old}}}}}"), &format!("{{{{{new}}}}}"))
 }
 
 fn lookup_columns(text: &str, start: usize, tables: &BTreeSet<String>) -> Option<[Range<usize>; 2]> {
@@ -107,14 +112,15 @@ struct Scope {
 
 pub struct Rewriter<'a> {
     project: &'a Project,
+    limits: &'a Limits,
     names: &'a Names,
     header_row: Option<usize>,
     files: BTreeMap<String, Scope>,
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(project: &'a Project, names: &'a Names, header_row: Option<usize>) -> Self {
-        Self { project, names, header_row, files: BTreeMap::new() }
+    pub fn new(build: Build<'a>, names: &'a Names, header_row: Option<usize>) -> Self {
+        Self { project: build.project, limits: build.limits, names, header_row, files: BTreeMap::new() }
     }
 
     /// Its own file, the shared one, and those that they name for components or constants.
@@ -193,7 +199,7 @@ impl<'a> Rewriter<'a> {
         match value {
             Node::StringLit(old) => {
                 let new = self.names.in_lookups(&old.value, &scope.tables);
-                let new = if scope.is_own { self.names.in_property(&new) } else { new };
+                let new = if scope.is_own { self.names.in_property(&new, self.limits) } else { new };
                 found.extend((new != old.value).then(|| (span(value), literal(&new))));
             }
             Node::Array(array) => array.elements.iter().for_each(|entry| self.in_value(entry, scope, found)),
