@@ -1,159 +1,193 @@
-// A page of a sheet as a grid. The arrow keys move in it, and a stored CSV's cells are edited in place.
+// Draws the cells that are in sight. The focus stays on the grid, which names its active cell, as cells come and go.
 
-import { googleUrl, isTurned, lettersOf, marking, numberOf } from "../lib/cells.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/ui.js";
+import { isFound } from "./find.js";
+import { SIZE, columnAt, edgesOf, topOf } from "./measure.js";
+import { SPARE, addressOf, bounds, labelOf, shown, spotOf } from "./selection.js";
+import { keyOf, textAt } from "./sheet.js";
 
-/** @import { Cell, Diagnostic, RowPage } from "../lib/types.js" */
+/** @import { Place } from "./sheet.js" */
+/** @import { Held, State } from "./state.js" */
 
-/** @type {Record<string, [number, number]>} */
-const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const ROWS_BEYOND = 6;
+const PIXELS_BEYOND = 900;
+const LETTERS_DRAWN = 300;
+const NUMBER = /^[-+−]?[\d.,]+%?$/;
 
-/** @param {{select: (address: string) => unknown, write: (address: string, text: string) => Promise<string | null>}} on `write` gives the text that stays, if that is settled. */
-export function sheetGrid(on) {
-  const table = h("table", { role: "grid", "aria-label": "Cells" });
-  const element = h("div", "sheet", table);
-  /** @type {RowPage} */
-  let sheet;
+/** Touches only what differs. @param {Element} element @param {Record<string, string | number | false | undefined>} attributes */
+function patch(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value === undefined) element.removeAttribute(name);
+    else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
+  }
+}
 
-  const cells = () => [.../** @type {NodeListOf<HTMLTableCellElement>} */ (table.querySelectorAll("[data-cell]"))];
-  const cellAt = (/** @type {string | null} */ address) => cells().find((cell) => cell.dataset.cell === address);
+/** @param {Node} element @param {string} text */
+const setText = (element, text) => element.textContent === text || (element.textContent = text);
 
-  /** @param {HTMLElement} cell @param {string} text */
-  function showText(cell, text) {
-    cell.dataset.text = text;
-    const google = googleUrl(sheet, cell.dataset.cell);
-    fill(
-      cell,
-      h(
-        "div",
-        {},
-        google ? h("a", { href: google, target: "_blank", rel: "noreferrer", tabindex: -1 }, text || "—") : text,
-      ),
+/** @param {Record<string, unknown>} flags */
+const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
+
+/**
+ * Gives `parent` a child for each id, after its first `fixed`. One that is there stays, as it may be being clicked.
+ * @param {HTMLElement} parent @param {number} fixed @param {number[]} ids @param {() => HTMLElement} make
+ */
+function childrenFor(parent, fixed, ids, make) {
+  const old = /** @type {HTMLElement[]} */ ([...parent.children].slice(fixed));
+  const byId = new Map(old.map((child) => [Number(child.dataset.id), child]));
+  const wanted = new Set(ids);
+  for (const [id, child] of byId) if (!wanted.has(id)) child.remove();
+  /** @type {Element | null} */
+  let next = parent.children[fixed] ?? null;
+  return ids.map((id) => {
+    const child = byId.get(id) ?? make();
+    patch(child, { "data-id": id });
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+    return child;
+  });
+}
+
+/** From `first` to `last`, and the others that must be there. @param {number} first @param {number} last @param {number[]} also */
+function stretch(first, last, also) {
+  const all = new Set(Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => first + at).concat(also));
+  return [...all].sort((one, other) => one - other);
+}
+
+export function sheetGrid() {
+  const corner = h("div", { role: "columnheader", class: "number corner", "aria-label": "Row", "aria-colindex": 1 });
+  const strip = h("div", { role: "row", class: "strip", "aria-rowindex": 1 }, corner);
+  const table = h("div", { role: "grid", tabindex: 0, "aria-label": "Cells", "aria-multiselectable": "true" }, strip);
+  const canvas = h("div", "canvas", table);
+  const element = h("div", "sheet", canvas);
+  for (const [name, pixels] of Object.entries(SIZE)) element.style.setProperty(`--${name}`, `${pixels}px`);
+  /** @type {Place | null} */
+  let revealed = null;
+
+  const makeRow = () => h("div", { role: "row" }, h("div", { role: "rowheader", class: "number", "aria-colindex": 1 }));
+  const makeHeading = () =>
+    h("div", { role: "columnheader" }, h("span"), h("span", "opener", icon("down")), h("span", "resizer"));
+
+  /** @param {State} state @param {Place} place */
+  function reveal(state, place) {
+    const [down, across] = spotOf(state, place);
+    if (down < 0 || across < 0) return;
+    const covered = SIZE.strip + (down > shown(state, "rows").indexOf(state.sheet.header) ? SIZE.row : 0);
+    const [left, right] = edgesOf(state).slice(across, across + 2);
+    const { scrollTop, scrollLeft, clientHeight, clientWidth } = element;
+    element.scrollTo(
+      Math.min(Math.max(scrollLeft, right - clientWidth), left - SIZE.gutter),
+      Math.min(Math.max(scrollTop, topOf(down + 1) - clientHeight), topOf(down) - covered),
     );
   }
 
-  /** @param {HTMLElement} cell */
-  function mark(cell) {
-    for (const old of table.querySelectorAll("[aria-selected]"))
-      Object.assign(old, { ariaSelected: null, tabIndex: -1 });
-    Object.assign(cell, { ariaSelected: "true", tabIndex: 0 });
-  }
-
-  /** @param {HTMLElement} cell @param {string} [typed] Replaces the text, as the first letter typed in a spreadsheet does. */
-  function edit(cell, typed) {
-    const [address, before] = [cell.dataset.cell ?? "", cell.dataset.text ?? ""];
-    if (!sheet.hash || cell.querySelector("textarea")) return;
-    const area = h("textarea", { "aria-label": `Cell ${address}` }, before);
-    area.value = typed ?? before;
-    let isClosing = false;
-    /** @param {boolean} keep */
-    const close = async (keep) => {
-      if (isClosing) return;
-      isClosing = true;
-      // If it cannot be saved, the text stays in its box.
-      const isEdited = keep && area.value !== before;
-      const text = isEdited
-        ? await marking(area, on.write(address, area.value)).finally(() => (isClosing = false))
-        : before;
-      if (text === null) return area.focus();
-      isClosing = true;
-      const hadFocus = document.activeElement === area;
-      showText(cell, text.trim());
-      if (hadFocus) cell.focus();
-    };
-    area.addEventListener("blur", () => document.querySelector("dialog") || close(true));
-    area.addEventListener("keydown", (event) => {
-      event.stopPropagation();
-      if (event.isComposing || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
-      event.preventDefault();
-      close(event.key === "Enter");
+  /** @param {State} state @param {HTMLElement} cell @param {Place} place @param {Held | undefined} held @param {Record<string, boolean>} flags */
+  function drawCell(state, cell, place, held, flags) {
+    const text = held?.text ?? textAt(state.sheet, place);
+    const mark = state.marks.get(keyOf(place));
+    const isUnsaved = state.failure && text !== textAt(state.saved, place);
+    const severity = mark?.severity ?? "";
+    patch(cell, {
+      id: `cell-${place.row}-${place.column}`,
+      "data-cell": addressOf(state, place),
+      class: classes({ cell: true, ...flags, held, pending: isUnsaved, [severity]: mark, found: isFound(state, place) }),
+      "data-kind": NUMBER.test(text) && place.row !== state.sheet.header && "number",
+      "aria-invalid": Boolean(held || severity === "error") && "true",
+      "aria-description": held || isUnsaved ? "Not saved" : mark?.message,
+      title: mark?.message,
     });
-    cell.append(area);
-    area.focus();
-    area.setSelectionRange(area.value.length, area.value.length);
+    setText(cell, text.slice(0, LETTERS_DRAWN).replaceAll("\n", " ↵ "));
   }
 
-  /** @param {Event} event */
-  const cellOf = (event) =>
-    /** @type {HTMLTableCellElement | null} */ (/** @type {Element} */ (event.target).closest("[data-cell]"));
-  table.addEventListener("focusin", (event) => {
-    const cell = cellOf(event);
-    if (!cell) return;
-    mark(cell);
-    on.select(cell.dataset.cell ?? "");
-  });
-  table.addEventListener("click", (event) => {
-    const cell = cellOf(event);
-    if (cell) edit(cell);
-  });
-  table.addEventListener("keydown", (event) => {
-    const [cell, move] = [cellOf(event), MOVES[event.key]];
-    if (!cell || event.ctrlKey || event.metaKey) return;
-    if (move) {
-      const next =
-        table.rows[/** @type {HTMLTableRowElement} */ (cell.parentElement).rowIndex + move[0]]?.cells[
-          cell.cellIndex + move[1]
-        ];
-      if (next?.dataset.cell) next.focus();
-    } else if (event.key === "Enter" || event.key === "F2") {
-      cell.querySelector("a")?.click();
-      edit(cell);
-    } else if (event.key.length === 1 || event.key === "Backspace") edit(cell, event.key.length === 1 ? event.key : "");
-    else return;
-    event.preventDefault();
-  });
+  /** @param {State} state */
+  function draw(state) {
+    const { sheet, selection, arrangement } = state;
+    const [rows, columns, edges] = [shown(state, "rows"), shown(state, "columns"), edgesOf(state)];
+    table.style.width = `${edges[columns.length]}px`;
+    table.style.height = `${topOf(rows.length)}px`;
+    if (selection.sight && selection.sight !== revealed) reveal(state, (revealed = selection.sight));
+
+    const { scrollTop, scrollLeft, clientHeight, clientWidth } = element;
+    const active = spotOf(state, selection.active);
+    const downs = stretch(
+      Math.max(0, Math.floor(scrollTop / SIZE.row) - ROWS_BEYOND),
+      Math.min(rows.length - 1, Math.ceil((scrollTop + clientHeight) / SIZE.row) + ROWS_BEYOND),
+      [active[0], rows.indexOf(sheet.header)],
+    );
+    const acrosses = stretch(
+      columnAt(state, scrollLeft - PIXELS_BEYOND),
+      columnAt(state, scrollLeft + clientWidth + PIXELS_BEYOND),
+      [active[1]],
+    );
+    const columnIds = acrosses.map((across) => columns[across]);
+    const { top, bottom, left, right } = bounds(state);
+    const held = new Map(state.held.map((one) => [keyOf(one), one]));
+    /** @param {HTMLElement} cell @param {number} across */
+    const position = (cell, across) => {
+      cell.style.left = `${edges[across]}px`;
+      cell.style.width = `${edges[across + 1] - edges[across]}px`;
+      patch(cell, { "aria-colindex": across + 2 });
+    };
+
+    childrenFor(strip, 1, columnIds, makeHeading).forEach((heading, at) => {
+      const [across, column] = [acrosses[at], columnIds[at]];
+      const filtered = arrangement.unwanted.has(column);
+      position(heading, across);
+      patch(heading, {
+        class: classes({ heading: true, chosen: across >= left && across <= right, filtered, spare: column === SPARE }),
+        "aria-sort": arrangement.sort?.column === column && arrangement.sort.direction,
+        "aria-description": filtered && "Filtered",
+      });
+      setText(heading.children[0], labelOf(state, "columns", column));
+    });
+
+    const rowIds = downs.map((down) => rows[down]);
+    childrenFor(table, 1, rowIds, makeRow).forEach((line, at) => {
+      const [down, row] = [downs[at], rowIds[at]];
+      const chosen = down >= top && down <= bottom;
+      const [header, idle] = [row === sheet.header, state.idle.has(row)];
+      // The header is the one row in the flow, so that it can stick.
+      line.style.top = header ? "" : `${topOf(down)}px`;
+      line.style.marginTop = header ? `${down * SIZE.row}px` : "";
+      patch(line, { "aria-rowindex": down + 2, class: classes({ line: true, header, idle, chosen, spare: row === SPARE }) });
+      patch(line.children[0], { title: idle && "This row makes no card" });
+      setText(line.children[0], labelOf(state, "rows", row));
+      childrenFor(line, 1, columnIds, () => h("div")).forEach((cell, at) => {
+        const [across, place] = [acrosses[at], { row, column: columnIds[at] }];
+        const isSelected = chosen && across >= left && across <= right;
+        position(cell, across);
+        patch(cell, { role: header && place.column !== SPARE ? "columnheader" : "gridcell", "aria-selected": String(isSelected) });
+        drawCell(state, cell, place, held.get(keyOf(place)), { active: down === active[0] && across === active[1] });
+      });
+    });
+    patch(table, {
+      "aria-rowcount": rows.length + 1,
+      "aria-colcount": columns.length + 1,
+      "aria-readonly": !state.about.hash && "true",
+      "aria-activedescendant": `cell-${selection.active.row}-${selection.active.column}`,
+    });
+  }
 
   return {
     element,
-    isEditing: () => Boolean(table.querySelector("textarea")),
-    hasUnsaved: () => [...table.querySelectorAll("textarea")].some((area) => area.value !== area.defaultValue),
-    /** @param {RowPage} next @param {string | null} selected */
-    show(next, selected) {
-      sheet = next;
-      const hadFocus = table.contains(document.activeElement);
-      const [along, across] = isTurned(sheet) ? [lettersOf, numberOf] : [numberOf, lettersOf];
-      /** @param {Cell[]} row @param {"th" | "td"} tag */
-      const line = (row, tag) => {
-        const shown = row.map(({ address, text }) => {
-          const cell = h(tag, {
-            tabindex: -1,
-            "data-cell": address,
-            "data-column": tag === "th" && across(address),
-            scope: tag === "th" && "col",
-          });
-          showText(cell, text);
-          return cell;
-        });
-        return h("tr", {}, h("th", { scope: "row", class: "number" }, along(row[0].address)), shown);
-      };
-      fill(
-        table,
-        h("thead", {}, line(sheet.header, "th")),
-        h(
-          "tbody",
-          {},
-          sheet.rows.map((row) => line(row, "td")),
-        ),
-      );
-      const current = cellAt(selected) ?? cellAt(sheet.rows[0]?.[0].address) ?? cells()[0];
-      mark(current);
-      if (hadFocus) current.focus({ preventScroll: true });
-      return current.dataset.cell ?? "";
-    },
-    /** @param {Diagnostic[]} faults Those in this sheet. */
-    markFaults(faults) {
-      for (const cell of cells()) {
-        const fault = faults.find((one) => one.cell === cell.dataset.cell);
-        cell.className = fault?.severity ?? "";
-        cell.title = fault?.message ?? "";
-      }
-    },
-    /** @param {string} address */
-    goTo(address) {
-      const cell = cellAt(address);
-      cell?.scrollIntoView({ block: "center", inline: "center" });
-      cell?.focus({ preventScroll: true });
-      if (cell) edit(cell);
+    table,
+    /** For what lies over the cells, and scrolls with them. */
+    canvas,
+    draw,
+    focus: () => table.focus({ preventScroll: true }),
+    /** In the canvas. Null for a cell that is not shown. @param {State} state @param {Place} place */
+    boxOf(state, place) {
+      const [down, across] = spotOf(state, place);
+      if (down < 0 || across < 0) return null;
+      const [left, right] = edgesOf(state).slice(across, across + 2);
+      const top = place.row === state.sheet.header ? Math.max(topOf(down), element.scrollTop + SIZE.strip) : topOf(down);
+      return { left, top, width: right - left };
     },
   };
 }
+
+/** @typedef {ReturnType<typeof sheetGrid>} Grid */

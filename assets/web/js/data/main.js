@@ -1,20 +1,138 @@
-// A sheet as Deckpress reads it, with the faults in it and the card of the selected row.
+// A sheet as a spreadsheet, with the faults in it and the card of the selected row. All is drawn from one state.
 
 import { faultsOf } from "../lib/api.js";
-import { editElsewhere, isTurned, numberOf, readRows, saveCell } from "../lib/cells.js";
-import { asked, fill, guardLeaving, h, latest, part, remember } from "../lib/dom.js";
+import { asked, fill, guardLeaving, h, part, remember } from "../lib/dom.js";
 import { faultList } from "../lib/faults.js";
 import { follow } from "../lib/live.js";
 import { noDeck, open, viewUrl } from "../lib/project.js";
-import { button, empty, icon, iconButton, panel, select } from "../lib/ui.js";
+import { empty, panel, select as chooser } from "../lib/ui.js";
 import { isSheet } from "../lib/upload.js";
 import { count } from "../lib/words.js";
+import { actionsOf, menuOf } from "./actions.js";
+import { AS_IN_FILE } from "./arrangement.js";
+import { cellBar, findBar, statusBar, toolBar } from "./bars.js";
+import { cellBox } from "./box.js";
 import { rowCard } from "./card.js";
+import { beginEdit, endEdit } from "./cells.js";
+import { settleClashes } from "./dialogs.js";
 import { sheetGrid } from "./grid.js";
+import { listenToKeys } from "./keys.js";
+import { showMenu } from "./menu.js";
+import { notices } from "./notices.js";
+import { listenToPointer } from "./pointer.js";
+import { placeOf, select, spotOf } from "./selection.js";
+import { hasUnsaved, isHere, opened, withFaults } from "./state.js";
+import { readSheet, synchronise } from "./sync.js";
 
-/** @import { Diagnostic, Project, RowPage } from "../lib/types.js" */
+/** @import { Diagnostic, Project } from "../lib/types.js" */
+/** @import { Reading } from "./reading.js" */
+/** @import { Axis } from "./sheet.js" */
+/** @import { State } from "./state.js" */
 
-const PAGE = 100;
+/** @typedef {{state: State, update: (change: (state: State) => State) => void}} Store */
+/** @typedef {{deck: string | null, file: string | null, tab: string | null}} Choice */
+
+/** @param {Project} project @param {Choice} choice @param {Reading} [reading] */
+function sheetMenu({ decks, files }, choice, reading) {
+  /** @param {Partial<Choice>} query @param {string} label @returns {[string, string]} */
+  const entry = (query, label) => [viewUrl("data", query), label];
+  const ofFile = (/** @type {string} */ file) => {
+    if (file !== reading?.file) return [entry({ file }, file)];
+    const tabs = reading.tabs.filter((tab) => tab !== reading.tab || !reading.deck);
+    return reading.deck || tabs.length ? tabs.map((tab) => entry({ file, tab }, `${file}: ${tab}`)) : [entry({ file }, file)];
+  };
+  const sheets = files.map(({ path }) => path).filter(isSheet);
+  const choices = [...decks.map(({ name }) => entry({ deck: name }, `Deck: ${name}`)), ...sheets.flatMap(ofFile)];
+  const { deck, file, tab } = reading ?? choice;
+  const current = viewUrl("data", deck ? { deck } : { file, tab });
+  return choices.length > 1 && chooser(choices, current, (address) => location.assign(address), { "aria-label": "Sheet" });
+}
+
+/** Opens the cell that a link or a fault names. @param {State} state @param {string} address */
+function goTo(state, address) {
+  const place = placeOf(state, address);
+  const all = place && spotOf(state, place).includes(-1) ? { ...state, arrangement: AS_IN_FILE } : state;
+  if (!place || spotOf(all, place).includes(-1)) return state;
+  const next = select(endEdit(all), place);
+  return state.about.hash ? beginEdit(next, "amending") : next;
+}
+
+/** @param {Project} project @param {Choice} choice @param {Reading} reading */
+function show(project, choice, reading) {
+  /** What the server last told of the project. */
+  let live = { inputs: project.updated_at, busy: true, faults: /** @type {Diagnostic[]} */ ([]) };
+  /** @type {Store} */
+  const store = {
+    state: opened(reading),
+    update(change) {
+      const before = store.state;
+      store.state = change(before);
+      if (store.state === before) return;
+      draw(before);
+      if (store.state.queue.length > before.queue.length && !store.state.sending) queueMicrotask(sync.save);
+      const isNewClash = store.state.held.some((one) => one.why === "clash" && !before.held.includes(one));
+      // It does not take the keys from somebody who is typing. The cell is marked all the same.
+      if (isNewClash && !store.state.editing && !document.querySelector("dialog")) settleClashes(store);
+    },
+  };
+  const markFaults = () => live.busy || store.update((state) => withFaults(state, live.faults));
+  const sync = synchronise(store, choice, markFaults);
+
+  const grid = sheetGrid();
+  const box = cellBox(store, grid);
+  const finder = findBar(store, grid.focus);
+  const actions = actionsOf(store, { grid: grid.focus, search: finder.focus });
+  /** @param {Axis | null} axis @param {number} x @param {number} y */
+  const openMenu = (axis, x, y) =>
+    showMenu(axis === "rows" ? "Rows" : axis ? "Columns" : "Cells", menuOf(actions, store.state, axis), store.state, x, y);
+  const status = statusBar(store, actions);
+  const parts = [toolBar(store, actions, openMenu), finder, cellBar(actions), grid, notices(store, sync.refresh), status];
+  const card = rowCard();
+  const faultPanel = h("div");
+
+  /** @param {Diagnostic} fault */
+  function showFault(fault) {
+    const { file, tab, cell } = fault;
+    if (!isHere(store.state, fault)) return location.assign(viewUrl("data", { file, tab, cell }));
+    grid.focus();
+    store.update((state) => goTo(state, cell ?? ""));
+  }
+
+  /** @param {State} [before] */
+  function draw(before = store.state) {
+    const { faults } = store.state;
+    for (const one of [...parts, box]) one.draw(store.state);
+    card.draw(store.state, live.inputs);
+    if (faults === before.faults) return;
+    const title = `${count(faults.length, "thing")} to look at`;
+    fill(faultPanel, faults.length > 0 && panel(title, faultList(faults, { cell: showFault })));
+  }
+
+  const title = h("h2", {}, reading.tab ?? (reading.source ? "Linked sheet" : reading.file));
+  const elements = parts.map(({ element }) => element);
+  fill(
+    part("view"),
+    h("div", "toolbar", sheetMenu(project, choice, reading), title, status.saving),
+    h("div", "spreadsheet", elements),
+    h("aside", { class: "stack", "aria-label": "The row's card" }, card.element, faultPanel),
+  );
+  const drawCells = () => [grid, box].forEach((one) => one.draw(store.state));
+  grid.element.addEventListener("scroll", drawCells);
+  new ResizeObserver(() => requestAnimationFrame(drawCells)).observe(grid.element);
+  listenToKeys(store, grid, box, actions);
+  listenToPointer(store, grid, actions, openMenu);
+  draw();
+  grid.focus();
+  store.update((state) => goTo(state, asked().get("cell") ?? ""));
+  remember({ cell: "" });
+  guardLeaving(() => hasUnsaved(store.state));
+  follow((told) => {
+    const hasChanged = told.inputs !== live.inputs;
+    live = told;
+    if (hasChanged) sync.refresh();
+    else markFaults();
+  });
+}
 
 /** @param {Project} project */
 async function start(project) {
@@ -26,131 +144,15 @@ async function start(project) {
     file: asked().get("file") ?? (decks.length ? null : files[0]),
     tab: asked().get("tab"),
   };
-  const [toolbar, holder, faultPanel, card] = [h("div", "toolbar"), h("div", "holder"), h("div"), rowCard()];
-  /** @type {RowPage} */
-  let sheet;
-  /** @type {Diagnostic[]} */
-  let faults = [];
-  let selected = asked().get("cell");
-  let revision = project.updated_at;
-  /** Where the next load goes. @type {{cell?: string | null, offset?: number}} */
-  let target = { cell: selected };
-
-  const grid = sheetGrid({
-    select(address) {
-      selected = address;
-      card.show(sheet, address, revision);
-    },
-    async write(address, text) {
-      const saved = await saveCell(sheet, address, text);
-      if (saved.isStale) setTimeout(reload);
-      return saved.text;
-    },
-  });
-
-  const isHere = (/** @type {Diagnostic} */ fault) => fault.file === sheet?.file && (fault.tab ?? null) === sheet.tab;
-
-  /** @param {Diagnostic} fault */
-  async function goTo(fault) {
-    if (!isHere(fault)) return location.assign(viewUrl("data", { file: fault.file, tab: fault.tab, cell: fault.cell }));
-    target = { cell: (selected = fault.cell ?? null) };
-    await reload();
-    grid.goTo(fault.cell ?? "");
+  try {
+    const reading = await readSheet(choice);
+    // It stays with this deck, although another may become the first.
+    show(project, choice.file ? choice : { ...choice, deck: reading.deck }, reading);
+  } catch (error) {
+    const reason = empty("This sheet cannot be shown", faultList(faultsOf(error)));
+    fill(part("view"), h("div", "toolbar", sheetMenu(project, choice)), reason);
+    follow(({ inputs }) => inputs === project.updated_at || readSheet(choice).then(() => location.reload(), faultsOf));
   }
-
-  function showFaults() {
-    if (sheet) grid.markFaults(faults.filter(isHere));
-    fill(
-      faultPanel,
-      faults.length > 0 && panel(`${count(faults.length, "thing")} to look at`, faultList(faults, { cell: goTo })),
-    );
-  }
-
-  function addRow() {
-    const number = Number(numberOf((sheet.rows.at(-1) ?? sheet.header)[0].address)) + 1;
-    const row = sheet.header.map(({ address }) => ({ address: address.replace(/\d+$/, String(number)), text: "" }));
-    grid.show({ ...sheet, rows: [...sheet.rows, row] }, null);
-    grid.goTo(row[0].address);
-  }
-
-  function showToolbar() {
-    /** @type {[string, string][]} */
-    const choices = decks.map(({ name }) => [viewUrl("data", { deck: name }), `Deck: ${name}`]);
-    choices.push(
-      ...files
-        .filter((file) => file !== sheet?.file || !sheet.deck)
-        .map((file) => /** @type {[string, string]} */ ([viewUrl("data", { file }), file])),
-    );
-    const current = sheet?.deck
-      ? viewUrl("data", { deck: sheet.deck })
-      : viewUrl("data", { file: choice.file, deck: choice.deck });
-    const menu =
-      choices.length > 1 && select(choices, current, (address) => location.assign(address), { "aria-label": "Sheet" });
-    if (!sheet) return fill(toolbar, menu);
-    const { offset, total, rows } = sheet;
-    /** @param {"left" | "right"} picture @param {string} label @param {number} to */
-    const turn = (picture, label, to) =>
-      Object.assign(
-        iconButton(picture, label, () => ((target = { offset: to }), reload())),
-        { disabled: to < 0 || to >= total },
-      );
-    const pager =
-      total > PAGE
-        ? [
-            turn("left", "Earlier rows", offset - PAGE),
-            `${offset + 1}–${offset + rows.length} of ${count(total, "row")}`,
-            turn("right", "Later rows", offset + PAGE),
-          ]
-        : count(total, "row");
-    const canGrow = sheet.hash && offset + rows.length === total && !isTurned(sheet);
-    const how = sheet.hash ? h("p", "note", "Click a cell to edit it. Enter saves.") : editElsewhere(sheet);
-    fill(
-      toolbar,
-      menu,
-      h("h2", {}, sheet.tab ?? (sheet.source ? "Linked sheet" : sheet.file)),
-      h("div", "row note", pager),
-      how,
-      canGrow && button([icon("plus"), "Add a row"], addRow),
-    );
-  }
-
-  const reload = latest(async () => {
-    try {
-      const next = await readRows({ ...choice, ...target, limit: PAGE });
-      // A cell that is being typed in keeps the hash that it was read with.
-      if (grid.isEditing()) return void setTimeout(reload, 1000);
-      sheet = next;
-      target = { offset: sheet.offset };
-      if (!grid.element.isConnected) fill(holder, grid.element);
-      selected = grid.show(sheet, selected);
-      card.show(sheet, selected, revision);
-    } catch (error) {
-      fill(holder, empty("This sheet cannot be shown", faultList(faultsOf(error))));
-    }
-    showToolbar();
-    showFaults();
-  });
-
-  fill(
-    part("view"),
-    toolbar,
-    holder,
-    h("aside", { class: "stack", "aria-label": "The row's card" }, card.element, faultPanel),
-  );
-  await reload();
-  if (asked().has("cell")) grid.goTo(asked().get("cell") ?? "");
-  remember({ cell: "" });
-  guardLeaving(grid.hasUnsaved);
-  follow((state) => {
-    if (state.inputs !== revision) {
-      revision = state.inputs;
-      if (sheet && selected) card.show(sheet, selected, revision);
-      reload();
-    }
-    if (state.busy) return;
-    faults = state.faults;
-    showFaults();
-  });
 }
 
 await open(start);
