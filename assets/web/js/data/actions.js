@@ -39,7 +39,9 @@ export function actionsOf(store, focus) {
   /** @param {string} label @param {(state: State) => State} change @param {Partial<Action>} [more] @returns {Action} */
   const editing = (label, change, more) => ({ label, run: run(change), isEnabled: isEditable, ...more });
   /** @param {Axis} axis */
-  const onSome = (axis) => ({ isEnabled: (/** @type {State} */ state) => isEditable(state) && chosen(state, axis).length > 0 });
+  const onSome = (axis) => ({
+    isEnabled: (/** @type {State} */ state) => isEditable(state) && chosen(state, axis).length > 0,
+  });
   /** @param {string} label @param {Axis} axis @param {1 | -1} step @param {string} key */
   const moving = (label, axis, step, key) =>
     editing(label, (state) => move(state, axis, step), {
@@ -119,7 +121,8 @@ export function actionsOf(store, focus) {
     columnRight: adding("Insert a column right", "columns", "after"),
     rename: editing(
       "Rename the column",
-      (state) => beginEdit(select(state, { row: state.sheet.header, column: state.selection.active.column }), "amending"),
+      (state) =>
+        beginEdit(select(state, { row: state.sheet.header, column: state.selection.active.column }), "amending"),
       onSome("columns"),
     ),
     duplicateColumns: editing("Duplicate columns", (state) => duplicate(state, "columns"), onSome("columns")),
@@ -144,7 +147,12 @@ export function menuOf(actions, state, axis) {
   const editing = {
     rows: ["rowAbove rowBelow duplicateRows", "up down", "removeRows"],
     columns: [viewing, "rename addColumn columnLeft columnRight duplicateColumns", "left right", "removeColumns"],
-    cell: ["edit fill clear", "rowAbove rowBelow duplicateRows removeRows", "columnLeft columnRight removeColumns", viewing],
+    cell: [
+      "edit fill clear",
+      "rowAbove rowBelow duplicateRows removeRows",
+      "columnLeft columnRight removeColumns",
+      viewing,
+    ],
   };
   const groups = isEditable(state) ? editing[axis ?? "cell"] : [viewing];
   return groups.map((group) => group.split(" ").map((name) => actions[name]));

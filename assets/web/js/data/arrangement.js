@@ -17,7 +17,9 @@ const collator = new Intl.Collator("en", { numeric: true, sensitivity: "base" })
 
 /** Numbers come before words. @param {string} one @param {string} other */
 export function compare(one, other) {
-  const [a, b] = [one, other].map((text) => (NUMBER.test(text) ? Number(text.replace(",", ".").replace("−", "-")) : null));
+  const [a, b] = [one, other].map((text) =>
+    NUMBER.test(text) ? Number(text.replace(",", ".").replace("−", "-")) : null,
+  );
   if (a !== null && b !== null) return a - b;
   return Number(a === null) - Number(b === null) || collator.compare(one, other);
 }
@@ -33,7 +35,12 @@ export function arrange(sheet, { sort, search, unwanted }) {
   const rows = rowsBelowHeader(sheet);
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const isShown = (/** @type {Row} */ { cells }) => {
-    const all = words.length ? sheet.columns.map((column) => cells[column]).join("\n").toLowerCase() : "";
+    const all = words.length
+      ? sheet.columns
+          .map((column) => cells[column])
+          .join("\n")
+          .toLowerCase()
+      : "";
     const isWanted = [...unwanted].every(([column, texts]) => !texts.has(cells[column] ?? ""));
     return isWanted && words.every((word) => all.includes(word));
   };
@@ -64,13 +71,17 @@ export const shownRows = (sheet, arrangement) => shownOf(arrangement)(sheet);
 export function rankedWith(arrangement, ids, neighbour) {
   const rank = arrangement.ranks.get(neighbour);
   if (rank === undefined) return arrangement;
-  return { ...arrangement, ranks: new Map([...arrangement.ranks, ...ids.map((id) => /** @type {const} */ ([id, rank]))]) };
+  return {
+    ...arrangement,
+    ranks: new Map([...arrangement.ranks, ...ids.map((id) => /** @type {const} */ ([id, rank]))]),
+  };
 }
 
 /** Each text of a column, with how many rows have it. @param {Sheet} sheet @param {number} column */
 export function valuesIn(sheet, column) {
   /** @type {Map<string, number>} */
   const counts = new Map();
-  for (const { cells } of rowsBelowHeader(sheet)) counts.set(cells[column] ?? "", (counts.get(cells[column] ?? "") ?? 0) + 1);
+  for (const { cells } of rowsBelowHeader(sheet))
+    counts.set(cells[column] ?? "", (counts.get(cells[column] ?? "") ?? 0) + 1);
   return [...counts].sort(([one], [other]) => compare(one, other));
 }

@@ -69,7 +69,8 @@ export function toolBar(store, actions, openMenu) {
 /** @param {Store} store @param {() => void} focusGrid */
 export function findBar(store, focusGrid) {
   /** @param {Partial<Search>} change */
-  const set = (change) => store.update((state) => findNext({ ...state, search: { ...(state.search ?? NO_SEARCH), ...change } }, 0));
+  const set = (change) =>
+    store.update((state) => findNext({ ...state, search: { ...(state.search ?? NO_SEARCH), ...change } }, 0));
   const close = () => (store.update((state) => ({ ...state, search: null })), focusGrid());
   const text = h("input", { placeholder: "Find", "aria-label": "Find", oninput: () => set({ text: text.value }) });
   const replacement = h("input", {
@@ -178,7 +179,13 @@ export function statusBar(store, actions) {
       showAll.hidden = !isArranged(state.arrangement);
       const isStuck = state.held.length > 0 || (state.failure && state.queue.length > 0);
       const isTyping = state.editing && state.editing.text !== state.editing.from;
-      const [kind, word] = isStuck ? ["bad", "Not saved"] : state.queue.length ? ["busy", "Saving"] : isTyping ? ["", "Editing"] : ["good", "Saved"];
+      const [kind, word] = isStuck
+        ? ["bad", "Not saved"]
+        : state.queue.length
+          ? ["busy", "Saving"]
+          : isTyping
+            ? ["", "Editing"]
+            : ["good", "Saved"];
       saved.className = `pill ${kind}`;
       say(saved, word);
     },

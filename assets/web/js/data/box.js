@@ -34,7 +34,12 @@ export function cellBox(store, grid) {
   const box = h("div", "box", area, offer);
   const opener = h(
     "button",
-    { type: "button", class: "pick", "aria-label": "Choose a picture", onclick: () => store.update((state) => beginEdit(state, "amending")) },
+    {
+      type: "button",
+      class: "pick",
+      "aria-label": "Choose a picture",
+      onclick: () => store.update((state) => beginEdit(state, "amending")),
+    },
     icon("image"),
   );
   const bubble = h("p", { class: "bubble", "aria-hidden": "true" });
@@ -91,7 +96,9 @@ export function cellBox(store, grid) {
     list.hidden = !offered.length;
     [...list.children].forEach((option, at) => (option.ariaSelected = String(at === marked)));
     const more = fitting.length > offered.length && "Type a part of a name to see the others.";
-    const none = pictures?.length ? "No picture has this in its name." : "The project has no pictures for this column. Drop some on the page.";
+    const none = pictures?.length
+      ? "No picture has this in its name."
+      : "The project has no pictures for this column. Drop some on the page.";
     fill(noArt, offered.length ? more : none);
     area.setAttribute("aria-activedescendant", marked < 0 ? "" : `picture-${marked}`);
     area.setAttribute("aria-controls", offered.length ? list.id : "");
@@ -105,7 +112,10 @@ export function cellBox(store, grid) {
     if (at) {
       const room = scrollLeft + clientWidth - at.left;
       Object.assign(box.style, { left: `${at.left}px`, top: `${at.top}px` });
-      Object.assign(area.style, { minWidth: `${Math.min(at.width, room)}px`, maxWidth: `${Math.max(Math.min(room, 480), 60)}px` });
+      Object.assign(area.style, {
+        minWidth: `${Math.min(at.width, room)}px`,
+        maxWidth: `${Math.max(Math.min(room, 480), 60)}px`,
+      });
       offer.style.setProperty("--room", `${room}px`);
       offer.classList.toggle("above", at.top - scrollTop > Math.max(clientHeight - 290, 290));
       area.ariaLabel = `Cell ${addressOf(state, editing)}`;

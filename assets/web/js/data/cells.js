@@ -19,7 +19,12 @@ export const shownText = (state, place) => heldAt(state, place)?.text ?? textAt(
 /** @param {State} state @param {(Place & {to: string})[]} writes @returns {import("./sheet.js").Step} */
 const writing = (state, writes) => ({
   op: "write",
-  cells: writes.map(({ row, column, to }) => ({ row, column, from: textAt(state.sheet, { row, column }), to: tidy(to) })),
+  cells: writes.map(({ row, column, to }) => ({
+    row,
+    column,
+    from: textAt(state.sheet, { row, column }),
+    to: tidy(to),
+  })),
 });
 
 /** @param {State} state @param {(Place & {to: string})[]} writes */
@@ -45,8 +50,18 @@ export function beginEdit(state, mode, text) {
   if (!state.about.hash) return { ...state, note: "This sheet cannot be changed here." };
   const { active } = state.selection;
   const from = textAt(state.sheet, active);
-  const editing = { ...active, from, text: text ?? shownText(state, active), label: describe(state.sheet, active), mode };
-  return { ...select(state, active), editing, selection: { ...select(state, active).selection, home: state.selection.home } };
+  const editing = {
+    ...active,
+    from,
+    text: text ?? shownText(state, active),
+    label: describe(state.sheet, active),
+    mode,
+  };
+  return {
+    ...select(state, active),
+    editing,
+    selection: { ...select(state, active).selection, home: state.selection.home },
+  };
 }
 
 /** @param {State} state @param {string} text @returns {State} */

@@ -28,7 +28,8 @@ export async function confirmRemoval(state, columns) {
     const users = decks.length === 1 ? `The deck ${decks[0]} uses` : `The decks ${list.format(decks)} use`;
     return decks.length ? [h("p", {}, `${users} the column `, h("b", {}, titleOf(state, column)), ".")] : [];
   });
-  const result = "Without it the cards change, or cannot be made until it is taken off them in the editor. Undo brings it back.";
+  const result =
+    "Without it the cards change, or cannot be made until it is taken off them in the editor. Undo brings it back.";
   const title = `Remove ${columns.length === 1 ? titleOf(state, columns[0]) : count(columns.length, "column")}?`;
   const options = { action: "Remove", danger: true, startsOnCancel: true };
   return !uses.length || dialog(title, [...uses, h("p", "note", result)], options);
@@ -38,7 +39,12 @@ export async function confirmRemoval(state, columns) {
 export async function chooseValues(state, column) {
   const values = valuesIn(state.sheet, column);
   const unwanted = new Set(state.arrangement.unwanted.get(column));
-  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the values", oninput: draw });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search the values",
+    oninput: draw,
+  });
   const boxes = h("div", "values");
   const fitting = () => values.filter(([text]) => text.toLowerCase().includes(search.value.toLowerCase()));
   /** @param {string} text @param {boolean} isShown */
@@ -47,10 +53,15 @@ export async function chooseValues(state, column) {
     const box = (/** @type {[string, number]} */ [text, rows]) =>
       checkbox(`${text || "Blank"} (${rows})`, !unwanted.has(text), (isShown) => set(text, isShown));
     const more = fitting().length - MOST_VALUES;
-    fill(boxes, fitting().slice(0, MOST_VALUES).map(box), more > 0 && h("p", "note", `Search to see the other ${more}.`));
+    fill(
+      boxes,
+      fitting().slice(0, MOST_VALUES).map(box),
+      more > 0 && h("p", "note", `Search to see the other ${more}.`),
+    );
   }
   /** @param {string} label @param {boolean} isShown */
-  const all = (label, isShown) => button(label, () => (fitting().forEach(([text]) => set(text, isShown)), draw()), "small");
+  const all = (label, isShown) =>
+    button(label, () => (fitting().forEach(([text]) => set(text, isShown)), draw()), "small");
   draw();
   const content = [search, h("div", "row", all("All", true), all("None", false)), boxes];
   return (await dialog(`Show rows by ${titleOf(state, column)}`, content, { action: "Show" })) ? unwanted : null;
@@ -74,7 +85,13 @@ export async function settleClashes(store) {
 export async function convertTab({ about: { file, tab, deck } }) {
   /** @type {{path: string, notes: string[]}} */
   const { path, notes } = await call("POST", `${base}/sheet/csv`, { json: { file, tab } });
-  const lead = h("p", {}, `The tab ${tab} becomes the file `, h("b", {}, path), ", and the cards follow that from now on.");
+  const lead = h(
+    "p",
+    {},
+    `The tab ${tab} becomes the file `,
+    h("b", {}, path),
+    ", and the cards follow that from now on.",
+  );
   const details = h(
     "ul",
     "notes",

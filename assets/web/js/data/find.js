@@ -37,10 +37,13 @@ export function matches(state) {
 /** With a step of 0, the active cell will do. @param {State} state @param {1 | 0 | -1} step */
 export function findNext(state, step) {
   const [down, across] = spotOf(state, state.selection.active);
-  const side = (/** @type {Place} */ place) => Math.sign(spotOf(state, place)[0] - down || spotOf(state, place)[1] - across);
+  const side = (/** @type {Place} */ place) =>
+    Math.sign(spotOf(state, place)[0] - down || spotOf(state, place)[1] - across);
   const all = matches(state);
   const next =
-    step < 0 ? (all.findLast((place) => side(place) < 0) ?? all.at(-1)) : (all.find((place) => side(place) >= step) ?? all[0]);
+    step < 0
+      ? (all.findLast((place) => side(place) < 0) ?? all.at(-1))
+      : (all.find((place) => side(place) >= step) ?? all[0]);
   return next ? select(state, next) : state;
 }
 

@@ -94,7 +94,14 @@ export function sheetGrid() {
     patch(cell, {
       id: `cell-${place.row}-${place.column}`,
       "data-cell": addressOf(state, place),
-      class: classes({ cell: true, ...flags, held, pending: isUnsaved, [severity]: mark, found: isFound(state, place) }),
+      class: classes({
+        cell: true,
+        ...flags,
+        held,
+        pending: isUnsaved,
+        [severity]: mark,
+        found: isFound(state, place),
+      }),
       "data-kind": NUMBER.test(text) && place.row !== state.sheet.header && "number",
       "aria-invalid": Boolean(held || severity === "error") && "true",
       "aria-description": held || isUnsaved ? "Not saved" : mark?.message,
@@ -153,14 +160,20 @@ export function sheetGrid() {
       // The header is the one row in the flow, so that it can stick.
       line.style.top = header ? "" : `${topOf(down)}px`;
       line.style.marginTop = header ? `${down * SIZE.row}px` : "";
-      patch(line, { "aria-rowindex": down + 2, class: classes({ line: true, header, idle, chosen, spare: row === SPARE }) });
+      patch(line, {
+        "aria-rowindex": down + 2,
+        class: classes({ line: true, header, idle, chosen, spare: row === SPARE }),
+      });
       patch(line.children[0], { title: idle && "This row makes no card" });
       setText(line.children[0], labelOf(state, "rows", row));
       childrenFor(line, 1, columnIds, () => h("div")).forEach((cell, at) => {
         const [across, place] = [acrosses[at], { row, column: columnIds[at] }];
         const isSelected = chosen && across >= left && across <= right;
         position(cell, across);
-        patch(cell, { role: header && place.column !== SPARE ? "columnheader" : "gridcell", "aria-selected": String(isSelected) });
+        patch(cell, {
+          role: header && place.column !== SPARE ? "columnheader" : "gridcell",
+          "aria-selected": String(isSelected),
+        });
         drawCell(state, cell, place, held.get(keyOf(place)), { active: down === active[0] && across === active[1] });
       });
     });
@@ -184,7 +197,8 @@ export function sheetGrid() {
       const [down, across] = spotOf(state, place);
       if (down < 0 || across < 0) return null;
       const [left, right] = edgesOf(state).slice(across, across + 2);
-      const top = place.row === state.sheet.header ? Math.max(topOf(down), element.scrollTop + SIZE.strip) : topOf(down);
+      const top =
+        place.row === state.sheet.header ? Math.max(topOf(down), element.scrollTop + SIZE.strip) : topOf(down);
       return { left, top, width: right - left };
     },
   };

@@ -123,7 +123,8 @@ export function listenToKeys(store, grid, box, actions) {
     if (event.defaultPrevented || document.querySelector("dialog")) return;
     // A field has its own undo, unless it is a cell's in which nothing has been typed.
     const { editing } = store.state;
-    const isInField = event.target === box.area ? editing?.text !== editing?.from : event.target instanceof HTMLInputElement;
+    const isInField =
+      event.target === box.area ? editing?.text !== editing?.from : event.target instanceof HTMLInputElement;
     if (!isInField || !/^Ctrl\+(Shift\+)?[ZY]$/.test(chordOf(event))) runAction(event, "page");
   });
 

@@ -39,13 +39,17 @@ function sheetMenu({ decks, files }, choice, reading) {
   const ofFile = (/** @type {string} */ file) => {
     if (file !== reading?.file) return [entry({ file }, file)];
     const tabs = reading.tabs.filter((tab) => tab !== reading.tab || !reading.deck);
-    return reading.deck || tabs.length ? tabs.map((tab) => entry({ file, tab }, `${file}: ${tab}`)) : [entry({ file }, file)];
+    return reading.deck || tabs.length
+      ? tabs.map((tab) => entry({ file, tab }, `${file}: ${tab}`))
+      : [entry({ file }, file)];
   };
   const sheets = files.map(({ path }) => path).filter(isSheet);
   const choices = [...decks.map(({ name }) => entry({ deck: name }, `Deck: ${name}`)), ...sheets.flatMap(ofFile)];
   const { deck, file, tab } = reading ?? choice;
   const current = viewUrl("data", deck ? { deck } : { file, tab });
-  return choices.length > 1 && chooser(choices, current, (address) => location.assign(address), { "aria-label": "Sheet" });
+  return (
+    choices.length > 1 && chooser(choices, current, (address) => location.assign(address), { "aria-label": "Sheet" })
+  );
 }
 
 /** Opens the cell that a link or a fault names. @param {State} state @param {string} address */
@@ -84,9 +88,22 @@ function show(project, choice, reading) {
   const actions = actionsOf(store, { grid: grid.focus, search: finder.focus });
   /** @param {Axis | null} axis @param {number} x @param {number} y */
   const openMenu = (axis, x, y) =>
-    showMenu(axis === "rows" ? "Rows" : axis ? "Columns" : "Cells", menuOf(actions, store.state, axis), store.state, x, y);
+    showMenu(
+      axis === "rows" ? "Rows" : axis ? "Columns" : "Cells",
+      menuOf(actions, store.state, axis),
+      store.state,
+      x,
+      y,
+    );
   const status = statusBar(store, actions);
-  const parts = [toolBar(store, actions, openMenu), finder, cellBar(actions), grid, notices(store, sync.refresh), status];
+  const parts = [
+    toolBar(store, actions, openMenu),
+    finder,
+    cellBar(actions),
+    grid,
+    notices(store, sync.refresh),
+    status,
+  ];
   const card = rowCard();
   const faultPanel = h("div");
 

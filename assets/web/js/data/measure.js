@@ -24,4 +24,10 @@ export const topOf = (down) => SIZE.strip + down * SIZE.row;
 
 /** The column under a point, or the nearest. @param {State} state @param {number} x */
 export const columnAt = (state, x) =>
-  Math.max(0, Math.min(edgesOf(state).findLastIndex((edge) => edge <= x), edgesOf(state).length - 2));
+  Math.max(
+    0,
+    Math.min(
+      edgesOf(state).findLastIndex((edge) => edge <= x),
+      edgesOf(state).length - 2,
+    ),
+  );

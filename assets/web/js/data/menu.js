@@ -10,7 +10,10 @@ const IS_MAC = navigator.platform.startsWith("Mac");
 
 /** As the keyboard has it. @param {string} chord */
 export const keysText = (chord) =>
-  chord.replace("Arrow", "").replace("Ctrl", IS_MAC ? "⌘" : "Ctrl").replace("Alt", IS_MAC ? "⌥" : "Alt");
+  chord
+    .replace("Arrow", "")
+    .replace("Ctrl", IS_MAC ? "⌘" : "Ctrl")
+    .replace("Alt", IS_MAC ? "⌥" : "Alt");
 
 /** @param {string} label @param {Action[][]} groups @param {State} state @param {number} x @param {number} y */
 export function showMenu(label, groups, state, x, y) {
@@ -22,7 +25,13 @@ export function showMenu(label, groups, state, x, y) {
   const item = (/** @type {Action} */ { label, keys, isEnabled, run }) =>
     h(
       "button",
-      { type: "button", role: "menuitem", tabindex: -1, disabled: isEnabled?.(state) === false, onclick: () => (close(), run()) },
+      {
+        type: "button",
+        role: "menuitem",
+        tabindex: -1,
+        disabled: isEnabled?.(state) === false,
+        onclick: () => (close(), run()),
+      },
       label,
       keys && h("kbd", { "aria-hidden": "true" }, keysText(keys[0])),
     );

@@ -42,7 +42,13 @@ export function notices(store, retry) {
     h(
       "div",
       "notice",
-      h("p", {}, h("b", {}, `${held.label} is not saved. `), reasonFor(held), held.why === "gone" && [" Your text: ", h("q", {}, held.text)]),
+      h(
+        "p",
+        {},
+        h("b", {}, `${held.label} is not saved. `),
+        reasonFor(held),
+        held.why === "gone" && [" Your text: ", h("q", {}, held.text)],
+      ),
       held.why === "refused" && button("Change it", () => mend(held), "small"),
       held.why === "clash" && button("Choose", () => settleClashes(store), "small"),
       button("Discard", () => store.update((state) => discard(state, [held])), "small"),
@@ -61,7 +67,8 @@ export function notices(store, retry) {
     if (key.length === drawn.length && key.every((part, at) => part === drawn[at])) return;
     drawn = key;
     const lead = queue.length ? "Your changes are not saved yet. " : "This sheet may be out of date. ";
-    const reason = failure?.code === "UNREACHABLE" ? `${failure.message} This page keeps trying.` : failure && told(failure);
+    const reason =
+      failure?.code === "UNREACHABLE" ? `${failure.message} This page keeps trying.` : failure && told(failure);
     fill(
       element,
       failure &&

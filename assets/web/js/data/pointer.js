@@ -48,7 +48,8 @@ export function listenToPointer(store, grid, actions, openMenu) {
   function hit(event) {
     const target = /** @type {HTMLElement} */ (event.target);
     if (target !== canvas && !grid.table.contains(target)) return null;
-    const idIn = (/** @type {string} */ selector) => /** @type {HTMLElement | null} */ (target.closest(selector))?.dataset.id;
+    const idIn = (/** @type {string} */ selector) =>
+      /** @type {HTMLElement | null} */ (target.closest(selector))?.dataset.id;
     const { row, column } = placeUnder(event);
     /** @type {Axis | null} */
     const axis = target.closest(".heading") ? "columns" : target.closest(".line .number") ? "rows" : null;
@@ -74,7 +75,8 @@ export function listenToPointer(store, grid, actions, openMenu) {
       requestAnimationFrame(scroll);
     };
     const onMove = (/** @type {MouseEvent} */ event) => {
-      if (last || Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > DRAG_PIXELS) moved((last = event));
+      if (last || Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > DRAG_PIXELS)
+        moved((last = event));
     };
     addEventListener("mousemove", onMove, { signal });
     addEventListener("mouseup", () => (listening.abort(), ended?.(last !== null)), { signal });
@@ -91,7 +93,10 @@ export function listenToPointer(store, grid, actions, openMenu) {
       const down = Math.max(0, Math.min(Math.round((y - SIZE.strip) / SIZE.row), store.state.sheet.rows.length));
       gap = axis === "rows" ? down : across + Number(x > (edges[across] + edges[across + 1]) / 2);
       Object.assign(slot, { hidden: false, className: `slot ${axis}` });
-      Object.assign(slot.style, axis === "rows" ? { left: 0, top: `${topOf(gap)}px` } : { top: 0, left: `${edges[gap]}px` });
+      Object.assign(
+        slot.style,
+        axis === "rows" ? { left: 0, top: `${topOf(gap)}px` } : { top: 0, left: `${edges[gap]}px` },
+      );
     };
     drag(start, moved, (hasMoved) => {
       slot.hidden = true;

@@ -142,7 +142,11 @@ export function changed(state, change) {
   if (!state.about.hash) return { ...state, note: "This sheet cannot be changed here." };
   const next = perform(state, change);
   if (next.queue === state.queue) return next;
-  return { ...next, undo: [...state.undo.slice(1 - MOST_UNDONE), inverse(next.queue[state.queue.length] ?? [])], redo: [] };
+  return {
+    ...next,
+    undo: [...state.undo.slice(1 - MOST_UNDONE), inverse(next.queue[state.queue.length] ?? [])],
+    redo: [],
+  };
 }
 
 /** @param {State} state @param {"undo" | "redo"} from @returns {State} */

@@ -42,7 +42,7 @@ export function synchronise(store, choice, onRead) {
   const run = latest(async () => {
     clearTimeout(timer);
     try {
-      for (let goesOn = true; goesOn; ) {
+      for (let goesOn = true; goesOn;) {
         store.update(sending);
         goesOn = store.state.sending ? await save() : isStale && (await read());
       }
