@@ -29,6 +29,7 @@ mod snapshot;
 mod sources;
 mod templates;
 mod titles;
+mod trial;
 mod usage;
 mod writer;
 
@@ -42,6 +43,7 @@ pub use self::reprint::{PrintedDeck, PrintedPiece, copies_lacking, is_discard_li
 pub use self::snapshot::{SnapshotUpdate, name_and_age};
 pub use self::sources::Sources;
 pub use self::templates::allow_project_file;
+pub(crate) use self::trial::{Reader, Trial, TriedCard};
 pub use self::usage::Usage;
 use crate::base::cache::Caches;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};

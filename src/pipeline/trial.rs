@@ -87,7 +87,12 @@ impl Build<'_> {
         let lookups = template.lookups.iter();
         let lookups = lookups.map(|one| table(Some(one.name.clone()), &one.sheet_file, one.tab(), one.pointer.clone()));
         let balance = template.data.tables.iter().enumerate().map(|(at, one)| {
-            table(None, &one.sheet_file, one.sheet_id.as_ref().map(SheetId::tab), template.pointer_of("Tables").join(at))
+            table(
+                None,
+                &one.sheet_file,
+                one.sheet_id.as_ref().map(SheetId::tab),
+                template.pointer_of("Tables").join(at),
+            )
         });
         lookups.chain(balance).collect()
     }

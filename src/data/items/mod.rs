@@ -31,6 +31,6 @@ pub use self::item::{Item, ItemSource};
 pub use self::lookup::Lookup;
 pub use self::manifest::{Drawn, FacePaths, Record, schema, write};
 pub use self::rows::{Dataset, FullPage, Slot, reading, sheet};
-pub use self::settings::{Settings, SheetId};
+pub use self::settings::{HiddenRows, Settings, SheetId};
 pub use self::steps::{FilledKey, FilledKeys, Rows};
 pub use self::values::fold;

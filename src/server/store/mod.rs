@@ -30,6 +30,7 @@ mod refusal;
 mod revisions;
 mod sessions;
 mod snapshots;
+mod succession;
 mod thinning;
 mod trash;
 mod versions;

@@ -120,8 +120,6 @@ async fn a_value_that_would_fail_the_render_is_refused_at_its_cell() {
         (json!([[1, 2, "rde"], [2, 2, "rde"]]), json!([[1, 2], [2, 2]])),
         (json!([[1, 0, "Owl"]]), json!([[1, 0]])),
         (json!([[0, 2, "count"]]), json!([[0, 2]])),
-        (json!([[0, 2, "a|b"]]), json!([[0, 2]])),
-        (json!([[0, 2, ""]]), json!([[0, 2]])),
     ] {
         assert_eq!(json!(refused_at(&save(&app, json!({"cells": cells})).await)), refused, "{cells}");
     }
@@ -199,6 +197,35 @@ async fn every_template_follows_a_renamed_column_in_one_version() {
 }
 
 #[tokio::test]
+async fn a_template_follows_the_letters_of_columns_and_the_numbers_of_rows() {
+    let deck = |skipped: &str, name: &str, count: &str| {
+        let keys = format!(r#""HeaderRow": 0, "SkipRows": [{skipped}], "Key": "{{{{{name}}}}}", "Copies": "{{{{{count}}}}}""#);
+        format!(r#"{{"SheetFile": "cards.csv", {keys}}}"#)
+    };
+    let app = game(&deck("1, 3", "Column A", "Column B"), "Note,9\nFox,2\nOld,5\nOwl,3\n").await;
+    assert_eq!(read(&app, "").await["header"], Value::Null);
+    assert_eq!(read(&app, "").await["idle"], json!([0, 2]));
+
+    save(&app, json!({"rows": [null, 1, 2, 3], "columns": [1, 0], "cells": [[0, 0, "4"], [0, 1, "Eel"]]})).await;
+    assert_eq!(stored(&app, "cards.deck.json").await, deck("3", "Column B", "Column A"));
+    assert_eq!(items(&app).await, ["Eel 4", "Fox 2", "Owl 3"]);
+
+    save(&app, json!({"rows": [2, 0], "columns": [1]})).await;
+    assert_eq!(stored(&app, "cards.deck.json").await, deck("1", "Column A", "Column A (removed)"));
+    save(&app, json!({"columns": [null, 0], "cells": [[1, 0, "4"]]})).await;
+    assert_eq!(items(&app).await, ["Eel 4"]);
+}
+
+#[tokio::test]
+async fn a_template_follows_a_header_that_is_cleared_repeated_or_has_signs() {
+    let app = game(&TEMPLATE.replace("Rules", "Text (2)"), "Name,Text,Text\nFox,a,b\n").await;
+    for (column, header, reference) in [(1, "Note", "Text"), (2, "Cost [gold]", "Cost gold"), (2, "", "Column C"), (2, "Rules", "Rules")] {
+        assert_eq!(save(&app, json!({"cells": [[0, column, header]]})).await["outcome"], "saved", "{header}");
+        assert_eq!(stored(&app, "cards.deck.json").await, TEMPLATE.replace("Rules", reference));
+    }
+}
+
+#[tokio::test]
 async fn two_headers_can_be_swapped() {
     let app = game(TEMPLATE, "Name,Rules\nFox,a\n").await;
     save(&app, json!({"cells": [[0, 0, "Rules"], [0, 1, "Name"]]})).await;
@@ -223,8 +250,10 @@ async fn a_column_that_decks_of_two_sheets_read_in_one_place_keeps_its_name() {
 
 #[tokio::test]
 async fn a_tab_becomes_a_csv_with_the_same_cards() {
-    let cards = Tab::new(0, "My cards", "ROWS").picture("D2", [255, 0, 0]);
-    let costs = Tab::new(1, "Costs", "COSTS");
+    let cards = Tab::new(0, "My cards", "Name|Rules|Kind|Art\nFox||beast|\nOwl|Hidden|beast|\nEel|Swims, \"fast\"||");
+    let cards = cards.merged("C3:C4").with("B2", Cell::Runs(vec![("", "Runs "), ("b", "fast")]));
+    let cards = Tab { hidden_rows: vec![2], ..cards.picture("D2", [255, 0, 0]) };
+    let costs = Tab::new(1, "Costs", "Kind|Cost\nbeast|2");
     let deck = r#"{"SheetFile": "data/book.xlsx", "SheetId": "My cards", "HiddenRows": "Skip",
         "Lookups": [{"Name": "T", "SheetId": "Costs"}],
         "Children": [{"Type": "Text", "Source": "{{Name}} {{Rules}} {{{T:Kind={{Kind}}:Cost}}}"},

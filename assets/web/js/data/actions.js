@@ -7,6 +7,7 @@ import { confirmRemoval, chooseValues } from "./dialogs.js";
 import { NO_SEARCH } from "./find.js";
 import { add, canMove, chosen, duplicate, move, remove } from "./lines.js";
 import { SPARE, addressOf, keepingSelection, placeAt, select, selected, spotOf } from "./selection.js";
+import { NO_HEADER } from "./sheet.js";
 import { travel } from "./state.js";
 
 /** @import { Wishes } from "./arrangement.js" */
@@ -123,7 +124,7 @@ export function actionsOf(store, focus) {
       "Rename the column",
       (state) =>
         beginEdit(select(state, { row: state.sheet.header, column: state.selection.active.column }), "amending"),
-      onSome("columns"),
+      { isEnabled: (state) => onSome("columns").isEnabled(state) && state.sheet.header !== NO_HEADER },
     ),
     duplicateColumns: editing("Duplicate columns", (state) => duplicate(state, "columns"), onSome("columns")),
     left: moving("Move columns left", "columns", -1, "ArrowLeft"),

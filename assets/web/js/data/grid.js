@@ -55,7 +55,7 @@ function childrenFor(parent, fixed, ids, make) {
 /** From `first` to `last`, and the others that must be there. @param {number} first @param {number} last @param {number[]} also */
 function stretch(first, last, also) {
   const all = new Set(Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => first + at).concat(also));
-  return [...all].sort((one, other) => one - other);
+  return [...all].filter((at) => at >= 0).sort((one, other) => one - other);
 }
 
 export function sheetGrid() {
@@ -76,7 +76,8 @@ export function sheetGrid() {
   function reveal(state, place) {
     const [down, across] = spotOf(state, place);
     if (down < 0 || across < 0) return;
-    const covered = SIZE.strip + (down > shown(state, "rows").indexOf(state.sheet.header) ? SIZE.row : 0);
+    const header = shown(state, "rows").indexOf(state.sheet.header);
+    const covered = SIZE.strip + (header >= 0 && down > header ? SIZE.row : 0);
     const [left, right] = edgesOf(state).slice(across, across + 2);
     const { scrollTop, scrollLeft, clientHeight, clientWidth } = element;
     element.scrollTo(

@@ -2,7 +2,7 @@
 
 import { isArranged, rankedWith } from "./arrangement.js";
 import { SPARE, select, selected } from "./selection.js";
-import { cellsOf, idsOf, indexOf, isBlank, nameOf, slotsIn } from "./sheet.js";
+import { NO_HEADER, cellsOf, idsOf, indexOf, isBlank, nameOf, slotsIn } from "./sheet.js";
 import { changed } from "./state.js";
 
 /** @import { Axis, Cells, Sheet, Step } from "./sheet.js" */
@@ -44,7 +44,7 @@ function insert(state, axis, contents, where) {
   if (next.sheet === state.sheet) return next;
   const [first, last] = [ids[0], ids[ids.length - 1]];
   if (axis === "columns") {
-    const row = next.sheet.header;
+    const row = next.sheet.header === NO_HEADER ? state.selection.active.row : next.sheet.header;
     return select(next, { row, column: first }, { row, column: last });
   }
   const column = next.sheet.columns[0];
@@ -90,8 +90,8 @@ export function duplicate(state, axis) {
 export function remove(state, axis, ids = chosen(state, axis)) {
   const { sheet } = state;
   const going = new Set(ids.filter((id) => indexOf(sheet, axis, id) >= 0));
-  const hasHeaders = sheet.columns.some((id) => !going.has(id) && !isBlank(cellsOf(sheet, "columns", id)));
-  if (!hasHeaders) return { ...state, note: "A sheet needs at least one column." };
+  const keepsSome = sheet.columns.some((id) => !going.has(id) && !isBlank(cellsOf(sheet, "columns", id)));
+  if (!keepsSome) return { ...state, note: "A sheet needs at least one column." };
   const slots = slotsIn(idsOf(sheet, axis), [...going]);
   const lines = slots.map((slot) => ({ ...slot, cells: cellsOf(sheet, axis, slot.id) }));
   return changed(state, [{ op: "remove", axis, lines }]);

@@ -1,6 +1,6 @@
 // From the server's cells to a sheet. Rows and columns that are recognised keep their ids.
 
-import { cellsOf, idsOf, isBlank } from "./sheet.js";
+import { NO_HEADER, cellsOf, idsOf, isBlank } from "./sheet.js";
 
 /** @import { Axis, Sheet } from "./sheet.js" */
 
@@ -15,7 +15,7 @@ import { cellsOf, idsOf, isBlank } from "./sheet.js";
  * @property {string | null} hash
  * @property {string[]} tabs
  * @property {boolean} is_turned
- * @property {number} header
+ * @property {number | null} header
  * @property {number} width
  * @property {string[][]} rows
  * @property {Use[]} uses
@@ -62,5 +62,5 @@ export function sheetOf(reading, old, nextId) {
   });
   // While the deck has an error, the server cannot tell which row is the total.
   const total = rows[reading.total ?? -1]?.id ?? (reading.idle ? null : (old?.total ?? null));
-  return { sheet: { rows, columns, header: rows[reading.header].id, total }, nextId };
+  return { sheet: { rows, columns, header: rows[reading.header ?? -1]?.id ?? NO_HEADER, total }, nextId };
 }

@@ -17,6 +17,9 @@
 /** @typedef {Step[]} Change */
 /** @typedef {{sheet: Sheet, done: Change, clashes: Write[], lost: Write[], spared: [Axis, number][]}} Applied */
 
+/** The `header` of a sheet that has none. No row has this id. */
+export const NO_HEADER = -2;
+
 /** @template {object} K @template V @param {(key: K) => V} make @returns {(key: K) => V} */
 export function remembered(make) {
   const known = new WeakMap();

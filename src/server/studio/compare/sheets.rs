@@ -34,7 +34,7 @@ pub fn read_like(open: &OpenSheet, bytes: &[u8], limits: &Limits) -> Result<Tabl
     let tab = name.tab.as_deref().map(|title| Tab::Title(title.into()));
     let sheet = sheet::read_as(&name.file, bytes, &Reading { tab, ..open.reading.clone() }, limits)?;
     let sheet = if is_turned(&open.table) { sheet.transposed() } else { sheet };
-    Table::new(Arc::new(sheet), open.table.headers(), None)
+    Table::new(Arc::new(sheet), open.table.headers(), (open.table.header_row() == 0).then_some(0))
 }
 
 pub struct SheetPairs {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::change::Cells;
-use super::{At, flipped, place_of, with_files};
+use super::{At, flipped, header_of, place_of, with_files};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::data::sheet::{Table, parse_address};
 use crate::pipeline::{Build, Reader, Trial};
@@ -34,7 +34,7 @@ impl Stage<'_> {
     fn trial(&self, rows: impl Iterator<Item = usize>) -> Trial {
         let mut rows: HashSet<u32> = rows.map(|row| row as u32).collect();
         // Any card shows whether a header is still found.
-        if rows.contains(&self.table.header().number()) {
+        if header_of(self.table).is_some_and(|header| rows.contains(&(header as u32))) {
             rows.extend(self.table.rows().next().map(|first| first.number()));
         }
         let is_wanted = |own: &[u32]| own.is_empty() || own.iter().any(|row| rows.contains(row));
@@ -47,11 +47,11 @@ impl Stage<'_> {
 }
 
 /// Refuses each of the cells, or with none the whole change.
-pub fn all(cells: &Cells, fault: Diagnostic) -> Vec<Refusal> {
-    if cells.is_empty() {
+pub fn all(places: impl ExactSizeIterator<Item = At>, fault: Diagnostic) -> Vec<Refusal> {
+    if places.len() == 0 {
         return vec![Refusal::new(None, fault)];
     }
-    cells.keys().map(|&at| Refusal::new(Some(at), fault.clone())).collect()
+    places.map(|at| Refusal::new(Some(at), fault.clone())).collect()
 }
 
 /// An error that was there before refuses nothing, or a sheet with two could not be mended. Nor does one at a blank
@@ -75,7 +75,7 @@ pub fn refuse(
         let is_alike = |old: &Diagnostic| old.code == error.code && old.place.pointer == error.place.pointer;
         earlier.cards.is_some() && !earlier.errors().any(is_alike)
     };
-    let header = after.table.header().number() as usize;
+    let header = header_of(after.table);
     let mut refused = HashSet::new();
     let mut refusals = Vec::new();
     for error in trial.errors() {
@@ -91,8 +91,8 @@ pub fn refuse(
             _ if !is_new(error) || matches!(error.code, Code::NoItems | Code::SheetEmpty) => continue,
             Some(place) if after.text(place).is_empty() => continue,
             Some(place) if !written(&|at| is_twin(at, place)).is_empty() => written(&|at| is_twin(at, place)),
-            Some(place) => written(&|at| at.0 == place.0 || at == (header, place.1)),
-            None => written(&|at| at.0 == header),
+            Some(place) => written(&|at| at.0 == place.0 || (Some(at.0) == header && at.1 == place.1)),
+            None => written(&|at| Some(at.0) == header),
         };
         let fresh = culprits.into_iter().filter(|&at| refused.insert(at));
         refusals.extend(fresh.map(|at| Refusal::new(Some(at), error.clone())));

@@ -8,7 +8,7 @@ use super::blame::{self, Refusal, Stage};
 use super::reading::texts;
 use super::renaming::Renaming;
 use super::uses::count_column;
-use super::{At, Rewritten, flipped, with_files};
+use super::{At, Rewritten, flipped, header_of, with_files};
 use crate::base::content::Hash;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::limits::within;
@@ -83,7 +83,7 @@ impl Change {
         // The templates and other cells follow a header.
         let mut cells = typed.clone();
         let moved = Moved { change: self, table: &open.table, header };
-        let renaming = Renaming::new(&moved, &typed, readers.as_ref().ok().map(Vec::as_slice))?;
+        let renaming = Renaming::new(build, &moved, &typed, readers.as_ref().ok().map(Vec::as_slice))?;
         let readers = readers.unwrap_or_default();
         cells.extend(renaming.cells(&moved, &typed));
         let mut files = renaming.templates(build, &readers)?;
@@ -97,7 +97,7 @@ impl Change {
         let after = Stage { build: after, table: &new.table, readers: &new_readers };
         renaming.check(self, &before, &after)?;
         if !moved.is_read_as(&cells, &new) {
-            return Err(blame::all(&typed, misread()).into());
+            return Err(blame::all(typed.keys().copied(), misread()).into());
         }
         blame::refuse(&before, &after, &self.rows, &typed)?;
 
@@ -111,14 +111,14 @@ impl Change {
     }
 
     /// Gives the header's new place.
-    fn check(&self, build: Build<'_>, table: &Table) -> Result<usize, Diagnostic> {
+    fn check(&self, build: Build<'_>, table: &Table) -> Result<Option<usize>, Diagnostic> {
         let count = self.rows.len() as u64 * self.columns.len() as u64;
         within(count, "cells", build.limits.cells, "cells in the sheet")?;
         if self.cells.iter().any(|(row, column, _)| *row >= self.rows.len() || *column >= self.columns.len()) {
             return Err(refused("A cell of this change is outside the sheet.", "Reload the page."));
         }
-        let header = self.rows.iter().position(|row| *row == Some(table.header().number() as usize));
-        header.ok_or_else(|| refused("The row of headers cannot be removed.", "Remove the rows below it."))
+        let removed = || refused("The row of headers cannot be removed.", "Remove the rows below it.");
+        header_of(table).map(|old| self.rows.iter().position(|row| *row == Some(old)).ok_or_else(removed)).transpose()
     }
 
     fn written(&self, build: Build<'_>, open: &OpenSheet, cells: &Cells) -> Result<Vec<u8>, Unmade> {
@@ -173,7 +173,7 @@ impl Change {
 pub struct Moved<'a> {
     pub change: &'a Change,
     pub table: &'a Table,
-    pub header: usize,
+    pub header: Option<usize>,
 }
 
 impl<'a> Moved<'a> {
@@ -194,7 +194,7 @@ impl<'a> Moved<'a> {
             let read = read.get(at.0).and_then(|row| row.get(at.1)).map_or("", String::as_str);
             is_read_as(cells.get(&at).map_or_else(|| self.text(at), String::as_str), read)
         };
-        let keeps_header = new.deck.is_none() || new.table.header().number() as usize == self.header;
+        let keeps_header = new.deck.is_none() || header_of(&new.table) == self.header;
         keeps_header && self.places().all(is_as_meant)
     }
 }

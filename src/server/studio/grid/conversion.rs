@@ -8,20 +8,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::uses::{columns_called, count_column, read_by};
-use super::{Rewritten, commit, flipped, with_files};
+use super::{Rewritten, commit, flipped, header_of, with_files};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Pointer, SheetName, counted, listing, quoted};
 use crate::base::formatting::{Format, Formatting};
 use crate::base::json;
 use crate::base::project::{Project, folder};
 use crate::base::remote::Tab;
 use crate::data::items::{HiddenRows, slug};
-use crate::data::sheet::{Pictures, Row, Table, loose};
+use crate::data::sheet::{Pictures, Row, Table, loose, unnamed};
 use crate::design::template::properties as props;
 use crate::pipeline::{Build, Options, Reader, TriedCard};
 use crate::server::http::App;
 use crate::server::http::extract::{Json, Path};
 use crate::server::studio::Result;
-use crate::server::studio::edit::{Edit, apply, nowhere};
+use crate::server::studio::edit::{Edit, edited};
 use crate::server::studio::splice::{Csv, refused};
 
 const TAGS: [(Format, &str); 6] = [
@@ -185,8 +185,9 @@ impl<'a> Transcript<'a> {
         if self.skips_hidden && !hidden.is_empty() {
             if self.count.is_none() {
                 let mut names = (0..).map(|tries| "Copies".to_owned() + &"+".repeat(tries));
-                self.added_count = names.find(|name| matches!(table.column(name), Ok(None)));
-                cells.insert((table.header().number() as usize, width), self.added_count.clone().unwrap_or_default());
+                let name = header_of(table).and_then(|_| names.find(|name| matches!(table.column(name), Ok(None))));
+                cells.extend(header_of(table).map(|header| (header, width)).zip(name.clone()));
+                self.added_count = Some(name.unwrap_or_else(|| unnamed(width)));
                 self.count = Some(width);
                 width += 1;
             }
@@ -282,7 +283,7 @@ fn templates(project: &Project, readers: &[Reader], csv: &str, count: Option<&st
             Some(value) => Edit::Set { pointer, value },
             None => Edit::Remove { pointer },
         };
-        texts.insert(file.clone(), apply(&text, &edit).ok_or_else(|| nowhere(&edit).in_file(&file))?);
+        texts.insert(file.clone(), edited(&file, text, [edit].into_iter())?);
     }
     Ok(texts.into_iter().map(|(file, text)| (file.to_string(), text.into_bytes())).collect())
 }

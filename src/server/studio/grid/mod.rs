@@ -13,10 +13,11 @@ mod renaming;
 mod saving;
 mod uses;
 
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
+use utoipa_axum::router::OpenApiRouter;
+
 pub use self::blame::refuse_cell;
-pub use self::conversion::convert_tab;
-pub use self::reading::show_sheet;
-pub use self::saving::{LARGEST_CHANGE, save_sheet};
 use crate::base::content::Content;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::project::Project;
@@ -27,11 +28,26 @@ use crate::server::store::{Condition, FileChange, Files};
 use crate::server::studio::Result;
 use crate::server::studio::compare::sheets::is_turned;
 
+/// In bytes. A paste may be a whole sheet.
+const LARGEST_CHANGE: usize = 32 << 20;
+
 /// A row and a column.
 type At = (usize, usize);
 
 /// New contents, by path.
 type Rewritten = Vec<(String, Vec<u8>)>;
+
+pub fn router() -> OpenApiRouter<App> {
+    let save = post(saving::save_sheet).layer(DefaultBodyLimit::max(LARGEST_CHANGE));
+    OpenApiRouter::new()
+        .route("/projects/{name}/sheet", get(reading::show_sheet).merge(save))
+        .route("/projects/{name}/sheet/csv", post(conversion::convert_tab))
+}
+
+/// The number of its header, unless it has none.
+fn header_of(table: &Table) -> Option<usize> {
+    (table.header_row() as usize).checked_sub(1)
+}
 
 /// The same cell in the table if it is given as in the file, and the other way round.
 fn flipped(table: &Table, (row, column): At) -> At {

@@ -6,11 +6,11 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 
 use super::uses::{ColumnUse, column_uses};
-use super::{flipped, place_of};
+use super::{flipped, header_of, place_of};
 use crate::base::content::{Content, Hash};
 use crate::base::diagnostic::{Code, Diagnostics};
 use crate::base::project;
-use crate::data::sheet::{self, Table};
+use crate::data::sheet::{self, Row, RowKind, Table};
 use crate::pipeline::{Build, OpenSheet, Options};
 use crate::server::http::App;
 use crate::server::http::extract::{Json, Path, Query};
@@ -40,7 +40,7 @@ pub struct WholeSheet {
     /// The tabs of a stored workbook.
     tabs: Vec<String>,
     is_turned: bool,
-    header: u32,
+    header: Option<usize>,
     width: usize,
     /// Each up to its last text.
     rows: Vec<Vec<String>>,
@@ -96,11 +96,14 @@ fn whole(build: Build<'_>, open: &OpenSheet) -> Result<WholeSheet, Diagnostics> 
 
     let readers = build.readers(name).unwrap_or_default();
     let trial = build.trial(name, &readers, |_| false);
-    let idle = trial.cards.filter(|_| open.deck.is_some()).map(|cards| {
+    let idle: Option<Vec<u32>> = trial.cards.filter(|_| open.deck.is_some()).map(|cards| {
         let used: HashSet<u32> = cards.into_iter().flat_map(|card| card.rows).collect();
         table.rows().map(|row| row.number()).filter(|row| !used.contains(row)).collect()
     });
     let total = trial.faults.iter().filter(|fault| fault.code == Code::TotalRow).find_map(|fault| place_of(fault, table));
+    let is_idle = |row: &Row<'_>| idle.as_ref().is_some_and(|idle| idle.contains(&row.number()));
+    let skipped_total = table.rows().last().filter(|last| RowKind::Totals.fits(*last)).filter(is_idle);
+    let total = total.map(|(row, _)| row).or(skipped_total.map(|row| row.number() as usize));
     Ok(WholeSheet {
         deck: open.deck.clone(),
         file: name.file.clone(),
@@ -109,12 +112,12 @@ fn whole(build: Build<'_>, open: &OpenSheet) -> Result<WholeSheet, Diagnostics> 
         hash: csv.and(stored).map(|stored| stored.hash),
         tabs: tabs.into_iter().flatten().map(|tab| tab.title).collect(),
         is_turned: is_turned(table),
-        header: table.header().number(),
+        header: header_of(table),
         width: rows.iter().map(Vec::len).max().unwrap_or(0).max(width),
         rows,
         uses: column_uses(build.project, table, &readers),
         idle,
-        total: total.map(|(row, _)| row),
+        total,
         pairs: None,
     })
 }

@@ -13,9 +13,6 @@ use crate::server::http::extract::{Json, Path};
 use crate::server::store::Files;
 use crate::server::studio::Result;
 
-/// In bytes. A paste may be a whole sheet.
-pub const LARGEST_CHANGE: usize = 32 << 20;
-
 #[derive(Serialize)]
 #[serde(tag = "outcome", rename_all = "lowercase")]
 pub enum Answer {

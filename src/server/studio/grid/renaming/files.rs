@@ -1,106 +1,23 @@
-//! New names for columns in a template's text. All else stays as it was typed.
+//! New names of columns and numbers of rows in a template's files. All else stays as it was typed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use jsonc_parser::ast::{Object, Value as Node};
 use jsonc_parser::common::Ranged;
-use regex::{Captures, Regex};
 use serde_json::Value;
 
+use super::names::{Names, Replacements, replaced};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json::{self, locate::tree};
 use crate::base::limits::Limits;
 use crate::base::project::{Project, extension};
 use crate::data::sheet::loose;
 use crate::design::template::{SHARED_FILE, Template, is_deck};
-use crate::design::template::reference::rename_column;
 use crate::pipeline::Build;
-use crate::server::studio::grid::Rewritten;
+use super::super::Rewritten;
 
-/// `${name}` and `${name? yes : no}` in a cell, up to the end of the name.
-static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{([^{}?]+)").expect("a valid pattern"));
-
-/// Old names with their new ones. They change all at once, so that two can be swapped.
-#[derive(Default)]
-pub struct Names(Vec<(String, String)>);
-
-impl Names {
-    pub fn add(&mut self, old: &str, new: &str) {
-        if self.exactly(old).is_none() {
-            self.0.push((old.to_owned(), new.to_owned()));
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn exactly(&self, header: &str) -> Option<&str> {
-        self.0.iter().find(|(old, _)| old == header).map(|(_, new)| new.as_str())
-    }
-
-    /// For a name as a template may write it.
-    fn new_for(&self, name: &str) -> Option<&str> {
-        self.exactly(name).or_else(|| self.0.iter().find(|(old, _)| loose(old) == loose(name)).map(|(_, new)| &**new))
-    }
-
-    pub fn in_cell(&self, text: &str) -> Option<String> {
-        let renamed = |found: &Captures<'_>| match self.new_for(&found[1]) {
-            Some(new) => format!("${{{}", new.trim_start_matches('$')),
-            None => found[0].to_owned(),
-        };
-        text.contains("${").then(|| VARIABLE.replace_all(text, renamed).into_owned())
-    }
-
-    /// A name that a reference cannot spell stays as it was, and the column is then found to be lost.
-    fn in_property(&self, text: &str, limits: &Limits) -> String {
-        let rename = |text: String, is_old: &dyn Fn(&str) -> bool, new: &str| {
-            rename_column(&text, is_old, new, limits).ok().flatten().unwrap_or(text)
-        };
-        if let [(_, new)] = &self.0[..] {
-            return rename(text.to_owned(), &|name| self.new_for(name).is_some(), new);
-        }
-        let passing = |at: usize| format!("passing_name_{at}");
-        let pairs = self.0.iter().enumerate();
-        let text = pairs.clone().fold(text.to_owned(), |text, (at, (_, new))| {
-            rename(text, &|name| self.new_for(name) == Some(new), &passing(at))
-        });
-        pairs.fold(text, |text, (at, (_, new))| rename(text, &|name| name == passing(at), new))
-    }
-
-    /// The key column and the target of each `{{{Table:Key=value:Target}}}` that reads one of `tables`.
-    fn in_lookups(&self, text: &str, tables: &BTreeSet<String>) -> String {
-        let columns = text.match_indices("{{{").filter_map(|(start, _)| lookup_columns(text, start + 3, tables));
-        let renamed = columns.flatten().filter_map(|place| Some((place.clone(), self.new_for(&text[place])?.into())));
-        replaced(text, renamed.collect())
-    }
-}
-
-fn lookup_columns(text: &str, start: usize, tables: &BTreeSet<String>) -> Option<[Range<usize>; 2]> {
-    let (table, rest) = text[start..].split_once(':')?;
-    tables.get(&table.trim().to_lowercase())?;
-    let key = start + table.len() + 1..text.len() - rest.len() + rest.find('=')?;
-    let mut depth = 0;
-    let is_end_of_value = |sign: char| {
-        depth += i32::from(sign == '{') - i32::from(sign == '}');
-        sign == ':' && depth == 0
-    };
-    let target = key.end + text[key.end..].find(is_end_of_value)? + 1;
-    Some([key, target..target + text[target..].find(['=', '{', '}'])?])
-}
-
-type Replacements = Vec<(Range<usize>, String)>;
-
-fn replaced(text: &str, mut replacements: Replacements) -> String {
-    replacements.sort_by_key(|(place, _)| place.start);
-    let mut text = text.to_owned();
-    for (place, new) in replacements.into_iter().rev() {
-        text.replace_range(place, &new);
-    }
-    text
-}
+pub type Numbers = BTreeMap<u64, u64>;
 
 /// How the decks that use a file read the sheet.
 #[derive(Default)]
@@ -114,13 +31,13 @@ pub struct Rewriter<'a> {
     project: &'a Project,
     limits: &'a Limits,
     names: &'a Names,
-    header_row: Option<usize>,
+    numbers: Option<&'a Numbers>,
     files: BTreeMap<String, Scope>,
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(build: Build<'a>, names: &'a Names, header_row: Option<usize>) -> Self {
-        Self { project: build.project, limits: build.limits, names, header_row, files: BTreeMap::new() }
+    pub fn new(build: Build<'a>, names: &'a Names, numbers: Option<&'a Numbers>) -> Self {
+        Self { project: build.project, limits: build.limits, names, numbers, files: BTreeMap::new() }
     }
 
     /// Its own file, the shared one, and those that they name for components or constants.
@@ -167,7 +84,8 @@ impl<'a> Rewriter<'a> {
             let value = &entry.value;
             match &*entry.name.as_str().to_lowercase() {
                 "rows" => {}
-                "headerrow" if scope.is_own => found.extend(self.header_row.map(|row| (span(value), row.to_string()))),
+                "headerrow" if scope.is_own => found.extend(self.as_number(value)),
+                "skiprows" | "keeprows" if scope.is_own => self.in_rules(value, found),
                 "mergerows" if scope.is_own => found.extend(self.as_name(value)),
                 "filter" if scope.is_own => objects(value).for_each(|filter| self.in_filter(filter, found)),
                 "fields" if scope.is_own => objects(value).for_each(|kinds| self.in_fields(kinds, found)),
@@ -180,6 +98,32 @@ impl<'a> Rewriter<'a> {
         if let (Some(column), Some(_), 2) = (field(filter, "Column"), field(filter, "Value"), filter.properties.len()) {
             return found.extend(self.as_name(column));
         }
+        self.in_keys(filter, found);
+    }
+
+    /// The number of a row that is removed goes, with what parts it from a neighbour.
+    fn in_rules(&self, rules: &Node<'_>, found: &mut Replacements) {
+        objects(rules).for_each(|cells| self.in_keys(cells, found));
+        let rules = rules.as_array().map_or(&[][..], |array| &array.elements);
+        let is_gone = |rule: &Node<'_>| number(rule).zip(self.numbers).is_some_and(|(row, all)| !all.contains_key(&row));
+        let first_kept = rules.iter().position(|rule| !is_gone(rule)).unwrap_or(rules.len());
+        for (at, rule) in rules.iter().enumerate() {
+            if at < first_kept {
+                found.push((rule.start()..rules.get(at + 1).map_or(rule.end(), Ranged::start), String::new()));
+            } else if is_gone(rule) {
+                found.push((rules[at - 1].end()..rule.end(), String::new()));
+            } else {
+                found.extend(self.as_number(rule));
+            }
+        }
+    }
+
+    fn as_number(&self, value: &Node<'_>) -> Option<(Range<usize>, String)> {
+        let old = number(value)?;
+        Some((span(value), self.numbers?.get(&old).filter(|&&new| new != old)?.to_string()))
+    }
+
+    fn in_keys(&self, filter: &Object<'_>, found: &mut Replacements) {
         let keys = filter.properties.iter().map(|entry| &entry.name);
         found.extend(keys.filter_map(|key| Some((span(key), literal(self.names.new_for(key.as_str())?)))));
     }
@@ -223,6 +167,10 @@ fn objects<'n, 't>(value: &'n Node<'t>) -> impl Iterator<Item = &'n Object<'t>> 
 
 fn field<'n, 't>(object: &'n Object<'t>, key: &str) -> Option<&'n Node<'t>> {
     object.properties.iter().find(|entry| entry.name.as_str().eq_ignore_ascii_case(key)).map(|entry| &entry.value)
+}
+
+fn number(value: &Node<'_>) -> Option<u64> {
+    value.as_number_lit()?.value.parse().ok()
 }
 
 fn span(node: &impl Ranged) -> Range<usize> {
