@@ -42,7 +42,7 @@ export async function drag(page, from, to) {
 }
 
 export async function typeInCell(page, address, text) {
-  await cell(page, address).click();
+  await cell(page, address).dblclick();
   await page.getByLabel(`Cell ${address}`, { exact: true }).fill(text);
   await page.keyboard.press("Enter");
 }

@@ -229,16 +229,14 @@ journey(
   async (studio) => {
     await studio.store(GAME);
     const page = await studio.open("/studio/game/data");
-    const cell = page.locator('[data-cell="C2"]');
-    await page.route("**/cells", (route) => route.fulfill({ status: 502 }), { times: 1 });
-    await cell.click();
-    await cell.getByRole("textbox").fill("green");
-    await page.keyboard.press("Enter");
-    await cell.getByText("Not saved").waitFor();
+    await page.route("**/sheet", (route) => route.fulfill({ status: 502 }));
+    await page.locator('[data-cell="C2"]').click();
+    await page.keyboard.type("green\n");
+    await page.locator('[data-cell="C2"][aria-description="Not saved"]').waitFor();
     await audit(page);
-    await cell.getByRole("textbox").press("Enter");
-    await cell.getByText("Not saved").waitFor({ state: "detached" });
-    assert.match(await studio.file("cards.csv"), /green/);
+    await page.unroute("**/sheet");
+    await page.getByText("Saved", { exact: true }).waitFor();
+    assert.match(await studio.file("cards.csv"), /Runs.,green/);
   },
   { refusals: [502] },
 );

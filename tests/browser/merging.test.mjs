@@ -1,7 +1,7 @@
 // Two people at one project both keep their work.
 
 import assert from "node:assert/strict";
-import { GAME, SHEET, TEMPLATE, cell, openText, saved, stagedCard, typeInCell } from "./game.mjs";
+import { GAME, SHEET, TEMPLATE, cell, openText, saved, stagedCard } from "./game.mjs";
 import { audit, button, eventually, hasValue, journey, labelled } from "./support.mjs";
 
 const sized = (size, text = TEMPLATE) => text.replace('"FontSize": 14', `"FontSize": ${size}`);
@@ -71,12 +71,11 @@ journey(
 journey("cells reach their own card after another tab has put a row above it", async (studio) => {
   await studio.store(GAME);
   const page = await studio.open("/studio/game/data");
-  await cell(page, "B2").click();
+  await cell(page, "B2").dblclick();
   await labelled(page, "Cell B2").fill("Hides.");
   const theirs = SHEET.replace("Fox,", "Bat,Runs.,red,bat\nFox,").replace("Swims.", "Dives.");
   await storeSheet(studio, theirs);
-  // The next cell is opened before the grid can be read again.
-  await typeInCell(page, "B3", "Hoots.");
+  await page.keyboard.type("\nHoots.\n");
   await holds(studio, "cards.csv", theirs.replace("Fox,Runs.", "Fox,Hides.").replace("Watches.", "Hoots."));
   await cell(page, "B5").getByText("Dives.").waitFor();
 });
@@ -100,7 +99,7 @@ journey(
     await studio.store(GAME);
     const page = await studio.open("/studio/game/data");
     const typeWhile = async (address, text, theirs) => {
-      await cell(page, address).click();
+      await cell(page, address).dblclick();
       await labelled(page, `Cell ${address}`).fill(text);
       await storeSheet(studio, theirs);
       await page.keyboard.press("Enter");
@@ -110,17 +109,17 @@ journey(
     assert.match(await question(page).innerText(), /Fox: Rules\s+Yours\s+Hides\.\s+Theirs\s+Digs\./);
     await page.keyboard.press("Enter");
     await question(page).waitFor({ state: "detached" });
-    await hasValue(labelled(page, "Cell B2"), "Hides.");
+    await cell(page, "B2").getByText("Hides.").waitFor();
     assert.equal(await studio.file("cards.csv"), theirs);
-    await labelled(page, "Cell B2").press("Enter");
+    await button(page, "Choose").click();
     await choose(page, "Yours");
     await cell(page, "B4").getByText("Dives.").waitFor();
-    assert.equal(await studio.file("cards.csv"), theirs.replace("Digs.", "Hides."));
+    await holds(studio, "cards.csv", theirs.replace("Digs.", "Hides."));
+    await saved(page);
 
     const withoutOwl = SHEET.replace(/Owl.*\n/, "");
     await typeWhile("B3", "Hoots.", withoutOwl);
-    await page.getByText("Owl: Rules has been removed").waitFor();
-    await hasValue(labelled(page, "Cell B3"), "Hoots.");
+    await page.getByText(/Owl: Rules is not saved.*removed.*Hoots/).waitFor();
     assert.equal(await studio.file("cards.csv"), withoutOwl);
   },
   MERGES,

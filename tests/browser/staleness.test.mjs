@@ -102,20 +102,16 @@ journey("the outputs of an earlier render are not taken from a chosen folder", a
 journey("rows that were read before a cell was saved do not take its place", async (studio) => {
   await studio.store(GAME);
   const page = await studio.open("/studio/game/data");
-  const type = async (address, text) => {
-    await typeInCell(page, address, text);
-    await cell(page, address).getByRole("textbox").waitFor({ state: "detached" });
-  };
   await cell(page, "B2").waitFor();
   // Every later answer is held back, with the rows as they were when it was asked for.
   const held = [];
-  await page.route("**/rows?*", async (route) => {
+  await page.route("**/sheet?*", async (route) => {
     const response = await route.fetch();
     held.push(() => route.fulfill({ response }));
   });
-  await type("B2", "One");
+  await typeInCell(page, "B2", "One");
   await eventually(() => assert.equal(held.length, 1));
-  await type("B3", "Two");
+  await typeInCell(page, "B3", "Two");
   await held[0]();
   await eventually(() => assert.equal(held.length, 2));
   assert.equal(await cell(page, "B3").textContent(), "Two");

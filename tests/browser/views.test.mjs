@@ -116,14 +116,15 @@ journey("the editor steps through cards, edits their rows and adds a back", asyn
 journey("the sheet is edited and extended by keyboard alone", async (studio) => {
   await studio.store(GAME);
   const page = await studio.open("/studio/game/data");
-  await cell(page, "A2").focus();
+  await cell(page, "A2").waitFor();
   for (const key of ["ArrowDown", "ArrowRight", "H", "i", "Enter"]) await page.keyboard.press(key);
   await eventually(async () => assert.equal(await studio.file("cards.csv"), SHEET.replace("Watches.", "Hi")));
-  await cell(page, "B3").getByRole("textbox").waitFor({ state: "detached" });
   await button(page, "Add a row").press("Enter");
   await page.keyboard.type("Bee");
   await page.keyboard.press("Enter");
-  await eventually(async () => assert.equal(await studio.file("cards.csv"), `${SHEET.replace("Watches.", "Hi")}Bee\n`));
+  await eventually(async () =>
+    assert.equal(await studio.file("cards.csv"), `${SHEET.replace("Watches.", "Hi")}Bee,,,\n`),
+  );
 });
 
 journey(
@@ -197,7 +198,8 @@ journey("a pasted Google link makes a project whose cells link out", async (stud
   await page.keyboard.press("Enter");
   await front(page, "Fox").waitFor();
   await goTo(page, "Data");
-  assert.equal(await cell(page, "B2").getByRole("link").getAttribute("href"), `${link}&range=B2`);
+  await cell(page, "B2").click();
+  assert.equal(await page.getByRole("link", { name: "Open this cell" }).getAttribute("href"), `${link}&range=B2`);
   await audit(page);
 });
 
@@ -211,6 +213,6 @@ journey("a chosen folder with an SVG template opens in the gallery and the edito
   await page.getByText("This deck is drawn in cards.svg.").waitFor();
   await goTo(page, "Data");
   await page.getByText("This row makes no card of its own.").waitFor();
-  await cell(page, "B4").focus();
+  await cell(page, "B4").click();
   await page.getByRole("img", { name: /^The card / }).waitFor();
 });

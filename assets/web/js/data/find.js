@@ -21,9 +21,7 @@ export const isFound = ({ search, sheet }, place) =>
   Boolean(search?.text && textAt(sheet, place).search(patternOf(search)) >= 0);
 
 // It is asked at every step of the selection.
-const known = remembered((/** @type {Search} */ _search) =>
-  remembered((/** @type {number[]} */ _rows) => /** @type {{places?: Place[]}} */ ({})),
-);
+const known = remembered(() => remembered(() => /** @type {{places?: Place[]}} */ ({})));
 
 /** In reading order. @param {State} state @returns {Place[]} */
 export function matches(state) {

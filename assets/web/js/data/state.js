@@ -69,8 +69,8 @@ export function opened(reading) {
   };
 }
 
-/** @param {Reading} reading @param {Sheet} sheet */
-const described = ({ rows: _rows, pairs: _pairs, ...about }, sheet) => ({
+/** @param {Reading} about @param {Sheet} sheet */
+const described = (about, sheet) => ({
   about,
   uses: new Map(about.uses.map((use, at) => [sheet.columns[at], use])),
   idle: new Set(about.idle?.map((at) => sheet.rows[at].id)),
