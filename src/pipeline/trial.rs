@@ -151,7 +151,7 @@ fn tried(
 }
 
 fn rows_of(item: &Item, sheet: &SheetName) -> Vec<u32> {
-    let is_turned = item.dataset().sheet().is_some_and(|sheet| sheet.is_transposed());
+    let is_turned = item.cell(0).map(|cell| cell.row) != item.cell(1).map(|cell| cell.row);
     let merged = (1..item.merged_rows()).filter_map(|row| {
         let lookup = Lookup { merged_row: Some(row), ..Lookup::default() };
         item.columns().find_map(|name| item.value(name, lookup).ok()??.cell)

@@ -132,7 +132,8 @@ impl Csv {
                 text.push_str(line.end.unwrap_or(self.line_end));
             }
         }
-        encode(&(text + &self.tail), self.encoding).ok_or_else(misread)
+        text.push_str(&self.tail);
+        encode(&text, self.encoding).ok_or_else(misread)
     }
 
     /// Fails if it was made from `bytes` with a loss, as when some of them are no letter in its encoding.

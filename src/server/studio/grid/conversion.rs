@@ -184,7 +184,7 @@ impl<'a> Transcript<'a> {
         let hidden: Vec<usize> = table.rows().filter(|row| row.is_hidden()).map(|row| row.number() as usize).collect();
         if self.skips_hidden && !hidden.is_empty() {
             if self.count.is_none() {
-                let mut names = (0..).map(|tries| "Copies".to_owned() + &"+".repeat(tries));
+                let mut names = (0..).map(|tries| format!("Copies{}", "+".repeat(tries)));
                 let name = header_of(table).and_then(|_| names.find(|name| matches!(table.column(name), Ok(None))));
                 cells.extend(header_of(table).map(|header| (header, width)).zip(name.clone()));
                 self.added_count = Some(name.unwrap_or_else(|| unnamed(width)));
