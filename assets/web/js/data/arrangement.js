@@ -31,18 +31,19 @@ export const rowsBelowHeader = (sheet) => sheet.rows.slice(indexOf(sheet, "rows"
 export const isArranged = ({ sort, search, unwanted }) => Boolean(sort || search || unwanted.size);
 
 /** @param {Sheet} sheet @param {Wishes} wishes @returns {Arrangement} */
-export function arrange(sheet, { sort, search, unwanted }) {
+export function arrange(sheet, { sort, search, unwanted: all }) {
+  const unwanted = new Map([...all].filter(([column]) => sheet.columns.includes(column)));
   const rows = rowsBelowHeader(sheet);
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const isShown = (/** @type {Row} */ { cells }) => {
-    const all = words.length
+    const whole = words.length
       ? sheet.columns
           .map((column) => cells[column])
           .join("\n")
           .toLowerCase()
       : "";
     const isWanted = [...unwanted].every(([column, texts]) => !texts.has(cells[column] ?? ""));
-    return isWanted && words.every((word) => all.includes(word));
+    return isWanted && words.every((word) => whole.includes(word));
   };
   const hidden = new Set(rows.filter((row) => !isShown(row)).map(({ id }) => id));
   if (!sort) return { sort, search, unwanted, hidden, ranks: new Map() };

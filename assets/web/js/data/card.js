@@ -5,6 +5,7 @@ import { lettersOf, numberOf } from "../lib/cells.js";
 import { fill, h, latest } from "../lib/dom.js";
 import { pieceImage } from "../lib/piece.js";
 import { base, viewUrl } from "../lib/project.js";
+import { inPageWords } from "../lib/wording.js";
 import { labelOf } from "./selection.js";
 import { indexOf } from "./sheet.js";
 
@@ -38,7 +39,7 @@ export function rowCard() {
       Object.assign(image, { src: preview.image, alt: `The card ${item.name}` });
       fill(element, image, h("a", { href: viewUrl("editor", { deck, item: item.id }) }, "Open in the editor"));
     } catch (error) {
-      fill(element, h("p", "note", `The card cannot be drawn. ${faultsOf(error)[0].message}`));
+      fill(element, h("p", "note", `The card cannot be drawn. ${inPageWords(faultsOf(error)[0]).message}`));
     }
   });
 

@@ -57,11 +57,7 @@ export function beginEdit(state, mode, text) {
     label: describe(state.sheet, active),
     mode,
   };
-  return {
-    ...select(state, active),
-    editing,
-    selection: { ...select(state, active).selection, home: state.selection.home },
-  };
+  return { ...state, editing, selection: { ...state.selection, corner: active, sight: { ...active } } };
 }
 
 /** @param {State} state @param {string} text @returns {State} */

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { button, dialog } from "../lib/ui.js";
+import { sentenceOf } from "../lib/wording.js";
 import { AS_IN_FILE } from "./arrangement.js";
 import { beginEdit } from "./cells.js";
 import { settleClashes } from "./dialogs.js";
@@ -13,12 +14,9 @@ import { discard, discardAll } from "./state.js";
 
 const MOST_SHOWN = 3;
 
-/** @param {import("../lib/types.js").Diagnostic} fault */
-const told = (fault) => [fault.message, fault.hint].filter(Boolean).join(" ");
-
 /** @param {Held} held */
 export function reasonFor({ why, fault }) {
-  if (fault && why === "refused") return told(fault);
+  if (fault && why === "refused") return sentenceOf([fault]);
   return why === "gone"
     ? "Somebody else has removed or replaced its row or column."
     : "Somebody else has changed this cell too.";
@@ -68,7 +66,7 @@ export function notices(store, retry) {
     drawn = key;
     const lead = queue.length ? "Your changes are not saved yet. " : "This sheet may be out of date. ";
     const reason =
-      failure?.code === "UNREACHABLE" ? `${failure.message} This page keeps trying.` : failure && told(failure);
+      failure?.code === "UNREACHABLE" ? `${failure.message} This page keeps trying.` : failure && sentenceOf([failure]);
     fill(
       element,
       failure &&

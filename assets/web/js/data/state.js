@@ -243,8 +243,7 @@ export function received(state, reading) {
   });
   const widths = new Map(state.widths);
   for (const column of sheet.columns) widths.set(column, widths.get(column) ?? fittingWidth(sheet, column));
-  const failure = state.queue.length ? state.failure : null;
-  const next = { ...state, ...described(reading, sheet), nextId, widths, failure };
+  const next = { ...state, ...described(reading, sheet), nextId, widths, failure: null };
   return replayed(next, sheet, [revived, ...state.queue], "checked");
 }
 

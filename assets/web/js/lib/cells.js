@@ -8,6 +8,8 @@ import { untilReached } from "./retry.js";
 
 /** @import { RowPage } from "./types.js" */
 
+/** @typedef {Pick<RowPage, "file" | "tab" | "source">} Origin */
+
 export const lettersOf = (/** @type {string} */ address) => address.replace(/\d+$/, "");
 export const numberOf = (/** @type {string} */ address) => address.replace(/^\D+/, "");
 
@@ -15,7 +17,7 @@ export const numberOf = (/** @type {string} */ address) => address.replace(/^\D+
 export const isTurned = ({ header, rows }) =>
   rows.length > 0 && numberOf(header[0].address) === numberOf(rows[0][0].address);
 
-/** The address that opens a Google Sheet at a cell. @param {RowPage} sheet @param {string} [cell] */
+/** The address that opens a Google Sheet at a cell. @param {Origin} sheet @param {string} [cell] */
 export function googleUrl({ source, tab }, cell) {
   if (!source) return null;
   const id = /^[\w-]{20,}$/.test(source)
@@ -27,7 +29,7 @@ export function googleUrl({ source, tab }, cell) {
   return `https://docs.google.com/spreadsheets/d/${id}/edit#${gid ? `gid=${gid}&` : ""}range=${encodeURIComponent(range)}`;
 }
 
-/** Says where to change a sheet that cannot be edited here. @param {RowPage} sheet */
+/** Says where to change a sheet that cannot be edited here. @param {Origin} sheet */
 export function editElsewhere(sheet) {
   const google = googleUrl(sheet);
   if (google)
@@ -52,7 +54,9 @@ export function editElsewhere(sheet) {
     "note",
     "To change this workbook, ",
     h("a", { href: fileUrl(sheet.file), download: true }, "download it"),
-    " and upload it again under Files.",
+    " and drop it here again, or make a CSV of its tab under ",
+    h("a", { href: viewUrl("data", { file: sheet.file, tab: sheet.tab }) }, "Data"),
+    ".",
   );
 }
 
@@ -65,7 +69,7 @@ export function editElsewhere(sheet) {
 /** @param {{file: string, hash: string | null, cell: string, text: string}} edit @returns {Promise<Saved & {hash?: string}>} */
 async function write(edit) {
   try {
-    const { hash, next_hash: next } = await call("POST", `${base}/cells`, { json: edit });
+    const { hash, next_hash: next } = await call("POST", `${base}/cells`, { json: { ...edit, checked: true } });
     return { text: edit.text, isStale: hash !== next, hash: next };
   } catch (error) {
     // If the cell is gone, there is nothing to choose.
@@ -109,27 +113,4 @@ export function saveCell(sheet, cell, text, onCutOff) {
     return saved;
   };
   return (writing = writing.then(save, save));
-}
-
-/**
- * Marks a cell's box for as long as its text could not be saved.
- * @template T @param {HTMLTextAreaElement} area @param {Promise<T>} saving @returns {Promise<T>}
- */
-export async function marking(area, saving) {
-  try {
-    const saved = await saving;
-    unmark(area);
-    return saved;
-  } catch (error) {
-    unmark(area);
-    area.ariaInvalid = "true";
-    area.after(h("span", "unsaved", "Not saved"));
-    throw error;
-  }
-}
-
-/** @param {HTMLTextAreaElement} area */
-export function unmark(area) {
-  area.ariaInvalid = null;
-  area.parentElement?.querySelector(".unsaved")?.remove();
 }
