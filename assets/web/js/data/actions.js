@@ -2,7 +2,7 @@
 
 import { googleUrl } from "../lib/cells.js";
 import { AS_IN_FILE, arrange, isArranged } from "./arrangement.js";
-import { beginEdit, clear, endEdit, fillDown } from "./cells.js";
+import { beginEdit, clear, copy, endEdit, fillDown, paste } from "./cells.js";
 import { confirmRemoval, chooseValues } from "./dialogs.js";
 import { NO_SEARCH } from "./find.js";
 import { add, canMove, chosen, duplicate, move, remove } from "./lines.js";
@@ -87,6 +87,15 @@ export function actionsOf(store, focus) {
     run((state) => rearranged(state, { unwanted }))();
   }
 
+  /** Outside HTTPS and localhost, or without leave, only the keys reach the clipboard. @param {() => Promise<void>} use */
+  const withClipboard = (use) => () =>
+    use().catch(() => store.update((state) => ({ ...state, note: "This browser copies and pastes only by keyboard." })));
+
+  async function pasteHere() {
+    const text = await navigator.clipboard.readText();
+    if (text) run((state) => paste(state, text))();
+  }
+
   function find() {
     store.update((state) => ({ ...endEdit(state), search: state.search ?? NO_SEARCH }));
     focus.search();
@@ -106,6 +115,8 @@ export function actionsOf(store, focus) {
     }),
     save: { label: "Save", run: run((state) => state), keys: ["Ctrl+S"], isEverywhere: true },
     find: { label: "Find and replace", run: find, keys: ["Ctrl+F", "Ctrl+H"], isEverywhere: true },
+    copy: { label: "Copy", run: withClipboard(async () => navigator.clipboard.writeText(copy(store.state))) },
+    paste: { label: "Paste", run: withClipboard(pasteHere), isEnabled: isEditable },
     clear: editing("Clear", clear, { keys: ["Delete"] }),
     fill: editing("Fill down", fillDown, { keys: ["Ctrl+D"] }),
 
@@ -146,15 +157,15 @@ export function actionsOf(store, focus) {
 export function menuOf(actions, state, axis) {
   const viewing = "ascending descending filter showAll";
   const editing = {
-    rows: ["rowAbove rowBelow duplicateRows", "up down", "removeRows"],
+    rows: ["copy paste", "rowAbove rowBelow duplicateRows", "up down", "removeRows"],
     columns: [viewing, "rename addColumn columnLeft columnRight duplicateColumns", "left right", "removeColumns"],
     cell: [
-      "edit fill clear",
+      "copy paste fill clear",
       "rowAbove rowBelow duplicateRows removeRows",
       "columnLeft columnRight removeColumns",
       viewing,
     ],
   };
-  const groups = isEditable(state) ? editing[axis ?? "cell"] : [viewing];
+  const groups = isEditable(state) ? editing[axis ?? "cell"] : ["copy", viewing];
   return groups.map((group) => group.split(" ").map((name) => actions[name]));
 }

@@ -140,6 +140,9 @@ export function cellBox(store, grid) {
     fill(bubble, reasonFor(held));
     const room = grid.element.scrollLeft + grid.element.clientWidth - at.left - at.width;
     const isBeside = room > 240;
+    // It is not to cover the cell that is typed in next, nor to stay in the way.
+    const rowsAway = Math.abs(spotOf(state, held)[0] - spotOf(state, state.selection.active)[0]);
+    bubble.hidden = held !== heldAt(state, state.selection.active) && !(isBeside && rowsAway === 1);
     const left = isBeside ? at.left + at.width + 6 : Math.max(grid.element.scrollLeft + 8, at.left + at.width - 280);
     Object.assign(bubble.style, { left: `${left}px`, top: `${at.top + (isBeside ? 0 : SIZE.row + 4)}px` });
     bubble.style.maxWidth = `${isBeside ? Math.min(room - 14, 380) : 280}px`;
