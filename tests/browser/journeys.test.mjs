@@ -9,7 +9,6 @@ import {
   GAME,
   SHEET,
   TEMPLATE,
-  cell,
   drag,
   front,
   onCard,
@@ -151,12 +150,11 @@ journey("after printing, two changed rows show before and after and make a PDF o
 
   await goTo(page, "Data");
   await typeInCell(page, "C2", "blue");
-  await cell(page, "C2").getByRole("textbox").waitFor({ state: "detached" });
   await typeInCell(page, "B4", "Bites.");
   await eventually(async () =>
     assert.equal(await studio.file("cards.csv"), SHEET.replace("red", "blue").replace("Swims", "Bites")),
   );
-  await cell(page, "B4").getByRole("textbox").waitFor({ state: "detached" });
+  await page.getByText("Saved", { exact: true }).waitFor();
   await goTo(page, "Print");
   await page.getByText("2 cards to print, 2 to take out.").waitFor();
   await page.getByRole("link", { name: "See before and after" }).click();

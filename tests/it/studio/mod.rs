@@ -6,6 +6,7 @@ mod decks;
 mod editions;
 mod edits;
 mod files;
+mod grid;
 mod history;
 mod imports;
 mod merging;
