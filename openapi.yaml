@@ -4049,6 +4049,9 @@ components:
           description: An address such as `D7`, in a row that the file has or in the one after its last.
         text:
           type: string
+        checked:
+          type: boolean
+          description: Refuses a text that would fail the render, with the error that it would give.
       additionalProperties: false
     CellWritten:
       allOf:
