@@ -5,7 +5,7 @@ import { guardLeaving, h } from "./dom.js";
 import { faultList } from "./faults.js";
 import { isSheet, isSpokenFor, place } from "./placing.js";
 import { base, fileUrl } from "./project.js";
-import { untilReached } from "./retry.js";
+import { persisting } from "./retry.js";
 import { dialog, select, toast } from "./ui.js";
 import { count } from "./words.js";
 
@@ -29,7 +29,7 @@ guardLeaving(() => uploading > 0);
 async function reached(task) {
   uploading += 1;
   try {
-    return await untilReached(task, ({ message }) => toast(`Not uploaded yet. ${message} Trying again…`, "error"));
+    return await persisting("Not uploaded yet.", task);
   } finally {
     uploading -= 1;
   }
@@ -144,7 +144,8 @@ export async function upload(picked) {
       if (!(await store(files, project))) return upload(picked);
       await report(files);
     }
-    if (sheets.length && (await store(sheets, await readProject()))) await report(sheets);
+    // The import step adds art through this module.
+    if (sheets.length) await (await import("../import/dialog.js")).importSheets(sheets);
   });
 }
 
