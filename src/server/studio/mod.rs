@@ -11,6 +11,7 @@ mod compare;
 mod decks;
 mod edit;
 mod events;
+mod grid;
 mod history;
 mod imports;
 mod inspect;
@@ -41,6 +42,7 @@ pub fn router() -> OpenApiRouter<App> {
         .route("/table/{campaign}", get(pages::show_table))
         .route("/assets/{version}/{*path}", get(assets::send_asset))
         .merge(imports::router())
+        .merge(grid::router())
         .route("/projects/{name}/decks", get(decks::list_decks))
         .route("/projects/{name}/decks/{deck}", delete(decks::remove_deck))
         .route("/projects/{name}/decks/{deck}/copy", post(decks::copy_deck))

@@ -50,7 +50,12 @@ async fn items(app: &TestApp) -> Vec<String> {
     let job = app.render_project("game", "outputs=items").await;
     let file = job["files"].as_array().unwrap().iter().find(|file| file["path"] == "items.json").unwrap();
     let items = app.get(file["url"].as_str().unwrap()).await.json();
-    items["items"].as_array().unwrap().iter().map(|item| format!("{} {}", item["id"].as_str().unwrap(), item["copies"])).collect()
+    items["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| format!("{} {}", item["id"].as_str().unwrap(), item["copies"]))
+        .collect()
 }
 
 fn refused_at(answer: &Value) -> Vec<Value> {
@@ -72,7 +77,11 @@ async fn rows_and_columns_move_with_their_own_bytes() {
             "Title\n\nName,Cost,Art,Rules\nFox\nOwl,2,, b\n\x1a",
         ),
         ("Name,Note,Rules\rFox,x,a\rOwl,y,b\r", json!({"rows": [0, 2], "columns": [0, 2]}), "Name,Rules\rOwl,b\r"),
-        ("Name,Rules\nFox,a\n```\n", json!({"rows": [0, 1, null], "cells": [[2, 1, "b"]]}), "Name,Rules\nFox,a\n,b\n```\n"),
+        (
+            "Name,Rules\nFox,a\n```\n",
+            json!({"rows": [0, 1, null], "cells": [[2, 1, "b"]]}),
+            "Name,Rules\nFox,a\n,b\n```\n",
+        ),
     ];
     for (before, parts, after) in cases {
         let app = game(TEMPLATE, before).await;
@@ -199,7 +208,8 @@ async fn every_template_follows_a_renamed_column_in_one_version() {
 #[tokio::test]
 async fn a_template_follows_the_letters_of_columns_and_the_numbers_of_rows() {
     let deck = |skipped: &str, name: &str, count: &str| {
-        let keys = format!(r#""HeaderRow": 0, "SkipRows": [{skipped}], "Key": "{{{{{name}}}}}", "Copies": "{{{{{count}}}}}""#);
+        let keys =
+            format!(r#""HeaderRow": 0, "SkipRows": [{skipped}], "Key": "{{{{{name}}}}}", "Copies": "{{{{{count}}}}}""#);
         format!(r#"{{"SheetFile": "cards.csv", {keys}}}"#)
     };
     let app = game(&deck("1, 3", "Column A", "Column B"), "Note,9\nFox,2\nOld,5\nOwl,3\n").await;
@@ -219,7 +229,9 @@ async fn a_template_follows_the_letters_of_columns_and_the_numbers_of_rows() {
 #[tokio::test]
 async fn a_template_follows_a_header_that_is_cleared_repeated_or_has_signs() {
     let app = game(&TEMPLATE.replace("Rules", "Text (2)"), "Name,Text,Text\nFox,a,b\n").await;
-    for (column, header, reference) in [(1, "Note", "Text"), (2, "Cost [gold]", "Cost gold"), (2, "", "Column C"), (2, "Rules", "Rules")] {
+    for (column, header, reference) in
+        [(1, "Note", "Text"), (2, "Cost [gold]", "Cost gold"), (2, "", "Column C"), (2, "Rules", "Rules")]
+    {
         assert_eq!(save(&app, json!({"cells": [[0, column, header]]})).await["outcome"], "saved", "{header}");
         assert_eq!(stored(&app, "cards.deck.json").await, TEMPLATE.replace("Rules", reference));
     }

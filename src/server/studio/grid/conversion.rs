@@ -62,7 +62,8 @@ pub async fn convert_tab(
             return Ok(Json(Conversion { path, notes: Vec::new() }));
         }
         let asked = request.clone();
-        let (conversion, rewritten) = app.jobs.ask(&files, &Options::default(), move |build| plan(build, &asked)).await??;
+        let (conversion, rewritten) =
+            app.jobs.ask(&files, &Options::default(), move |build| plan(build, &asked)).await??;
         if request.path.is_none() || commit(&app, &name, &files, rewritten).await? {
             return Ok(Json(conversion));
         }
@@ -89,7 +90,8 @@ fn plan(build: Build<'_>, request: &Request) -> Result<(Conversion, Rewritten), 
     let csv = SheetName { file: path.clone(), tab: None };
     let old = build.trial(sheet, &readers, |_| true);
     let new = after.trial(&csv, &after.readers(&csv)?, |_| true);
-    let mut notes = vec!["Formulas become the values that they show now. Colours and comments are not kept.".to_owned()];
+    let mut notes =
+        vec!["Formulas become the values that they show now. Colours and comments are not kept.".to_owned()];
     notes.extend(copy.notes);
     match (&old.cards, &new.cards) {
         (Some(before), Some(now)) => notes.extend(differences(before, now)?),

@@ -100,7 +100,8 @@ fn whole(build: Build<'_>, open: &OpenSheet) -> Result<WholeSheet, Diagnostics> 
         let used: HashSet<u32> = cards.into_iter().flat_map(|card| card.rows).collect();
         table.rows().map(|row| row.number()).filter(|row| !used.contains(row)).collect()
     });
-    let total = trial.faults.iter().filter(|fault| fault.code == Code::TotalRow).find_map(|fault| place_of(fault, table));
+    let total =
+        trial.faults.iter().filter(|fault| fault.code == Code::TotalRow).find_map(|fault| place_of(fault, table));
     let is_idle = |row: &Row<'_>| idle.as_ref().is_some_and(|idle| idle.contains(&row.number()));
     let skipped_total = table.rows().last().filter(|last| RowKind::Totals.fits(*last)).filter(is_idle);
     let total = total.map(|(row, _)| row).or(skipped_total.map(|row| row.number() as usize));

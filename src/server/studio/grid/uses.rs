@@ -59,7 +59,8 @@ pub fn named_columns(project: &Project, table: &Table, reader: &Reader) -> BTree
         }
     });
     // An SVG template's sheet is headed by the ids in its drawing.
-    if let Some(drawing) = template.svg_file.as_ref().filter(|_| reader.is_own).and_then(|path| project.read(path).ok()) {
+    if let Some(drawing) = template.svg_file.as_ref().filter(|_| reader.is_own).and_then(|path| project.read(path).ok())
+    {
         let drawing = String::from_utf8_lossy(&drawing);
         let is_drawn = |header: &&String| {
             let id = header.split(['[', '=', ' ']).next().unwrap_or_default();

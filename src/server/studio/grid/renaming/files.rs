@@ -15,7 +15,7 @@ use crate::base::project::{Project, extension};
 use crate::data::sheet::loose;
 use crate::design::template::{SHARED_FILE, Template, is_deck};
 use crate::pipeline::Build;
-use super::super::Rewritten;
+use crate::server::studio::grid::Rewritten;
 
 pub type Numbers = BTreeMap<u64, u64>;
 
@@ -43,7 +43,8 @@ impl<'a> Rewriter<'a> {
     /// Its own file, the shared one, and those that they name for components or constants.
     pub fn add<'t>(&mut self, template: &Template, is_own: bool, tables: impl Iterator<Item = &'t str>) {
         let tables: Vec<String> = tables.map(str::to_lowercase).collect();
-        let mut open = vec![(template.places.root.file.to_string(), String::new()), (SHARED_FILE.into(), String::new())];
+        let mut open =
+            vec![(template.places.root.file.to_string(), String::new()), (SHARED_FILE.into(), String::new())];
         let mut seen = BTreeSet::new();
         while let Some((name, from)) = open.pop() {
             let Some(path) = self.project.find(&name, &from).ok().flatten() else { continue };
@@ -105,7 +106,8 @@ impl<'a> Rewriter<'a> {
     fn in_rules(&self, rules: &Node<'_>, found: &mut Replacements) {
         objects(rules).for_each(|cells| self.in_keys(cells, found));
         let rules = rules.as_array().map_or(&[][..], |array| &array.elements);
-        let is_gone = |rule: &Node<'_>| number(rule).zip(self.numbers).is_some_and(|(row, all)| !all.contains_key(&row));
+        let is_gone =
+            |rule: &Node<'_>| number(rule).zip(self.numbers).is_some_and(|(row, all)| !all.contains_key(&row));
         let first_kept = rules.iter().position(|rule| !is_gone(rule)).unwrap_or(rules.len());
         for (at, rule) in rules.iter().enumerate() {
             if at < first_kept {

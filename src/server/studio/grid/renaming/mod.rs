@@ -44,7 +44,8 @@ impl Renaming {
         for &at in &renaming.places {
             let new = headers[at.1];
             if !new.is_empty() && headers.iter().filter(|other| is_same_name(other, new)).count() > 1 {
-                let fault = Diagnostic::new(Code::ColumnRepeated, format!("There is a column {} already.", quoted(new)));
+                let fault =
+                    Diagnostic::new(Code::ColumnRepeated, format!("There is a column {} already.", quoted(new)));
                 return Err(vec![Refusal::new(Some(at), fault.hint("Give this one another name."))].into());
             }
         }
@@ -134,7 +135,9 @@ impl Renaming {
             if kept.any(|(now, was)| was_found.contains(&was) && !is_found.contains(&now)) {
                 let hint = match old.template.svg_file {
                     Some(_) => "Its drawing has an object of that name. Rename the object first.",
-                    None => "Give it a name of letters, digits and spaces. A translation keeps its language at the end.",
+                    None => {
+                        "Give it a name of letters, digits and spaces. A translation keeps its language at the end."
+                    }
                 };
                 return refuse(format!("The deck {deck} uses this column, and would no longer find it."), hint);
             }
