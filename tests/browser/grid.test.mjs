@@ -29,6 +29,11 @@ async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
+/** Playwright would insert a tab, not press it. */
+async function typeCells(page, text) {
+  for (const part of text.split(/(\t)/)) await (part === "\t" ? press(page, "Tab") : page.keyboard.type(part));
+}
+
 async function choose(page, menu, item) {
   await button(page, menu).click();
   await page.getByRole("menuitem", { name: item, exact: true }).click();
@@ -47,7 +52,7 @@ journey(
   async (studio) => {
     const page = await openData(studio, {});
     await press(page, "ArrowRight");
-    await page.keyboard.type("Hides.\tblue\nHoots.\tred\n");
+    await typeCells(page, "Hides.\tblue\nHoots.\tred\n");
     await press(page, "F2", "Shift+Enter", "x", "Enter");
     const typed = `${HEADER}Fox,Hides.,blue,fox\nOwl,Hoots.,red,owl\nEel,"Swims.\nx",blue,eel\n`;
     await holds(studio, typed);
@@ -66,10 +71,12 @@ journey(
     await holds(studio, filled);
     await audit(page);
 
+    // A cell that has had quotes keeps them.
+    const undone = SHEET.replace("Swims.", '"Swims."');
     for (const [key, expected] of [
-      ["Control+z", SHEET],
+      ["Control+z", undone],
       ["Control+y", filled],
-      ["Control+z", SHEET],
+      ["Control+z", undone],
     ]) {
       await press(page, ...Array(9).fill(key));
       await holds(studio, expected);
@@ -86,7 +93,7 @@ journey(
     const page = await openData(studio, { "cards.csv": `${top}Total,,3\n` });
     for (const row of ["Bat\tx\t9", "Cat\tx\t1"]) {
       await button(page, "Add a row").click();
-      await page.keyboard.type(row);
+      await typeCells(page, row);
     }
     await page.getByRole("heading", { name: "cards.csv" }).click();
     await says(page, "Saved");
@@ -259,6 +266,28 @@ journey("two tabs keep each other's rows, and an open cell follows its card", as
     await shows(two, `B${to}`, text);
   }
   await holds(studio, HEADER + OWL + EEL + FOX.replace("Runs.", "Digs.") + added);
+});
+
+journey("a sheet with no header keeps its columns and the rows that it leaves out", async (studio) => {
+  const deck = COUNTED.replace("{{Name}}", "{{Column A}}").replace(
+    '"SheetFile"',
+    '"HeaderRow": 0, "SkipRows": [2], "SheetFile"',
+  );
+  const page = await openData(studio, {
+    "cards.deck.json": deck.replace("{{Rules}}", "{{Column B}}"),
+    "cards.csv": "Fox,Runs.\nOld,Sleeps.\n",
+  });
+  await page.getByTitle("This row makes no card").getByText("2").waitFor();
+  for (const name of ["Bat", "Cat"]) {
+    await cell(page, "A1").click();
+    await choose(page, "Rows", "Insert a row above");
+    await typeCells(page, `${name}\tFlies.\n`);
+  }
+  await choose(page, "Columns", "Move columns right");
+  await holds(studio, "Flies.,Cat\nFlies.,Bat\nRuns.,Fox\nSleeps.,Old\n");
+  await page.getByTitle("This row makes no card").getByText("4").waitFor();
+  assert.match(await studio.file("cards.deck.json"), /"SkipRows": \[4\].*Column B.*Column A/s);
+  await audit(page);
 });
 
 journey("a picture cell offers the project's art", async (studio) => {

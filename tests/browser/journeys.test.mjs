@@ -4,19 +4,7 @@ import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  BAND,
-  GAME,
-  SHEET,
-  TEMPLATE,
-  drag,
-  front,
-  onCard,
-  saved,
-  square,
-  stagedCard,
-  typeInCell,
-} from "./game.mjs";
+import { BAND, GAME, SHEET, TEMPLATE, drag, front, onCard, saved, square, stagedCard, typeInCell } from "./game.mjs";
 import {
   ROOT,
   audit,

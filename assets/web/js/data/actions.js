@@ -89,7 +89,9 @@ export function actionsOf(store, focus) {
 
   /** Outside HTTPS and localhost, or without leave, only the keys reach the clipboard. @param {() => Promise<void>} use */
   const withClipboard = (use) => () =>
-    use().catch(() => store.update((state) => ({ ...state, note: "This browser copies and pastes only by keyboard." })));
+    use().catch(() =>
+      store.update((state) => ({ ...state, note: "This browser copies and pastes only by keyboard." })),
+    );
 
   async function pasteHere() {
     const text = await navigator.clipboard.readText();
