@@ -59,7 +59,8 @@ journey("a warning leads to its cell, and mending that changes the card", async 
   assert.ok(await editing.evaluate((area) => area === document.activeElement));
   await audit(page);
   await editing.fill("owl");
-  await page.keyboard.press("Enter");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Shift+Tab");
   await showsColor(page.getByRole("img", { name: "The card Owl" }), [0.1, 0.3], "green");
   await page.getByText("Up to date").waitFor();
   assert.equal(await studio.file("cards.csv"), SHEET);

@@ -229,8 +229,8 @@ journey(
   async (studio) => {
     await studio.store(GAME);
     const page = await studio.open("/studio/game/data");
-    await page.route("**/sheet", (route) => route.fulfill({ status: 502 }));
     await page.locator('[data-cell="C2"]').click();
+    await page.route("**/sheet", (route) => route.fulfill({ status: 502 }));
     await page.keyboard.type("green\n");
     await page.locator('[data-cell="C2"][aria-description="Not saved"]').waitFor();
     await audit(page);

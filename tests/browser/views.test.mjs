@@ -196,6 +196,7 @@ journey("a pasted Google link makes a project whose cells link out", async (stud
   const page = await studio.open("/");
   await labelled(page, "Link to a Google Sheet").fill(link);
   await page.keyboard.press("Enter");
+  await button(page, "Make the deck").click();
   await front(page, "Fox").waitFor();
   await goTo(page, "Data");
   await cell(page, "B2").click();
