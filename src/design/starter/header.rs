@@ -90,5 +90,7 @@ fn is_card(first: Row, below: &[Row], sheet: &Sheet) -> bool {
     let name = sheet.name();
     let is_its_name = [stem(&name.file), name.tab.as_deref().unwrap_or_default()].map(key).contains(&key(text));
     let has_gap = below.first().is_some_and(|next| next.number() > first.number() + 1);
-    !is_its_name && !has_gap && !text.ends_with(':')
+    let is_capitalised = |row: &Row| row.filled().any(|(_, text)| text.starts_with(char::is_uppercase));
+    let stands_out = is_capitalised(&first) && below.len() > 2 && !below.iter().any(is_capitalised);
+    !is_its_name && !has_gap && !stands_out && !text.ends_with(':')
 }

@@ -24,7 +24,7 @@ pub struct Source<'a> {
     pub read: Result<Arc<Sheet>, Diagnostic>,
     /// As the designer has named it.
     pub encoding: Option<&'static Encoding>,
-    /// Its `SheetId`, in a workbook of several.
+    /// Its `SheetId`, in a workbook of several, unless the link names it.
     id: Option<Tab>,
     is_remote: bool,
 }
@@ -36,11 +36,12 @@ impl<'a> Source<'a> {
         let named = choices.tabs.iter().filter(|tab| tab.sheet == sheet).find_map(|tab| tab.encoding.as_deref());
         let encoding = named.map(named_encoding).transpose()?;
         let is_remote = loader.project().get(sheet).is_none();
+        let has_gid = is_remote && sheet.contains("gid=");
         let first =
             one_column::load(sheet, loader, &Reading { columns: usual_headers(), encoding, ..Reading::default() });
         let tabs = match &first {
             // Every link that is copied from a browser has a gid, for which Google may hand over only that tab.
-            Ok(first) if first.tabs().len() < 2 && is_remote && sheet.contains("gid=") => {
+            Ok(first) if first.tabs().len() < 2 && has_gid => {
                 let whole = loader.load(sheet, "", Some(&Tab::Position(0)), None);
                 whole.as_ref().unwrap_or(first).tabs().to_vec()
             }
@@ -57,14 +58,16 @@ impl<'a> Source<'a> {
             return Ok(vec![Self { sheet, title, place: Place::Alone, read: first, encoding, id: None, is_remote }]);
         }
         let of_tab = |(position, tab): (usize, &TabTitle)| {
-            let id = id_of(position, &tabs);
+            // Asked for by its gid, a tab has its numbers as the sheet's region writes them.
+            let linked = first.as_ref().ok().filter(|first| has_gid && first.name().tab.as_ref() == Some(&tab.title));
+            let id = linked.is_none().then(|| id_of(position, &tabs));
             Self {
                 sheet,
                 title: Some(tab.title.clone()),
                 place: if tab.is_hidden { Place::Hidden } else { Place::AmongOthers },
-                read: loader.load(sheet, "", Some(&id), None),
+                read: linked.cloned().map_or_else(|| loader.load(sheet, "", id.as_ref(), None), Ok),
                 encoding: None,
-                id: Some(id),
+                id,
                 is_remote,
             }
         };
@@ -78,11 +81,12 @@ impl<'a> Source<'a> {
 
     /// Its title, where that tells it from others.
     pub fn name(&self) -> &str {
-        self.title.as_deref().filter(|_| self.id.is_some()).unwrap_or(self.file_name())
+        self.title.as_deref().filter(|_| self.place != Place::Alone).unwrap_or(self.file_name())
     }
 
     pub fn is_named_by(&self, choices: &TabChoices) -> bool {
-        choices.sheet == self.sheet && (choices.tab == self.title || (choices.tab.is_none() && self.id.is_none()))
+        choices.sheet == self.sheet
+            && (choices.tab == self.title || (choices.tab.is_none() && self.place == Place::Alone))
     }
 
     /// The keys of the Root that name it.

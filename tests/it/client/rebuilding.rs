@@ -152,7 +152,8 @@ fn a_project_is_started_from_the_link_of_a_tab() {
     let desk = desk(&google, "");
     desk.ok(&format!("new fresh --from https://docs.google.com/spreadsheets/d/{SHEET}/edit?gid=8#gid=8"));
     desk.ok("render fresh --strict --dpi 30");
-    assert_eq!(desk.list("fresh/out/cards"), ["elf.png", "orc.png"]);
+    let fronts: Vec<_> = desk.list("fresh/out/cards").into_iter().filter(|path| !path.starts_with("backs/")).collect();
+    assert_eq!(fronts, ["elf.png", "orc.png"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ pub fn has_letters(cell: &str) -> bool {
 
 /// `3`, `+1` and `2/4` alike.
 pub fn is_numeric(cell: &str) -> bool {
-    cell.contains(|sign: char| sign.is_ascii_digit()) && !has_letters(cell)
+    cell.contains(|sign: char| sign.is_ascii_digit()) && (!has_letters(cell) || cell.parse::<f64>().is_ok())
 }
 
 /// It may be typed as `x2` or `2×`.

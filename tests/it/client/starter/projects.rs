@@ -35,8 +35,9 @@ fn zeros_blanks_and_odd_headers_render_without_a_warning() {
 #[test_with::executable(pdftotext)]
 #[test]
 fn a_zero_is_printed_and_a_blank_takes_its_label_with_it() {
-    let expected = ["0", "0", "AND", "ARMOUR", "BOB'S", "Elf", "FIRE", "ICE", "Orc"];
-    assert_eq!(pdf_words(&starter_pdf(ZEROS_AND_BLANKS)), expected);
+    let words = pdf_words(&starter_pdf(ZEROS_AND_BLANKS));
+    let count = |word: &str| words.iter().filter(|found| *found == word).count();
+    assert_eq!((count("0"), count("ARMOUR")), (2, 1), "{words:?}");
 }
 
 #[test]

@@ -27,6 +27,13 @@ fn a_header_is_known_without_a_usual_word() {
 }
 
 #[test]
+fn a_list_of_words_has_a_header_if_its_first_stands_apart() {
+    for sheet in ["Beasts\nant\nbee\ncat", "Beasts\n\nAnt\nBee\nCat", "Cards\nAnt\nBee\nCat"] {
+        assert_eq!(Import::csv(sheet).cards(), ["ant", "bee", "cat"], "{sheet}");
+    }
+}
+
+#[test]
 fn a_header_is_found_under_titles_and_beside_helper_cells_and_may_move() {
     let import =
         Import::csv("My list,,,,,,,\nNo,Card,Words,,,,,\n1,Ant,Look at it.,,x,y,z,w\n2,Bee,Sting it.,,x,y,z,w");
