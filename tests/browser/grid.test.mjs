@@ -290,6 +290,34 @@ journey("a sheet with no header keeps its columns and the rows that it leaves ou
   await audit(page);
 });
 
+journey("cells are opened by finger or mouse, and a dragged range is cut and pasted", async (studio) => {
+  const page = await openData(studio, {});
+  for (const address of ["B3", "B2"]) {
+    if (studio.device === "phone")
+      await cell(page, address)
+        .tap()
+        .then(() => cell(page, address).tap());
+    else await cell(page, address).dblclick();
+    await labelled(page, `Cell ${address}`).waitFor();
+    await page.keyboard.type("!\n");
+  }
+  for (const [from, to, target] of [
+    ["A2", "B3", "A5"],
+    ["A5", "B6", "A2"],
+  ]) {
+    await cell(page, from).dragTo(cell(page, to));
+    await press(page, "Control+x");
+    await shows(page, to, "");
+    await cell(page, target).click();
+    await press(page, "Control+v");
+  }
+  await says(page, "Saved");
+  assert.equal(
+    (await studio.file("cards.csv")).replace(/^,*\n/gm, ""),
+    SHEET.replace("Runs.", "Runs.!").replace("Watches.", "Watches.!"),
+  );
+});
+
 journey("a picture cell offers the project's art", async (studio) => {
   const template = COUNTED.replace(
     "// The band.",
