@@ -183,3 +183,29 @@ journey(
   },
   { refusals: [422] },
 );
+
+journey("every kind of shape, code, table and card that can be added is drawn with no fault", async (studio) => {
+  const sides = { SizeMM: [60, 80], OutputDPI: 60 };
+  await studio.store({ "cards.deck.json": JSON.stringify(sides) });
+  const page = await studio.open("/studio/game/editor");
+  const add = async (kind) => {
+    await button(page, "Add").click();
+    await button(page.getByRole("dialog"), kind).click();
+    await button(page.getByRole("dialog"), "Add").click();
+  };
+  await add("Card");
+  await page.getByText("A card cannot show itself.").waitFor();
+  await button(page, "Cancel").click();
+  await studio.fetch("PUT", "/projects/game/files/tokens.deck.json", JSON.stringify({ ...sides, Background: "red" }));
+  await labelled(page, "Deck").waitFor();
+  for (const kind of ["Path", "QR", "Table", "Card"]) {
+    await add(kind);
+    await page.getByRole("heading", { name: kind, exact: true }).waitFor();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await button(page, "Save").click();
+    await templateHas(studio, new RegExp(`"Type": "${kind}"`));
+    assert.deepEqual((await studio.call("POST", "/projects/game/check")).diagnostics, []);
+    if (kind === "Card") await showsColor(stagedCard(page), [0.5, 0.5], "red");
+    await button(page, "Undo").click();
+  }
+});

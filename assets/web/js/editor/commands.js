@@ -1,7 +1,8 @@
 // The changes that gestures and buttons make to the template.
 
-import { join, parentOf, valueAt } from "../lib/pointer.js";
-import { childrenAt, isObject, newElement, sideAt } from "./elements.js";
+import { Problem } from "../lib/api.js";
+import { join, member, parentOf, valueAt } from "../lib/pointer.js";
+import { childrenAt, faceToShow, isObject, newElement, sideAt } from "./elements.js";
 import { placement } from "./geometry.js";
 
 /** @import { Box, Placed } from "../lib/types.js" */
@@ -24,9 +25,13 @@ export async function add(editor, type, source) {
   const top = editor.top(file);
   const list = childrenAt(top, sideAt(top, editor.subject.side));
   const index = valueAt(top, list)?.length ?? 0;
-  await editor.draft.edit(file, [
-    { op: "set", pointer: join(list, "-"), value: newElement(type, source, ...editor.state.cardSize) },
-  ]);
+  const shown = type === "Card" ? faceToShow(editor.state, Boolean(member(top, "Back"))) : {};
+  if (!shown) {
+    const message = "A card cannot show itself. Add a back or another deck first.";
+    throw new Problem(422, [{ severity: "error", code: "REFERENCE_CYCLE", message }]);
+  }
+  const value = { ...newElement(type, source, ...editor.state.cardSize), ...shown };
+  await editor.draft.edit(file, [{ op: "set", pointer: join(list, "-"), value }]);
   await editor.select({ file, pointer: join(list, index) });
 }
 

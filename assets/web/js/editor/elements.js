@@ -71,7 +71,7 @@ export function elementAround(top, pointer) {
   return at;
 }
 
-export const KINDS = ["Text", "Image", "Rectangle", "Circle", "Line", "Polygon", "Path", "QR"];
+export const KINDS = ["Text", "Image", "Rectangle", "Circle", "Line", "Polygon", "Path", "QR", "Table", "Card"];
 
 /** A new element in the middle of a card of this size. @param {string} type @param {string} source @param {number} width @param {number} height */
 export function newElement(type, source, width, height) {
@@ -97,6 +97,20 @@ export function newElement(type, source, width, height) {
     Polygon: { ...box(short / 4, short / 4), Sides: 6, FillColor: color },
     Path: { Source: "M0 0H20V12Q20 20 10 24Q0 20 0 12Z", ...box(short / 4, short / 4), FillColor: color },
     QR: { Source: "https://example.com", ...box(short / 3, short / 3) },
+    Table: { Source: "Roll | Effect\n1–3 | Miss\n4–6 | Hit", ...box(width * 0.8, height / 4), FontSize: 8 },
+    Card: box(width / 3, height / 3),
   };
   return { Type: type, ...looks[type] };
+}
+
+/**
+ * What a new Card element shows: another deck, else the other side of this one. Null if it could only show itself.
+ * @param {Pick<import("./state.js").State, "decks" | "deck" | "face">} state
+ * @param {boolean} hasBack
+ */
+export function faceToShow({ decks, deck, face }, hasBack) {
+  const other = decks.find(({ name }) => name !== deck.name);
+  if (other) return { Deck: other.name };
+  if (face.side === "back") return { Side: "Front" };
+  return hasBack ? { Side: "Back" } : null;
 }
