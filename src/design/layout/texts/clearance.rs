@@ -4,7 +4,6 @@
 //! the steps of painting, but only note where they lie. A text that is as high as its lines may then need more of them,
 //! which moves other blocks, and so the survey is repeated until none does.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Rect, Shape as _, Vec2};
@@ -15,7 +14,7 @@ use crate::design::layout::block::{Block, BlockContent};
 use crate::design::layout::paint::Setting;
 use crate::design::layout::scope::Scope;
 use crate::design::layout::shapes::rectangle;
-use crate::design::template::choices::Kind;
+use crate::design::template::choices::{Kind, Mode};
 use crate::design::template::properties as props;
 use crate::design::template::values::{Length, Sides};
 use crate::design::text::{Contour, Side};
@@ -35,10 +34,19 @@ struct Shape {
     distance_mm: f64,
 }
 
+/// An element's `KeepClear`.
+#[derive(Clone, Copy)]
+struct Claim {
+    /// The element's place in the order of painting.
+    owner: usize,
+    distance_mm: f64,
+    /// The cells of a fan are meant to cover each other, so what is in one holds only there.
+    fan_cell: Option<usize>,
+}
+
 struct Obstacle {
     shape: Shape,
-    /// The texts of the element itself, which do not avoid it. Those after them are painted over it.
-    own_texts: Range<usize>,
+    claim: Claim,
 }
 
 struct Clip {
@@ -47,27 +55,34 @@ struct Clip {
     is_panel: bool,
 }
 
+/// What the blocks around a block mean for it.
+#[derive(Clone, Default)]
+struct Within {
+    clips: Vec<Arc<Clip>>,
+    /// Those with `KeepClear`, which their own texts do not avoid.
+    owners: Vec<usize>,
+    /// That of a group that has no shape but those of its children.
+    handed_down: Option<Claim>,
+    fan_cell: Option<usize>,
+    is_fan: bool,
+}
+
 /// Where a text lies.
 pub struct Spot {
-    /// Its place among the texts, in the order of painting.
+    /// Its place in the order of painting.
     order: usize,
     frame: Rect,
     to_face: Affine,
-    clips: Vec<Arc<Clip>>,
-    /// Its own margin and padding, which it also keeps from those.
+    within: Within,
+    /// Its own margin and padding, which it also keeps from the shapes that clip it.
     inset_mm: f64,
-    /// How far other texts stay from its letters.
-    keeps_clear_mm: Option<f64>,
 }
 
 #[derive(Default)]
 pub struct Survey {
     obstacles: Vec<Obstacle>,
-    /// Of the blocks around the one that is being surveyed.
-    clips: Vec<Arc<Clip>>,
-    /// The distance of a group around it that has no shape but those of its children.
-    handed_down_mm: Option<f64>,
-    texts: usize,
+    within: Within,
+    blocks: usize,
 }
 
 impl Pass<'_> {
@@ -89,7 +104,7 @@ impl Pass<'_> {
             collect_texts(top, &mut texts);
 
             // A text that keeps others clear is set before them.
-            texts.sort_by_key(|text| text.spot.as_ref().is_none_or(|spot| spot.keeps_clear_mm.is_none()));
+            texts.sort_by_key(|text| text.spot.as_ref().is_none_or(|spot| spot.within.handed_down.is_none()));
             let mut has_grown = false;
             for text in texts {
                 let Some(spot) = text.spot.take() else { continue };
@@ -113,43 +128,38 @@ impl Pass<'_> {
     pub(in crate::design::layout) fn survey(&mut self, block: &mut Block, area: Rect, setting: Setting) {
         let Some(survey) = &mut self.survey else { return };
         let to_face = setting.transform;
-        let first_text = survey.texts;
-        let outer_clips = survey.clips.len();
-        let outer_mm = survey.handed_down_mm;
-        let own_mm = block.effects.keep_clear.map(|distance| distance.mm(area.width()) * scale_of(to_face));
-        let distance_mm = own_mm.or(outer_mm);
-        let has_shape = has_own_shape(block);
+        let order = survey.blocks;
+        survey.blocks += 1;
+        let outer = survey.within.clone();
+        let within = &mut survey.within;
+        if within.is_fan && block.is_in_flow() {
+            within.fan_cell = Some(order);
+        }
+        within.is_fan = block.flow.mode == Mode::Fan;
+
+        if let Some(distance) = block.effects.keep_clear {
+            let distance_mm = distance.mm(area.width()) * scale_of(to_face);
+            within.handed_down = Some(Claim { owner: order, distance_mm, fan_cell: within.fan_cell });
+            within.owners.push(order);
+        }
+        if let Some(claim) = within.handed_down.take_if(|_| has_own_shape(block)) {
+            survey
+                .obstacles
+                .push(Obstacle { shape: Shape::new(to_face * block.outline(area), claim.distance_mm), claim });
+        }
 
         let frame = block.inner(area);
         let inset_mm = (least(block.placement.margin, area) + least(block.flow.padding, area)) * scale_of(to_face);
         if let BlockContent::Text(text) = &mut block.content {
-            let keeps_clear_mm = distance_mm.filter(|_| !has_shape);
-            let clips = survey.clips.clone();
-            text.spot = Some(Box::new(Spot { order: first_text, frame, to_face, clips, inset_mm, keeps_clear_mm }));
-            survey.texts += 1;
+            text.spot = Some(Box::new(Spot { order, frame, to_face, within: within.clone(), inset_mm }));
         }
         if block.effects.clip {
-            survey.clips.extend(clip_of(block, area, to_face).map(Arc::new));
+            within.clips.extend(clip_of(block, area, to_face).map(Arc::new));
         }
-        survey.handed_down_mm = distance_mm.filter(|_| !has_shape);
 
-        let first_obstacle = survey.obstacles.len();
         self.paint_children(block, area, setting, &mut Vec::new());
-
-        let Some(survey) = &mut self.survey else { return };
-        survey.clips.truncate(outer_clips);
-        survey.handed_down_mm = outer_mm;
-        let own_texts = first_text..survey.texts;
-        match distance_mm {
-            Some(distance_mm) if has_shape => {
-                survey
-                    .obstacles
-                    .push(Obstacle { shape: Shape::new(to_face * block.outline(area), distance_mm), own_texts });
-            }
-            Some(_) => {
-                survey.obstacles[first_obstacle..].iter_mut().for_each(|part| part.own_texts = own_texts.clone())
-            }
-            None => {}
+        if let Some(survey) = &mut self.survey {
+            survey.within = outer;
         }
     }
 }
@@ -181,14 +191,15 @@ impl Spot {
         let contour = |shape: &Shape, side: Side, distance_mm: f64| {
             Contour::new(shape.path.iter().map(|element| from_face * element), side, distance_mm / scale)
         };
-        let is_in_the_way = |Obstacle { shape, own_texts }: &&Obstacle| {
-            let is_label = || self.order >= own_texts.end && shape.holds(on_face);
+        let is_in_the_way = |Obstacle { shape, claim }: &&Obstacle| {
+            let is_label = || self.order > claim.owner && shape.holds(on_face);
             shape.bounds.inflate(shape.distance_mm, shape.distance_mm).overlaps(on_face)
-                && !own_texts.contains(&self.order)
+                && !self.within.owners.contains(&claim.owner)
+                && claim.fan_cell.is_none_or(|cell| self.within.fan_cell == Some(cell))
                 && !is_label()
         };
         let avoided = obstacles.iter().filter(is_in_the_way).map(|obstacle| &obstacle.shape);
-        let followed = self.clips.iter().filter(|clip| !clip.is_panel || clip.shape.surrounds(on_face));
+        let followed = self.within.clips.iter().filter(|clip| !clip.is_panel || clip.shape.surrounds(on_face));
         let outside = avoided.map(|shape| contour(shape, Side::Outside, shape.distance_mm));
         let inside = followed.map(|clip| contour(&clip.shape, Side::Inside, clip.shape.distance_mm + self.inset_mm));
         outside.chain(inside).collect()
@@ -212,7 +223,7 @@ impl TextContent {
 
     /// The boxes around its words and icons, if other texts keep clear of them.
     fn as_obstacle(&mut self, spot: &Spot) -> Option<Obstacle> {
-        let distance_mm = spot.keeps_clear_mm?;
+        let claim = spot.within.handed_down?;
         let size_pt = self.shaped.fit(spot.frame.size(), self.most_pt()).size_pt;
         let mut path = BezPath::new();
         visit(&self.shaped.draw(spot.frame, size_pt, None).nodes, spot.to_face, &mut |node, to_face| {
@@ -220,8 +231,7 @@ impl TextContent {
             let ink = node.bounds().map(|ink| to_face * rectangle(ink)).unwrap_or_default();
             path.extend(if to_face.determinant() < 0.0 { ink.reverse_subpaths() } else { ink });
         });
-        let own_texts = spot.order..spot.order + 1;
-        (!path.is_empty()).then(|| Obstacle { shape: Shape::new(path, distance_mm), own_texts })
+        (!path.is_empty()).then(|| Obstacle { shape: Shape::new(path, claim.distance_mm), claim })
     }
 }
 

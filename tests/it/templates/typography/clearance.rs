@@ -148,3 +148,21 @@ fn a_fit_group_shares_the_size_that_an_obstacle_leaves() {
     let project = with_sheet(card(&[grouped.clone(), obstacle(json!({"Condition": "{{Box}}"}))]), "Box\nno\nyes");
     assert_eq!(preview_of(&project, 1).elements[0].font_size, Some(size_pt(&[grouped, obstacle(json!({}))])));
 }
+
+#[test]
+fn the_texts_of_a_list_that_keeps_clear_do_not_avoid_each_other() {
+    let list = |distance: Value| json!({"Type": "List", "Source": "Swift, Deep, Old", "KeepClear": distance, "Children": [{"Type": "Text", "Source": "{{ListValue}}"}]});
+    assert!(image(&[list(json!(3))]) == image(&[list(json!(""))]));
+}
+
+#[test]
+fn the_cells_of_a_fan_do_not_move_each_other_s_texts() {
+    // The box lies below the text of its own cell, but over that of the next.
+    let fan = |distance: Value| {
+        let corner = json!({"Anchor": "Bottom", "Width": 20, "Height": 18, "KeepClear": distance});
+        let words = json!({"Type": "Text", "Source": "Draw two cards, then put one back", "FontSize": 6, "Height": 8});
+        let cell = json!({"Width": 20, "Height": 26, "Background": "white", "Children": [words, corner]});
+        json!({"Mode": "Fan", "Children": vec![cell; 5]})
+    };
+    assert!(image(&[fan(json!(0))]) == image(&[fan(json!(""))]));
+}
