@@ -35,9 +35,10 @@ fn index(value: &str) -> Option<&'static str> {
     RANKS.iter().find(|(word, _)| word.eq_ignore_ascii_case(value)).map(|(_, index)| *index)
 }
 
-/// Whether each cell fits in a corner.
+/// Whether each cell fits in a corner, and none is a short name such as `Orc`.
 pub fn has_ranks(column: &Column) -> bool {
-    column.cells.iter().all(|cell| cell.chars().count() <= 3 || index(cell).is_some())
+    let is_index = |cell: &str| cell.chars().count() <= 3 && cell.matches(char::is_alphabetic).count() <= 1;
+    column.cells.iter().all(|cell| is_index(cell) || index(cell).is_some())
 }
 
 /// The cases that shorten ranks for the corners, if any is a word.

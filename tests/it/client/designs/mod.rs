@@ -70,6 +70,7 @@ fn the_first_guess_follows_the_columns() {
         ("party", "Question,Category\nWho here would be the first to get lost in a shop?,Friends".to_owned()),
         ("playing", "Rank,Suit\nAce,Hearts\n2,Hearts\nKing,Spades\n10,Clubs".to_owned()),
         ("spell", format!("Name,Level,Text\nBlink,1,\"{long}\"")),
+        ("trading", "Name,Cost\nOrc,1\nElf,2".to_owned()),
         ("images", "Count,Image\n2,one.png\n3,two.png".to_owned()),
         ("trading", "Name,Art,Cost,Rules\nOwl,owl.png,1,Look at the top card.".to_owned()),
     ];
