@@ -4,20 +4,7 @@ import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  BAND,
-  GAME,
-  SHEET,
-  TEMPLATE,
-  cell,
-  drag,
-  front,
-  onCard,
-  saved,
-  square,
-  stagedCard,
-  typeInCell,
-} from "./game.mjs";
+import { BAND, GAME, SHEET, TEMPLATE, drag, front, onCard, saved, square, stagedCard, typeInCell } from "./game.mjs";
 import {
   ROOT,
   audit,
@@ -72,7 +59,8 @@ journey("a warning leads to its cell, and mending that changes the card", async 
   assert.ok(await editing.evaluate((area) => area === document.activeElement));
   await audit(page);
   await editing.fill("owl");
-  await page.keyboard.press("Enter");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Shift+Tab");
   await showsColor(page.getByRole("img", { name: "The card Owl" }), [0.1, 0.3], "green");
   await page.getByText("Up to date").waitFor();
   assert.equal(await studio.file("cards.csv"), SHEET);
@@ -151,12 +139,11 @@ journey("after printing, two changed rows show before and after and make a PDF o
 
   await goTo(page, "Data");
   await typeInCell(page, "C2", "blue");
-  await cell(page, "C2").getByRole("textbox").waitFor({ state: "detached" });
   await typeInCell(page, "B4", "Bites.");
   await eventually(async () =>
     assert.equal(await studio.file("cards.csv"), SHEET.replace("red", "blue").replace("Swims", "Bites")),
   );
-  await cell(page, "B4").getByRole("textbox").waitFor({ state: "detached" });
+  await page.getByText("Saved", { exact: true }).waitFor();
   await goTo(page, "Print");
   await page.getByText("2 cards to print, 2 to take out.").waitFor();
   await page.getByRole("link", { name: "See before and after" }).click();
