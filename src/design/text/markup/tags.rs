@@ -169,8 +169,8 @@ fn icon<'a>(rest: &'a str, in_word: bool, icons: &mut dyn Icons) -> Read<'a> {
     let after = rest[1..].trim_start_matches(in_name);
     let name = &rest[1..rest.len() - after.len()];
     // `10:30:00` is a time, even beside `30.png`.
-    let is_time =
-        name.bytes().all(|byte| byte.is_ascii_digit()) && after.trim_start_matches(':').starts_with(char::is_numeric);
+    let is_time = name.bytes().all(|byte| byte.is_ascii_digit())
+        && after.strip_prefix(':').is_some_and(|next| next.starts_with(char::is_numeric));
     if !after.starts_with(':') || name.is_empty() || name.trim() != name || is_time {
         return Ok(None);
     }
