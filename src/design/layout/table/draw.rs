@@ -78,7 +78,9 @@ impl Pass<'_> {
 
         // What is true of one cell is mostly true of all, so each kind of warning is given once.
         let earlier = std::mem::take(&mut self.resolver.diagnostics);
-        if !grid.fits(area.size()) {
+        let other_lines = self.lines.len();
+        let overflows = !grid.fits(area.size());
+        if overflows {
             let warning =
                 Diagnostic::new(Code::TextOverflow, format!("A table does not fit its box, even at {size_pt} pt."));
             self.report(table.origin.locate(warning.hint("Shorten it, enlarge the box, or lower MinFontSize.")));
@@ -89,6 +91,10 @@ impl Pass<'_> {
                 let cell = Rect::new(x[0], y[0], x[1], y[1]) - grid.padding;
                 size_pt = size_pt.min(self.paint_text(text, cell, setting, out));
             }
+        }
+        // As with a text that overflows, what it then runs into goes without saying.
+        if overflows {
+            self.lines.truncate(other_lines);
         }
         let mut codes = HashSet::new();
         let found = std::mem::replace(&mut self.resolver.diagnostics, earlier);

@@ -47,7 +47,7 @@ impl Track {
         let mut all = Vec::with_capacity(order.count);
         for side in 0..4 {
             let from = self.corner(side);
-            let along = if from.x == self.corner(side + 1).x { Axis::Y } else { Axis::X };
+            let along = self.axis(side);
             let left = order.count - all.len();
             let count = if side == 3 && left + 1 == steps[along] { left } else { steps[along] };
             let gap = match fixed {
@@ -72,7 +72,12 @@ impl Track {
                 let size = fixed.unwrap_or(Size::new(1.0, 1.0));
                 let fitting = Axes::from_fn(|axis| axis.of(order.room) / self.length(size, axis));
                 let columns = (both + 2) as f64 * fitting.x / (fitting.x + fitting.y);
-                (columns.round() as usize).saturating_sub(1).clamp(1, both - 1)
+                // The side that is one short must keep a cell between its corners, or the track would have a gap.
+                let mut least = Axes::splat(1);
+                if !order.count.is_multiple_of(2) && both > 3 {
+                    least[self.axis(3)] = 3;
+                }
+                (columns.round() as usize).saturating_sub(1).clamp(least.x, both - least.y)
             }
         };
         Axes::new(across, both.saturating_sub(across).max(1))
@@ -81,6 +86,11 @@ impl Track {
     /// How much of a side along `axis` a cell of this size takes.
     fn length(self, size: Size, axis: Axis) -> f64 {
         if self.facing == Facing::Up { axis.of(size) } else { size.width }
+    }
+
+    /// Along which a side runs, counted from 0.
+    fn axis(self, side: usize) -> Axis {
+        if self.corner(side).x == self.corner(side + 1).x { Axis::Y } else { Axis::X }
     }
 
     /// The corner that is reached after this many sides.
