@@ -37,6 +37,14 @@ fn a_fault_in_a_template_is_shown_on_its_line() {
 }
 
 #[test]
+fn one_template_finds_the_deck_that_its_card_shows() {
+    let lid = r#"{"Children": [{"Type": "Card", "Deck": "heroes", "Id": "foxx"}]}"#;
+    let heroes = r#"{"Rows": [{"$id": "fox"}]}"#;
+    let desk = Desk::with(&[("lid.deck.json", lid), ("heroes.deck.json", heroes)]);
+    assert_has(&desk.fails("check lid.deck.json"), &["ITEM_UNKNOWN", "Did you mean \"fox\"?"]);
+}
+
+#[test]
 fn a_fault_in_a_sheet_is_shown_in_its_cell() {
     let desk = game("Orc,\"Two\nlines\",1\n\nÉlf,Shoot,several");
     let report = desk.fails("check game");
