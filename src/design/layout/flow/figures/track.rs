@@ -33,7 +33,9 @@ impl Track {
             Some(size) => Axes::splat(size.height),
             None => Axes::from_fn(|axis| {
                 let even = (room[axis] + order.gap) / (steps[axis] + 1) as f64 - order.gap;
-                even.min(order.room.min_side() * DEEPEST).max(0.0)
+                // Corners with no cell between them must meet.
+                let most = if steps[axis] == 1 { even } else { order.room.min_side() * DEEPEST };
+                even.min(most).max(0.0)
             }),
         };
         // Cells with a size of their own are never laid over each other: the track grows.
