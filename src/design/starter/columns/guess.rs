@@ -1,13 +1,13 @@
 //! Guesses what each column is for, from its header and its cells.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::cells::{self, is_prose, whole_number};
 use super::words::{self, HEADERS, is_among};
 use super::{Column, MOST_COLOURS, Role};
-use crate::base::diagnostic::{Code, Diagnostic, column_letters, counted, quoted};
+use crate::base::diagnostic::counted;
 use crate::base::remote::is_url;
-use crate::data::sheet::{is_error_value, parse_column};
+use crate::data::sheet::is_error_value;
 use crate::design::assets::{NamedImages, is_image};
 
 const GAME_DATA_HEADERS: [&str; 6] = ["$id", "$uid", "$address", "$tags", "$role", "$prefab"];
@@ -58,7 +58,8 @@ pub fn assign(columns: &mut [Column], rows: usize, images: &NamedImages) {
     for (role, names) in HEADERS {
         let is_last = |it: &Facts| it.words.last().is_some_and(|word| is_among(names, word));
         match role {
-            Role::Name => cast.give(role, |it| is_last(it) && it.could_be_title() && it.is_varied()),
+            Role::Name => cast
+                .give(role, |it| is_last(it) && it.could_be_title() && (it.is_varied() || it.distinct > MOST_COLOURS)),
             Role::Rules if cast.count(role) == 0 => cast.give(role, |it| is_last(it) && it.suits(role)),
             Role::Cost if cast.0.iter().filter(|it| has_word(it, "cost")).count() == 1 => {
                 cast.give(role, |it| is_last(it) && it.suits(role));
@@ -80,7 +81,7 @@ impl Cast<'_, '_> {
             Role::SmallPrint => 2,
             Role::Kind => 3,
             Role::Rules => 6,
-            Role::Detail => 8,
+            Role::Detail => 20,
             Role::Stat => 12,
             Role::Unused => usize::MAX,
             _ => 1,
@@ -216,7 +217,9 @@ impl<'a, 'b> Facts<'a, 'b> {
 
     fn is_category(&self) -> bool {
         let is_word = (4..=20).contains(&self.length) && !self.column.mostly(cells::is_yes_or_no);
-        is_word && !self.is_numeric && !self.is_varied() && !self.column.has_blanks
+        // The type line has no labels, which `Action 2` and a cost would need.
+        let needs_label = self.column.header.contains(char::is_numeric) || self.gist == "cost";
+        is_word && !needs_label && !self.is_numeric && !self.is_varied() && !self.column.has_blanks
     }
 
     fn could_be_title(&self) -> bool {
@@ -292,38 +295,4 @@ fn leave_off(columns: &mut [Column], rows: usize) {
         column.reason = reasons.into_iter().find_map(|(applies, reason)| applies.then(|| reason.to_owned()));
         column.role = column.reason.as_ref().map(|_| Role::Unused);
     }
-}
-
-/// Puts the designer's roles, which are by column letter, over the guesses. No other guess changes, but for a column
-/// that loses a role which only one can have.
-pub fn choose(columns: &mut [Column], roles: &BTreeMap<String, Role>) -> Result<(), Diagnostic> {
-    let mut chosen: Vec<(usize, Role)> = Vec::new();
-    for (letter, &role) in roles {
-        let index = parse_column(letter.trim());
-        let at = columns.iter().position(|column| Some(column.index) == index).ok_or_else(|| {
-            let letters = columns.iter().map(|column| column_letters(column.index));
-            Diagnostic::new(Code::ColumnUnknown, format!("The sheet has no column {}.", quoted(letter)))
-                .hint(format!("Its columns are {}.", letters.collect::<Vec<_>>().join(", ")))
-        })?;
-        if let Some(&(other, _)) = chosen.iter().find(|(_, taken)| *taken == role && role.is_single()) {
-            let [one, other] = [other, at].map(|at| column_letters(columns[at].index));
-            let message = format!("The columns {one} and {other} cannot both be {}.", role.label());
-            return Err(Diagnostic::new(Code::OptionInvalid, message).hint("Give one of them another role."));
-        }
-        chosen.push((at, role));
-    }
-    chosen.retain(|&(at, role)| !columns[at].has(role));
-    for &(_, role) in chosen.iter().filter(|(_, role)| role.is_single()) {
-        for column in columns.iter_mut().filter(|column| column.has(role)) {
-            let is_printed = matches!(role, Role::Name | Role::Cost | Role::Colour);
-            let other = if column.usual_length() <= 4 { Role::Stat } else { Role::Detail };
-            column.role = Some(if is_printed { other } else { Role::Unused });
-            column.reason = (!is_printed).then(|| format!("another column is {}", role.label()));
-        }
-    }
-    for (at, role) in chosen {
-        columns[at].role = Some(role);
-        columns[at].reason = None;
-    }
-    Ok(())
 }

@@ -1,12 +1,14 @@
 //! A sheet's columns, and what each is for.
 
 pub mod cells;
+mod chosen;
 mod guess;
 pub mod words;
 
 use std::collections::HashSet;
 
-pub use self::guess::{assign, choose};
+pub use self::chosen::choose;
+pub use self::guess::assign;
 pub use super::role::Role;
 use crate::data::sheet::{Row, Table};
 

@@ -19,6 +19,13 @@ fn columns_with_other_headers_are_known_by_their_cells() {
 }
 
 #[test]
+fn a_name_is_the_title_though_several_cards_share_it() {
+    let rows = (0..24).map(|n| format!("gg{n}x,Beast {},Free\n", n / 2));
+    let import = Import::csv(&format!("Yield,Front Name,Cost\n{}", rows.collect::<String>()));
+    assert_eq!(import.roles()[1], "title");
+}
+
+#[test]
 fn a_count_has_many_names() {
     for header in ["Amount", "Number", "No. of copies", "#", "Copies in deck", "item-count", "Anzahl"] {
         let import = Import::csv(&format!("Name,{header}\nAnt,4\nBee,2\nCat,2"));
