@@ -1,7 +1,7 @@
 //! The Card element: another face of the project, cut to its shape and scaled into a box.
 //!
 //! The face is laid out by its own deck, through [`Decks`], and all that it took counts against the limits of the face
-//! that shows it. Its warnings stay with its own deck, and its errors end the face that shows it.
+//! that shows it. Its errors end the face that shows it, and what makes it a wrong card makes that a wrong one too.
 
 use std::sync::Arc;
 
@@ -74,6 +74,8 @@ pub struct ShownFace {
     node: Node,
     pub cost: Cost,
     errors: Vec<Diagnostic>,
+    /// Those that stop an order. They must be heard also when its own deck is not in the run.
+    warnings: Vec<Diagnostic>,
     pending: bool,
 }
 
@@ -96,8 +98,9 @@ impl ShownFace {
         let is_volatile = nodes.iter().any(holds_volatile);
         let cut = Node::Group(Group { clip: Some((outline.clone(), FillRule::NonZero)), isolated, ..Group::of(nodes) });
         let node = if is_volatile { cut } else { Node::Drawing(Drawing::new(vec![cut])) };
-        let errors = diagnostics.into_iter().filter(Diagnostic::is_error).collect();
-        Self { size: trim.size(), outline, node, cost, errors, pending }
+        let (errors, mut warnings): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(Diagnostic::is_error);
+        warnings.retain(|warning| warning.code.stops_order());
+        Self { size: trim.size(), outline, node, cost, errors, warnings, pending }
     }
 
     /// Its size, with nothing on it.
@@ -108,6 +111,7 @@ impl ShownFace {
             node: Node::Group(Group::of(Vec::new())),
             cost: Cost::default(),
             errors: Vec::new(),
+            warnings: Vec::new(),
             pending: false,
         }
     }
@@ -185,7 +189,10 @@ impl<'a> Pass<'a> {
         let side = if self.get(scope, props::SIDE) == Some(CardSide::Back) { Side::Back } else { Side::Front };
 
         match self.lay_out_shown(decks, FaceName { deck, item, side }) {
-            Ok(face) if face.errors.is_empty() => return Some(face),
+            Ok(face) if face.errors.is_empty() => {
+                self.report_without_item(&face.warnings);
+                return Some(face);
+            }
             Ok(face) => face.errors.iter().for_each(|error| self.report(error.clone())),
             Err(fault) => self.report(origin.locate(fault)),
         }

@@ -188,13 +188,15 @@ fn a_fan_of_fans_and_a_long_chain_pass_the_limits() {
 }
 
 #[test]
-fn a_cards_warnings_are_given_once_and_covering_it_gives_none() {
+fn a_wrong_card_is_told_once_also_when_only_its_lid_is_made() {
     let mut pieces = json!({"SizeMM": [20, 20], "SheetFile": "pieces.csv"});
     pieces["Children"] = json!([{"Type": "Text", "Source": "{{Fill}} <b>ink"}]);
     let lid = json!({"Children": [card("imp"), card("elf")]});
     let found = check(&game(&pieces, SHEET, &lid));
     let without = check(&game(&pieces, SHEET, &json!({})));
-    assert!(!found.is_empty() && found[..] == without[..], "{found}");
+    let messages = |all: &[Diagnostic]| Vec::from_iter(all.iter().map(|fault| fault.message.clone()));
+    assert_eq!(messages(&found), messages(&without));
+    assert_eq!(fault_of_lid(&game(&pieces, SHEET, &lid)).message, without[0].message);
 }
 
 #[test]

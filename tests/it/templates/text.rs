@@ -77,6 +77,12 @@ fn signs_in_a_cell_print_as_typed() {
 }
 
 #[test]
+fn numbered_icons_that_touch_are_no_time_of_day() {
+    let template = one_text("{{Rules}}", json!({"Rows": [{"Rules": ":2::3:"}], "Icons": {"2": "fire", "3": "fire"}}));
+    assert_same_cards(&deck(&template, &[]), &showing(&[":fire::fire:"]));
+}
+
+#[test]
 fn stars_around_a_blank_cell_print_nothing() {
     assert_same_cards(
         &with_sheet(one_text("**{{Word}}**{{Rules}}", json!({})), "Word,Rules\n,Draw"),

@@ -19,6 +19,7 @@ impl Block {
             BlockContent::Shape(shape) => shape.form.path(area),
             BlockContent::Image(image) => image.outline(area, self.inner(area), Insets::ZERO),
             BlockContent::Line(line) => rectangle(line.bar(area)),
+            BlockContent::Card(card) => card.outline(self.inner(area)),
             _ => rectangle(area),
         }
     }
