@@ -34,6 +34,13 @@ def trading(deck: Path) -> Files:
     }
 
 
+def zoomed(files: Files) -> Files:
+    """A third of these pictures are mostly cropped away, so that a PDF must encode them anew."""
+    template = json.loads(files["cards.deck.json"])
+    template["Children"][0]["Zoom"] = "{{= 1 + Cost / 20}}"
+    return {**files, "cards.deck.json": json.dumps(template)}
+
+
 def board(hexes: int) -> Files:
     """Its area grows with its cells, so that each is as large on every board."""
     side = round(14 * hexes**0.5)
@@ -53,10 +60,12 @@ def main() -> None:
     args = parser.parse_args()
 
     decks = {"illustrated": deck_files(args.deck, "illustrated"), "trading": trading(args.deck)}
+    decks["zoomed"] = zoomed(decks["trading"])
     for kind in ("png", "pdf"):
         seconds = medians(args.deckpress, decks, kind, args.runs)
-        report(f"trading {kind}", seconds=seconds, of_illustrated=round(seconds["trading"] / seconds["illustrated"], 2))
-    seconds = medians(args.deckpress, {str(hexes): board(hexes) for hexes in HEX_COUNTS}, "items", args.runs)
+        ratios = {name: round(one / seconds["illustrated"], 2) for name, one in seconds.items()}
+        report(f"trading {kind}", seconds=seconds, of_illustrated=ratios)
+    seconds = medians(args.deckpress, {str(hexes): board(hexes) for hexes in HEX_COUNTS}, "pdf", args.runs)
     report("hexes", seconds=seconds, microseconds_each={hexes: round(one / int(hexes) * 1e6) for hexes, one in seconds.items()})
 
 
