@@ -85,7 +85,8 @@ fn the_pdf_of_each_element_matches_its_picture() {
         let pdf = render_example(&json, 300.0, OutputKind::Pdf);
         let size = [width * 2, height * 2].map(|side| side.to_string());
         let arguments = ["-png", "-singlefile", "-scale-to-x", &size[0], "-scale-to-y", &size[1]];
-        let page = poppler("pdftoppm", &arguments, &pdf.files["print.pdf"]);
+        let (_, first_edition) = pdf.files.iter().find(|(path, _)| path.ends_with("print.pdf")).unwrap();
+        let page = poppler("pdftoppm", &arguments, first_edition);
         // In cells of about a millimetre, because two painters smooth edges differently.
         let coarse = |image: &RgbaImage| resize(image, width / 6, height / 6, FilterType::Triangle);
         let difference = largest_difference(&coarse(&decode(&page)), &coarse(&expected));
