@@ -15,6 +15,9 @@ impl Block {
         if let Some(earlier) = self.measured.iter().find(|earlier| earlier.known == known && earlier.room == room) {
             return earlier.size;
         }
+        if let Some(size) = self.fixed_aspect().and_then(|aspect| in_proportion(known, aspect)) {
+            return known_or(known, size);
+        }
         let outer = known_or(known, room);
         let padding = insets(self.flow.padding, outer).size();
         let inner = self.inner(outer.to_rect()).size();
@@ -26,6 +29,13 @@ impl Block {
         let size = known_or(known, asked.to_size());
         self.measured.push(Measurement { known, room, size });
         size
+    }
+
+    /// That of a shape which its children do not stretch: one that clips them, or is pinned and holds a picture.
+    fn fixed_aspect(&self) -> Option<f64> {
+        let BlockContent::Shape(shape) = &self.content else { return None };
+        let holds_picture = || self.children.iter().any(|child| child.is_in_flow() && child.has_image());
+        shape.aspect().filter(|_| self.effects.clip || (!self.is_in_flow() && holds_picture()))
     }
 
     fn measure_children(&mut self, known: KnownSize, room: Size) -> Size {
@@ -100,13 +110,8 @@ impl BlockContent {
     }
 
     fn measure(&mut self, known: KnownSize, room: Size) -> Size {
-        if let Some(aspect) = self.aspect() {
-            if let Some(width) = known.x {
-                return Size::new(width, width / aspect);
-            }
-            if let Some(height) = known.y {
-                return Size::new(height * aspect, height);
-            }
+        if let Some(size) = self.aspect().and_then(|aspect| in_proportion(known, aspect)) {
+            return size;
         }
         match self {
             Self::Text(text) => text.measure(room.width),
@@ -117,4 +122,10 @@ impl BlockContent {
             _ => Size::ZERO,
         }
     }
+}
+
+/// The size that follows from one known side.
+fn in_proportion(known: KnownSize, aspect: f64) -> Option<Size> {
+    let by_width = known.x.map(|width| Size::new(width, width / aspect));
+    by_width.or(known.y.map(|height| Size::new(height * aspect, height)))
 }

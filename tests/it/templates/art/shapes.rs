@@ -63,3 +63,22 @@ fn the_sides_of_a_path_that_lie_on_the_cut_go_on_into_the_bleed() {
         assert_eq!([(1., 14.), (23., 18.5), (23., 16.)].map(|(x, y)| color_at(&page, x, y)), [WHITE, WHITE, RED]);
     }
 }
+
+#[test]
+fn a_pinned_shape_with_one_side_keeps_its_shape_round_a_picture() {
+    let shapes = [
+        (json!({"Type": "Circle"}), 1.0),
+        (json!({"Type": "Polygon", "Sides": 6}), 2.0 / 3f64.sqrt()),
+        (json!({"Type": "Path", "Source": "M0 0h4v2H0z"}), 0.5),
+    ];
+    let tall = RED_SQUARE.replace("0 0 9 9", "0 0 300 900");
+    for (mut shape, height_per_width) in shapes {
+        for (clips, fit) in [(true, "Cover"), (false, "Cover"), (false, "Contain")] {
+            let more = json!({"X": 0, "Y": 0, "Width": 28, "Clip": clips, "Children": [{"Type": "Image", "Source": "tall", "Fit": fit}]});
+            shape.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+            let project = deck(&json!({"SizeMM": [60, 100], "Children": [shape]}), &[("tall.svg", tall.as_bytes())]);
+            let height = preview_of(&project, 1).elements[0].box_mm.height;
+            assert!((height - 28.0 * height_per_width).abs() < 0.01, "{shape} is {height} mm high");
+        }
+    }
+}
