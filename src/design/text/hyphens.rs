@@ -6,7 +6,9 @@ use super::shape::Block;
 use crate::paint::scene::Glyph;
 
 pub const SOFT_HYPHEN: char = '\u{ad}';
-pub const NON_JOINER: char = '\u{200c}';
+/// Parts a ligature unseen. It is the cancel tag, which no font needs to have: a letter before a zero-width non-joiner is
+/// taken from another font if its own lacks that.
+pub const NON_JOINER: char = '\u{e007f}';
 
 /// A ligature must not join the two sides of a break, as that of `fl` would in `Auf-lage`.
 pub fn without_ligatures(text: &str) -> String {

@@ -31,9 +31,9 @@ impl Setter<'_> {
             tried_seats <= seats && tried_end <= end
         };
 
-        // Each wish is granted if it costs no line.
+        // Each wish is granted if it costs no line. Justified lines need their hyphens, or their spaces would gape.
         let mut manner = Manner::FULL;
-        if is_as_short(Manner { hyphenates: false, ..manner }) {
+        if !is_justified && is_as_short(Manner { hyphenates: false, ..manner }) {
             manner.hyphenates = false;
         }
         if is_as_short(Manner { tail, ..manner }) {

@@ -3,6 +3,7 @@
 //! A paragraph is cut into [`Piece`]s once. Trying a size or a place is then only a matter of adding up their widths.
 //! The text goes down in rows, and a row has a [`Seat`] in each stretch that the shapes leave free.
 
+mod columns;
 mod even;
 mod pieces;
 mod row;
@@ -32,6 +33,7 @@ const MOST_STEPS_DOWN: f64 = 256.0;
 pub struct Seat {
     pub block: usize,
     pub pieces: Range<usize>,
+    column: usize,
     /// The stretch in which they are aligned.
     pub span: Range<f64>,
     pub baseline: f64,
@@ -114,8 +116,12 @@ impl Shaped {
         let lines = Lines { bottom: top, ..Lines::default() };
         let mut setter = Setter { shaped: self, room, cursor: Cursor { column: 0, y: top }, lines };
         for block in 0..self.blocks.len() {
-            setter.cursor.y += self.gap_before(block) * room.unit.y;
+            if !setter.is_at_column_break() {
+                setter.cursor.y += self.gap_before(block) * room.unit.y;
+            }
+            let first_seat = setter.lines.seats.len();
             paragraph(&mut setter, block);
+            setter.drop_last_divider(first_seat);
         }
         setter.lines
     }
@@ -191,11 +197,11 @@ impl<'a> Setter<'a> {
             let reach = taller.take().unwrap_or(first.reach);
             let bottom = self.cursor.y + (reach.over + reach.under) * unit.y;
             if bottom > band.y1 + SLACK_MM && self.cursor.column + 1 < columns {
-                self.cursor = Cursor { column: self.cursor.column + 1, y: band.y0 };
+                self.next_column();
                 continue;
             }
             // The gap between two columns is divider enough.
-            if self.block(block).divider.is_some() && self.cursor.column > 0 && self.cursor.y == band.y0 {
+            if self.block(block).divider.is_some() && self.is_at_column_break() {
                 return;
             }
             let row = self.row(block, next, reach, manner);
@@ -210,21 +216,15 @@ impl<'a> Setter<'a> {
                 taller = Some(needed);
                 continue;
             }
+            if next == 0 && self.is_stranded(block, end, bottom) {
+                self.next_column();
+                continue;
+            }
             self.lines.is_too_wide |= row.iter().any(|seat| seat.length > seat.span.end - seat.span.start + SLACK_MM);
             self.lines.seats.extend(row);
             self.lines.bottom = self.lines.bottom.max(bottom);
             self.cursor.y = bottom;
             next = end;
         }
-    }
-
-    /// From left to right. A text that runs leftwards starts in the column at the right.
-    fn column(&self) -> Range<f64> {
-        let style = &self.shaped.style;
-        let pitch = (self.room.band.width() + style.column_gap_mm) / style.columns as f64;
-        let place =
-            if self.block(0).layout.is_rtl() { style.columns - 1 - self.cursor.column } else { self.cursor.column };
-        let left = pitch * place as f64;
-        left..left + (pitch - style.column_gap_mm).max(0.0)
     }
 }

@@ -8,6 +8,8 @@ use super::pieces::{Piece, Reach};
 use super::{Seat, Setter};
 use crate::design::text::contour::free_spans;
 use crate::design::text::fit::SLACK_MM;
+use crate::design::text::shape::Block;
+use crate::design::text::{Align, Side};
 
 /// Beside a wider stretch, one that is shorter than this stays empty. Its stray words would be read out of turn.
 const NARROWEST_EM: f64 = 5.0;
@@ -53,7 +55,11 @@ impl Setter<'_> {
             let width = (length(&span) + SLACK_MM / 2.0) / unit.x;
             let forced = (is_hopeless && row.is_empty()).then_some((first + 1, paragraph.pieces[first].at_end));
             if let Some((end, taken)) = line_end(&paragraph.pieces, next, width, manner).or(forced) {
-                row.push(Seat { block, pieces: next..end, span, baseline, length: taken * unit.x });
+                let length = taken * unit.x;
+                if self.shaped.style.align == Align::Center && paragraph.divider.is_none() {
+                    span = self.nearest_to_middle(paragraph, span, length, band);
+                }
+                row.push(Seat { block, pieces: next..end, column: self.cursor.column, span, baseline, length });
                 // A divider is drawn in every stretch.
                 if paragraph.divider.is_none() {
                     next = end;
@@ -61,6 +67,20 @@ impl Setter<'_> {
             }
         }
         row
+    }
+
+    /// The part of `span` in which a centred line is as near as it can be to where it would lie with no `KeepClear`.
+    fn nearest_to_middle(&self, paragraph: &Block, span: Range<f64>, line_mm: f64, band: Rect) -> Range<f64> {
+        let contours = self.room.contours;
+        if line_mm >= length(&span) || contours.iter().all(|contour| contour.side() == Side::Inside) {
+            return span;
+        }
+        let around = contours.iter().filter(|contour| contour.side() == Side::Inside);
+        let whole = free_spans(around, band, 0.0).into_iter().find(|whole| whole.contains(&middle(&span)));
+        let Some(whole) = whole else { return span };
+        let wanted = middle(&paragraph.indented(whole, self.room.unit.x)) - line_mm / 2.0;
+        let start = wanted.min(span.end - line_mm).max(span.start);
+        start..start + line_mm
     }
 
     /// What has run out of the bottom of the room has the whole column, so that every text comes to an end.
@@ -75,6 +95,10 @@ impl Setter<'_> {
 
 fn length(span: &Range<f64>) -> f64 {
     span.end - span.start
+}
+
+fn middle(span: &Range<f64>) -> f64 {
+    span.start.midpoint(span.end)
 }
 
 /// The piece before which a line of this width breaks, and the line's length.

@@ -42,8 +42,9 @@ impl Flat {
                     let text: String = hyphens::without_ligatures(&printable(&text)).nfc().collect();
                     let mut start = 0;
                     // Compiling the pattern takes a while, so text with nothing from the symbol blocks goes round it.
-                    let has_symbols =
-                        text.contains(|letter| matches!(letter, '\u{231a}'..='\u{2b55}' | '\u{fe0f}' | '\u{1f000}'..));
+                    let has_symbols = text.contains(
+                        |letter| matches!(letter, '\u{231a}'..='\u{2b55}' | '\u{fe0f}' | '\u{1f000}'..='\u{1ffff}'),
+                    );
                     for emoji in has_symbols.then(|| EMOJI.find_iter(&text)).into_iter().flatten() {
                         flat.push(&text[start..emoji.start()], &style, false);
                         flat.push(emoji.as_str(), &style, true);

@@ -94,3 +94,52 @@ fn hyphenated_and_justified_lines_keep_every_letter_and_end_at_the_edge() {
     assert!(lines.iter().any(|line| line.ends_with('-')));
     assert_eq!(lines.join(" ").replace("- ", ""), long);
 }
+
+#[test]
+fn hyphenation_takes_no_letter_from_another_font() {
+    for font in ["Deckpress Book", "Deckpress Capitals", "Deckpress Condensed", "Deckpress Round"] {
+        let plain = text("Sieben Brunnen", json!({"Font": font, "FontSize": 14}));
+        assert!(image(&[with(plain.clone(), json!({"Hyphenate": true}))]) == image(&[plain]), "{font}");
+        let narrow = |source: &str| image(&[text(source, json!({"Font": font, "FontSize": 20, "Width": 19}))]);
+        assert!(narrow("Schaf\u{ad}leder") == narrow("Schaf-<br>leder"), "{font}");
+    }
+}
+
+#[test_with::executable(pdftotext)]
+#[test]
+fn even_lines_that_are_justified_keep_their_hyphens() {
+    let source = "You may systematically investigate it all";
+    let even = text(source, json!({"Hyphenate": true, "Align": "Justify", "Width": 38, "Wrap": "Even"}));
+    assert_eq!(pdf_lines(card(&[even])), ["You may systemati-", "cally investigate", "it all"]);
+}
+
+/// Whether a text in two columns is these two texts side by side.
+fn has_columns(source: &str, left: &str, right: &str) -> bool {
+    let column = |source: &str, x: u32| text(source, json!({"X": x, "Width": 22, "Wrap": "Even"}));
+    let both = text(source, json!({"Columns": 2, "Spacing": 6, "Wrap": "Even"}));
+    image(&[both]) == image(&[column(left, 5), column(right, 33)])
+}
+
+#[test]
+fn no_divider_ends_a_column() {
+    assert!(has_columns("a<br>b<hr>c<br>d<br>e", "a<br>b", "c<br>d<br>e"));
+    assert!(has_columns("a<hr>b<hr>c<hr>d", "a<hr>b", "c<hr>d"));
+}
+
+#[test]
+fn no_first_line_of_a_paragraph_ends_a_column() {
+    assert!(has_columns("a\nb\nmummy mummy\nc", "a\nb", "mummy mummy\nc"));
+    assert!(has_columns("a\nb\nHead<br>c<br>d", "a\nb", "Head<br>c<br>d"));
+    assert!(has_columns("a\nb\nc\nd", "a\nb", "c\nd"));
+}
+
+#[test]
+fn a_centred_line_moves_only_as_far_as_a_shape_makes_it() {
+    let line = text("HHHHHH", json!({"Align": "Center"}));
+    let beside = |right: u32| {
+        let shape = json!({"Type": "Rectangle", "X": 0, "Y": 0, "Width": right, "Height": 40, "FillColor": "white", "KeepClear": 1});
+        extent(&image(&[shape, line.clone()]), is_ink)
+    };
+    assert_eq!(beside(15), extent(&image(std::slice::from_ref(&line)), is_ink));
+    assert_near(beside(25)[0], 26.25, 0.3);
+}
