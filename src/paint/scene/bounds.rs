@@ -5,6 +5,7 @@ use skrifa::instance::Size;
 use skrifa::{GlyphId, MetadataProvider};
 
 use super::{FillRule, GlyphRun, Node, Shape, ShapeStyle};
+use crate::paint::polygon;
 
 /// A box around all that `nodes` paint.
 pub fn bounds(nodes: &[Node]) -> Option<Rect> {
@@ -23,9 +24,10 @@ pub fn visit<'a>(nodes: &'a [Node], transform: Affine, see: &mut impl FnMut(&'a 
 }
 
 pub fn encloses(path: &BezPath, rule: FillRule, point: Point) -> bool {
+    let winding = polygon::winding(path, point);
     match rule {
-        FillRule::NonZero => path.contains(point),
-        FillRule::EvenOdd => path.winding(point) % 2 != 0,
+        FillRule::NonZero => winding != 0,
+        FillRule::EvenOdd => winding % 2 != 0,
     }
 }
 

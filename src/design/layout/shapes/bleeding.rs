@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use kurbo::{Arc, BezPath, ParamCurve, PathSeg, Point, Rect, Shape as _, Vec2};
 
 use super::{Form, TOLERANCE_MM, closed_parts, rectangle};
+use crate::paint::polygon;
 
 /// An edge this near to the cut lies on it.
 const ON_CUT_MM: f64 = 0.05;
@@ -68,7 +69,7 @@ impl Bleed {
     fn is_covered_by(&self, path: &BezPath) -> bool {
         let middle = self.cut.bounding_box().center();
         let mut points = self.cut.segments().flat_map(|segment| [0.0, 0.25, 0.5, 0.75].map(|t| segment.eval(t)));
-        points.all(|point| path.contains(point + (middle - point).normalize() * ON_CUT_MM))
+        points.all(|point| polygon::winding(path, point + (middle - point).normalize() * ON_CUT_MM) != 0)
     }
 
     /// A round corner that the cut takes away becomes square. One that shows on the card keeps its curve.
