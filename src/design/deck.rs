@@ -20,7 +20,7 @@ pub struct DeckDesign<'a> {
 
 impl<'a> DeckDesign<'a> {
     pub fn new(layout: Layout<'a>, svg: Option<Arc<SvgTemplate>>, deck: &Deck, faults: &mut Diagnostics) -> Self {
-        let svg = svg.map(|template| SvgDeck::new(template, deck, &layout.assets, faults));
+        let svg = svg.map(|template| SvgDeck::new(template, deck, &layout, faults));
         Self { layout, svg, directed_sizes: deck.directed_sizes() }
     }
 

@@ -44,7 +44,7 @@ pub struct Item {
     /// On a card that `MergeRowsMax` split off: the first row of the card that it continues.
     pub(super) split: Option<Line>,
     /// Whether `id` is a `$id` or `Key`, and not a position.
-    pub(super) keyed: bool,
+    pub keyed: bool,
     /// The cell that `Key` read.
     pub(super) key_cell: Option<CellRef>,
     /// Whether `name` is from a cell, and not the id.

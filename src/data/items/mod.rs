@@ -28,7 +28,7 @@ pub use self::deck::{Deck, DeckSpec, UsedColumns};
 pub use self::filter::matches;
 pub use self::identity::{Extent, UIDS_FILE, identify, merge_uids, slug};
 pub use self::item::{Item, ItemSource};
-pub use self::lookup::Lookup;
+pub use self::lookup::{Lookup, Value as CellValue};
 pub use self::manifest::{Drawn, FacePaths, Record, schema, write};
 pub use self::rows::{Dataset, FullPage, Slot, reading, sheet};
 pub use self::settings::{HiddenRows, Settings, SheetId};

@@ -1,11 +1,30 @@
 //! The references that read a sheet: an item's cells in the right language, and lookups.
 
+use super::Pass;
 use super::resolver::{Resolver, Use};
 use super::scope::{Filled, Scope};
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
-use crate::data::items::Lookup;
+use crate::data::items::{CellValue, Lookup};
 use crate::design::template::reference::{Part, Pattern};
 use crate::design::template::{PICTURE_OF, in_language, is_picture_of};
+
+impl From<CellValue<'_>> for Filled {
+    fn from(CellValue { text, cell, decimals, formatting, picture }: CellValue<'_>) -> Self {
+        Self { text: text.into_owned(), cell, decimals, formatting, picture }
+    }
+}
+
+/// For SVG templates, which read cells without references.
+impl Pass<'_> {
+    pub fn translated_cell(&mut self, column: &str) -> Result<Filled, Diagnostic> {
+        self.resolver.column(column, Lookup::default())?
+    }
+
+    pub fn replaced(&mut self, mut cell: Filled) -> Filled {
+        self.resolver.replace_in(&mut cell);
+        cell
+    }
+}
 
 impl Resolver<'_> {
     /// A cell or a lookup.
@@ -71,16 +90,7 @@ impl Resolver<'_> {
     /// The outer error is a fault in the sheet. The inner one is a column that it lacks, which a fallback makes up for.
     fn column(&mut self, name: &str, lookup: Lookup) -> Result<Result<Filled, Diagnostic>, Diagnostic> {
         let item = self.item;
-        let read = |column: &str| {
-            let value = item.value(column, lookup)?;
-            Ok(value.map(|value| Filled {
-                text: value.text.into_owned(),
-                cell: value.cell,
-                decimals: value.decimals,
-                formatting: value.formatting,
-                picture: value.picture,
-            }))
-        };
+        let read = |column: &str| Ok(item.value(column, lookup)?.map(Filled::from));
         if let Some(cell) = self.translated(name, read)? {
             return Ok(Ok(cell));
         }

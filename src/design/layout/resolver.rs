@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::formulas::Room;
+use super::formulas::{Room, ends_in_tag};
 use super::replace::Progress;
 use super::scope::{Filled, Scope};
 use super::tables::Tables;
@@ -47,6 +47,8 @@ pub struct Resolver<'a> {
     pub(super) glossary: Progress,
     /// None until the first formula.
     pub(super) repeat_room: Option<Room>,
+    /// What is being filled in lands inside a tag of markup.
+    pub(super) is_in_tag: bool,
     /// The properties that are being filled in, outermost first.
     filling: Vec<*const Property>,
     /// The place of the outermost of those, which a warning from within it is given.
@@ -57,6 +59,8 @@ pub struct Resolver<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
     Value,
+    /// It will be printed, but is first parted into the cells of a table.
+    Cells,
     /// It will be read as markup, so `Replace` applies to its cells.
     Markup,
 }
@@ -107,6 +111,7 @@ impl<'a> Resolver<'a> {
             text_bytes: 0,
             glossary: Progress::default(),
             repeat_room: None,
+            is_in_tag: false,
             filling: Vec::new(),
             asking: None,
         }
@@ -258,7 +263,13 @@ impl<'a> Resolver<'a> {
                     let closing_sign = std::mem::take(&mut dropped_sign);
                     Filled::plain(text[closing_sign.len()..].to_owned())
                 }
-                reference => self.reference(reference, scope, purpose)?,
+                reference => {
+                    let was_in_tag = self.is_in_tag;
+                    self.is_in_tag |= purpose != Use::Value && ends_in_tag(&all.text);
+                    let piece = self.reference(reference, scope, purpose);
+                    self.is_in_tag = was_in_tag;
+                    piece?
+                }
             };
             // `**{{Keyword}}**` around a blank cell leaves no stars behind.
             if purpose == Use::Markup

@@ -126,10 +126,12 @@ impl Tables {
         let sheet = indexed.table.sheet();
         let key_text = key.text.trim();
         let Some(column) = indexed.table.column(target)? else { return Ok(None) };
-        let Some(alike) = indexed.rows.get(&key_text.to_lowercase()) else { return Ok(None) };
-        if let Some(row) = picked.filter(|row| alike.binary_search(row).is_ok()) {
+        let alike = indexed.rows.get(&key_text.to_lowercase());
+        let has_key = |row: &usize| alike.map_or(asks_for_every_row(lookup), |alike| alike.binary_search(row).is_ok());
+        if let Some(row) = picked.filter(has_key) {
             return filled(sheet, sheet.row(row), column).map(Some);
         }
+        let Some(alike) = alike else { return Ok(None) };
         let alike = alike.iter().take(MOST_REPEATS).map(|&row| sheet.row(row));
         let has_exact = alike.clone().any(|row| row.text(indexed.column) == key_text);
         let mut rows = alike.filter(|row| !has_exact || row.text(indexed.column) == key_text);
@@ -152,8 +154,15 @@ impl Tables {
 
     /// The positions of all the rows with this key.
     pub(super) fn rows_with(&self, lookup: &Lookup, key: &Filled) -> Vec<usize> {
-        let alike = self.indexed(lookup).and_then(|indexed| indexed.rows.get(&key.text.trim().to_lowercase()));
-        alike.cloned().unwrap_or_default()
+        let Some(indexed) = self.indexed(lookup) else { return Vec::new() };
+        match indexed.rows.get(&key.text.trim().to_lowercase()) {
+            Some(alike) => alike.clone(),
+            None if asks_for_every_row(lookup) => {
+                let keyed = indexed.table.rows().filter(|row| !row.text(indexed.column).is_empty());
+                keyed.map(|row| row.position()).collect()
+            }
+            None => Vec::new(),
+        }
     }
 
     /// The header and the rows of the lookup table of this name, in the columns that have a header.
@@ -180,6 +189,11 @@ impl Tables {
             .correct(&key.text, keys)
             .at_cell(&key.cell)
     }
+}
+
+/// In a Table, the key `*` finds every row that has a key, unless one has that very key.
+pub(super) fn asks_for_every_row(lookup: &Lookup) -> bool {
+    lookup.key.literal().is_some_and(|key| key.trim() == "*")
 }
 
 /// What may not be drawn as the table shows it, in the columns with these names or else in all.

@@ -3,7 +3,10 @@
 //! Column A names the front's bounds. A `{NAME @back}` header names the back's, and the columns after it are the
 //! back's.
 
+use std::collections::HashSet;
+
 use super::excerpt::id_of;
+use super::languages::without_language;
 use super::plan::{CardPlan, Column, PlanKey, Styled};
 use super::{ElementId, SvgTemplate};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, Diagnostics, Severity, listing, quoted};
@@ -11,10 +14,12 @@ use crate::base::output::Side;
 use crate::data::items::{Dataset, Item};
 use crate::data::pnpink::header::Header;
 use crate::data::pnpink::unsupported;
-use crate::design::assets::Assets;
+use crate::design::layout::Layout;
+use crate::design::template::Template;
 
 struct ColumnHeader<'a> {
     index: usize,
+    typed: &'a str,
     header: Header<'a>,
     cell: Option<CellRef>,
 }
@@ -26,7 +31,7 @@ impl<'a> ColumnHeader<'a> {
         for (index, typed) in dataset.headers().iter().enumerate().skip(1) {
             let cell = dataset.header().map(|row| row.cell(index));
             if let Some(header) = faults.keep(Header::parse(typed).map_err(|fault| fault.at_cell(&cell))) {
-                columns.push(Self { index, header, cell });
+                columns.push(Self { index, typed, header, cell });
             }
         }
         columns
@@ -39,7 +44,7 @@ impl<'a> ColumnHeader<'a> {
 
 impl SvgTemplate {
     /// For the front and the back of an item's dataset, as far as its headers can be read.
-    pub(super) fn plans(&self, item: &Item, assets: &Assets<'_>, faults: &mut Diagnostics) -> Vec<CardPlan> {
+    pub(super) fn plans(&self, item: &Item, layout: &Layout<'_>, faults: &mut Diagnostics) -> Vec<CardPlan> {
         let dataset = item.dataset();
         let columns = ColumnHeader::all(dataset, faults);
         let mut sides = columns.chunk_by(|_, next| !next.starts_back()).peekable();
@@ -47,11 +52,11 @@ impl SvgTemplate {
 
         let mut plans = Vec::new();
         let mut add_plan = |side: Side, bounds_name: &str, cell: &Option<CellRef>, control: Option<usize>, columns| {
-            let found = self.bounds(bounds_name, assets).map_err(|fault| fault.at_cell(cell));
+            let found = self.bounds(bounds_name, &layout.assets).map_err(|fault| fault.at_cell(cell));
             let Some((bounds, area)) = faults.keep(found) else { return };
             let key = PlanKey { dataset: item.source.dataset, side };
             let mut plan = CardPlan { key, bounds, area, control, fillings: Vec::new(), styles: Vec::new() };
-            self.read_columns(&mut plan, columns, faults);
+            self.read_columns(&mut plan, columns, layout.template(), faults);
             plans.push(plan);
         };
         let (name, cell) = dataset.bounds_id().unzip();
@@ -67,10 +72,21 @@ impl SvgTemplate {
         plans
     }
 
-    fn read_columns(&self, plan: &mut CardPlan, columns: &[ColumnHeader<'_>], faults: &mut Diagnostics) {
+    fn read_columns(
+        &self,
+        plan: &mut CardPlan,
+        columns: &[ColumnHeader<'_>],
+        deck: &Template,
+        faults: &mut Diagnostics,
+    ) {
         let card = self.card_around(plan.bounds);
         let mut elements = Vec::new();
-        for ColumnHeader { index, header, cell } in columns {
+        let names: Vec<_> = columns.iter().map(|column| self.translated_name(column, card, deck)).collect();
+        let mut taken = HashSet::new();
+        for (ColumnHeader { index, typed, header, cell }, name) in columns.iter().zip(&names) {
+            let name = name.or_else(|| names.iter().flatten().copied().find(|name| name.eq_ignore_ascii_case(typed)));
+            let shortened = name.and_then(|name| Header::parse(name).ok());
+            let header = shortened.as_ref().unwrap_or(header);
             let Header::Fill { targets, property, keeps_visible, default } = header else { continue };
             let at_header = |fault: Diagnostic| fault.at_cell(cell);
             // A header that names no target has those of the column before.
@@ -80,8 +96,13 @@ impl SvgTemplate {
                     elements.extend(faults.keep(self.targets(target, card).map_err(at_header)).unwrap_or_default());
                 }
             }
+            // The first column of a text in several languages stands for them all, and for the one with no language.
+            if name.is_some_and(|name| !taken.insert(name.to_lowercase())) {
+                continue;
+            }
             for &element in &elements {
-                let column = Column { index: *index, default: (*default).to_owned() };
+                let column =
+                    Column { index: *index, translated: name.map(str::to_owned), default: (*default).to_owned() };
                 if let Some(property) = *property {
                     plan.styles.push(Styled { element, property, column });
                 } else if let Some(element) = faults.keep(self.fillable(element, plan).map_err(at_header)) {
@@ -102,6 +123,13 @@ impl SvgTemplate {
                 plan.filling_of(element);
             }
         }
+    }
+
+    /// A header without the language that it ends in, unless that is an object's id, or the end of one.
+    fn translated_name<'h>(&self, column: &ColumnHeader<'h>, card: ElementId, deck: &Template) -> Option<&'h str> {
+        let Header::Fill { targets, property: None, default: "", .. } = &column.header else { return None };
+        let last = targets.last()?;
+        without_language(column.typed, deck).filter(|_| self.targets(last, card).is_err())
     }
 
     /// What a column that names `element` replaces. A span stands for its text if it is all of that.

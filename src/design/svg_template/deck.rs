@@ -15,6 +15,7 @@ use crate::base::output::Side;
 use crate::base::units::SizeMm;
 use crate::data::items::{Deck, Item};
 use crate::design::assets::{Art, Assets};
+use crate::design::layout::Layout;
 use crate::paint::scene::Color;
 
 /// How much of the parsed cards one run keeps, when cells style each card differently.
@@ -30,11 +31,11 @@ pub struct SvgDeck {
 
 impl SvgDeck {
     /// Reads the headers of each dataset that the deck has rows of.
-    pub fn new(template: Arc<SvgTemplate>, deck: &Deck, assets: &Assets<'_>, faults: &mut Diagnostics) -> Self {
+    pub fn new(template: Arc<SvgTemplate>, deck: &Deck, layout: &Layout<'_>, faults: &mut Diagnostics) -> Self {
         let mut plans = HashMap::new();
         let mut seen = HashSet::new();
         for item in deck.items.iter().chain(&deck.backs).filter(|item| seen.insert(item.source.dataset)) {
-            plans.extend(template.plans(item, assets, faults).into_iter().map(|plan| (plan.key, plan)));
+            plans.extend(template.plans(item, layout, faults).into_iter().map(|plan| (plan.key, plan)));
         }
         let cuts = Cache::builder()
             .max_capacity(CUTS_BYTES)

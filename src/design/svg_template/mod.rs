@@ -12,6 +12,7 @@ mod deck;
 mod excerpt;
 mod fill;
 mod holes;
+mod languages;
 mod plan;
 mod sheets;
 mod spans;

@@ -41,6 +41,8 @@ pub struct Styled {
 
 pub struct Column {
     pub index: usize,
+    /// Set if it stands for all the columns of this name, of which the deck's `Language` picks one.
+    pub translated: Option<String>,
     /// The value of a blank cell, and for art the fit that its objects start from.
     pub default: String,
 }

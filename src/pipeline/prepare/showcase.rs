@@ -1,6 +1,7 @@
 //! The decks that Card elements show. They are prepared apart from those that the run makes, so that its choice of
 //! decks and its filter change no card.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +10,7 @@ use moka::sync::Cache;
 
 use super::{Inputs, PreparedDeck};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, listing, quoted};
-use crate::data::items::Item;
+use crate::data::items::{Item, Lookup};
 use crate::design::layout::{Decks, FaceName, FitSizes, Showing, ShownFace, Within};
 use crate::design::template::{Edition, deck_names, unknown_deck};
 
@@ -32,7 +33,7 @@ pub struct Showcase<'a> {
 struct ShownDeck<'a> {
     prepared: PreparedDeck<'a>,
     by_id: HashMap<String, usize>,
-    /// None for a name that several items have.
+    /// Also by the cell under `Id`. None for a name that several items have.
     by_name: HashMap<String, Option<usize>>,
     /// A number is then never taken for a position, which would show another card in place of a missing one.
     has_numbers_as_ids: bool,
@@ -101,17 +102,22 @@ impl Decks for Showcase<'_> {
         match (deck.by_id.get(id), deck.by_name.get(id), deck.position(id)) {
             (Some(&place), ..) | (_, Some(&Some(place)), _) | (_, _, Some(place)) => Ok(place),
             (_, Some(None), _) => {
-                let ids = deck.items().iter().filter(|item| item.name == id).map(|item| item.id.as_str());
+                let ids = deck.items().iter().filter(|item| names(item).any(|name| name == id));
+                let ids = ids.map(|item| item.id.as_str());
                 let ids: Vec<&str> = ids.take(MOST_SUGGESTED).collect();
                 let hint = format!("Give the id of one: {}.", listing(&ids));
                 Err(fault(Code::ItemAmbiguous, format!("several cards called {}", quoted(id))).hint(hint))
             }
             _ => {
                 let items = deck.items().iter().take(MOST_SUGGESTED);
-                let names = items.clone().map(|item| item.name.as_str());
-                let unknown = fault(Code::ItemUnknown, format!("no card {}", quoted(id)));
-                let ids = items.map(|item| item.id.as_str());
-                Err(unknown.suggest(id, ids.clone()).correct(id, ids.chain(names)))
+                let unknown = fault(Code::ItemUnknown, format!("no card {}", quoted(id)))
+                    .hint("Give the card's position from 1, or give that deck a Key, as in \"Key\": \"{{Name}}\".");
+                // An id that was made up from a position is no help.
+                let ids =
+                    items.clone().filter_map(|item| item.keyed.then(|| Cow::from(&item.id)).or_else(|| id_cell(item)));
+                let known: Vec<_> =
+                    items.flat_map(|item| [Cow::from(&item.id)].into_iter().chain(names(item))).collect();
+                Err(unknown.suggest(id, ids).correct(id, known.iter().map(AsRef::as_ref)))
             }
         }
     }
@@ -142,9 +148,16 @@ impl<'a> ShownDeck<'a> {
         let mut by_name = HashMap::new();
         for (place, item) in prepared.data.items.iter().enumerate() {
             by_id.entry(item.id.clone()).or_insert(place);
-            by_name.entry(item.name.clone()).and_modify(|only| *only = None).or_insert(Some(place));
+            for name in names(item) {
+                by_name.entry(name.into_owned()).and_modify(|only| *only = None).or_insert(Some(place));
+            }
         }
-        let has_numbers_as_ids = by_id.keys().any(|id| id.parse::<usize>().is_ok());
+        let is_number = |id: &str| id.parse::<usize>().is_ok();
+        let has_numbers_as_ids = prepared
+            .data
+            .items
+            .iter()
+            .any(|item| is_number(&item.id) || id_cell(item).is_some_and(|id| is_number(&id)));
         Self { prepared, by_id, by_name, has_numbers_as_ids }
     }
 
@@ -156,4 +169,15 @@ impl<'a> ShownDeck<'a> {
         let place = id.parse::<usize>().ok()?.checked_sub(1)?;
         (place < self.items().len() && !self.has_numbers_as_ids).then_some(place)
     }
+}
+
+/// What a column called `Id` says of an item that has no `Key` or `$id`.
+fn id_cell(item: &Item) -> Option<Cow<'_, str>> {
+    let column = item.columns().find(|column| column.eq_ignore_ascii_case("id")).filter(|_| !item.keyed)?;
+    Some(item.value(column, Lookup::default()).ok()??.text).filter(|id| !id.is_empty())
+}
+
+/// What an item is known by, besides its id.
+fn names(item: &Item) -> impl Iterator<Item = Cow<'_, str>> {
+    id_cell(item).filter(|id| *id != item.name).into_iter().chain([Cow::from(&item.name)])
 }

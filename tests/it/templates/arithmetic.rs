@@ -226,3 +226,17 @@ fn an_element_lists_the_cells_that_its_formula_reads() {
     let project = with_sheet(one_text("{{= Wood + Stone}}", json!({})), SHEET);
     assert_eq!(preview_of(&project, 1).elements[0].cells, ["A2", "B2"]);
 }
+
+#[test]
+fn a_printed_result_has_the_decimal_mark_of_the_language() {
+    let face = |language: &str, [width, size, words]: [&str; 3]| {
+        let text = json!({"Type": "Text", "Width": width, "Source": format!("<size={size}>{words}</size>")});
+        let table = json!({"Type": "Table", "Source": format!("A | {words}"), "Header": false});
+        with_sheet(json!({"Language": language, "Mode": "Column", "Children": [text, table]}), "Price\n1.5")
+    };
+    let formulas = ["{{= 101 / 2}}", "{{= 25 / 2}}", "{{= 7 / 2}} {{= 1 / 4 + ' kg'}} {{= 'v1.' + 2}} {{Price}}"];
+    for (language, mark) in [("de", ','), ("pt-BR", ','), ("de-CH", '.'), ("en", '.')] {
+        let words = format!("3{mark}5 0{mark}25 kg v1.2 {{{{Price}}}}");
+        assert_same_cards(&face(language, formulas), &face("en", ["50.5", "12.5", &words]));
+    }
+}

@@ -217,3 +217,13 @@ fn a_shown_card_is_text_and_paths_in_the_pdf() {
     assert!(text.contains("Imp") && text.contains("Elf"), "{text}");
     assert!(!pdf.windows(6).any(|word| word == b"/Image"));
 }
+
+#[test]
+fn a_column_called_id_finds_the_cards_of_a_deck_with_no_key() {
+    for (sheet, ids) in [("Id,Fill\nimp,red\nelf,blue", ["elf", "imp"]), ("ID,Fill\n2,red\n1,blue", ["1", "2"])] {
+        assert_eq!(halves(&lid_image(&game(&pieces(), sheet, &lid(json!(ids.map(card)))))), [BLUE, RED]);
+    }
+    let hint = |sheet: &str| fault_of_lid(&game(&pieces(), sheet, &lid(json!([card("dragon")])))).hint.unwrap();
+    assert_eq!(hint("Id,Fill\nimp,red\nelf,blue"), "Choose from \"imp\", \"elf\".");
+    assert!(hint("Fill\nred\nblue").contains("give that deck a Key"));
+}

@@ -173,3 +173,14 @@ fn each_of_hundreds_of_rules_is_found() {
     let regexes = (0..100).map(|number| rule(&format!(r"Ward{number} (\d)"), &format!("w{number}/$1"), "Regex"));
     assert_replaced(words.chain(regexes).collect(), &[], &[("Key29 Key299 Key300 Ward99 4", "k29 k299 Key300 w99/4")]);
 }
+
+#[test]
+fn a_no_break_space_holds_a_number_to_its_keyword() {
+    let rule = json!({"Find": "Armor (\\d)", "Replace": "Armor\u{a0}$1", "Match": "Regex"});
+    let narrow = |more: Value, cell: &str| {
+        let mut template = one_text("{{Rules}}", more);
+        template["Children"][0]["Width"] = json!(23);
+        with_sheet(template, &format!("Rules\n{cell}"))
+    };
+    assert_same_cards(&narrow(json!({"Replace": [rule]}), "Gain Armor 2"), &narrow(json!({}), "Gain<br>Armor 2"));
+}

@@ -130,3 +130,13 @@ fn the_columns_line_up_in_the_pdf() {
     assert_eq!(["Axe", "Greatsword"].map(left), [left("Kind"); 2]);
     assert_eq!(["Cleave", "Parry"].map(left), [left("Effect"); 2]);
 }
+
+#[test]
+fn a_star_for_a_key_gives_chosen_columns_of_every_row() {
+    let mut template = page(json!({"Source": "{{{Hits:Roll=*:Roll}}} | {{{Hits:Roll=*:Effect}}}"}));
+    template["Lookups"] = json!([{"Name": "Hits", "SheetFile": "hits.csv"}]);
+    for (rows, shown) in [("Miss,a,1\nHit,b,2", "Roll|Effect\n1|Miss\n2|Hit"), ("Miss,a,1", "Roll|Effect\n1|Miss")] {
+        let sheet = format!("Effect,Note,Roll\n{rows}");
+        assert_same_cards(&deck(&template, &[("hits.csv", sheet.as_bytes())]), &typed(shown));
+    }
+}

@@ -78,8 +78,8 @@ fn signs_in_a_cell_print_as_typed() {
 
 #[test]
 fn numbered_icons_that_touch_are_no_time_of_day() {
-    let template = one_text("{{Rules}}", json!({"Rows": [{"Rules": ":2::3:"}], "Icons": {"2": "fire", "3": "fire"}}));
-    assert_same_cards(&deck(&template, &[]), &showing(&[":fire::fire:"]));
+    let template = one_text("{{Rules}}", json!({"Icons": {"2": "fire", "3": "fire"}}));
+    assert_same_cards(&with_sheet(template.clone(), "Rules\n:2::3:"), &with_sheet(template, "Rules\n:fire::fire:"));
 }
 
 #[test]

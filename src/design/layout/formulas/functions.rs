@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rhai::{Array, Engine};
 
+use super::decimals::Mark;
 use super::operators::of_numbers;
 use super::value::{Outcome, Value, settled};
 use crate::base::diagnostic::{Code, Diagnostic};
@@ -90,10 +91,11 @@ fn repeat(text: Value, times: &Value, room: &Room) -> Outcome {
         return Err(fault.hint("Give 0 or more, as max(0, Cost) does.").at_cell(&times.cell()));
     }
     let mut repeated = Filled { cell: times.cell_with(&text), ..Filled::default() };
-    let piece = text.into_filled();
+    let mark = if let Value::Text(_, mark) = text { mark } else { Mark::Point };
+    let piece = text.into_filled(mark);
     if !piece.text.is_empty() {
         room.take((count * piece.text.len() as f64) as u64).map_err(|limit| limit.at_cell(&repeated.cell))?;
         (0..count as u64).for_each(|_| repeated.push(&piece));
     }
-    Ok(Value::Text(repeated))
+    Ok(Value::Text(repeated, mark))
 }

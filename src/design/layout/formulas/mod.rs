@@ -1,5 +1,6 @@
 //! Works out a formula for one item. Its operands are filled in as any reference is, and the engine joins them.
 
+mod decimals;
 mod functions;
 mod operators;
 mod value;
@@ -8,6 +9,8 @@ use std::sync::LazyLock;
 
 use rhai::{Dynamic, Engine, EvalAltResult};
 
+use self::decimals::Mark;
+pub use self::decimals::ends_in_tag;
 pub use self::functions::Room;
 use self::value::{Outcome, Value};
 use super::resolver::{Resolver, Use};
@@ -24,11 +27,14 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
 
 impl Resolver<'_> {
     pub(super) fn formula(&mut self, formula: &Formula, scope: &Scope<'_>, purpose: Use) -> Result<Filled, Diagnostic> {
+        let is_printed = purpose != Use::Value && !self.is_in_tag;
+        let language = self.references.template.language.as_deref().filter(|_| is_printed);
+        let mark = language.map_or(Mark::Point, Mark::of);
         let mut variables = rhai::Scope::with_capacity(formula.operands.len() + 1);
         let mut bytes = 0;
         let mut blanks = Vec::new();
         for (index, operand) in formula.operands.iter().enumerate() {
-            let outcome = match self.operand(operand, scope) {
+            let outcome = match self.operand(operand, scope, mark) {
                 // A lookup may miss on a branch that is not taken.
                 Err(fault) if fault.code != Code::LookupMissing => return Err(fault),
                 outcome => outcome,
@@ -42,7 +48,7 @@ impl Resolver<'_> {
         variables.push(ROOM, self.repeat_room.get_or_insert_with(|| Room::new(most_bytes)).clone());
 
         let result = ENGINE.eval_ast_with_scope::<Dynamic>(&mut variables, &formula.tree);
-        let mut filled = outcome(result, formula)?.into_filled();
+        let mut filled = outcome(result, formula)?.into_filled(mark);
         // `Copies` would take a blank cell for the whole count, since a format may hide a number in it.
         if self.item_count.is_none() {
             filled.cell.take_if(|cell| blanks.contains(cell));
@@ -54,11 +60,11 @@ impl Resolver<'_> {
         Ok(filled)
     }
 
-    fn operand(&mut self, operand: &Operand, scope: &Scope<'_>) -> Outcome {
+    fn operand(&mut self, operand: &Operand, scope: &Scope<'_>, mark: Mark) -> Outcome {
         match operand {
             Operand::Number(number) => Value::number(*number, None),
             Operand::Truth(truth) => Ok(Value::Truth(*truth, None)),
-            Operand::Text(pattern) => self.fill(pattern, scope, Use::Value).map(Value::Text),
+            Operand::Text(pattern) => self.fill(pattern, scope, Use::Value).map(|text| Value::Text(text, mark)),
             Operand::Reference(pattern) => self.fill(pattern, scope, Use::Value).map(Value::Cell),
         }
     }

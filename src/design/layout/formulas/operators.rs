@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
 
+use super::decimals::{Mark, ends_in_tag};
 use super::value::{Outcome, Value, settled};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::design::template::reference::formula;
@@ -67,15 +68,15 @@ pub fn of_numbers(left: &Value, right: &Value, operator: fn(f64, f64) -> f64) ->
 
 /// Two cells are always added, so that a word among numbers is a fault and never prints as `3many`.
 fn add(left: Value, right: Value) -> Outcome {
-    if !matches!((&left, &right), (Value::Text(_), _) | (_, Value::Text(_))) {
+    let ((&Value::Text(_, mark), _) | (_, &Value::Text(_, mark))) = (&left, &right) else {
         return of_numbers(&left, &right, |left, right| left + right);
-    }
+    };
     let cell = left.cell_with(&right);
-    let mut joined = left.into_filled();
-    joined.push(&right.into_filled());
+    let mut joined = left.into_filled(mark);
+    joined.push(&right.into_filled(if ends_in_tag(&joined.text) { Mark::Point } else { mark }));
     joined.cell = cell;
     joined.picture = None;
-    Ok(Value::Text(joined))
+    Ok(Value::Text(joined, mark))
 }
 
 fn divisor(value: &Value) -> Result<&Value, Diagnostic> {
@@ -88,7 +89,7 @@ fn divisor(value: &Value) -> Result<&Value, Diagnostic> {
 
 fn are_equal(left: &Value, right: &Value) -> Result<bool, Diagnostic> {
     match (left, right) {
-        (Value::Text(_), _) | (_, Value::Text(_)) => Ok(lower(left) == lower(right)),
+        (Value::Text(..), _) | (_, Value::Text(..)) => Ok(lower(left) == lower(right)),
         (Value::Truth(truth, _), cell @ Value::Cell(_)) | (cell @ Value::Cell(_), Value::Truth(truth, _)) => {
             Ok(cell.holds() == *truth)
         }
@@ -118,5 +119,5 @@ fn in_order(left: &Value, right: &Value, is_wanted: fn(Ordering) -> bool) -> Out
 
 /// Texts are alike in any letter case.
 fn lower(value: &Value) -> String {
-    value.clone().into_filled().text.trim().to_lowercase()
+    value.clone().into_filled(Mark::Point).text.trim().to_lowercase()
 }

@@ -1,5 +1,6 @@
 //! What a formula works with, and how its numbers behave as those of a spreadsheet do.
 
+use super::decimals::Mark;
 use crate::base::diagnostic::{CellRef, Code, Diagnostic, quoted};
 use crate::data::sheet;
 use crate::design::layout::Filled;
@@ -13,8 +14,8 @@ pub type Outcome = Result<Value, Diagnostic>;
 pub enum Value {
     Number(f64, Option<CellRef>),
     Truth(bool, Option<CellRef>),
-    /// In quotes, or made by the formula.
-    Text(Filled),
+    /// In quotes, or made by the formula. A number that is joined to it gets the mark.
+    Text(Filled, Mark),
     /// What a reference gave. It is a number wherever one is needed.
     Cell(Filled),
 }
@@ -32,7 +33,7 @@ impl Value {
     pub fn cell(&self) -> Option<CellRef> {
         match self {
             Self::Number(_, cell) | Self::Truth(_, cell) => cell.clone(),
-            Self::Text(filled) | Self::Cell(filled) => filled.cell.clone(),
+            Self::Text(filled, _) | Self::Cell(filled) => filled.cell.clone(),
         }
     }
 
@@ -42,34 +43,39 @@ impl Value {
     }
 
     pub fn text_bytes(&self) -> usize {
-        if let Self::Text(filled) | Self::Cell(filled) = self { filled.text.len() } else { 0 }
+        if let Self::Text(filled, _) | Self::Cell(filled) = self { filled.text.len() } else { 0 }
     }
 
     pub fn is_blank(&self) -> bool {
-        matches!(self, Self::Text(filled) | Self::Cell(filled) if filled.text.trim().is_empty())
+        matches!(self, Self::Text(filled, _) | Self::Cell(filled) if filled.text.trim().is_empty())
     }
 
     pub fn to_number(&self) -> Result<f64, Diagnostic> {
         match self {
             Self::Number(number, _) => Ok(*number),
             Self::Truth(truth, _) => Ok(f64::from(*truth)),
-            Self::Text(filled) | Self::Cell(filled) => number_in(filled).map_err(|fault| fault.at_cell(&filled.cell)),
+            Self::Text(filled, _) | Self::Cell(filled) => {
+                number_in(filled).map_err(|fault| fault.at_cell(&filled.cell))
+            }
         }
     }
 
     /// As a condition takes it.
     pub fn holds(&self) -> bool {
         match self {
-            Self::Text(filled) | Self::Cell(filled) if !is_true(&filled.text) => false,
+            Self::Text(filled, _) | Self::Cell(filled) if !is_true(&filled.text) => false,
             _ => self.to_number().map_or(true, |number| settled(number) != 0.0),
         }
     }
 
-    pub fn into_filled(self) -> Filled {
+    pub fn into_filled(self, mark: Mark) -> Filled {
         match self {
+            Self::Number(number, cell) if mark == Mark::Comma => {
+                Filled { cell, ..Filled::plain(settled(number).to_string().replace('.', ",")) }
+            }
             Self::Number(number, cell) => Filled { cell, ..Filled::plain(settled(number).to_string()) },
             Self::Truth(truth, cell) => Filled { cell, ..Filled::plain(truth.to_string()) },
-            Self::Text(filled) | Self::Cell(filled) => filled,
+            Self::Text(filled, _) | Self::Cell(filled) => filled,
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::design::layout::Pass;
 use crate::design::layout::lists::list_source;
 use crate::design::layout::resolver::Use;
 use crate::design::layout::scope::{Filled, Scope};
+use crate::design::layout::tables::asks_for_every_row;
 use crate::design::template::element::{Expression, Property};
 use crate::design::template::properties as props;
 use crate::design::template::reference::{Part, Pattern};
@@ -93,7 +94,7 @@ impl Pass<'_> {
                     return;
                 }
                 let scope = Scope { lookup_row, is_top: true, ..Scope::new(owner.element, Some(&in_row)) };
-                let mut fill = |cell| self.resolver.fill_at(cell, source, &scope, Use::Value).unwrap_or_default();
+                let mut fill = |cell| self.resolver.fill_at(cell, source, &scope, Use::Cells).unwrap_or_default();
                 if let [only] = line {
                     let mut whole = fill(only);
                     let with_breaks = |text: &str| text.replace("\\n", "\n");
@@ -150,7 +151,7 @@ impl Pass<'_> {
             let Part::Lookup(lookup) = part else { continue };
             let Ok(key) = self.resolver.fill(&lookup.key, scope, Use::Value) else { continue };
             let rows = self.layout.references.tables.rows_with(lookup, &key);
-            if rows.len() > 1 {
+            if rows.len() > 1 || (rows.len() == 1 && asks_for_every_row(lookup)) {
                 return rows.into_iter().map(|row| Some((lookup.table.as_str(), row))).collect();
             }
         }

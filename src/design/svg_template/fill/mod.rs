@@ -6,20 +6,21 @@
 
 mod art;
 mod effects;
+mod glossary;
 mod length;
 mod text;
 
 use kurbo::{Affine, Rect, Shape as _};
 
 use super::holes::{Hole, Part, TextLook};
-use super::plan::{CardPlan, Filling, Styled};
+use super::plan::{CardPlan, Column, Filling, Styled};
 use super::style::{self, Override, Overrides};
 use super::{ElementId, SvgDeck, SvgTemplate};
 use crate::base::diagnostic::{CellRef, Diagnostic};
 use crate::base::formatting::Formatting;
 use crate::base::output::Side;
 use crate::data::pnpink::unsupported;
-use crate::design::layout::{Face, FaceRequest, Layout, Pass, PlacedElement};
+use crate::design::layout::{Face, FaceRequest, Filled, Layout, Pass, PlacedElement};
 use crate::paint::scene::{Group, Node, Origin};
 use crate::paint::svg::strokes;
 
@@ -36,6 +37,7 @@ struct Filler<'a> {
 }
 
 /// A cell, or its column's default if it is blank.
+#[derive(Clone)]
 struct Cell {
     text: String,
     formatting: Formatting,
@@ -77,7 +79,8 @@ impl Filler<'_> {
     /// Whether the item's cell under `{… @back}` says that it has no back.
     fn is_switched_off(&mut self) -> bool {
         let Some(column) = self.plan.control else { return false };
-        let Some(control) = self.cell(column, "", self.plan.bounds) else { return false };
+        let column = Column { index: column, translated: None, default: String::new() };
+        let Some(control) = self.cell(&column, "", self.plan.bounds) else { return false };
         match control.text.as_str() {
             "0" | "-" => true,
             // Marks on the back follow those on the front.
@@ -102,7 +105,7 @@ impl Filler<'_> {
     fn read_styles(&mut self) -> Result<Overrides, Diagnostic> {
         let mut overrides = Overrides::new();
         for &Styled { element, property, ref column } in &self.plan.styles {
-            let Some(cell) = self.cell(column.index, &column.default, element) else { continue };
+            let Some(cell) = self.cell(column, &column.default, element) else { continue };
             if cell.text.is_empty() {
                 continue;
             }
@@ -144,7 +147,7 @@ impl Filler<'_> {
         for column in &filling.columns {
             // For art, a default is merged with the cell's objects later.
             let default = if self.template[element].is_text() { &column.default } else { "" };
-            cells.extend(self.cell(column.index, default, element));
+            cells.extend(self.cell(column, default, element));
         }
 
         let text = match &hole.text {
@@ -179,7 +182,7 @@ impl Filler<'_> {
         out: &mut Vec<Node>,
     ) -> Option<Placed> {
         let cell = match cells.iter().rfind(|cell| !cell.text.is_empty()).or(cells.last()) {
-            Some(cell) => cell,
+            Some(cell) => &self.with_glossary(cell),
             None => &Cell {
                 text: self.template.says(element),
                 formatting: Formatting::default(),
@@ -207,11 +210,14 @@ impl Filler<'_> {
     }
 
     /// Nothing if it cannot be read, which is reported.
-    fn cell(&mut self, column: usize, default: &str, element: ElementId) -> Option<Cell> {
-        let item = self.pass.item();
-        let value = self.pass.keep(item.value_at(column))?;
+    fn cell(&mut self, column: &Column, default: &str, element: ElementId) -> Option<Cell> {
+        let value = match &column.translated {
+            Some(name) => self.pass.translated_cell(name).map_err(|fault| fault.at(&self.template.pointer(element))),
+            None => self.pass.item().value_at(column.index).map(Filled::from),
+        };
+        let value = self.pass.keep(value)?;
         let origin = Origin { pointer: self.template.pointer(element), cell: value.cell };
-        let text = if value.text.is_empty() { default.to_owned() } else { value.text.into_owned() };
+        let text = if value.text.is_empty() { default.to_owned() } else { value.text };
         if let Err(limit) = self.pass.count_text(text.len()) {
             self.pass.report(origin.locate(limit));
             return None;

@@ -4,6 +4,7 @@ mod art;
 mod effects;
 mod faults;
 mod pages;
+mod root;
 mod sheet;
 mod showing;
 mod styles;
