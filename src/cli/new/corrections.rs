@@ -1,8 +1,8 @@
 //! The options of `new` that correct its guesses, as the choices that a plan takes.
 
 use crate::base::diagnostic::{Code, Diagnostic, listing, quoted};
-use crate::data::sheet::loose;
-use crate::design::starter::{Choices, Design, Plan, Role, TabChoices, TabPlan, unknown_tab};
+use crate::data::sheet::{Orientation, loose};
+use crate::design::starter::{Choices, ColumnPlan, Design, Plan, Role, TabChoices, TabPlan, unknown_tab};
 
 /// They hold for every tab that is taken.
 #[derive(clap::Args)]
@@ -10,6 +10,9 @@ pub struct Corrections {
     /// Takes this tab, and none that is not named. May be repeated
     #[arg(long, value_name = "TITLE", requires = "from")]
     tab: Vec<String>,
+    /// Whether each card is a row or a column: rows or columns. It is guessed if not given
+    #[arg(long, value_name = "LINES", requires = "from", value_parser = cards_in)]
+    cards_in: Option<Orientation>,
     /// The row with the headers, from 1. With 0 or none, every row is a card
     #[arg(long, value_name = "ROW", requires = "from", value_parser = header_row)]
     header_row: Option<u32>,
@@ -32,6 +35,14 @@ pub struct Corrections {
     /// The encoding of a CSV file that is not Unicode, such as windows-1250. It is guessed if not given
     #[arg(long, value_name = "NAME", requires = "from")]
     encoding: Option<String>,
+}
+
+fn cards_in(typed: &str) -> Result<Orientation, &'static str> {
+    match typed.to_lowercase().trim_end_matches('s') {
+        "row" => Ok(Orientation::ObjectPerRow),
+        "column" => Ok(Orientation::ObjectPerColumn),
+        _ => Err("Give rows or columns."),
+    }
 }
 
 fn header_row(typed: &str) -> Result<u32, &'static str> {
@@ -69,6 +80,7 @@ impl Corrections {
             choice.taken = (!named.is_empty()).then(|| named.contains(&at));
             choice.encoding.clone_from(&self.encoding);
             if choice.taken.unwrap_or(tab.taken || plan.tabs.len() == 1) {
+                choice.orientation = self.cards_in;
                 choice.header_row = self.header_row;
                 choice.design = self.design;
                 choice.size.clone_from(&self.size);
@@ -145,14 +157,16 @@ fn position(plan: &Plan, typed: &str) -> Result<usize, Diagnostic> {
 /// The letter of the column with this header, or else with this letter.
 fn letter<'a>(tab: &'a TabPlan, typed: &str) -> Result<Option<&'a str>, Diagnostic> {
     let bare = typed.strip_prefix("Column ").unwrap_or(typed);
-    let tests: [&dyn Fn(&str, &str) -> bool; 3] = [
-        &|header, _| header == typed && !typed.is_empty(),
-        &|header, _| loose(header) == loose(typed) && !typed.is_empty(),
-        &|_, letter| letter.eq_ignore_ascii_case(bare),
+    let letters = |fits: &dyn Fn(&ColumnPlan) -> bool| -> Vec<&'a str> {
+        tab.columns.iter().filter(|column| fits(column)).map(|column| column.letter.as_str()).collect()
+    };
+    let best_first = [
+        letters(&|column| column.header == typed && !typed.is_empty()),
+        letters(&|column| loose(&column.header) == loose(typed) && !typed.is_empty()),
+        letters(&|column| column.letter.eq_ignore_ascii_case(bare)),
     ];
-    for test in tests {
-        let fitting = tab.columns.iter().filter(|column| test(&column.header, &column.letter));
-        match fitting.map(|column| column.letter.as_str()).collect::<Vec<_>>()[..] {
+    for fitting in best_first {
+        match fitting[..] {
             [] => {}
             [only] => return Ok(Some(only)),
             ref several => {

@@ -11,6 +11,7 @@ use crate::base::remote::{is_google_id, is_url};
 use crate::cli::local::{file_content, unreadable};
 use crate::design::assets::is_image;
 use crate::design::starter::{Design, Plan, SAMPLE_SHEET};
+use crate::paint::fonts::is_font;
 
 /// The sheet may lie in a folder such as Downloads, so the search for its art is kept short.
 const ART_DEPTH: usize = 3;
@@ -39,6 +40,10 @@ impl Material {
         let mut material =
             Self { source: from.into(), files: Project::default(), nearby: BTreeMap::new(), around: None };
         material.search(dir, dir);
+        // The plan says which letters have no font.
+        for (path, file) in files_in(dir, dir).filter(|(path, _)| is_font(path)) {
+            material.files.insert(path, file_content(&file).map_err(|error| unreadable(&file, error))?);
+        }
         let sheet = Path::new(from);
         if !sheet.exists() && (is_url(from) || is_google_id(from)) {
             return Ok(material);
@@ -104,12 +109,16 @@ impl Material {
 }
 
 fn images_in(folder: &Path, top: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+    files_in(folder, top).filter(|(path, _)| is_image(path))
+}
+
+fn files_in(folder: &Path, top: &Path) -> impl Iterator<Item = (String, PathBuf)> {
     let walk = WalkDir::new(folder).min_depth(1).max_depth(ART_DEPTH).into_iter();
     let entries = walk
         .filter_entry(|entry| !is_left_out_folder(&entry.file_name().to_string_lossy()) && entry.file_name() != "out");
     let files = entries.take(MOST_ENTRIES_SEARCHED).flatten().filter(|entry| entry.file_type().is_file());
     files.filter_map(move |entry| {
         let path = clean_path(entry.path().strip_prefix(top).ok()?.to_str()?).ok()?;
-        is_image(&path).then(|| (path, entry.into_path()))
+        Some((path, entry.into_path()))
     })
 }

@@ -2,6 +2,7 @@
 
 use crate::base::diagnostic::{counted, listing, quoted};
 use crate::cli::say;
+use crate::data::sheet::Orientation;
 use crate::design::starter::{Plan, TabPlan};
 
 /// Further rows that are left out are only counted.
@@ -30,6 +31,9 @@ pub fn plan(plan: &Plan) {
 }
 
 fn details(tab: &TabPlan) {
+    if tab.orientation == Orientation::ObjectPerColumn {
+        say(format_args!("  Cards: one in each column. The sheet is read turned, so row 1 below is its column A."));
+    }
     match tab.header_row {
         0 => say(format_args!("  Header: no header, so the first row is a card")),
         row => say(format_args!("  Header: row {row}")),

@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::base::remote::Tab;
 
@@ -24,7 +24,7 @@ pub struct Reading {
 }
 
 /// Whether the headers are a row or a column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub enum Orientation {
     #[default]
     ObjectPerRow,

@@ -124,12 +124,26 @@ impl RowRules {
 
     /// Whether any of them names the row.
     pub fn name(&self, row: Row) -> bool {
-        let has_cells = |(columns, texts): (&Vec<usize>, &HashSet<Vec<String>>)| {
-            texts.contains(&columns.iter().map(|&column| folded(row.text(column))).collect::<Vec<_>>())
-        };
         self.numbers.contains(&row.number())
             || self.kinds.iter().any(|kind| kind.fits(row))
-            || self.cells.iter().any(has_cells)
+            || self.fitting_columns(row).next().is_some()
+    }
+
+    pub fn has(&self, kind: RowKind) -> bool {
+        self.kinds.contains(&kind)
+    }
+
+    /// Whether one names the row by its cell in this column.
+    pub(super) fn name_by_cell(&self, row: Row, column: usize) -> bool {
+        self.fitting_columns(row).any(|columns| columns.contains(&column))
+    }
+
+    /// The columns of each rule of cells that fits the row.
+    fn fitting_columns(&self, row: Row) -> impl Iterator<Item = &Vec<usize>> {
+        let has_cells = move |(columns, texts): &(&Vec<usize>, &HashSet<Vec<String>>)| {
+            texts.contains(&columns.iter().map(|&column| folded(row.text(column))).collect::<Vec<_>>())
+        };
+        self.cells.iter().filter(has_cells).map(|(columns, _)| columns)
     }
 }
 

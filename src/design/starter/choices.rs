@@ -8,6 +8,7 @@ use super::designs::Design;
 use super::role::Role;
 use crate::base::diagnostic::{Code, Diagnostic, quoted};
 use crate::base::units::{Measure, SIZE_PRESETS, SizeMm};
+use crate::data::sheet::Orientation;
 
 const SIDES_MM: std::ops::RangeInclusive<f64> = 8.0..=1000.0;
 
@@ -26,6 +27,8 @@ pub struct TabChoices {
     /// Its title. A CSV file has none.
     pub tab: Option<String>,
     pub taken: Option<bool>,
+    /// With a card in each column, the rows and columns below are those of the sheet when it is turned.
+    pub orientation: Option<Orientation>,
     /// From 1, and 0 for no header.
     pub header_row: Option<u32>,
     pub encoding: Option<String>,
@@ -41,7 +44,7 @@ pub struct TabChoices {
 impl TabChoices {
     /// Whether the tab may be understood otherwise than it would be without these.
     pub(super) fn changes_the_guess(&self) -> bool {
-        self.header_row.is_some() || !self.roles.is_empty() || !self.rows.is_empty()
+        self.orientation.is_some() || self.header_row.is_some() || !self.roles.is_empty() || !self.rows.is_empty()
     }
 }
 

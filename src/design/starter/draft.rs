@@ -1,6 +1,7 @@
 //! Writes a tab's template, and reads the sheet through it as a render will, so that the plan's numbers are the render's.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -9,14 +10,14 @@ use super::columns::{Column, Role, with_role};
 use super::designs::{Artwork, Design};
 use super::plan::{ColumnPlan, TabPlan, shortened};
 use super::understood::Understood;
-use super::{Context, images, writer};
+use super::{Context, crowding, images, letters, orientation, writer};
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, column_letters};
 use crate::base::output::Monitor;
 use crate::base::project::Project;
 use crate::base::remote::Offline;
 use crate::data::items::{self, FilledKey, Item, Rows, is_count_column, slug};
-use crate::data::sheet::{Sheet, Table};
+use crate::data::sheet::{Row, Sheet, Table};
 use crate::design::template::{DECK_SUFFIX, Library, Overrides, Template};
 
 /// A comment or none, a key of the Root, and its value.
@@ -26,17 +27,17 @@ pub type Entry = (&'static str, &'static str, Value);
 const TOLD: [Code; 4] = [Code::RowsSkipped, Code::HeadingRow, Code::CopiesUnbound, Code::EncodingGuessed];
 
 /// Fills in a plan's design, columns, pictures, template and numbers. `source` has the keys that name the sheet, which
-/// was read as `sheet`.
+/// was read as `sheet`, before any turning.
 pub fn complete(
     plan: &mut TabPlan,
     tab: &Understood,
-    sheet: &Sheet,
+    sheet: &Arc<Sheet>,
     source: Vec<Entry>,
     choices: &TabChoices,
     context: &Context,
 ) -> Result<(), Diagnostics> {
     let mut columns = tab.columns.clone();
-    let look = look(plan, &mut columns, choices, context)?;
+    let look = look(plan, &mut columns, &tab.cards, choices, context)?;
     plan.columns =
         tab.columns.iter().zip(&columns).map(|(column, drawn)| described(column, drawn.reason.clone())).collect();
     if tab.cards.is_empty() {
@@ -51,7 +52,8 @@ pub fn complete(
     let used = template.used_columns();
     let spec = template.data_spec(&used);
     let read = items::sheet(&spec, context.loader, context.limits).ok().flatten();
-    let is_alike = read.as_ref().is_some_and(|read| read.hash() == sheet.hash());
+    let is_alike =
+        read.as_ref().is_some_and(|read| read.hash() == orientation::by_rows(sheet, plan.orientation).hash());
     let wanted = items::reading(&spec)?.columns;
     let found = read.filter(|_| is_alike).and_then(|read| Table::new(read, &wanted, None).ok());
     if found.is_none_or(|found| found.header_row() != plan.header_row) {
@@ -69,6 +71,7 @@ pub fn complete(
 fn look<'a>(
     plan: &mut TabPlan,
     columns: &mut Vec<Column<'a>>,
+    cards: &[Row],
     choices: &TabChoices,
     context: &'a Context,
 ) -> Result<Vec<Entry>, Diagnostic> {
@@ -84,7 +87,8 @@ fn look<'a>(
     };
     let artwork = Artwork::examine(columns, &find, context.limits, context.loader.caches());
     plan.design = choices.design.unwrap_or_else(|| Design::suggest(columns, &artwork));
-    plan.size_mm = choices.size.as_deref().map_or(Ok(plan.design.size_for(&artwork)), parse_size)?;
+    let roomy = || crowding::with_room(plan.design.size_for(&artwork), plan.design, columns, cards);
+    plan.size_mm = choices.size.as_deref().map_or_else(|| Ok(roomy()), parse_size)?;
     columns.extend(awaited);
     let look = plan.design.look(plan.size_mm, columns, &artwork);
     for &at in &look.unplaced {
@@ -180,6 +184,7 @@ fn count(plan: &mut TabPlan, tab: &Understood, template: &Template, context: &Co
     let is_news =
         |fault: &Diagnostic| fault.is_error() || !(TOLD.contains(&fault.code) || fault.code == Code::CellBeyondHeader);
     plan.problems = faults.into_iter().filter(is_news).collect();
+    plan.problems.extend(letters::missing(tab, context.loader));
     let guessed = tab.table.sheet().first_doubtful_word(cells).filter(|doubt| doubt.code == Code::EncodingGuessed);
     plan.problems.extend(guessed.map(|doubt| doubt.hint("If that word is wrong, choose another encoding.")));
 }

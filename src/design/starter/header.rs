@@ -46,7 +46,7 @@ pub fn guess(sheet: &Sheet) -> u32 {
 }
 
 /// How many different usual headers a row has.
-fn usual_words(row: Row) -> usize {
+pub fn usual_words(row: Row) -> usize {
     let mut words: Vec<&str> = row.filled().map(|(_, text)| text).filter(|text| is_usual(text)).collect();
     words.sort_unstable();
     words.dedup();

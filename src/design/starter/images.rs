@@ -32,7 +32,8 @@ pub fn loosen<'a>(columns: &mut [Column<'a>], images: &'a NamedImages) {
     let by_title = with_role(columns, Role::Name).map(picture_of);
     for column in columns {
         let is_art = column.has(Role::Art);
-        if !is_art && !(column.has(Role::Back) && column.cells.iter().all(|cell| names_file(cell, images))) {
+        let is_back_art = column.has(Role::Back) && column.cells.iter().all(|cell| names_file(cell, images));
+        if !is_art && !is_back_art {
             continue;
         }
         let own = column.reference();

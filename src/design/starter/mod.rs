@@ -6,11 +6,15 @@
 
 mod choices;
 mod columns;
+mod crowding;
 mod designs;
 mod draft;
 mod header;
 mod images;
+mod letters;
+mod lookups;
 mod one_column;
+mod orientation;
 mod plan;
 mod role;
 mod rows;
@@ -24,8 +28,8 @@ use std::collections::HashSet;
 
 pub use self::choices::{Choices, TabChoices};
 pub use self::designs::Design;
+pub use self::plan::{ColumnPlan, Plan, TabPlan};
 use self::plan::{EncodingPlan, RowText};
-pub use self::plan::{Plan, TabPlan};
 pub use self::role::Role;
 use self::sources::Source;
 pub use self::sources::unknown_tab;
@@ -109,28 +113,32 @@ pub fn plan(
 /// The evidence is that of the first guess, so that correcting a tab does not take its tick away.
 fn plan_tab(source: &Source, choices: &TabChoices, context: &Context) -> Result<(TabPlan, Evidence), Diagnostics> {
     let mut plan = TabPlan::empty(source.sheet, source.title.as_deref());
-    let sheet = match &source.read {
+    let as_typed = match &source.read {
         Ok(sheet) if sheet.rows().len() > 0 => sheet,
         read => {
             plan.problems.extend(read.as_ref().err().cloned());
             return Ok((plan, Evidence::default()));
         }
     };
+    let guessed = orientation::guess(as_typed);
+    plan.orientation = choices.orientation.unwrap_or(guessed);
+    let sheet = &orientation::by_rows(as_typed, plan.orientation);
     let headed = Headed::new(sheet, choices)?;
     let tab = headed.understand(choices, &context.images, context.limits)?;
     plan.header_row = tab.table.header_row();
     plan.first_rows = sheet.rows().take(HEADER_SEARCH_ROWS).map(RowText::of).collect();
     plan.left_out = tab.left_out();
-    let named = source.encoding.filter(|_| sheet.separator.is_some());
-    let encoding = sheet.guessed_encoding().or(named);
+    let named = source.encoding.filter(|_| as_typed.separator.is_some());
+    let encoding = as_typed.guessed_encoding().or(named);
     plan.encoding = encoding.map(|encoding| EncodingPlan { name: encoding.name(), guessed: named.is_none() });
-    let keys = source.keys(encoding.map(|encoding| encoding.name()));
-    draft::complete(&mut plan, &tab, sheet, keys, choices, context)?;
+    let mut keys = source.keys(encoding.map(|encoding| encoding.name()));
+    keys.extend(orientation::key(plan.orientation));
+    draft::complete(&mut plan, &tab, as_typed, keys, choices, context)?;
 
     let mut evidence = Evidence::of(source.name(), &tab);
     if choices.changes_the_guess() {
         let unchosen = TabChoices::default();
-        let headed = Headed::new(sheet, &unchosen)?;
+        let headed = Headed::new(&orientation::by_rows(as_typed, guessed), &unchosen)?;
         let guess = headed.understand(&unchosen, &context.images, context.limits)?;
         evidence = Evidence::of(source.name(), &guess);
     }

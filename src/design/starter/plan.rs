@@ -8,7 +8,7 @@ use super::designs::Design;
 use super::role::Role;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::SizeMm;
-use crate::data::sheet::Row;
+use crate::data::sheet::{Orientation, Row};
 
 #[derive(Debug, Serialize)]
 pub struct Plan {
@@ -28,6 +28,8 @@ pub struct TabPlan {
     pub cards: usize,
     /// Of all its cards together.
     pub copies: u64,
+    /// With a card in each column, the rows and columns below are those of the sheet when it is turned.
+    pub orientation: Orientation,
     /// From 1, and 0 for no header.
     pub header_row: u32,
     /// To choose a header from.
@@ -99,6 +101,7 @@ impl TabPlan {
             reason: None,
             cards: 0,
             copies: 0,
+            orientation: Orientation::default(),
             header_row: 0,
             first_rows: Vec::new(),
             encoding: None,

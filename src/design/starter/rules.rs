@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::columns::{Column, Role};
 use super::rows::{Verdicts, Why};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::data::sheet::{Row, RowKind, RowRule, RowRules, Table};
+use crate::data::sheet::{Cards, Row, RowKind, RowRule, RowRules, Table};
 
 #[derive(Default)]
 pub struct Rules {
@@ -39,9 +39,21 @@ pub fn settle(
     let prints_hidden = cards.iter().any(|row| row.is_hidden());
     rules.hidden = table.rows().any(Row::is_hidden).then_some(if prints_hidden { "Print" } else { "Skip" });
 
+    // Merged headings and repeated headers go without a rule, but with a warning.
+    let has_headings = !table.sheet().headings().is_empty() || verdicts.values().any(|why| *why == Why::RepeatsHeader);
+    let headings = RowRule::Kind(RowKind::Headings);
+    if has_headings && !rules.skip.contains(&headings) && !cards.iter().any(|&row| RowKind::Headings.fits(row)) {
+        rules.skip.push(headings);
+    }
+
     let general = RowRules::new(&rules.skip, table.index())?;
     let among_cards = Finder::new(columns, &cards);
-    for &row in out.iter().filter(|row| !general.name(**row)) {
+    // A render doubts a heading that heads nothing, unless a rule has its very words.
+    let judge = Cards::new(cards.iter().copied());
+    let is_doubted = |row: Row| {
+        matches!(verdicts[&row.position()], Why::Heading | Why::Note) && !judge.is_plainly_none(row, &general)
+    };
+    for &row in out.iter().filter(|row| !general.name(**row) || is_doubted(**row)) {
         let rule = match verdicts[&row.position()] {
             Why::RepeatsHeader | Why::NoCopies => continue,
             Why::Hidden if !prints_hidden => continue,

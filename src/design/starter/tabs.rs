@@ -5,13 +5,15 @@ use std::collections::HashSet;
 use super::columns::cells::{is_date, is_numeric, is_sentence};
 use super::columns::words::{self, is_among};
 use super::columns::{Column, Role, with_role};
+use super::lookups::Contents;
 use super::understood::Understood;
 
 /// What a tab is called that is about the game, and no part of it.
 const ABOUT: &str = "readme notes note instructions changelog changes log todo cover summary overview statistics totals \
                      settings config lookup lookups about info intro contents index credits brainstorm scratch analysis \
                      calculations budget feedback playtests playtesting glossary rulebook howtoplay howtouse defines \
-                     options dropdowns validation scores results listen notizen anleitung lisezmoi notas leeme";
+                     options dropdowns validation scores results listen notizen anleitung lisezmoi notas leeme \
+                     localization localisation translation translations strings board";
 /// These may as well be decks.
 const MAYBE_ABOUT: &str = "rules history stats legend key ideas balance economy costs playtest help reference lists";
 /// The words of a text that explains the workbook.
@@ -49,6 +51,7 @@ pub struct Evidence {
     /// In lower case, the cells of its first column, and those of the columns that others may refer to.
     keys: HashSet<String>,
     values: HashSet<String>,
+    contents: Contents,
 }
 
 impl Evidence {
@@ -90,6 +93,7 @@ impl Evidence {
             is_scattered: tab.table.header_row() > 0 && tab.table.header().position() > cards.max(5),
             keys: first.map(lower).unwrap_or_default().into_iter().collect(),
             values: referred.flat_map(|column| lower(column)).chain([name.to_lowercase()]).collect(),
+            contents: Contents::of(tab),
             ..Self::default()
         }
     }
@@ -101,6 +105,12 @@ impl Evidence {
     fn is_called(&self, list: &str) -> bool {
         let words = words::words(&self.name);
         is_among(list, &words.concat()) || words.last().is_some_and(|last| is_among(list, last))
+    }
+
+    /// `Ideas` may be a deck, and `Event ideas` is not yet one.
+    fn is_about(&self) -> bool {
+        let is_for_later = self.is_called("ideas") && words::words(&self.name).len() > 1;
+        self.is_called(ABOUT) || is_for_later || (self.is_called(MAYBE_ABOUT) && !self.is_headed)
     }
 
     /// How much speaks for it.
@@ -120,14 +130,13 @@ impl Evidence {
         };
         let has_no_face = !self.has_text && !self.has_art;
         let is_whole_card = self.has_art || (self.has_count && self.has_text) || weight >= 3;
-        let is_about = self.is_called(ABOUT) || (self.is_called(MAYBE_ABOUT) && !self.is_headed);
         let is_brief = self.columns == 1 && !self.is_headed && self.cards < if self.is_prose { 8 } else { 4 };
         let is_cover = is_brief || (self.columns <= 2 && !self.has_count && (self.states_facts || self.explains_sheet));
         let is_outdated = self.version().is_some_and(|own| others().any(|other| other.outdates(&own)));
         let by_itself = [
             (self.is_hidden, "it is hidden"),
             (self.is_retired(), "its name says that it is out of use"),
-            (is_about && !is_whole_card, "it looks like notes about the game"),
+            (self.is_about() && !is_whole_card, "it looks like notes about the game"),
         ];
         // A file that was given for its one tab is meant.
         let among_others = [
@@ -145,7 +154,14 @@ impl Evidence {
             (has_no_face && self.cards < 3 && !self.is_headed && !self.has_count, "it has too little to be cards"),
         ];
         let mut doubts = by_itself.into_iter().chain(among_others.into_iter().filter(|_| !self.is_alone));
-        doubts.find(|(applies, _)| *applies).map(|(_, doubt)| doubt)
+        let as_lookup = || {
+            let in_use = others().filter(|other| !other.is_retired() && !other.is_about());
+            let in_use = in_use.filter(|other| other.version().is_none() && !other.name.starts_with(&self.name));
+            let in_use: Vec<&Contents> = in_use.map(|other| &other.contents).collect();
+            let may_serve = !self.is_alone && !self.has_count && !self.has_art && !in_use.is_empty();
+            may_serve.then(|| self.contents.doubt(&in_use)).flatten()
+        };
+        doubts.find(|(applies, _)| *applies).map(|(_, doubt)| doubt).or_else(as_lookup)
     }
 
     /// `Old Gods` is a deck, and `Old cards` is not.

@@ -80,7 +80,9 @@ impl Headed {
         // What lies above the header, or only in a heading, makes no column.
         columns
             .retain(|column| !column.header.is_empty() || table.rows().any(|row| !row.text(column.index).is_empty()));
-        columns::assign(&mut columns, likely.len(), images);
+        let is_total = |row: &Row| verdicts.get(&row.position()) == Some(&rows::Why::Total);
+        let totals: Vec<Row> = table.rows().filter(is_total).collect();
+        columns::assign(&mut columns, likely.len(), &totals, images);
         for column in &mut columns {
             column.header = self.labels.get(&column.index).map_or(column.header, String::as_str);
         }

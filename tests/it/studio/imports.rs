@@ -174,3 +174,17 @@ async fn another_design_keeps_the_corrections_the_cards_and_the_print_settings()
         app.post("/edits").json(&json!({"file": "a.json", "text": text, "edits": []})).await.json()["value"].clone();
     assert_eq!((&root["SizeMM"], &root["Pdf"]), (&json!([88, 63]), &json!({"Paper": "letter"})));
 }
+
+#[tokio::test]
+async fn one_unreadable_sheet_among_several_is_told_and_the_others_become_decks() {
+    let app = TestApp::start().await;
+    let files: [(&str, &[u8]); 2] = [("birds.csv", BIRDS.as_bytes()), ("torn.xlsx", b"PK\x03\x04 and no more")];
+    let (import, choices) = stage(&app, "", &files).await;
+    let answer = plan(&app, &import, &choices).await;
+    let tabs = answer["tabs"].as_array().unwrap_or_else(|| panic!("{answer}"));
+    let torn = tabs.iter().find(|tab| tab["sheet"] == "torn.xlsx").unwrap();
+    assert_eq!(torn["taken"], false);
+    assert_eq!(torn["reason"].as_str().unwrap(), torn["problems"][0]["message"]);
+    let name = accept(&app, &import, &choices, "birds").await;
+    assert_eq!(rendered(&app, &name).await, json!([["birds", "Owl", 2], ["birds", "Jay", 3]]));
+}

@@ -11,7 +11,7 @@ use crate::data::items::settings::Dialect;
 use crate::data::items::values::Fields;
 use crate::data::pnpink::markers::{is_card_bbox, is_comment, sections, starts_dataset};
 use crate::data::pnpink::without_comments;
-use crate::data::sheet::{HEADER_SEARCH_ROWS, Headers, Loader, Row, RowRules, Table};
+use crate::data::sheet::{Cards, HEADER_SEARCH_ROWS, Headers, Loader, Row, RowKind, RowRule, RowRules, Table};
 
 /// The datasets of a deck's sheet. A template with no sheet has none.
 pub fn datasets(
@@ -31,7 +31,9 @@ pub fn datasets(
     let header_row = if is_inline { sheet.rows().next().map(|_| 1) } else { spec.settings.header_row };
     let table = Table::keeping(sheet, &source::reading(spec)?.columns, header_row, &spec.settings.keep_rows)?;
     let sheet = table.sheet();
-    faults.extend(sheet.warnings().iter().cloned());
+    let expects_headings = spec.settings.skip_rows.contains(&RowRule::Kind(RowKind::Headings));
+    let is_news = |warning: &Diagnostic| !(expects_headings && warning.code == Code::HeadingRow);
+    faults.extend(sheet.warnings().iter().cloned().filter(is_news));
     let header = table.header();
 
     let first_header = match header_row {
@@ -65,8 +67,13 @@ pub fn datasets(
             let goes = |position: &mut usize| is_out(sheet.row(*position)) && !kept.name(sheet.row(*position));
             rows.extract_if(.., goes).map(|position| sheet.row(position)).collect()
         };
-        faults.extend(take(&|row| row.repeats(*header)).into_iter().map(repeated_header));
-        faults.extend(skipped_rows(&take(&|row| skipped.name(row))).map(|note| note.at(&spec.pointer("SkipRows"))));
+        faults.extend(take(&|row| row.repeats(*header)).into_iter().map(repeated_header).filter(is_news));
+        let mut out = take(&|row| skipped.name(row));
+        if !out.is_empty() {
+            let cards = Cards::new(rows.iter().map(|&position| sheet.row(position)));
+            out.retain(|&row| !cards.is_plainly_none(row, &skipped));
+        }
+        faults.extend(skipped_rows(&out).map(|note| note.at(&spec.pointer("SkipRows"))));
         indexes.push(index);
     }
     if sections.iter().all(|(_, rows)| rows.is_empty()) {
@@ -84,7 +91,7 @@ pub fn datasets(
     Ok(sections.into_iter().zip(indexes).map(dataset).collect())
 }
 
-/// A rule may come to fit a row that was meant as a card, so every render says which it leaves out.
+/// A rule may come to fit a row that was meant as a card, so every render names those that may be.
 fn skipped_rows(rows: &[Row]) -> Option<Diagnostic> {
     const MOST_NAMED: usize = 8;
     let first = rows.first()?;

@@ -43,9 +43,10 @@ pub fn is_date(cell: &str) -> bool {
 /// What a program reads: JSON, a UUID, or a path to something that is no picture.
 pub fn is_code(cell: &str) -> bool {
     let is_json = ["{\"", "[\"", "[[\"", "[{"].iter().any(|start| cell.starts_with(start));
+    let is_object = cell.starts_with('{') && cell.trim_end_matches(',').ends_with('}') && cell.contains(": \"");
     let hex_run = |part: &str| part.len() >= 24 && has_letters(part);
     let is_hash = cell.split(|sign: char| !sign.is_ascii_hexdigit() && sign != '-').any(hex_run);
-    is_json || is_hash || (cell.contains("://") && !cell.contains(' '))
+    is_json || is_object || is_hash || (cell.contains("://") && !cell.contains(' '))
 }
 
 pub fn is_colour_code(cell: &str) -> bool {

@@ -1,40 +1,17 @@
 //! Guesses what each column is for, from its header and its cells.
 
-use std::collections::HashSet;
-
-use super::cells::{self, is_prose, whole_number};
+use super::cells::{self, is_prose};
+use super::facts::Facts;
 use super::words::{self, HEADERS, is_among};
-use super::{Column, MOST_COLOURS, Role};
-use crate::base::diagnostic::counted;
-use crate::base::remote::is_url;
-use crate::data::sheet::is_error_value;
-use crate::design::assets::{NamedImages, is_image};
-
-const GAME_DATA_HEADERS: [&str; 6] = ["$id", "$uid", "$address", "$tags", "$role", "$prefab"];
-/// A larger number under a header such as Amount is more likely money.
-const MOST_LIKELY_COPIES: u32 = 60;
-
-/// What is asked again and again of a column.
-struct Facts<'a, 'b> {
-    column: &'a mut Column<'b>,
-    gist: String,
-    words: Vec<String>,
-    length: usize,
-    distinct: usize,
-    is_numeric: bool,
-    is_file: bool,
-    is_found: bool,
-    /// It has more pictures than a stray chart or logo would give it.
-    is_pictured: bool,
-    /// More than half of the rows have a cell in it.
-    is_filled: bool,
-}
+use super::{Column, MOST_COLOURS, Role, unheaded_count, unused};
+use crate::data::sheet::Row;
+use crate::design::assets::NamedImages;
 
 struct Cast<'a, 'b>(Vec<Facts<'a, 'b>>);
 
-/// Gives every column a role. The table has `rows` cards.
-pub fn assign(columns: &mut [Column], rows: usize, images: &NamedImages) {
-    leave_off(columns, rows);
+/// Gives every column a role. The table has `rows` cards, and these rows of `totals`.
+pub fn assign(columns: &mut [Column], rows: usize, totals: &[Row], images: &NamedImages) {
+    unused::leave_off(columns, rows);
     let mut cast = Cast(columns.iter_mut().map(|column| Facts::of(column, rows, images)).collect());
     cast.give(Role::Count, |it| words::is_count(it.column.header) && it.suits(Role::Count));
     for (role, names) in HEADERS.into_iter().filter(|(role, _)| *role != Role::Count) {
@@ -55,6 +32,11 @@ pub fn assign(columns: &mut [Column], rows: usize, images: &NamedImages) {
     cast.give(Role::Art, |it| it.is_pictured || (it.is_file && it.is_filled));
     cast.give(Role::Art, |it| it.is_file && !it.column.has_pictures);
     cast.give(Role::Flavour, |it| has_word(it, "flavor flavour") && it.suits(Role::Flavour));
+    // `Description EN` is the main text, and the single words under `Target Rule` are not.
+    let is_text = |it: &Facts| it.column.mostly(cells::is_sentence) && it.suits(Role::Rules);
+    if cast.count(Role::Rules) == 0 {
+        cast.give(Role::Rules, |it| is_text(it) && it.words.iter().any(|word| words::suggests(word, Role::Rules)));
+    }
     for (role, names) in HEADERS {
         let is_last = |it: &Facts| it.words.last().is_some_and(|word| is_among(names, word));
         match role {
@@ -67,7 +49,14 @@ pub fn assign(columns: &mut [Column], rows: usize, images: &NamedImages) {
             _ => {}
         }
     }
+    if cast.count(Role::Count) == 0 {
+        unheaded_count::give(&mut cast.0, totals);
+    }
     cast.give_by_cells();
+    if cast.count(Role::Count) == 0 {
+        unheaded_count::offer(&mut cast.0);
+    }
+    cast.keep_pairs_together();
 }
 
 impl Cast<'_, '_> {
@@ -148,14 +137,17 @@ impl Cast<'_, '_> {
         self.give(Role::Rules, |it| it.column.header.is_empty() || (is_alone && it.column.mostly(is_prose)));
         self.give(Role::Detail, |_| true);
         self.leave_off("there is no room for it", |_| true);
+    }
 
-        if self.count(Role::Count) == 0 {
-            let unnamed = self.0.iter_mut().filter(|it| it.column.header.is_empty() && it.column.has(Role::Stat));
-            for it in unnamed.filter(|it| it.could_be_count()) {
-                let sum = it.column.cells.iter().filter_map(|cell| whole_number(cell)).map(u64::from).sum();
-                it.column.reason = Some(format!("as the count, it would give {}", counted(sum, "card")));
-            }
-        }
+    /// A box at the foot would part `Cost 2` from the `Action 2` that it belongs to.
+    fn keep_pairs_together(&mut self) {
+        let number = |it: &Facts| it.column.header.matches(|sign: char| sign.is_ascii_digit()).collect::<String>();
+        let lines: Vec<String> = self.0.iter().filter(|it| it.column.has(Role::Detail)).map(number).collect();
+        let is_paired = |it: &&mut Facts| {
+            let own = number(it);
+            it.column.has(Role::Stat) && !own.is_empty() && !it.words.is_empty() && lines.contains(&own)
+        };
+        self.0.iter_mut().filter(is_paired).for_each(|it| it.column.role = Some(Role::Detail));
     }
 
     /// In `Class, Ability` the class is what each card is called.
@@ -167,132 +159,5 @@ impl Cast<'_, '_> {
         {
             it.column.role = Some(Role::Name);
         }
-    }
-}
-
-impl<'a, 'b> Facts<'a, 'b> {
-    fn of(column: &'a mut Column<'b>, rows: usize, images: &NamedImages) -> Self {
-        let is_numeric = column.mostly(cells::is_numeric);
-        Self {
-            gist: words::gist(column.header),
-            words: words::words(column.header),
-            length: column.usual_length(),
-            distinct: column.values().len(),
-            is_numeric,
-            is_file: column.mostly(|cell| is_image(cell.split('?').next().unwrap_or_default())),
-            is_found: !is_numeric && column.mostly(|cell| cell.len() < 100 && images.find(cell).is_some()),
-            is_pictured: column.pictures * 4 > rows || column.pictures > 2,
-            is_filled: column.cells.len() * 2 > rows,
-            column,
-        }
-    }
-
-    fn suits(&self, role: Role) -> bool {
-        let column = &self.column;
-        let is_name = |cell: &str| cell.split(' ').count() <= 3 && cell.contains(char::is_alphanumeric);
-        match role {
-            Role::Count => {
-                column.cells.is_empty()
-                    || (column.cells.iter().filter_map(|cell| whole_number(cell)).any(|count| count > 0)
-                        && column.cells.iter().filter_map(|cell| whole_number(cell)).count() * 2 >= column.cells.len())
-            }
-            Role::Art => {
-                let is_named = column.mostly(is_name) && !column.mostly(cells::is_yes_or_no);
-                column.has_pictures || column.cells.is_empty() || self.is_file || self.is_found || is_named
-            }
-            Role::Name => !self.is_file && !column.mostly(is_url) && !column.cells.is_empty(),
-            Role::Cost => self.length <= 4,
-            Role::Kind | Role::SmallPrint => {
-                self.length <= 30 && !self.is_file && (role != Role::Kind || !self.is_numeric)
-            }
-            Role::Colour => !self.is_numeric && (self.distinct <= MOST_COLOURS || column.mostly(cells::is_colour_code)),
-            Role::Rules | Role::Flavour => !self.is_numeric && !self.is_file && !column.mostly(cells::is_code),
-            _ => true,
-        }
-    }
-
-    fn is_varied(&self) -> bool {
-        self.distinct * 3 > self.column.cells.len() * 2
-    }
-
-    fn is_category(&self) -> bool {
-        let is_word = (4..=20).contains(&self.length) && !self.column.mostly(cells::is_yes_or_no);
-        // The type line has no labels, which `Action 2` and a cost would need.
-        let needs_label = self.column.header.contains(char::is_numeric) || self.gist == "cost";
-        is_word && !needs_label && !self.is_numeric && !self.is_varied() && !self.column.has_blanks
-    }
-
-    fn could_be_title(&self) -> bool {
-        self.is_filled && self.length <= 80 && !self.is_numeric && !self.is_serial() && self.suits(Role::Name)
-    }
-
-    fn could_be_count(&self) -> bool {
-        let is_small = |cell: &&str| whole_number(cell).is_none_or(|count| count <= MOST_LIKELY_COPIES);
-        let is_padded = |cell: &&str| cell.len() > 1 && cell.starts_with(['0', '+']);
-        let cells = &self.column.cells;
-        !cells.is_empty() && self.suits(Role::Count) && cells.iter().all(is_small) && !cells.iter().any(is_padded)
-    }
-
-    /// Whether every row has its own code, such as `P17`.
-    fn is_serial(&self) -> bool {
-        let is_code = |cell: &str| cell.ends_with(|sign: char| sign.is_ascii_digit()) && !cell.contains(' ');
-        self.distinct > 3 && self.distinct == self.column.cells.len() && self.column.mostly(is_code) && !self.is_numeric
-    }
-
-    /// Whether it is what a program puts before the table: 0, 1, 2, with no header.
-    fn is_row_index(&self) -> bool {
-        let first = self.column.cells.first().and_then(|cell| whole_number(cell)).filter(|&first| first <= 1);
-        let counts_up = |first| self.column.cells.iter().zip(first..).all(|(cell, n)| whole_number(cell) == Some(n));
-        self.column.index == 0 && self.column.header.is_empty() && self.distinct > 2 && first.is_some_and(counts_up)
-    }
-
-    /// Whether its numbers mostly go up by one, or are many and all differ.
-    fn numbers_the_rows(&self) -> bool {
-        let numbers: Vec<u32> = self.column.cells.iter().filter_map(|cell| whole_number(cell)).collect();
-        let steps = numbers.windows(2).filter(|pair| pair[0].checked_add(1) == Some(pair[1])).count();
-        match numbers.len() {
-            0..=3 => numbers.first().is_some_and(|&first| first <= 1) && steps + 1 == numbers.len(),
-            all => steps * 3 >= all * 2 || (all > 6 && self.distinct == all),
-        }
-    }
-}
-
-/// The columns past the last header, unless they are full and touch the table, and the little tables past a gap.
-fn beside_the_table(columns: &[Column], rows: usize) -> HashSet<usize> {
-    let Some(last_header) = columns.iter().rfind(|column| !column.header.is_empty()) else { return HashSet::new() };
-    let gap = columns.windows(2).position(|pair| pair[1].index > pair[0].index + 1);
-    let past_gap = &columns[gap.map_or(columns.len(), |at| at + 1)..];
-    let is_sparse = |column: &Column| column.cells.len() * 2 <= rows;
-    let has_side_table = past_gap.iter().any(|column| column.header.is_empty() && is_sparse(column));
-    let is_beside = |column: &&Column| {
-        let is_apart = past_gap.first().is_some_and(|first| column.index >= first.index);
-        let is_unheaded = column.index > last_header.index && (is_apart || is_sparse(column));
-        !column.has_pictures && (is_unheaded || (has_side_table && is_apart && is_sparse(column)))
-    };
-    columns.iter().filter(is_beside).map(|column| column.index).collect()
-}
-
-/// Takes out the columns that are not for a card, whatever else the sheet has.
-fn leave_off(columns: &mut [Column], rows: usize) {
-    let headers: HashSet<&str> = columns.iter().map(|column| column.header).collect();
-    let is_language = |tag: &str| {
-        tag.split('-').next().is_some_and(|code| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_lowercase()))
-    };
-    let beside = beside_the_table(columns, rows);
-    for column in columns {
-        let header = column.header;
-        let translates =
-            header.rsplit_once([':', ' ']).is_some_and(|(base, tag)| headers.contains(base) && is_language(tag));
-        let waits_for_art = is_among("art artwork image img picture illustration", &words::gist(header));
-        let reasons = [
-            (column.cells.is_empty() && !words::is_count(header) && !waits_for_art, "it is empty"),
-            (beside.contains(&column.index), "it looks like notes beside the table"),
-            (GAME_DATA_HEADERS.contains(&&*header.to_lowercase()) || header.contains("card_bbox"), "it is game data"),
-            (words::is_private(header), "it looks like your own notes"),
-            (translates, "it is a translation, which the template's Language chooses"),
-            (column.mostly(is_error_value), "its formulas show errors"),
-        ];
-        column.reason = reasons.into_iter().find_map(|(applies, reason)| applies.then(|| reason.to_owned()));
-        column.role = column.reason.as_ref().map(|_| Role::Unused);
     }
 }

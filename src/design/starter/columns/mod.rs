@@ -2,7 +2,10 @@
 
 pub mod cells;
 mod chosen;
+mod facts;
 mod guess;
+mod unheaded_count;
+mod unused;
 pub mod words;
 
 use std::collections::HashSet;

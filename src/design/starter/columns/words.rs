@@ -70,6 +70,10 @@ pub fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known == word)
 }
 
+pub fn suggests(word: &str, role: Role) -> bool {
+    HEADERS.iter().any(|(own, names)| *own == role && is_among(names, word))
+}
+
 /// What a header is known by: `name` for `Card Name`, and `effect` for `Effect 2`.
 pub fn gist(header: &str) -> String {
     let words = words(header);

@@ -100,3 +100,35 @@ fn a_cell_that_will_fail_the_render_is_told_at_once() {
     let desk = super::Desk::with(&[("cards.csv", "Name,Cost\nAnt,1\nBee,#REF!\nCat,2")]);
     assert_has(&desk.run("new game --from cards.csv").err, &["CELL_ERROR", "B3"]);
 }
+
+#[test]
+fn numbers_with_no_header_are_the_count_if_the_sheet_shows_it() {
+    for sheet in ["Name,Text,\nAnt,Bite.,2\nBee,Sting.,3\nTotal,,5", "Name,Text,\nAnt,Bite.,x2\nBee,Sting.,3x"] {
+        assert_eq!(Import::csv(sheet).cards(), ["ant-x2", "bee-x3"], "{sheet}");
+    }
+    for sheet in ["Name,Text,,\nAnt,Bite.,2,1\nBee,Sting.,3,1\nTotal,,5,2", "Name,Text,\nAnt,Bite.,2\nBee,Sting.,3"] {
+        assert_eq!(Import::csv(sheet).cards(), ["ant", "bee"], "{sheet}");
+    }
+}
+
+#[test]
+fn what_is_only_for_a_program_is_left_off() {
+    let rows = (1..=5).map(|n| format!("Ant {n},one,Bite {n} of your rivals.,TRUE,end,\"{{id: \"\"a{n}\"\"}},\"\n"));
+    let import =
+        Import::csv(&format!("Name,Target rule,Description template,Live,End,Script\n{}", rows.collect::<String>()));
+    assert_eq!(import.roles(), ["title", "stat", "rules", "unused", "unused", "unused"]);
+}
+
+#[test]
+fn a_number_stays_beside_the_line_that_it_belongs_to() {
+    let sheet = "Name,Speed,Move 1,Dice 1,Move 2,Dice 2,Rules\nAnt,3,Crawl under,1,Carry a leaf,2,Bite.\n\
+                 Bee,5,Fly around,2,Dance about,4,Sting.";
+    assert_eq!(Import::csv(sheet).roles(), ["title", "stat", "detail", "detail", "detail", "detail", "rules"]);
+}
+
+#[test]
+fn short_names_are_no_ranks() {
+    for sheet in ["Name\nOrc\nElf\nImp", "Name,Power\nOrc,2\nElf,1\nOx,3"] {
+        assert!(!Import::csv(sheet).plan.contains("Design: playing"), "{sheet}");
+    }
+}

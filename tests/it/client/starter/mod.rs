@@ -2,10 +2,13 @@
 
 mod art;
 mod columns;
+mod fit;
 mod options;
 mod projects;
 mod rows;
+mod skipped;
 mod tabs;
+mod turned;
 
 use super::harness::Desk;
 use super::mock::{Tab, xlsx};

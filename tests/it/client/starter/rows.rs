@@ -52,7 +52,6 @@ fn sections_subtotals_and_nameless_rows_are_no_cards_and_each_is_told() {
     assert_has(&import.plan, &["3 cards, 6 in all", "it looks like a heading", "it looks like a total"]);
     assert_eq!(import.left_out(), [2, 5, 6, 8, 9, 10]);
     assert_eq!(import.cards(), ["ant-x2", "bee-x3", "zap"]);
-    assert_has(&import.desk.run("check game").err, &["ROWS_SKIPPED", "2 (\"Creatures\"), 5 (\"Subtotal\")"]);
 }
 
 #[test]

@@ -70,3 +70,42 @@ fn a_link_that_was_copied_from_one_tab_gives_them_all() {
         assert_eq!(import.cards(), ["rain-x3", "ant-x2", "cat"], "{has_key}");
     }
 }
+
+const BEASTS: &str = "Name|Clan|Move|Rules|Wood|Clay|Wool\nAnt|Hill|Crawl|Bite a rival. ★|1|0|2\n\
+                      Bee|Hive|Fly|Sting a rival. ♥|0|1|1\nCat|Home|Leap|Purr at a rival. ♣|2|2|0\n\
+                      Dog|Home|Run|Bark at a rival.|1|1|1";
+
+#[test]
+fn a_tab_that_serves_another_is_no_deck() {
+    let others = [
+        (
+            "Name|Meaning\nWood|It is cut in the forest.\nClay|It is dug by the river.\nWool|It is shorn in May.",
+            "columns",
+        ),
+        ("Sign|Name|Text\n★|Fame|Score one point.\n♥|Life|Heal one wound.\n♣|Luck|Roll once more.", "symbols"),
+        ("Name|Text\nBite|Bite a rival. ★\nSting|Sting a rival. ♥\nPurr|Purr at a rival. ♣", "the same texts"),
+        ("Name\nCrawl\nFly\nLeap\nRun", "only lists"),
+        ("Roll|Effect\n1|Nothing happens at all.\n2|Lose your next turn.\n3|Draw one more card.", "table of results"),
+    ];
+    for (other, reason) in others {
+        let import = Import::workbook(&[Tab::new(0, "Sheet1", BEASTS), Tab::new(1, "Sheet2", other)], "");
+        assert_has(&import.plan, &["\"Sheet1\": 4 cards", "\"Sheet2\": not taken", reason]);
+    }
+    for title in ["Beast ideas", "Translations", "Board"] {
+        let tabs = [Tab::new(0, "Beasts", BEASTS), Tab::new(1, title, "Name|Text\nEel|Shock a rival.\nFox|Hide.")];
+        assert_eq!(decks(&Import::workbook(&tabs, "").desk), ["all"], "{title}");
+    }
+}
+
+#[test]
+fn a_deck_that_another_refers_to_is_still_one() {
+    let others = [
+        "Name|Rules\nHill|Your ants carry twice as much.\nHive|Your bees never tire.\nHome|Your pets sleep well.",
+        "Name|Qty\nWood|12\nClay|12\nWool|8",
+        "Round|Name|Effect\n1|Dawn|Draw one more card.\n2|Noon|Lose your next turn.\n3|Dusk|Discard a card.",
+    ];
+    for other in others {
+        let import = Import::workbook(&[Tab::new(0, "Sheet1", BEASTS), Tab::new(1, "Sheet2", other)], "");
+        assert_eq!(decks(&import.desk), ["sheet1", "sheet2"], "{}", import.plan);
+    }
+}
