@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::choices::{TabChoices, parse_size};
 use super::columns::{Column, Role, with_role};
+use super::crowding::Crowding;
 use super::designs::{Artwork, Design};
 use super::plan::{ColumnPlan, TabPlan, shortened};
 use super::understood::Understood;
-use super::{Context, crowding, images, letters, orientation, writer};
+use super::{Context, images, letters, orientation, writer};
 use crate::base::content::Content;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, column_letters};
 use crate::base::output::Monitor;
@@ -86,9 +87,10 @@ fn look<'a>(
         Some((path.to_owned(), context.loader.project().get(path)?.clone()))
     };
     let artwork = Artwork::examine(columns, &find, context.limits, context.loader.caches());
-    plan.design = choices.design.unwrap_or_else(|| Design::suggest(columns, &artwork));
-    let roomy = || crowding::with_room(plan.design.size_for(&artwork), plan.design, columns, cards);
-    plan.size_mm = choices.size.as_deref().map_or_else(|| Ok(roomy()), parse_size)?;
+    let crowding = Crowding::of(columns, cards);
+    plan.design = choices.design.unwrap_or_else(|| crowding.design(Design::suggest(columns, &artwork)));
+    let roomy = crowding.size(plan.design, plan.design.size_for(&artwork));
+    plan.size_mm = choices.size.as_deref().map_or(Ok(roomy), parse_size)?;
     columns.extend(awaited);
     let look = plan.design.look(plan.size_mm, columns, &artwork);
     for &at in &look.unplaced {

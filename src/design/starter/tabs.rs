@@ -130,6 +130,7 @@ impl Evidence {
         };
         let has_no_face = !self.has_text && !self.has_art;
         let is_whole_card = self.has_art || (self.has_count && self.has_text) || weight >= 3;
+        let is_the_cards = self.has_values && is_among("cards deck", &words::key(&self.name));
         let is_brief = self.columns == 1 && !self.is_headed && self.cards < if self.is_prose { 8 } else { 4 };
         let is_cover = is_brief || (self.columns <= 2 && !self.has_count && (self.states_facts || self.explains_sheet));
         let is_outdated = self.version().is_some_and(|own| others().any(|other| other.outdates(&own)));
@@ -148,7 +149,7 @@ impl Evidence {
             (self.is_priced && has_no_face, "it looks like a calculation"),
             (self.is_numbers && !self.has_count && self.columns > 2, "it looks like a calculation"),
             (
-                has_no_face && self.keys.iter().filter(is_elsewhere).count() * 2 > self.keys.len(),
+                has_no_face && !is_the_cards && self.keys.iter().filter(is_elsewhere).count() * 2 > self.keys.len(),
                 "it only lists what another tab has",
             ),
             (has_no_face && self.cards < 3 && !self.is_headed && !self.has_count, "it has too little to be cards"),

@@ -65,6 +65,18 @@ impl<'a, 'b> Facts<'a, 'b> {
         }
     }
 
+    /// What its header may share with others: the 2 of `Action 2`, or the first of two words.
+    pub fn group(&self) -> Option<String> {
+        let number: String = self.column.header.matches(|sign: char| sign.is_ascii_digit()).collect();
+        match &self.words[..] {
+            [_, ..] if !number.is_empty() => Some(number),
+            [first, last] if first != "card" && (last == "cost" || words::suggests(last, Role::Rules)) => {
+                Some(first.clone())
+            }
+            _ => None,
+        }
+    }
+
     pub fn is_varied(&self) -> bool {
         self.distinct * 3 > self.column.cells.len() * 2
     }
@@ -82,7 +94,7 @@ impl<'a, 'b> Facts<'a, 'b> {
 
     pub fn could_be_count(&self) -> bool {
         let is_small = |cell: &&str| whole_number(cell).is_none_or(|count| count <= MOST_LIKELY_COPIES);
-        let is_padded = |cell: &&str| cell.len() > 1 && cell.starts_with(['0', '+']);
+        let is_padded = |cell: &&str| cell.len() > 1 && cell.starts_with(['0', '+', '-']);
         let cells = &self.column.cells;
         !cells.is_empty() && self.suits(Role::Count) && cells.iter().all(is_small) && !cells.iter().any(is_padded)
     }

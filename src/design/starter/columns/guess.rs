@@ -18,8 +18,13 @@ pub fn assign(columns: &mut [Column], rows: usize, totals: &[Row], images: &Name
         if role == Role::SmallPrint {
             cast.give_doubtful_count();
         }
+        let costs = if role == Role::Cost { cast.0.iter().filter(|it| it.gist == "cost").count() } else { 0 };
+        // Of three or more, none is the card's own.
+        if costs > 2 {
+            continue;
+        }
         // Beside a cost that is too long for the corner, a level there would be taken for the cost.
-        let has_cost = role == Role::Cost && cast.0.iter().any(|it| it.gist == "cost");
+        let has_cost = costs > 0;
         for name in names.split(' ').filter(|name| !has_cost || *name == "cost") {
             cast.give(role, |it| it.gist == name && it.suits(role));
         }
@@ -32,10 +37,8 @@ pub fn assign(columns: &mut [Column], rows: usize, totals: &[Row], images: &Name
     cast.give(Role::Art, |it| it.is_pictured || (it.is_file && it.is_filled));
     cast.give(Role::Art, |it| it.is_file && !it.column.has_pictures);
     cast.give(Role::Flavour, |it| has_word(it, "flavor flavour") && it.suits(Role::Flavour));
-    // `Description EN` is the main text, and the single words under `Target Rule` are not.
-    let is_text = |it: &Facts| it.column.mostly(cells::is_sentence) && it.suits(Role::Rules);
     if cast.count(Role::Rules) == 0 {
-        cast.give(Role::Rules, |it| is_text(it) && it.words.iter().any(|word| words::suggests(word, Role::Rules)));
+        cast.give_texts();
     }
     for (role, names) in HEADERS {
         let is_last = |it: &Facts| it.words.last().is_some_and(|word| is_among(names, word));
@@ -85,6 +88,18 @@ impl Cast<'_, '_> {
         for it in self.0.iter_mut().filter(|it| it.column.role.is_none() && fits(it)) {
             it.column.role = Some(Role::Unused);
             it.column.reason = Some(reason.to_owned());
+        }
+    }
+
+    /// `Description EN` is the main text, and the single words under `Target Rule` are not. `Day Text` and `Night Text`
+    /// need their labels.
+    fn give_texts(&mut self) {
+        let is_headed = |it: &Facts| it.words.iter().any(|word| words::suggests(word, Role::Rules));
+        let is_text = |it: &Facts| is_headed(it) && it.column.mostly(cells::is_sentence) && it.suits(Role::Rules);
+        if self.0.iter().filter(|it| it.column.role.is_none() && is_text(it)).count() > 1 {
+            self.give(Role::Detail, |it| is_headed(it) && it.suits(Role::Rules));
+        } else {
+            self.give(Role::Rules, is_text);
         }
     }
 
@@ -139,14 +154,12 @@ impl Cast<'_, '_> {
         self.leave_off("there is no room for it", |_| true);
     }
 
-    /// A box at the foot would part `Cost 2` from the `Action 2` that it belongs to.
+    /// A box at the foot would part `Cost 2` from `Action 2`, and `Night Cost` from `Night Text`.
     fn keep_pairs_together(&mut self) {
-        let number = |it: &Facts| it.column.header.matches(|sign: char| sign.is_ascii_digit()).collect::<String>();
-        let lines: Vec<String> = self.0.iter().filter(|it| it.column.has(Role::Detail)).map(number).collect();
-        let is_paired = |it: &&mut Facts| {
-            let own = number(it);
-            it.column.has(Role::Stat) && !own.is_empty() && !it.words.is_empty() && lines.contains(&own)
-        };
+        let lines = self.0.iter().filter(|it| it.column.has(Role::Detail));
+        let groups: Vec<String> = lines.filter_map(Facts::group).collect();
+        let is_paired =
+            |it: &&mut Facts| it.column.has(Role::Stat) && it.group().is_some_and(|own| groups.contains(&own));
         self.0.iter_mut().filter(is_paired).for_each(|it| it.column.role = Some(Role::Detail));
     }
 

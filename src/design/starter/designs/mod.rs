@@ -27,11 +27,14 @@ use crate::base::units::SizeMm;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/designs");
 
+/// How sheets that were made for other programs write a line break.
+const OTHER_BREAKS: [&str; 2] = ["%n", "</br>"];
+
 /// The keys of a look in the order in which they are written, each with its comment.
 const ROOT_KEYS: [(&str, &str); 11] = [
     ("SizeMM", "Lengths are in mm, and font sizes in points."),
     ("Shape", ""),
-    ("Replace", "The sheet writes a line break as %n."),
+    ("Replace", "How the sheet writes a line break."),
     ("Constants", "The design's settings, used below as [[Name]]."),
     ("Color", "The card's own colour, used below as [[[Color]]]."),
     ("Source", "The card's suit, used below as [[[Source]]]."),
@@ -146,8 +149,11 @@ impl Design {
         placed.extend(colours::add(&mut root, &slots, palette));
         drop_unused_constants(&mut root);
         root["SizeMM"] = json!([fill::number(size.width), fill::number(size.height)]);
-        if placed.iter().any(|&at| columns[at].cells.iter().any(|cell| cell.contains("%n"))) {
-            root["Replace"] = json!({"%n": "\n"});
+        let is_typed = |sign: &&str| placed.iter().any(|&at| columns[at].cells.iter().any(|cell| cell.contains(sign)));
+        for sign in OTHER_BREAKS.into_iter().filter(is_typed) {
+            root["Replace"][sign] = "
+"
+            .into();
         }
 
         let entry = |&(key, comment): &(&'static str, &'static str)| Some((comment, key, root.get(key)?.clone()));

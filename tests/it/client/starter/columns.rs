@@ -132,3 +132,16 @@ fn short_names_are_no_ranks() {
         assert!(!Import::csv(sheet).plan.contains("Design: playing"), "{sheet}");
     }
 }
+
+#[test]
+fn two_texts_keep_the_labels_that_tell_them_apart() {
+    let sheet = "Name,Speed,Day Text,Day Cost,Night Text,Night Cost\nOwl,3,Sleep in a tree.,0,Catch one small mouse.,2\n\
+                 Bat,5,Hang in a cave.,1,Catch two large moths.,3";
+    assert_eq!(Import::csv(sheet).roles(), ["title", "stat", "detail", "detail", "detail", "detail"]);
+}
+
+#[test]
+fn one_of_many_costs_is_not_the_cards_own_and_a_coordinate_is_no_count() {
+    let import = Import::csv("Name,Cost,Cost,Cost,X\nAnt,1,2,3,2\nBee,2,1,0,-1\nCat,0,1,1,2");
+    assert_eq!(import.roles(), ["title", "stat", "stat", "stat", "stat"]);
+}

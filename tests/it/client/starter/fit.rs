@@ -22,3 +22,19 @@ fn a_letter_that_no_font_has_is_told_with_its_cell_before_any_render() {
     assert_has(&ran.err, &["U+F8A0", "B3"]);
     assert_eq!(ran.err.matches("GLYPH_MISSING").count(), 1, "{}", ran.err);
 }
+
+#[test]
+fn numbers_that_no_box_holds_get_the_room_of_the_picture() {
+    let headers: Vec<String> = ('a'..='n').map(|letter| format!("Yield of field {letter}")).collect();
+    let numbers = ["1"; 14].join(",");
+    let import = Import::csv(&format!("Name,{}\nAnt,{numbers}\nBee,{numbers}", headers.join(",")));
+    assert_has(&import.plan, &["Design: spell, 63 x 88 mm"]);
+    import.desk.ok("check game --strict");
+}
+
+#[test]
+fn the_line_breaks_of_other_programs_are_line_breaks() {
+    let import = Import::csv("Name,Rules\nAnt,Bite.</br>Then run.\nBee,Sting.%nThen fly.");
+    assert_has(&import.desk.text("game/cards.deck.json"), &[r#""%n": "\n""#, r#""</br>": "\n""#]);
+    import.desk.ok("check game --strict");
+}

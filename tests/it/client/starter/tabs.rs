@@ -109,3 +109,9 @@ fn a_deck_that_another_refers_to_is_still_one() {
         assert_eq!(decks(&import.desk), ["sheet1", "sheet2"], "{}", import.plan);
     }
 }
+
+#[test]
+fn a_tab_of_numbers_that_is_called_cards_is_taken_though_another_has_its_names() {
+    let tabs = [Tab::new(0, "Cards", "Name|Speed|Size\nAnt|1|1\nBee|3|1\nCat|4|5"), Tab::new(1, "Beasts", BEASTS)];
+    assert_eq!(decks(&Import::workbook(&tabs, "").desk), ["beasts", "cards"]);
+}
