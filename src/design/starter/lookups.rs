@@ -59,7 +59,10 @@ impl Contents {
         let is_used = |other: &Self, symbol: &String| {
             !other.symbols.contains(symbol) && other.cells.iter().any(|cell| cell.contains(symbol))
         };
-        let is_in_longer = |other: &Self, cell: &String| other.cards > self.cards && other.cells.contains(cell);
+        // Tabs under the same headers are decks side by side, as for two players, and may share cards.
+        let is_in_longer = |other: &Self, cell: &String| {
+            other.cards > self.cards && other.headers != self.headers && other.cells.contains(cell)
+        };
         let is_in_richer =
             |other: &Self, cell: &String| other.headers.len() > self.headers.len() + 2 && other.cells.contains(cell);
         let is_list = self.texts.is_empty() && self.is_wordy;

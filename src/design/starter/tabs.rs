@@ -12,8 +12,7 @@ use super::understood::Understood;
 const ABOUT: &str = "readme notes note instructions changelog changes log todo cover summary overview statistics totals \
                      settings config lookup lookups about info intro contents index credits brainstorm scratch analysis \
                      calculations budget feedback playtests playtesting glossary rulebook howtoplay howtouse defines \
-                     options dropdowns validation scores results listen notizen anleitung lisezmoi notas leeme \
-                     localization localisation translation translations strings board";
+                     options dropdowns validation scores results listen notizen anleitung lisezmoi notas leeme";
 /// These may as well be decks.
 const MAYBE_ABOUT: &str = "rules history stats legend key ideas balance economy costs playtest help reference lists";
 /// The words of a text that explains the workbook.

@@ -91,10 +91,8 @@ fn a_tab_that_serves_another_is_no_deck() {
         let import = Import::workbook(&[Tab::new(0, "Sheet1", BEASTS), Tab::new(1, "Sheet2", other)], "");
         assert_has(&import.plan, &["\"Sheet1\": 4 cards", "\"Sheet2\": not taken", reason]);
     }
-    for title in ["Beast ideas", "Translations", "Board"] {
-        let tabs = [Tab::new(0, "Beasts", BEASTS), Tab::new(1, title, "Name|Text\nEel|Shock a rival.\nFox|Hide.")];
-        assert_eq!(decks(&Import::workbook(&tabs, "").desk), ["all"], "{title}");
-    }
+    let ideas = Tab::new(1, "Beast ideas", "Name|Text\nEel|Shock a rival.\nFox|Hide.");
+    assert_eq!(decks(&Import::workbook(&[Tab::new(0, "Beasts", BEASTS), ideas], "").desk), ["all"]);
 }
 
 #[test]
@@ -114,4 +112,11 @@ fn a_deck_that_another_refers_to_is_still_one() {
 fn a_tab_of_numbers_that_is_called_cards_is_taken_though_another_has_its_names() {
     let tabs = [Tab::new(0, "Cards", "Name|Speed|Size\nAnt|1|1\nBee|3|1\nCat|4|5"), Tab::new(1, "Beasts", BEASTS)];
     assert_eq!(decks(&Import::workbook(&tabs, "").desk), ["beasts", "cards"]);
+}
+
+#[test]
+fn the_decks_of_two_players_may_share_their_texts() {
+    let red = "Name|Text\nJab|Deal one wound.\nDuck|Avoid one wound.\nRest|Heal one wound.";
+    let tabs = [Tab::new(0, "Red", red), Tab::new(1, "Blue", &format!("{red}\nKick|Deal two wounds."))];
+    assert_eq!(decks(&Import::workbook(&tabs, "").desk), ["blue", "red"]);
 }
