@@ -50,13 +50,14 @@ fn render_example(json: &str, dpi: f64, output: OutputKind) -> Rendered {
     let mut files = folder("docs/reference");
     files.retain(|(path, _)| !path.ends_with(".png"));
     files.push(("cards.deck.json".into(), json.into()));
-    files.push(("project.json".into(), br#"{"Pdf": {"Paper": "Card"}}"#.into()));
+    files.push(("project.json".into(), br#"{"Pdf": {"Paper": "Card", "Bleed": 0}}"#.into()));
     let options = Options { dpi: Some(dpi), strict: true, decks: vec!["cards".into()], ..options(&[output]) };
     support::render(&support::project(files), &options).unwrap_or_else(|faults| panic!("{json}\n{faults}"))
 }
 
 fn first_png(rendered: &Rendered) -> &[u8] {
-    &rendered.files[png_names(rendered)[0]]
+    let front = png_names(rendered).into_iter().find(|path| !path.contains("/backs/"));
+    &rendered.files[front.unwrap()]
 }
 
 #[test]
@@ -85,7 +86,9 @@ fn the_pdf_of_each_element_matches_its_picture() {
         let pdf = render_example(&json, 300.0, OutputKind::Pdf);
         let size = [width * 2, height * 2].map(|side| side.to_string());
         let arguments = ["-png", "-singlefile", "-scale-to-x", &size[0], "-scale-to-y", &size[1]];
-        let page = poppler("pdftoppm", &arguments, &pdf.files["print.pdf"]);
+        // Each edition has its own, and the picture is of the first.
+        let (_, first) = pdf.files.iter().find(|(path, _)| path.ends_with("print.pdf")).unwrap();
+        let page = poppler("pdftoppm", &arguments, first);
         // In cells of about a millimetre, because two painters smooth edges differently.
         let coarse = |image: &RgbaImage| resize(image, width / 6, height / 6, FilterType::Triangle);
         let difference = largest_difference(&coarse(&decode(&page)), &coarse(&expected));
