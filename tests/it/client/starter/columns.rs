@@ -100,3 +100,48 @@ fn a_cell_that_will_fail_the_render_is_told_at_once() {
     let desk = super::Desk::with(&[("cards.csv", "Name,Cost\nAnt,1\nBee,#REF!\nCat,2")]);
     assert_has(&desk.run("new game --from cards.csv").err, &["CELL_ERROR", "B3"]);
 }
+
+#[test]
+fn numbers_with_no_header_are_the_count_if_the_sheet_shows_it() {
+    for sheet in ["Name,Text,\nAnt,Bite.,2\nBee,Sting.,3\nTotal,,5", "Name,Text,\nAnt,Bite.,x2\nBee,Sting.,3x"] {
+        assert_eq!(Import::csv(sheet).cards(), ["ant-x2", "bee-x3"], "{sheet}");
+    }
+    for sheet in ["Name,Text,,\nAnt,Bite.,2,1\nBee,Sting.,3,1\nTotal,,5,2", "Name,Text,\nAnt,Bite.,2\nBee,Sting.,3"] {
+        assert_eq!(Import::csv(sheet).cards(), ["ant", "bee"], "{sheet}");
+    }
+}
+
+#[test]
+fn what_is_only_for_a_program_is_left_off() {
+    let rows = (1..=5).map(|n| format!("Ant {n},one,Bite {n} of your rivals.,TRUE,end,\"{{id: \"\"a{n}\"\"}},\"\n"));
+    let import =
+        Import::csv(&format!("Name,Target rule,Description template,Live,End,Script\n{}", rows.collect::<String>()));
+    assert_eq!(import.roles(), ["title", "stat", "rules", "unused", "unused", "unused"]);
+}
+
+#[test]
+fn a_number_stays_beside_the_line_that_it_belongs_to() {
+    let sheet = "Name,Speed,Move 1,Dice 1,Move 2,Dice 2,Rules\nAnt,3,Crawl under,1,Carry a leaf,2,Bite.\n\
+                 Bee,5,Fly around,2,Dance about,4,Sting.";
+    assert_eq!(Import::csv(sheet).roles(), ["title", "stat", "detail", "detail", "detail", "detail", "rules"]);
+}
+
+#[test]
+fn short_names_are_no_ranks() {
+    for sheet in ["Name\nOrc\nElf\nImp", "Name,Power\nOrc,2\nElf,1\nOx,3"] {
+        assert!(!Import::csv(sheet).plan.contains("Design: playing"), "{sheet}");
+    }
+}
+
+#[test]
+fn two_texts_keep_the_labels_that_tell_them_apart() {
+    let sheet = "Name,Speed,Day Text,Day Cost,Night Text,Night Cost\nOwl,3,Sleep in a tree.,0,Catch one small mouse.,2\n\
+                 Bat,5,Hang in a cave.,1,Catch two large moths.,3";
+    assert_eq!(Import::csv(sheet).roles(), ["title", "stat", "detail", "detail", "detail", "detail"]);
+}
+
+#[test]
+fn one_of_many_costs_is_not_the_cards_own_and_a_coordinate_is_no_count() {
+    let import = Import::csv("Name,Cost,Cost,Cost,X\nAnt,1,2,3,2\nBee,2,1,0,-1\nCat,0,1,1,2");
+    assert_eq!(import.roles(), ["title", "stat", "stat", "stat", "stat"]);
+}

@@ -70,3 +70,53 @@ fn a_link_that_was_copied_from_one_tab_gives_them_all() {
         assert_eq!(import.cards(), ["rain-x3", "ant-x2", "cat"], "{has_key}");
     }
 }
+
+const BEASTS: &str = "Name|Clan|Move|Rules|Wood|Clay|Wool\nAnt|Hill|Crawl|Bite a rival. ★|1|0|2\n\
+                      Bee|Hive|Fly|Sting a rival. ♥|0|1|1\nCat|Home|Leap|Purr at a rival. ♣|2|2|0\n\
+                      Dog|Home|Run|Bark at a rival.|1|1|1";
+
+#[test]
+fn a_tab_that_serves_another_is_no_deck() {
+    let others = [
+        (
+            "Name|Meaning\nWood|It is cut in the forest.\nClay|It is dug by the river.\nWool|It is shorn in May.",
+            "columns",
+        ),
+        ("Sign|Name|Text\n★|Fame|Score one point.\n♥|Life|Heal one wound.\n♣|Luck|Roll once more.", "symbols"),
+        ("Name|Text\nBite|Bite a rival. ★\nSting|Sting a rival. ♥\nPurr|Purr at a rival. ♣", "the same texts"),
+        ("Name\nCrawl\nFly\nLeap\nRun", "only lists"),
+        ("Roll|Effect\n1|Nothing happens at all.\n2|Lose your next turn.\n3|Draw one more card.", "table of results"),
+    ];
+    for (other, reason) in others {
+        let import = Import::workbook(&[Tab::new(0, "Sheet1", BEASTS), Tab::new(1, "Sheet2", other)], "");
+        assert_has(&import.plan, &["\"Sheet1\": 4 cards", "\"Sheet2\": not taken", reason]);
+    }
+    let ideas = Tab::new(1, "Beast ideas", "Name|Text\nEel|Shock a rival.\nFox|Hide.");
+    assert_eq!(decks(&Import::workbook(&[Tab::new(0, "Beasts", BEASTS), ideas], "").desk), ["all"]);
+}
+
+#[test]
+fn a_deck_that_another_refers_to_is_still_one() {
+    let others = [
+        "Name|Rules\nHill|Your ants carry twice as much.\nHive|Your bees never tire.\nHome|Your pets sleep well.",
+        "Name|Qty\nWood|12\nClay|12\nWool|8",
+        "Round|Name|Effect\n1|Dawn|Draw one more card.\n2|Noon|Lose your next turn.\n3|Dusk|Discard a card.",
+    ];
+    for other in others {
+        let import = Import::workbook(&[Tab::new(0, "Sheet1", BEASTS), Tab::new(1, "Sheet2", other)], "");
+        assert_eq!(decks(&import.desk), ["sheet1", "sheet2"], "{}", import.plan);
+    }
+}
+
+#[test]
+fn a_tab_of_numbers_that_is_called_cards_is_taken_though_another_has_its_names() {
+    let tabs = [Tab::new(0, "Cards", "Name|Speed|Size\nAnt|1|1\nBee|3|1\nCat|4|5"), Tab::new(1, "Beasts", BEASTS)];
+    assert_eq!(decks(&Import::workbook(&tabs, "").desk), ["beasts", "cards"]);
+}
+
+#[test]
+fn the_decks_of_two_players_may_share_their_texts() {
+    let red = "Name|Text\nJab|Deal one wound.\nDuck|Avoid one wound.\nRest|Heal one wound.";
+    let tabs = [Tab::new(0, "Red", red), Tab::new(1, "Blue", &format!("{red}\nKick|Deal two wounds."))];
+    assert_eq!(decks(&Import::workbook(&tabs, "").desk), ["blue", "red"]);
+}
