@@ -48,3 +48,14 @@ test("a correction keeps the tab that is shown, and the totals count only tabs t
   assert.equal(step.correct(START, BIRDS, { taken: false }).question.shown, 1);
   assert.deepEqual(step.totals(START), { decks: 2, cards: 7 });
 });
+
+test("a tab that is unticked is never the one that takes the next correction", () => {
+  const shownAfter = (at, taken) => step.setTaken(START, at, taken).question.shown;
+  assert.deepEqual([shownAfter(0, false), shownAfter(1, false), shownAfter(2, true)], [1, null, 2]);
+});
+
+test("turning a sheet forgets what was said of its rows and columns", () => {
+  const state = step.setOrientation(step.setHeaderRow(START, BIRDS, 3), BIRDS, "ObjectPerColumn");
+  const { orientation, header_row: header } = step.correctionsOf(state, BIRDS);
+  assert.deepEqual([orientation, header], ["ObjectPerColumn", undefined]);
+});

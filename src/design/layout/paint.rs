@@ -10,7 +10,7 @@ use super::shapes::Bleed;
 use super::{Pass, PlacedElement, shadows, shapes};
 use crate::base::diagnostic::{CellRef, Code, Diagnostic};
 use crate::design::template::choices::{Kind, Mode};
-use crate::paint::scene::{Group, Node, Paint};
+use crate::paint::scene::{Group, Node, Paint, blends};
 
 /// An element this near to an edge of the card touches it.
 const TOUCH_MM: f64 = 0.01;
@@ -100,6 +100,10 @@ impl Pass<'_> {
             nodes = vec![Node::transformed(turn, nodes)];
         }
         if let Some(shadow) = shadow.and_then(|shadow| shadows::cast(shadow, &nodes, area)) {
+            // What blends would otherwise blend with its own shadow.
+            if blends(&nodes) {
+                nodes = vec![Node::Group(Group { isolated: true, ..Group::of(nodes) })];
+            }
             nodes.insert(0, shadow);
         }
         if opacity < 1.0 || volatile {

@@ -188,3 +188,15 @@ async fn one_unreadable_sheet_among_several_is_told_and_the_others_become_decks(
     let name = accept(&app, &import, &choices, "birds").await;
     assert_eq!(rendered(&app, &name).await, json!([["birds", "Owl", 2], ["birds", "Jay", 3]]));
 }
+
+#[tokio::test]
+async fn a_tab_that_is_a_deck_already_is_not_ticked_again() {
+    let app = TestApp::start().await;
+    let fish = Tab::new(1, "Fish", "Name|Rules\nEel|Swims far.\nCod|Dives deep.");
+    let birds = Tab::new(2, "Birds", "Name|Rules\nOwl|Keeps watch.\nJay|Steals nuts.");
+    let (import, _) = stage(&app, "", &[("zoo.xlsx", &xlsx(&[fish, birds]))]).await;
+    accept(&app, &import, &json!([{"sheet": "zoo.xlsx", "tab": "Birds", "taken": false}]), "zoo").await;
+    let (import, choices) = stage(&app, "project=zoo&sheet=zoo.xlsx", &[]).await;
+    let tabs = plan(&app, &import, &choices).await["tabs"].clone();
+    assert_eq!((&tabs[0]["taken"], &tabs[1]["taken"]), (&json!(false), &json!(true)));
+}

@@ -52,6 +52,17 @@ fn merged_rows_are_rows_under_the_names_of_their_columns() {
 }
 
 #[test]
+fn merged_rows_that_share_a_key_show_its_lookup_rows_once() {
+    let mut template = page(json!({"Source": "{{{Hits:Arm={{Arm}}:Roll}}}|{{{Hits:Arm={{Arm}}:Effect}}}"}));
+    template["Lookups"] = json!([{"Name": "Hits", "SheetFile": "hits.csv"}]);
+    template["Rows"] = json!([{"Arm": "Axe"}, {"Arm": "Axe"}, {"Arm": "Axe"}]);
+    template["MergeRows"] = json!("Arm");
+    let hits = "Arm,Roll,Effect\nAxe,1,Miss\nAxe,2,**Hit** :fire:";
+    let merged = deck(&template, &[("hits.csv", hits.as_bytes()), ("fire.svg", RED_SQUARE.as_bytes())]);
+    assert_same_cards(&merged, &typed(ROWS));
+}
+
+#[test]
 fn a_lookup_gives_each_row_with_the_key_or_its_whole_sheet() {
     let looked_up = |source: &str, sheet: &str| {
         let mut template = page(json!({"Source": source}));

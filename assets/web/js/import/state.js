@@ -84,6 +84,18 @@ export const setRow = (state, tab, row, isCard) =>
 /** Under other headers, the roles and rows are guessed anew. @param {State} state @param {TabPlan} tab @param {number} row */
 export const setHeaderRow = (state, tab, row) => correct(state, tab, { header_row: row, roles: {}, rows: {} });
 
+/** A sheet that is turned has other rows and columns. @param {State} state @param {TabPlan} tab @param {string} orientation */
+export const setOrientation = (state, tab, orientation) =>
+  correct(state, tab, { orientation, header_row: undefined, roles: {}, rows: {} });
+
+/** A tab that is ticked is shown, and one that is unticked is not, so that no correction goes to a tab that is left out.
+ * @param {State} state @param {number} at @param {boolean} taken */
+export function setTaken(state, at, taken) {
+  const { tabs, shown } = state.understood;
+  const other = shown === at ? null : shown;
+  return ask(correct(state, tabs[at], { taken }), { shown: taken ? at : other, skip: 0 });
+}
+
 /** @param {State} state */
 export function totals({ understood }) {
   const taken = understood.tabs.filter((tab) => tab.taken);

@@ -14,6 +14,7 @@
  * @property {number} cards
  * @property {number} copies
  * @property {number} header_row From 1. 0 if it has none.
+ * @property {string} orientation
  * @property {RowText[]} first_rows
  * @property {{name: string, guessed: boolean} | null} encoding
  * @property {ColumnPlan[]} columns
@@ -27,6 +28,7 @@
  * @typedef {object} Corrections
  * @property {boolean} [taken]
  * @property {number} [header_row]
+ * @property {string} [orientation]
  * @property {string} [encoding]
  * @property {Record<string, string>} [roles] By column letter.
  * @property {Record<string, boolean>} [rows] Whether each is a card, by its number.

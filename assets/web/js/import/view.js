@@ -6,7 +6,7 @@ import { button, field, iconButton, segments, select } from "../lib/ui.js";
 import { fileName } from "../lib/upload.js";
 import { count } from "../lib/words.js";
 import { designPicker } from "./designs.js";
-import { ask, correct, correctionsOf, setHeaderRow, setRole, setRow } from "./state.js";
+import { ask, correct, correctionsOf, setHeaderRow, setOrientation, setRole, setRow, setTaken } from "./state.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { State } from "./state.js" */
@@ -22,6 +22,11 @@ import { ask, correct, correctionsOf, setHeaderRow, setRole, setRow } from "./st
  */
 
 const MOST_LISTED = 40;
+/** @type {[string, string][]} */
+const ORIENTATIONS = [
+  ["ObjectPerRow", "One in each row"],
+  ["ObjectPerColumn", "One in each column"],
+];
 
 /** A control with a key has the focus again after the step is drawn anew. @param {string} key */
 const keyed = (key) => ({ "data-key": key, "aria-label": key });
@@ -59,7 +64,7 @@ function tabList({ state, change }) {
       type: "checkbox",
       checked: correctionsOf(state, tab).taken ?? tab.taken,
       ...keyed(`Make a deck of ${name}`),
-      onchange: () => change((now) => ask(correct(now, tab, { taken: tick.checked }), { shown: at, skip: 0 })),
+      onchange: () => change((now) => setTaken(now, at, tick.checked)),
     });
     const show = () => change((now) => ask(now, { shown: at, skip: 0 }));
     const copies = tab.copies === tab.cards ? "" : `, ${tab.copies.toLocaleString("en")} with their copies`;
@@ -96,7 +101,15 @@ function reading({ state, menus, change }, tab) {
       keyed("Encoding"),
     );
   const advice = "The file does not say. If letters look wrong, choose another.";
-  return h("div", "pair", field("Header row", header), encodings && field("Encoding", encodings, advice));
+  const turn = (/** @type {string} */ orientation) => change((now) => setOrientation(now, tab, orientation));
+  const orientation = select(ORIENTATIONS, own.orientation ?? tab.orientation, turn, keyed("Cards"));
+  return h(
+    "div",
+    "pair",
+    field("Header row", header),
+    field("Cards", orientation),
+    encodings && field("Encoding", encodings, advice),
+  );
 }
 
 /** @param {Context} context @param {TabPlan} tab */

@@ -33,7 +33,7 @@ pub fn datasets(
     let sheet = table.sheet();
     let expects_headings = spec.settings.skip_rows.contains(&RowRule::Kind(RowKind::Headings));
     let is_news = |warning: &Diagnostic| !(expects_headings && warning.code == Code::HeadingRow);
-    faults.extend(sheet.warnings().iter().cloned().filter(is_news));
+    faults.extend(sheet.warnings().iter().filter(|warning| is_news(warning)).cloned());
     let header = table.header();
 
     let first_header = match header_row {

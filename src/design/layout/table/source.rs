@@ -4,6 +4,8 @@
 //! merged row, and for each row that a lookup in it finds. A reference that is alone on its line is parted once it is
 //! filled in, so one cell can hold a whole table.
 
+use std::collections::HashSet;
+
 use crate::design::layout::Pass;
 use crate::design::layout::lists::list_source;
 use crate::design::layout::resolver::Use;
@@ -135,11 +137,16 @@ impl Pass<'_> {
             }]))
         };
         let columns: Vec<Pattern> = parts(line).into_iter().filter_map(bare).collect();
+        // A line that reads its columns only as the keys of lookups is shown once for each key.
+        let is_only_lookups = !line.iter().flat_map(|cell| &cell.0).any(|part| matches!(part, Part::Cell { .. }));
+        let mut keys = HashSet::new();
         let rows = (0..self.item().merged_rows()).map(Some).filter(|&merged_row| {
             let scope = Scope { merged_row, is_top: true, ..Scope::new(owner.element, Some(owner)) };
-            let mut cells = columns.iter().map(|column| self.resolver.fill(column, &scope, Use::Value));
+            let cells = columns.iter().map(|column| self.resolver.fill(column, &scope, Use::Value));
             // A fault is reported when the line is filled in.
-            cells.any(|cell| cell.map_or(true, |cell| cell.cell.is_some() && !cell.text.is_empty()))
+            let Ok(cells) = cells.collect::<Result<Vec<_>, _>>() else { return true };
+            let is_filled = cells.iter().any(|cell| cell.cell.is_some() && !cell.text.is_empty());
+            is_filled && (!is_only_lookups || keys.insert(Vec::from_iter(cells.into_iter().map(|cell| cell.text))))
         });
         let rows: Vec<_> = rows.collect();
         if rows.is_empty() { vec![None] } else { rows }

@@ -1,6 +1,6 @@
 //! What an import is made from: dropped files, a link, a sample, or a sheet that the project has.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Deserialize;
 
@@ -13,7 +13,7 @@ use crate::play;
 use crate::server::http::{App, Problem};
 use crate::server::store::{Files, Lease};
 use crate::server::studio::Result;
-use crate::server::studio::decks::{self, free_path};
+use crate::server::studio::decks::{self, DeckSheet, free_path};
 use crate::server::studio::overview::{self, DeckFile};
 
 #[derive(Deserialize)]
@@ -53,7 +53,7 @@ impl Material {
         // However often the plan is made again, a link is asked once.
         let lease = dropped.lease.clone();
         let files = Files { project: Project::default(), lease }.remembering_links();
-        let sources = wanted.link.into_iter().chain(wanted.sheet).collect();
+        let sources = wanted.link.into_iter().chain(wanted.sheet.clone()).collect();
         let mut material = Self { project: wanted.project, files, later_leases: Vec::new(), sources, replaced: None };
 
         if material.project.is_none() && app.jobs.ask(&dropped, &Options::default(), is_game).await?? {
@@ -70,6 +70,9 @@ impl Material {
             let name = if material.project.is_some() { design.name() } else { "cards" };
             material.add(app, stored(app, design.sample(), name).await?).await?;
             choices.extend(material.sources.last().map(|sheet| drafts::in_design(sheet, design)));
+        }
+        if let Some(sheet) = wanted.sheet {
+            choices = material.untick_decks(app, sheet).await?;
         }
         if let Some(deck) = wanted.deck {
             choices = material.replace(app, deck).await?;
@@ -111,6 +114,21 @@ impl Material {
         more.lease.flush().await?;
         self.later_leases.push(more.lease);
         Ok(())
+    }
+
+    /// The tabs of a workbook that are decks already would be printed twice.
+    async fn untick_decks(&self, app: &App, sheet: String) -> Result<Vec<TabChoices>> {
+        let files = self.with_project(app).await?;
+        let decks = overview::decks(app, &files).await?;
+        let untick = move |build: Build<'_>| {
+            let in_use = decks.iter().filter_map(|deck| DeckSheet::of(build, &deck.name).ok());
+            let tabs: BTreeSet<String> =
+                in_use.filter(|used| used.sheet.as_ref() == Some(&sheet)).filter_map(|used| used.tab).collect();
+            let unticked =
+                |tab| TabChoices { sheet: sheet.clone(), tab: Some(tab), taken: Some(false), ..TabChoices::default() };
+            tabs.into_iter().map(unticked).collect()
+        };
+        Ok(app.jobs.ask(&files, &Options::default(), untick).await?)
     }
 
     async fn replace(&mut self, app: &App, deck: String) -> Result<Vec<TabChoices>> {

@@ -65,6 +65,7 @@ pub fn as_before(build: Build<'_>, deck: &DeckFile) -> Result<TabChoices, Diagno
         sheet: sheet.unwrap_or_default(),
         tab,
         taken: Some(true),
+        orientation: Some(open.reading.orientation),
         header_row: Some(open.table.header_row()),
         encoding: open.reading.encoding.map(|encoding| encoding.name().to_owned()),
         roles: headers.filter_map(|(at, header)| Some((column_letters(at), role_of(header)?))).collect(),

@@ -94,7 +94,7 @@ impl Sheet {
 fn faults(design: &str, seed: u64) -> Option<String> {
     let mut random = StdRng::seed_from_u64(seed);
     let (sizes, most_words) = limits(design);
-    let size = if seed % 2 == 0 { sizes[0] } else { sizes[1..].choose(&mut random).unwrap() };
+    let size = if seed.is_multiple_of(2) { sizes[0] } else { sizes[1..].choose(&mut random).unwrap() };
     let sheet = Sheet::random(&mut random, if size == "mini" { most_words / 3 } else { most_words });
     let csv = sheet.csv();
     let roles = sheet.columns.iter().zip('A'..).map(|((_, role), letter)| format!(" --role {letter}:{role}"));

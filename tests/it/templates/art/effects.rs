@@ -75,6 +75,13 @@ fn a_texture_blends_with_the_card_through_corners_masks_and_clips() {
 }
 
 #[test]
+fn a_blend_does_not_meet_the_shadow_of_what_it_is_in() {
+    let wash = json!({"Type": "Rectangle", "FillColor": "rgb(200, 100, 40)", "Blend": "Multiply"});
+    let template = card(json!([{"Margin": 4, "Shadow": "1 1 1 black", "Children": [wash]}]));
+    assert_eq!(color_at(&painted(&template, &[]), 20., 20.), [200, 100, 40, 255]);
+}
+
+#[test]
 fn only_a_blend_that_takes_the_contrast_hides_a_text() {
     let under = |color: &str| {
         let wash = json!({"Type": "Rectangle", "FillColor": color, "Blend": "Multiply"});

@@ -59,7 +59,7 @@ fn it_is_the_bent_letters_that_collide_or_leave_the_card() {
 fn a_bent_text_shrinks_to_stop_short_of_an_element_that_keeps_clear() {
     let long = ring("THE LONG AND WINDING ROAD HOME", json!({"Arc": 20}));
     let stud = json!({"Type": "Circle", "X": 7, "Y": 27, "Width": 6, "FillColor": "red", "KeepClear": 1});
-    assert!(range(&image(&[long.clone()]), |_, y| y).1 > 30.0);
+    assert!(range(&image(std::slice::from_ref(&long)), |_, y| y).1 > 30.0);
     assert!(range(&image(&[long, stud]), |x, y| (x - 10.0).hypot(y - 30.0)).0 > 3.5);
 }
 

@@ -69,7 +69,7 @@ fn every_kind_of_text_in_any_group_keeps_clear() {
 #[test]
 fn a_text_shrinks_for_the_room_that_it_loses_and_warns_if_that_fails() {
     let large = rules(json!({"FontSize": 14}));
-    assert!(size_pt(&[large.clone(), obstacle(json!({}))]) < size_pt(&[large.clone()]));
+    assert!(size_pt(&[large.clone(), obstacle(json!({}))]) < size_pt(std::slice::from_ref(&large)));
     let wall = obstacle(json!({"X": 8, "Y": 0, "Width": 50, "Height": 33}));
     assert_eq!(codes(&preview(card(&[large, wall])).warnings), ["TEXT_OVERFLOW"]);
 }
@@ -82,7 +82,7 @@ fn a_text_in_a_column_grows_and_moves_the_next_one_down() {
     ];
     for valign in ["Top", "Middle", "Bottom"] {
         let column = json!({"Mode": "Column", "Padding": 5, "VAlign": valign, "Children": texts});
-        let free = shown(card(&[column.clone()]));
+        let free = shown(card(std::slice::from_ref(&column)));
         let narrowed = shown(card(&[column, obstacle(json!({"Y": 5, "Height": 45}))]));
         assert!(narrowed.elements[1].box_mm.height > free.elements[1].box_mm.height + 3.0);
         assert_eq!([1, 2].map(|at| narrowed.elements[at].font_size), [Some(9.0); 2]);

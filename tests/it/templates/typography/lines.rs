@@ -89,7 +89,7 @@ fn hyphenation_moves_no_letter_of_a_line_that_it_does_not_break() {
 fn hyphenated_and_justified_lines_keep_every_letter_and_end_at_the_edge() {
     let long = RULES.replace("look at", "systematically investigate").repeat(2);
     let narrow = text(&long, json!({"Hyphenate": true, "Align": "Justify", "Width": 25, "Height": 52}));
-    assert_near(extent(&image(&[narrow.clone()]), is_ink)[2], 30.0, 0.26);
+    assert_near(extent(&image(std::slice::from_ref(&narrow)), is_ink)[2], 30.0, 0.26);
     let lines = pdf_lines(card(&[narrow]));
     assert!(lines.iter().any(|line| line.ends_with('-')));
     assert_eq!(lines.join(" ").replace("- ", ""), long);
