@@ -82,6 +82,10 @@ journey("pieces are to one scale and go by their titles, and downloads follow th
 
   // Both downloads were printed.
   await button(page, "I printed this").click();
+  const earlier = page.getByRole("checkbox", { name: /^tokens, made/ });
+  assert.equal(await earlier.isChecked(), false);
+  await earlier.check();
+  await button(page, "I printed these").click();
   await page.getByText("Your printed deck is up to date.").waitFor();
   await labelled(page, "Deck").selectOption("");
   await page.getByText("Your printed deck is up to date.").waitFor();

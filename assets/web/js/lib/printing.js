@@ -21,6 +21,12 @@ export function lastDownloads(jobs) {
   return jobs.filter((_, at) => parts[at] !== null && parts.indexOf(parts[at]) === at).reverse();
 }
 
+/** Which part of the game a download held, in words. @param {Job} job */
+export function downloadedPart(job) {
+  const [deck, edition] = JSON.parse(localStorage.getItem(noteKey(job)) ?? "[]");
+  return [deck || "All decks", edition].filter(Boolean).join(", ");
+}
+
 /** @param {Job[]} jobs */
 export function forgetDownloads(jobs) {
   for (const job of jobs) localStorage.removeItem(noteKey(job));

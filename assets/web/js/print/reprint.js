@@ -2,13 +2,13 @@
 
 import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { downloadName, downloadPdfs, forgetDownloads, lastDownloads } from "../lib/printing.js";
+import { downloadName, downloadPdfs, downloadedPart, forgetDownloads, lastDownloads } from "../lib/printing.js";
 import { base, load, render, viewUrl } from "../lib/project.js";
 import { isReadRecently } from "../lib/reading.js";
 import { region } from "../lib/region.js";
 import { persisting } from "../lib/retry.js";
 import { settingsWritten } from "../lib/settings.js";
-import { button, icon, toast } from "../lib/ui.js";
+import { button, checkbox, dialog, icon, toast } from "../lib/ui.js";
 import { ago, count } from "../lib/words.js";
 import { verdictOf } from "./state.js";
 
@@ -28,13 +28,27 @@ export async function compare(part) {
   return { job, printed, toPrint: page.to_print ?? 0, toDiscard: page.to_discard ?? 0 };
 }
 
+/** A download may have been only for a look, so just the newest is ticked. @param {Job[]} downloads Oldest first. */
+async function askWhichPrinted(downloads) {
+  const printed = new Set(downloads.slice(-1));
+  const ticks = downloads.map((job) =>
+    checkbox(`${downloadedPart(job)}, made ${ago(job.created_at)}`, printed.has(job), (isPrinted) =>
+      isPrinted ? printed.add(job) : printed.delete(job),
+    ),
+  );
+  const isAnswered = await dialog("Which downloads did you print?", ticks, { action: "I printed these" });
+  return downloads.filter((job) => isAnswered && printed.has(job));
+}
+
 /** The cards on the table are those of the last PDFs, even if the sheet has moved on since. @param {Part} part */
 export async function markPrinted(part) {
   /** @template T @param {() => Promise<T>} task */
   const reached = (task) => persisting("Not noted yet.", task);
   /** @type {{jobs: Job[]}} */
   const { jobs } = await reached(() => get(`${base}/jobs`, { status: "succeeded", limit: 1000 }));
-  const downloads = lastDownloads(jobs);
+  const all = lastDownloads(jobs);
+  const downloads = all.length > 1 ? await askWhichPrinted(all) : all;
+  if (all.length && !downloads.length) return;
   for (const { id } of downloads.length ? downloads : [await reached(() => render(part))])
     await reached(() => call("PUT", `${base}/snapshots/${SNAPSHOT}`, { json: { job: id } }));
   forgetDownloads(jobs);
