@@ -106,7 +106,7 @@ class Studio {
 
 /**
  * Runs `body` on each device, and fails on any console error. Chromium logs one for every refused request, so a test
- * of bad input lists the statuses that it expects as `refusals`.
+ * of bad input lists the statuses that it expects as `refusals`. One may go on as a pattern for the address.
  */
 export function journey(name, body, { key, refusals = [] } = {}) {
   for (const device of Object.keys(DEVICES)) {
@@ -117,7 +117,8 @@ export function journey(name, body, { key, refusals = [] } = {}) {
       const studio = new Studio(server, device, key, host);
       try {
         await body(studio);
-        const isExpected = (error) => refusals.some((status) => error.includes(`responded with a status of ${status}`));
+        const patterns = refusals.map((refusal) => new RegExp(`responded with a status of ${refusal}`));
+        const isExpected = (error) => patterns.some((pattern) => pattern.test(error));
         assert.deepEqual(
           studio.errors.filter((error) => !isExpected(error)),
           [],
