@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { GAME, SHEET, TEMPLATE, cell, square, typeInCell } from "./game.mjs";
 import { audit, button, eventually, journey as anyJourney, labelled } from "./support.mjs";
+import { workbook } from "./workbook.mjs";
 
 /** A row's card may be asked for just as a save moves that row. The view then asks again. */
 const MOVED_CARD = "404 .*/preview\\?";
 const journey = (name, body, { refusals = [] } = {}) => anyJourney(name, body, { refusals: [...refusals, MOVED_CARD] });
-import { workbook } from "./workbook.mjs";
 
 const COUNTED = TEMPLATE.replace('"SheetFile"', '"Copies": "{{Count=1}}", "SheetFile"').replace(
   "{{Band}}",
