@@ -8,6 +8,7 @@ use crate::base::remote::{Tab, is_url};
 use crate::data::items::slug;
 use crate::data::sheet::{self, Loader, Sheet};
 use crate::design::assets::{Assets, Miss, is_image};
+use crate::design::starter::is_sheet;
 use crate::design::template::Template;
 use crate::paint::scene::Origin;
 use crate::pipeline::Build;
@@ -112,10 +113,6 @@ impl Words {
             self.absent_art.push(placed(fault));
         }
     }
-}
-
-fn is_sheet(path: &str) -> bool {
-    matches!(&*extension(path), "csv" | "tsv" | "xlsx" | "ods")
 }
 
 /// A template, a sheet, or a drawing that may be a template.

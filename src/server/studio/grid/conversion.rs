@@ -10,13 +10,13 @@ use serde_json::Value;
 use super::uses::{columns_called, count_column, read_by};
 use super::{Rewritten, commit, flipped, header_of, with_files};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Pointer, SheetName, counted, listing, quoted};
-use crate::base::formatting::{Format, Formatting};
 use crate::base::json;
 use crate::base::project::{Project, folder};
 use crate::base::remote::Tab;
 use crate::data::items::{HiddenRows, slug};
 use crate::data::sheet::{Pictures, Row, Table, loose, unnamed};
 use crate::design::template::properties as props;
+use crate::design::text::markup::with_tags;
 use crate::pipeline::{Build, Options, Reader, TriedCard};
 use crate::server::http::App;
 use crate::server::http::extract::{Json, Path};
@@ -24,14 +24,6 @@ use crate::server::studio::Result;
 use crate::server::studio::edit::{Edit, edited};
 use crate::server::studio::splice::{Csv, refused};
 
-const TAGS: [(Format, &str); 6] = [
-    (Format::BOLD, "b"),
-    (Format::ITALIC, "i"),
-    (Format::UNDERLINE, "u"),
-    (Format::STRIKE, "s"),
-    (Format::SUPERSCRIPT, "sup"),
-    (Format::SUBSCRIPT, "sub"),
-];
 const NAMES_TOLD: usize = 5;
 
 #[derive(Clone, Deserialize)]
@@ -231,7 +223,7 @@ impl<'a> Transcript<'a> {
             text.to_owned()
         } else if self.marked_up.contains(&column) {
             self.note("Bold and italic words are written with tags, such as <b>this</b>, and print as before.");
-            tagged(text, row.formatting(column))
+            with_tags(text, row.formatting(column))
         } else {
             self.note("Bold and italic words are not kept in names, ids and columns that are not printed.");
             text.to_owned()
@@ -241,14 +233,6 @@ impl<'a> Transcript<'a> {
     fn note(&mut self, note: &str) {
         self.notes.insert(note.to_owned());
     }
-}
-
-fn tagged(text: &str, formatting: &Formatting) -> String {
-    let run = |(bytes, format): (std::ops::Range<usize>, Format)| {
-        let tags = TAGS.iter().filter(|(one, _)| format.has(*one));
-        tags.fold(text[bytes].to_owned(), |inner, (_, tag)| format!("<{tag}>{inner}</{tag}>"))
-    };
-    formatting.runs(0..text.len()).map(run).collect()
 }
 
 fn templates(project: &Project, readers: &[Reader], csv: &str, count: Option<&str>) -> Result<Rewritten, Diagnostic> {
